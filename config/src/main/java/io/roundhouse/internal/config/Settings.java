@@ -1,0 +1,35 @@
+package io.roundhouse.internal.config;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** Everything under {@code roundhouse}, validated. {@code reference.conf} explains each value. */
+public record Settings(
+    List<String> transports,
+    Rails rails,
+    Progress progress,
+    Messages messages,
+    Pipeline pipeline,
+    Collectives collectives,
+    Timeouts timeouts) {
+
+  /** Which rails may be used. */
+  public record Rails(List<String> include, List<String> exclude) {}
+
+  /** How the event loop is driven. */
+  public record Progress(boolean lendThreads, Duration spin, Duration slowCallback) {}
+
+  /** The eager path and its flow control. */
+  public record Messages(
+      int eagerLimit, int ringSize, long unexpectedPayload, int unexpectedEnvelopes) {}
+
+  /** The superpipeline. */
+  public record Pipeline(int firstChunk, double growth, int largestChunk, int slots, int window) {}
+
+  /** The forced algorithm of each operation, by the operation's key; "auto" where none is. */
+  public record Collectives(Map<String, String> algorithms) {}
+
+  /** Deadlines of the job's life cycle. */
+  public record Timeouts(Duration start, Duration close) {}
+}

@@ -1,0 +1,4 @@
+package io.roundhouse.internal.schedules;
+
+/** Part of a region, in units: elements, or the groups of elements that a reduction combines. */
+public record Range(Region region, long offset, long count) {}

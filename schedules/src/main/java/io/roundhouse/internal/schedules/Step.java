@@ -1,0 +1,34 @@
+package io.roundhouse.internal.schedules;
+
+/**
+ * One action of a round. Peers are ranks of the communicator, never the rank itself. Between two
+ * ranks, sends meet receives in the order of their schedules, with equal counts; 0 is a count.
+ */
+public sealed interface Step {
+  /** A step that needs no other rank. */
+  sealed interface Local extends Step {}
+
+  /** A step that sends or receives one message. */
+  sealed interface Transfer extends Step {
+    int peer();
+  }
+
+  /** Copies between ranges that do not overlap. */
+  record Copy(Range source, Range target) implements Local {}
+
+  /** Sets target to left ⊕ right. The target is one of the two, or overlaps neither. */
+  record Reduce(Range left, Range right, Range target) implements Local {}
+
+  /** Sends a range. It may wait until the peer has reached the matching receive. */
+  record Send(int peer, Range source) implements Transfer {}
+
+  /** Receives into a range. */
+  record Receive(int peer, Range target) implements Transfer {}
+
+  /**
+   * Sets target to operand ⊕ arrived, or to arrived ⊕ operand, straight from staging memory. The
+   * target is the operand, or does not overlap it.
+   */
+  record ReceiveReduce(int peer, Range operand, Range target, boolean arrivedIsLeft)
+      implements Transfer {}
+}

@@ -1,0 +1,79 @@
+package io.roundhouse.internal.transport;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A reliable connection to one peer on one port, with two lanes. <em>Frames</em> are small and go
+ * through a ring for this peer. <em>Chunks</em> are large and go into a slot that the peer granted.
+ * Each lane keeps its order; nothing is promised between the two.
+ *
+ * <p>Both ends swap {@link #offer}s and {@link #connect}. An end posts only once it knows that the
+ * other has connected. After a failure, posts are accepted or refused but never throw.
+ */
+public interface Link extends AutoCloseable {
+  long NO_ROOM = -1;
+
+  int peer();
+
+  long epoch();
+
+  /** What the other end needs in order to connect. Its descriptors stay this link's own. */
+  LinkOffer offer();
+
+  /**
+   * Connects to the other end. The offer's descriptors stay the caller's to close.
+   *
+   * @throws TransportException if the ends do not fit together
+   */
+  void connect(LinkOffer remote);
+
+  /** The native memory that frames are written in. Fixed once connected. */
+  MemorySegment outbox();
+
+  /** The native memory that frames arrive in. Fixed once connected. */
+  MemorySegment inbox();
+
+  /**
+   * Finds room for a frame of 1 to {@link PortOptions#maxFrameBytes} bytes. A claim that is not
+   * posted is forgotten at the next one.
+   *
+   * @return its offset in {@link #outbox}, a multiple of 8, or {@link #NO_ROOM}
+   */
+  long claimFrame(int length);
+
+  /** Sends the frame just claimed. */
+  void postFrame();
+
+  /**
+   * Acknowledges all arrived frames up to a position, which gives their room back to the sender as
+   * credit. Each call may cost a message, so callers release a quarter of the ring at a time. The
+   * sender never runs out of room for good while less than that is unreleased.
+   */
+  void release(long position);
+
+  /**
+   * Whether chunks are staged in the port's own memory and must be kept until the peer has
+   * acknowledged them. If not, they are staged straight into the granted slot.
+   */
+  boolean retainsChunks();
+
+  /**
+   * Returns the slot in which to stage a chunk for the peer's granted slot, or null while the port
+   * has none. There is no {@link PortListener#onRoom} for this: room comes from {@link #recycle}.
+   */
+  @Nullable Slot claimChunk(int grantedSlot);
+
+  /** Sends the first {@code length} (at least 1) bytes of a claimed slot; false means no room. */
+  boolean postChunk(Slot staged, int grantedSlot, int length);
+
+  /** Gives back a claimed slot once the peer has its chunk, or this link is closed. */
+  void recycle(Slot staged);
+
+  /**
+   * Stops all traffic: afterwards the device neither reads nor writes a slot for this link, and
+   * nothing more is reported on it. {@link #inbox} and slots stay readable until the device closes.
+   */
+  @Override
+  void close();
+}

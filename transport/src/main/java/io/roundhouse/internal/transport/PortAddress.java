@@ -1,0 +1,11 @@
+package io.roundhouse.internal.transport;
+
+/**
+ * What a port tells all other ranks at the start of a job.
+ *
+ * @param network equal for ports that are known to reach each other, such as a subnet
+ * @param hostLocal whether it reaches only ranks on the same host
+ * @param bitsPerSecond the nominal rate, or 0 if unknown
+ */
+public record PortAddress(
+    String transport, String name, String network, boolean hostLocal, long bitsPerSecond) {}
