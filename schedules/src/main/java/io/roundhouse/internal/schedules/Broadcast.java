@@ -1,0 +1,131 @@
+package io.roundhouse.internal.schedules;
+
+import static io.roundhouse.internal.schedules.Region.OUTPUT;
+
+import java.util.List;
+
+/** Every rank gets the root's data. Each unit reaches a rank once, and the root only reads. */
+final class Broadcast implements Repertoire {
+  /** Up to here latency is what counts. */
+  private static final long SMALL_BYTES = 12 << 10;
+
+  private static final int SMALL_RADIX = 4;
+
+  /** With fewer ranks a tree is too shallow for scattering to repay its extra rounds. */
+  private static final int SCATTER_MIN_RANKS = 8;
+
+  /** What a round's rendezvous and drain are taken to cost, in bytes on the wire. */
+  private static final long ROUND_COST_BYTES = 64 << 10;
+
+  private static final int CHAIN_MAX_SEGMENTS = 256;
+
+  private static final Algorithm TREE = new Algorithm("tree", Broadcast::tree);
+  private static final Algorithm CHAIN = new Algorithm("chain", Broadcast::chain);
+  private static final Algorithm SCATTER_ALLGATHER =
+      new Algorithm("scatter-allgather", Broadcast::scatterAllgather);
+
+  @Override
+  public List<Algorithm> algorithms() {
+    return List.of(TREE, CHAIN, SCATTER_ALLGATHER);
+  }
+
+  @Override
+  public Algorithm choose(Shape shape, Placement placement) {
+    int size = placement.size();
+    if (size <= 2 || shape.bytes() <= SMALL_BYTES) {
+      return TREE;
+    }
+    // Filling the chain then adds at most half to the time of one hop.
+    if (chainSegments(shape, size) >= 2L * (size - 2)) {
+      return CHAIN;
+    }
+    return size >= SCATTER_MIN_RANKS && shape.count() >= size ? SCATTER_ALLGATHER : TREE;
+  }
+
+  /**
+   * Small data goes down a wide tree, to all children at once. Large data goes down a binomial tree
+   * to one child at a time, so that the deepest subtree does not share the link.
+   */
+  static void tree(Draft draft, Shape shape, int rank, int size) {
+    boolean small = shape.bytes() <= SMALL_BYTES;
+    var tree = new Tree(size, shape.root(), small ? SMALL_RADIX : 2);
+    int node = tree.node(rank);
+    Range data = Span.all(shape).in(OUTPUT);
+    if (node != 0) {
+      draft.receive(tree.rank(tree.parent(node)), data).endRound();
+    }
+    for (int child : tree.children(node).reversed()) {
+      draft.send(tree.rank(child), data);
+      if (!small) {
+        draft.endRound();
+      }
+    }
+  }
+
+  /** Each rank passes a segment on to the next while it receives the following one. */
+  private static void chain(Draft draft, Shape shape, int rank, int size) {
+    int next = (rank + 1) % size;
+    int segments = chainSegments(shape, size);
+    for (int index = 0; index < segments; index++) {
+      Range segment = Span.all(shape).part(index, segments).in(OUTPUT);
+      if (rank != shape.root()) {
+        draft.receive(Math.floorMod(rank - 1, size), segment);
+      }
+      draft.endRound();
+      if (next != shape.root()) {
+        draft.send(next, segment);
+      }
+    }
+  }
+
+  /** The s that minimises (s + forwarders) × (round cost + bytes / s). */
+  private static int chainSegments(Shape shape, int size) {
+    double forwarders = Math.max(0, size - 2);
+    long best = (long) Math.sqrt(forwarders * shape.bytes() / ROUND_COST_BYTES);
+    return Math.clamp(Math.min(best, shape.count()), 1, CHAIN_MAX_SEGMENTS);
+  }
+
+  /** A binomial tree hands each node the blocks of its subtree, then all gather the rest. */
+  private static void scatterAllgather(Draft draft, Shape shape, int rank, int size) {
+    var tree = new Tree(size, shape.root(), 2);
+    int node = tree.node(rank);
+    Span data = Span.all(shape);
+    if (node != 0) {
+      draft.receive(tree.rank(tree.parent(node)), subtreeBlocks(data, tree, node)).endRound();
+    }
+    for (int child : tree.children(node).reversed()) {
+      draft.send(tree.rank(child), subtreeBlocks(data, tree, child)).endRound();
+    }
+    // Bruck's allgather, without its rotation: each round doubles the run that a node holds.
+    for (int distance = 1; distance < size; distance *= 2) {
+      int behind = Math.floorMod(node - distance, size);
+      for (Range blocks : missingBlocks(data, tree, behind, distance)) {
+        draft.send(tree.rank(behind), blocks);
+      }
+      for (Range blocks : missingBlocks(data, tree, node, distance)) {
+        draft.receive(tree.rank(node + distance), blocks);
+      }
+      draft.endRound();
+    }
+  }
+
+  private static Range subtreeBlocks(Span data, Tree tree, int node) {
+    return data.parts(node, node + tree.subtreeSize(node), tree.size()).in(OUTPUT);
+  }
+
+  /** What a node takes from the one {@code distance} ahead: two ranges where the blocks wrap. */
+  private static List<Range> missingBlocks(Span data, Tree tree, int node, int distance) {
+    int size = tree.size();
+    int held = Math.max(distance, tree.subtreeSize(node));
+    int missing = Math.min(2 * distance, size) - held;
+    if (missing <= 0) {
+      return List.of();
+    }
+    int first = (node + held) % size;
+    int end = first + missing;
+    return end <= size
+        ? List.of(data.parts(first, end, size).in(OUTPUT))
+        : List.of(
+            data.parts(first, size, size).in(OUTPUT), data.parts(0, end - size, size).in(OUTPUT));
+  }
+}

@@ -1,0 +1,72 @@
+package io.roundhouse.internal.schedules;
+
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.config.SettingsException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** Chooses an algorithm and builds a rank's schedule. Pure and thread-safe; callers cache. */
+public final class Planner {
+  private static final String AUTO = "auto";
+
+  private final Map<Operation, Algorithm> forced = new EnumMap<>(Operation.class);
+
+  /**
+   * Takes the forced algorithms from the settings.
+   *
+   * @throws SettingsException if they name an unknown algorithm
+   */
+  public Planner(Settings.Collectives settings) {
+    for (Operation operation : Operation.values()) {
+      String name = settings.algorithms().getOrDefault(operation.key(), AUTO);
+      if (!name.equals(AUTO)) {
+        forced.put(operation, named(operation, name));
+      }
+    }
+  }
+
+  /** The names that the settings accept for an operation, besides "auto". */
+  public static List<String> algorithms(Operation operation) {
+    return Repertoire.of(operation).algorithms().stream().map(Algorithm::name).toList();
+  }
+
+  /** One rank's schedule. It has no rounds where a lone rank has nothing to do. */
+  public Schedule plan(Shape shape, int rank, Placement placement) {
+    requireMember("Rank", rank, placement);
+    requireMember("Root", shape.root(), placement);
+    var draft = new Draft();
+    choose(shape, placement).builder().build(draft, shape, rank, placement.size());
+    return draft.finish();
+  }
+
+  /** The algorithm that {@link #plan} uses: the forced one if it can run the shape. */
+  public String algorithm(Shape shape, Placement placement) {
+    return choose(shape, placement).name();
+  }
+
+  private Algorithm choose(Shape shape, Placement placement) {
+    Algorithm algorithm = forced.get(shape.operation());
+    return algorithm != null && algorithm.supports().test(shape)
+        ? algorithm
+        : Repertoire.of(shape.operation()).choose(shape, placement);
+  }
+
+  private static Algorithm named(Operation operation, String name) {
+    for (Algorithm algorithm : Repertoire.of(operation).algorithms()) {
+      if (algorithm.name().equals(name)) {
+        return algorithm;
+      }
+    }
+    throw new SettingsException(
+        "roundhouse.collectives.%s.algorithm: unknown algorithm \"%s\"; use one of %s, %s"
+            .formatted(operation.key(), name, AUTO, String.join(", ", algorithms(operation))));
+  }
+
+  private static void requireMember(String role, int rank, Placement placement) {
+    if (rank < 0 || rank >= placement.size()) {
+      throw new IllegalArgumentException(
+          "%s %d is not among the ranks 0 to %d".formatted(role, rank, placement.size() - 1));
+    }
+  }
+}
