@@ -1,0 +1,255 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.memory.Contiguous;
+import io.roundhouse.internal.memory.Span;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+
+/**
+ * A typed view of memory that an operation reads or fills. All offsets and counts are in elements.
+ *
+ * <p>A buffer copies nothing and is cheap to make. The view is immutable and safe to share between
+ * threads. Until an operation's request has ended, do not change memory that it reads, and do not
+ * touch memory that it fills.
+ *
+ * <p>Views compose, and sender and receiver need not use the same layout:
+ *
+ * {@snippet :
+ * Buffer matrix = Buffer.of(new double[rows * columns]);
+ * Buffer secondRow = matrix.slice(columns, columns);
+ * Buffer secondColumn = matrix.strided(1, rows, 1, columns);
+ * }
+ */
+public final class Buffer {
+  private static final Buffer EMPTY = of(new byte[0]);
+
+  /** Never started, so it owns no arena: only a confined segment is closed to it. */
+  private static final Thread STRANGER =
+      Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
+
+  private final Span span;
+  private final ElementType type;
+
+  Buffer(Span span, ElementType type) {
+    this.span = span;
+    this.type = type;
+  }
+
+  /** {@return a buffer without elements, for a rank that has nothing to give or take} */
+  public static Buffer empty() {
+    return EMPTY;
+  }
+
+  /**
+   * {@return a view of a whole array, as {@link ElementType#BYTE} elements}
+   *
+   * @param array the array, which is not copied
+   */
+  public static Buffer of(byte[] array) {
+    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), ElementType.BYTE);
+  }
+
+  /**
+   * {@return a view of a whole array, as {@link ElementType#SHORT} elements}
+   *
+   * @param array the array, which is not copied
+   */
+  public static Buffer of(short[] array) {
+    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), ElementType.SHORT);
+  }
+
+  /**
+   * {@return a view of a whole array, as {@link ElementType#INT} elements}
+   *
+   * @param array the array, which is not copied
+   */
+  public static Buffer of(int[] array) {
+    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), ElementType.INT);
+  }
+
+  /**
+   * {@return a view of a whole array, as {@link ElementType#LONG} elements}
+   *
+   * @param array the array, which is not copied
+   */
+  public static Buffer of(long[] array) {
+    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), ElementType.LONG);
+  }
+
+  /**
+   * {@return a view of a whole array, as {@link ElementType#FLOAT} elements}
+   *
+   * @param array the array, which is not copied
+   */
+  public static Buffer of(float[] array) {
+    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), ElementType.FLOAT);
+  }
+
+  /**
+   * {@return a view of a whole array, as {@link ElementType#DOUBLE} elements}
+   *
+   * @param array the array, which is not copied
+   */
+  public static Buffer of(double[] array) {
+    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), ElementType.DOUBLE);
+  }
+
+  /**
+   * {@return a view of a whole array, as 16-bit elements of the given type}
+   *
+   * @param array the elements' bits, which are not copied
+   * @param type {@code FLOAT16}, {@code BFLOAT16} or {@code SHORT}
+   * @throws IllegalArgumentException if the type is not 16 bits wide
+   */
+  public static Buffer of(short[] array, ElementType type) {
+    if (type.bytes() != Short.BYTES) {
+      throw new IllegalArgumentException(
+          "A short[] holds SHORT, FLOAT16 or BFLOAT16 elements, not " + type);
+    }
+    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), type);
+  }
+
+  /**
+   * {@return a view of the bytes between a byte buffer's position and its limit} Both are captured
+   * now: changing them later does not affect the view, and no operation changes them.
+   *
+   * @param bytes a heap, direct or mapped buffer; a read-only one cannot be a destination
+   * @throws IllegalArgumentException if its memory belongs to a confined or closed arena
+   */
+  public static Buffer of(ByteBuffer bytes) {
+    return of(MemorySegment.ofBuffer(bytes), ElementType.BYTE);
+  }
+
+  /**
+   * {@return a view of a whole segment} Its arena must stay open while operations use it.
+   *
+   * @param segment heap or native memory of any size and alignment; a read-only one cannot be a
+   *     destination
+   * @param type the type of its elements
+   * @throws IllegalArgumentException if the segment belongs to a confined or closed arena, or does
+   *     not hold a whole number of elements
+   */
+  public static Buffer of(MemorySegment segment, ElementType type) {
+    Objects.requireNonNull(type, "type");
+    if (!segment.isAccessibleBy(STRANGER)) {
+      throw new IllegalArgumentException(
+          "This memory is confined to one thread, but operations finish on others."
+              + " Allocate it from a shared arena: Arena.ofShared() or Arena.ofAuto()");
+    }
+    if (!segment.scope().isAlive()) {
+      throw new IllegalArgumentException("This memory's arena is already closed");
+    }
+    if (segment.byteSize() % type.bytes() != 0) {
+      throw new IllegalArgumentException(
+          "A segment of %s bytes is not a whole number of %s elements, which take %s bytes each"
+              .formatted(segment.byteSize(), type, type.bytes()));
+    }
+    return new Buffer(Span.of(segment), type);
+  }
+
+  /**
+   * {@return a view of consecutive elements of this buffer}
+   *
+   * @param offset the index of the first element
+   * @param count the number of elements
+   * @throws IllegalArgumentException if the range is not within this buffer
+   */
+  public Buffer slice(long offset, long count) {
+    if (offset < 0 || count < 0 || count > count() - offset) {
+      throw new IllegalArgumentException(
+          "A slice of %s elements at offset %s does not fit a buffer of %s elements"
+              .formatted(count, offset, count()));
+    }
+    return new Buffer(span.slice(offset * type.bytes(), count * type.bytes()), type);
+  }
+
+  /**
+   * {@return a view of evenly spaced blocks of this buffer} It has {@code blocks * blockLength}
+   * elements, and may be sliced or strided again. This is a box of a three-dimensional grid:
+   *
+   * {@snippet :
+   * Buffer slabs = grid.strided((z * ny + y) * nx, depth, height * nx, ny * nx);
+   * Buffer box = slabs.strided(x, depth * height, width, nx);
+   * }
+   *
+   * @param offset the index of the first block's first element
+   * @param blocks the number of blocks
+   * @param blockLength the number of elements in each block
+   * @param stride the distance from the start of one block to the start of the next
+   * @throws IllegalArgumentException if an argument is negative, or the blocks overlap or are not
+   *     all within this buffer
+   */
+  public Buffer strided(long offset, long blocks, long blockLength, long stride) {
+    if ((offset | blocks | blockLength | stride) < 0) {
+      throw badStrides(offset, blocks, blockLength, stride, "no argument may be negative");
+    }
+    if (blocks > 1 && stride < blockLength) {
+      throw badStrides(
+          offset,
+          blocks,
+          blockLength,
+          stride,
+          "they overlap, as the stride is less than their length");
+    }
+    long room = count() - offset;
+    boolean empty = blocks == 0 || blockLength == 0;
+    // Dividing, where multiplying could overflow.
+    if (room < 0
+        || (!empty
+            && (blockLength > room
+                || (blocks > 1 && blocks - 1 > (room - blockLength) / stride)))) {
+      throw badStrides(
+          offset,
+          blocks,
+          blockLength,
+          stride,
+          "they do not fit a buffer of " + count() + " elements");
+    }
+    if (empty) {
+      return slice(offset, 0);
+    }
+    int width = type.bytes();
+    return new Buffer(
+        span.strided(offset * width, blocks, blockLength * width, stride * width), type);
+  }
+
+  /** {@return the number of elements, not counting the gaps of a strided buffer} */
+  public long count() {
+    return span.bytes() >> Integer.numberOfTrailingZeros(type.bytes());
+  }
+
+  /** {@return the type of the elements} */
+  public ElementType type() {
+    return type;
+  }
+
+  /**
+   * {@return the memory that this buffer views}
+   *
+   * @throws IllegalStateException if the buffer is strided, as a segment cannot have gaps
+   */
+  public MemorySegment segment() {
+    if (span instanceof Contiguous memory) {
+      return memory.segment();
+    }
+    throw new IllegalStateException(
+        "A strided buffer has gaps, so it has no segment. Use the buffer that it was made from");
+  }
+
+  @Override
+  public String toString() {
+    return "Buffer[" + count() + " " + type + (span instanceof Contiguous ? "]" : ", strided]");
+  }
+
+  Span span() {
+    return span;
+  }
+
+  private static IllegalArgumentException badStrides(
+      long offset, long blocks, long blockLength, long stride, String reason) {
+    return new IllegalArgumentException(
+        "Cannot take %s blocks of %s elements with stride %s at offset %s: %s"
+            .formatted(blocks, blockLength, stride, offset, reason));
+  }
+}

@@ -1,0 +1,89 @@
+package io.roundhouse.internal.memory;
+
+/**
+ * Exact answers to whether spans share memory. Addresses rise with offsets in every span, so two
+ * spans can be walked side by side, one gapless run at a time.
+ */
+final class Aliasing {
+  private Aliasing() {}
+
+  static boolean same(Span a, Span b) {
+    long bytes = a.bytes();
+    if (bytes != b.bytes()) {
+      return false;
+    }
+    // Segments are equal when they start at the same place, and spans when their shapes match too.
+    if (bytes == 0 || a.equals(b)) {
+      return true;
+    }
+    if (!root(a).intersects(root(b))) {
+      return false;
+    }
+    for (long at = 0; at < bytes; at += Math.min(run(a, at), run(b, at))) {
+      if (address(a, at) != address(b, at)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  static boolean overlap(Span a, Span b) {
+    if (a.bytes() == 0 || b.bytes() == 0 || !root(a).intersects(root(b))) {
+      return false;
+    }
+    if (a instanceof Strided first && b instanceof Strided second && sideBySide(first, second)) {
+      return false;
+    }
+    long inA = 0;
+    while (inA < a.bytes()) {
+      long start = address(a, inA);
+      long inB = bytesBefore(b, start);
+      if (inB == b.bytes()) {
+        return false;
+      }
+      long next = address(b, inB);
+      if (next < start + run(a, inA)) {
+        return true;
+      }
+      inA = bytesBefore(a, next);
+    }
+    return false;
+  }
+
+  /** Recognises distinct columns of one matrix without walking its rows. */
+  private static boolean sideBySide(Strided a, Strided b) {
+    if (a.stride() != b.stride()
+        || !(a.parent() instanceof Contiguous first)
+        || !(b.parent() instanceof Contiguous second)) {
+      return false;
+    }
+    long shift = Math.floorMod(second.segment().address() - first.segment().address(), a.stride());
+    return shift >= a.blockBytes() && shift + b.blockBytes() <= a.stride();
+  }
+
+  private static Contiguous root(Span span) {
+    return span instanceof Strided strided ? root(strided.parent()) : (Contiguous) span;
+  }
+
+  private static long address(Span span, long offset) {
+    return span instanceof Strided strided
+        ? address(strided.parent(), strided.parentOffset(offset))
+        : ((Contiguous) span).segment().address() + offset;
+  }
+
+  /** How many bytes from {@code offset} on are sure to have no gap. */
+  private static long run(Span span, long offset) {
+    long rest = span.bytes() - offset;
+    if (span instanceof Strided strided) {
+      long inParent = run(strided.parent(), strided.parentOffset(offset));
+      return Math.min(rest, Math.min(strided.restOfBlock(offset), inParent));
+    }
+    return rest;
+  }
+
+  private static long bytesBefore(Span span, long address) {
+    return span instanceof Strided strided
+        ? strided.bytesBefore(bytesBefore(strided.parent(), address))
+        : Math.clamp(address - address(span, 0), 0, span.bytes());
+  }
+}

@@ -1,0 +1,65 @@
+package io.roundhouse.internal.memory;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+
+/**
+ * A user's memory seen as a run of packed bytes. Offsets and lengths are in bytes of that run, and
+ * may fall anywhere in a block. A span is immutable; reads, writes and copies allocate nothing.
+ */
+public sealed interface Span permits Contiguous, Strided {
+
+  /** The packed size. */
+  long bytes();
+
+  boolean isReadOnly();
+
+  /** Packs part of this span into {@code target}. */
+  void read(long offset, MemorySegment target, long targetOffset, long length);
+
+  /** Unpacks part of {@code source} into this span. */
+  void write(long offset, MemorySegment source, long sourceOffset, long length);
+
+  Span slice(long offset, long length);
+
+  /** Equal blocks of this span whose starts are {@code stride >= blockBytes} apart. */
+  default Span strided(long offset, long blocks, long blockBytes, long stride) {
+    if (blocks <= 1 || blockBytes == 0 || blockBytes == stride) {
+      return slice(offset, blocks * blockBytes);
+    }
+    Span extent = slice(offset, (blocks - 1) * stride + blockBytes);
+    return new Strided(extent, blockBytes, stride, 0, blocks * blockBytes);
+  }
+
+  static Span of(MemorySegment segment) {
+    return new Contiguous(segment, segment.heapBase().orElse(null));
+  }
+
+  /** Copies between two ranges that are the same or disjoint. */
+  static void copy(Span source, long sourceOffset, Span target, long targetOffset, long length) {
+    if (source instanceof Contiguous from) {
+      target.write(targetOffset, from.segment(), sourceOffset, length);
+    } else if (target instanceof Contiguous to) {
+      source.read(sourceOffset, to.segment(), targetOffset, length);
+    } else {
+      Objects.checkFromIndexSize(sourceOffset, length, source.bytes());
+      Objects.checkFromIndexSize(targetOffset, length, target.bytes());
+      MemorySegment block = Workspace.current().first();
+      for (long done = 0; done < length; done += Workspace.BLOCK_BYTES) {
+        long step = Math.min(Workspace.BLOCK_BYTES, length - done);
+        source.read(sourceOffset + done, block, 0, step);
+        target.write(targetOffset + done, block, 0, step);
+      }
+    }
+  }
+
+  /** Whether both cover exactly the same bytes, however they were built. Empty spans do. */
+  static boolean same(Span a, Span b) {
+    return Aliasing.same(a, b);
+  }
+
+  /** Whether any byte is in both. Spans that only interleave do not overlap. */
+  static boolean overlap(Span a, Span b) {
+    return Aliasing.overlap(a, b);
+  }
+}

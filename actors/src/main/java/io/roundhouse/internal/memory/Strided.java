@@ -1,0 +1,123 @@
+package io.roundhouse.internal.memory;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+
+/**
+ * Equal blocks of another span, which may itself be strided. The first block starts where the
+ * parent does, and a slice leaves out its first {@code skip} bytes.
+ *
+ * <pre>
+ * parent  |ssxxx...|xxxxx...|xxx          s: skipped, x: this span
+ *          block    stride apart
+ * </pre>
+ */
+record Strided(Span parent, long blockBytes, long stride, long skip, long bytes) implements Span {
+
+  private enum Direction {
+    PACK,
+    UNPACK
+  }
+
+  @Override
+  public boolean isReadOnly() {
+    return parent.isReadOnly();
+  }
+
+  @Override
+  public void read(long offset, MemorySegment target, long targetOffset, long length) {
+    Objects.checkFromIndexSize(offset, length, bytes);
+    move(Direction.PACK, offset, target, targetOffset, length);
+  }
+
+  @Override
+  public void write(long offset, MemorySegment source, long sourceOffset, long length) {
+    Objects.checkFromIndexSize(offset, length, bytes);
+    if (isReadOnly()) {
+      throw new IllegalArgumentException("Attempt to write a read-only span");
+    }
+    move(Direction.UNPACK, offset, source, sourceOffset, length);
+  }
+
+  @Override
+  public Span slice(long offset, long length) {
+    Objects.checkFromIndexSize(offset, length, bytes);
+    if (length == 0) {
+      return parent.slice(0, 0);
+    }
+    long start = parentOffset(offset);
+    if (length <= restOfBlock(offset)) {
+      return parent.slice(start, length);
+    }
+    long skipped = (skip + offset) % blockBytes;
+    long blockStart = start - skipped;
+    Span extent = parent.slice(blockStart, parentOffset(offset + length - 1) + 1 - blockStart);
+    return new Strided(extent, blockBytes, stride, skipped, length);
+  }
+
+  long parentOffset(long offset) {
+    long position = skip + offset;
+    return position / blockBytes * stride + position % blockBytes;
+  }
+
+  long restOfBlock(long offset) {
+    return blockBytes - (skip + offset) % blockBytes;
+  }
+
+  /** How many of this span's bytes lie before {@code parentOffset}. */
+  long bytesBefore(long parentOffset) {
+    long position =
+        parentOffset / stride * blockBytes + Math.min(parentOffset % stride, blockBytes);
+    return Math.clamp(position - skip, 0, bytes);
+  }
+
+  /** Moves the rest of a started block, then whole blocks, then the start of a last one. */
+  private void move(
+      Direction direction, long offset, MemorySegment packed, long packedOffset, long length) {
+    long done = 0;
+    while (done < length) {
+      long rest = restOfBlock(offset + done);
+      long size = Math.min(rest, length - done);
+      long count = size == blockBytes ? (length - done) / blockBytes : 1;
+      long start = parentOffset(offset + done);
+      moveBlocks(direction, parent, start, count, size, stride, packed, packedOffset + done);
+      done += count * size;
+    }
+  }
+
+  /** Hands regular runs down whole, so that the face of a box still ends in one tight loop. */
+  private static void moveBlocks(
+      Direction direction,
+      Span span,
+      long offset,
+      long count,
+      long size,
+      long step,
+      MemorySegment packed,
+      long packedOffset) {
+    if (span instanceof Contiguous memory) {
+      if (direction == Direction.PACK) {
+        BlockCopies.pack(memory, offset, count, size, step, packed, packedOffset);
+      } else {
+        BlockCopies.unpack(memory, offset, count, size, step, packed, packedOffset);
+      }
+      return;
+    }
+    Strided outer = (Strided) span;
+    long done = 0;
+    while (done < count) {
+      long at = offset + done * step;
+      long packedAt = packedOffset + done * size;
+      long room = outer.restOfBlock(at);
+      if (size > room) {
+        outer.move(direction, at, packed, packedAt, size);
+        done++;
+      } else {
+        long run = Math.min(count - done, (room - size) / step + 1);
+        moveBlocks(
+            direction, outer.parent, outer.parentOffset(at), run, size, step, packed, packedAt);
+        done += run;
+      }
+    }
+  }
+}
