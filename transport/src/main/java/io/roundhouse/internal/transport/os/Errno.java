@@ -1,0 +1,20 @@
+package io.roundhouse.internal.transport.os;
+
+import java.lang.foreign.MemorySegment;
+
+/** Linux's error numbers and their text. */
+public final class Errno {
+  static final int EINTR = 4;
+  static final int EAGAIN = 11;
+  private static final int EMFILE = 24;
+
+  private static final Libc STRERROR = Libc.returningLong("strerror");
+
+  private Errno() {}
+
+  public static String describe(int errno) {
+    String text =
+        MemorySegment.ofAddress(STRERROR.call(errno)).reinterpret(Integer.MAX_VALUE).getString(0);
+    return errno == EMFILE ? text + " (raise the limit with ulimit -n)" : text;
+  }
+}

@@ -1,0 +1,43 @@
+package io.roundhouse.internal.transport.os;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** Anonymous memory files. The kernel frees one with its last descriptor and mapping. */
+public final class SharedMemory {
+  /** Mappings start at multiples of this: the largest page size of the supported machines. */
+  public static final long MAP_ALIGNMENT = 64 * 1024;
+
+  private static final int MFD_CLOEXEC = 1;
+  private static final int PROT_READ_WRITE = 3;
+  private static final int MAP_SHARED = 1;
+
+  private static final Libc CREATE = Libc.returningInt("memfd_create");
+  private static final Libc TRUNCATE = Libc.returningInt("ftruncate");
+  private static final Libc MAP = Libc.returningLong("mmap");
+  private static final Libc UNMAP = Libc.returningInt("munmap");
+
+  private SharedMemory() {}
+
+  /** Returns the descriptor of a new, empty file. The label shows only under /proc. */
+  public static int create(String label) {
+    try (Arena arena = Arena.ofConfined()) {
+      return CREATE.checkInt(CREATE.call(arena.allocateFrom(label).address(), MFD_CLOEXEC));
+    }
+  }
+
+  /** New bytes read as zero and take no memory until they are touched. */
+  public static void resize(int descriptor, long bytes) {
+    TRUNCATE.check(TRUNCATE.call(descriptor, bytes));
+  }
+
+  /** The segment has no liveness check: touching it after {@link #unmap} crashes the process. */
+  public static MemorySegment map(int descriptor, long offset, long bytes) {
+    long address = MAP.check(MAP.call(0, bytes, PROT_READ_WRITE, MAP_SHARED, descriptor, offset));
+    return MemorySegment.ofAddress(address).reinterpret(bytes);
+  }
+
+  public static void unmap(MemorySegment mapping) {
+    UNMAP.check(UNMAP.call(mapping.address(), mapping.byteSize()));
+  }
+}

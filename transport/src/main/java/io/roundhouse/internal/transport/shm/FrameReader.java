@@ -1,0 +1,49 @@
+package io.roundhouse.internal.transport.shm;
+
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.PortListener;
+import java.lang.foreign.MemorySegment;
+
+/** The receiving end of a frame ring. It never writes to the ring. */
+final class FrameReader {
+  private static final int FRAMES_PER_POLL = 32;
+
+  private final MemorySegment ring;
+  private final MemorySegment released;
+  private final long ringBytes;
+  private long head;
+
+  FrameReader(MemorySegment ring, MemorySegment released) {
+    this.ring = ring;
+    this.released = released;
+    ringBytes = ring.byteSize();
+  }
+
+  MemorySegment ring() {
+    return ring;
+  }
+
+  int poll(Link link, PortListener listener) {
+    int frames = 0;
+    while (frames < FRAMES_PER_POLL) {
+      long offset = head & (ringBytes - 1);
+      long header = Words.getAcquire(ring, offset);
+      if (!Records.isHeaderAt(head, header)) {
+        break;
+      }
+      int length = Records.length(header);
+      if (length == Records.WRAP) {
+        head += ringBytes - offset;
+      } else {
+        head += Records.recordBytes(length);
+        frames++;
+        listener.onFrame(link, offset + Records.HEADER_BYTES, length, head);
+      }
+    }
+    return frames;
+  }
+
+  void release(long position) {
+    Words.setRelease(released, 0, position);
+  }
+}

@@ -1,0 +1,80 @@
+package io.roundhouse.internal.transport.shm;
+
+import io.roundhouse.internal.transport.Link;
+import java.lang.foreign.MemorySegment;
+
+/** The sending end of a frame ring. It reads the peer's released position only when short. */
+final class FrameWriter {
+  private static final long NOT_WAITING = Long.MAX_VALUE;
+
+  private final MemorySegment ring;
+  private final MemorySegment released;
+  private final long ringBytes;
+  private long tail;
+  private long limit;
+  private long claimStart;
+  private int claimLength;
+  private long awaitedLimit = NOT_WAITING;
+
+  FrameWriter(MemorySegment ring, MemorySegment released) {
+    this.ring = ring;
+    this.released = released;
+    ringBytes = ring.byteSize();
+    limit = ringBytes;
+  }
+
+  MemorySegment ring() {
+    return ring;
+  }
+
+  long claim(int length) {
+    int recordBytes = Records.recordBytes(length);
+    long untilWrap = ringBytes - offsetOf(tail);
+    long start = recordBytes <= untilWrap ? tail : tail + untilWrap;
+    long end = start + recordBytes;
+    if (end > limit && end > refreshLimit()) {
+      awaitedLimit = Math.min(awaitedLimit, end);
+      claimLength = 0;
+      return Link.NO_ROOM;
+    }
+    claimStart = start;
+    claimLength = length;
+    return offsetOf(start) + Records.HEADER_BYTES;
+  }
+
+  void post() {
+    if (claimLength == 0) {
+      throw new IllegalStateException("no frame is claimed");
+    }
+    long end = claimStart + Records.recordBytes(claimLength);
+    // The reader looks there next, and old payload could pass for its header. Clearing it only
+    // then leaves the line in the reader's cache.
+    if (Records.isHeaderAt(end, Words.getAcquire(ring, offsetOf(end)))) {
+      Words.setRelease(ring, offsetOf(end), 0);
+    }
+    Words.setRelease(ring, offsetOf(claimStart), Records.header(claimStart, claimLength));
+    if (claimStart != tail) {
+      Words.setRelease(ring, offsetOf(tail), Records.header(tail, Records.WRAP));
+    }
+    tail = end;
+    claimLength = 0;
+  }
+
+  /** True once after a refused claim, when that claim would fit. */
+  boolean regainedRoom() {
+    if (awaitedLimit == NOT_WAITING || refreshLimit() < awaitedLimit) {
+      return false;
+    }
+    awaitedLimit = NOT_WAITING;
+    return true;
+  }
+
+  private long refreshLimit() {
+    limit = Words.getAcquire(released, 0) + ringBytes;
+    return limit;
+  }
+
+  private long offsetOf(long position) {
+    return position & (ringBytes - 1);
+  }
+}

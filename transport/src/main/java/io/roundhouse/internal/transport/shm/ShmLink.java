@@ -1,0 +1,171 @@
+package io.roundhouse.internal.transport.shm;
+
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.LinkOffer;
+import io.roundhouse.internal.transport.PortListener;
+import io.roundhouse.internal.transport.Slot;
+import io.roundhouse.internal.transport.SlotPool;
+import io.roundhouse.internal.transport.os.EventFd;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A link that reads its own port's memory and writes the peer's. It never fails by itself: memory
+ * outlives a dead peer, whose loss the control plane reports.
+ */
+final class ShmLink implements Link {
+  private record Remote(
+      FrameWriter frames, ChunkNotices chunks, SlotPool slots, Doorbell doorbell) {}
+
+  private final ShmPort port;
+  private final int peer;
+  private final ShmOffer offer;
+  private final int maxFrameBytes;
+  private final FrameReader frames;
+  private final ChunkNotices chunks;
+  private @Nullable Remote remote;
+  private boolean closed;
+
+  ShmLink(ShmPort port, int peer, ShmOffer offer, MemorySegment linkArea, int maxFrameBytes) {
+    this.port = port;
+    this.peer = peer;
+    this.offer = offer;
+    this.maxFrameBytes = maxFrameBytes;
+    Layout layout = offer.layout();
+    frames = new FrameReader(layout.ring(linkArea), layout.releasedPosition(linkArea));
+    chunks = new ChunkNotices(layout.notices(linkArea));
+  }
+
+  @Override
+  public int peer() {
+    return peer;
+  }
+
+  @Override
+  public long epoch() {
+    return offer.epoch();
+  }
+
+  @Override
+  public LinkOffer offer() {
+    return offer.encode();
+  }
+
+  @Override
+  public void connect(LinkOffer remoteOffer) {
+    if (closed || remote != null) {
+      throw new IllegalStateException("the link to rank " + peer + " is connected or closed");
+    }
+    ShmOffer theirs = ShmOffer.decode(remoteOffer);
+    offer.requireFits(theirs, peer);
+    Layout layout = theirs.layout();
+    MemorySegment portArea = port.map(theirs.memoryFile(), 0, layout.portAreaBytes());
+    MemorySegment linkArea =
+        port.map(theirs.memoryFile(), theirs.linkAreaOffset(), layout.linkAreaBytes());
+    remote =
+        new Remote(
+            new FrameWriter(layout.ring(linkArea), layout.releasedPosition(linkArea)),
+            new ChunkNotices(layout.notices(linkArea)),
+            layout.slotPool(portArea),
+            new Doorbell(layout.armedFlag(portArea), EventFd.duplicateOf(theirs.doorbell())));
+  }
+
+  @Override
+  public MemorySegment outbox() {
+    return remote().frames.ring();
+  }
+
+  @Override
+  public MemorySegment inbox() {
+    return frames.ring();
+  }
+
+  @Override
+  public long claimFrame(int length) {
+    if (length < 1 || length > maxFrameBytes) {
+      throw new IllegalArgumentException(
+          "a frame has 1 to " + maxFrameBytes + " bytes, not " + length);
+    }
+    return closed ? NO_ROOM : remote().frames.claim(length);
+  }
+
+  @Override
+  public void postFrame() {
+    if (!closed) {
+      Remote to = remote();
+      to.frames.post();
+      to.doorbell.ringIfArmed();
+    }
+  }
+
+  @Override
+  public void release(long position) {
+    if (!closed) {
+      frames.release(position);
+      remote().doorbell.ringIfArmed();
+    }
+  }
+
+  @Override
+  public boolean retainsChunks() {
+    return false;
+  }
+
+  @Override
+  public @Nullable Slot claimChunk(int grantedSlot) {
+    return closed ? null : remote().slots.get(grantedSlot);
+  }
+
+  @Override
+  public boolean postChunk(Slot staged, int grantedSlot, int length) {
+    if (closed) {
+      return false;
+    }
+    Remote to = remote();
+    to.chunks.add(grantedSlot);
+    to.doorbell.ringIfArmed();
+    return true;
+  }
+
+  @Override
+  public void recycle(Slot staged) {
+    // The slot is the peer's own, so there is nothing to give back.
+  }
+
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    port.forget(this);
+    if (remote != null) {
+      remote.doorbell.close();
+    }
+  }
+
+  int poll(PortListener listener) {
+    Remote to = remote;
+    if (to == null) {
+      return 0;
+    }
+    int events = frames.poll(this, listener);
+    // Bounded by the number of slots, since the listener cannot grant any.
+    for (int slot = chunks.take(); slot != ChunkNotices.NONE; slot = chunks.take()) {
+      events++;
+      listener.onChunk(this, slot);
+    }
+    if (to.frames.regainedRoom()) {
+      events++;
+      listener.onRoom(this);
+    }
+    return events;
+  }
+
+  private Remote remote() {
+    if (remote == null) {
+      throw new IllegalStateException("the link to rank " + peer + " is not connected");
+    }
+    return remote;
+  }
+}

@@ -1,0 +1,102 @@
+package io.roundhouse.internal.transport;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.roundhouse.internal.transport.os.Epoll;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/** One rank's open port, with a record of all that it has reported. */
+public final class TestPort implements PortListener, AutoCloseable {
+  public record Frame(Link link, long offset, int length, long position) {
+    public byte[] bytes() {
+      return link.inbox().asSlice(offset, length).toArray(JAVA_BYTE);
+    }
+  }
+
+  public record Chunk(Link link, int slot) {}
+
+  public final Port port;
+  public final Deque<Frame> frames = new ArrayDeque<>();
+  public final Deque<Chunk> chunks = new ArrayDeque<>();
+  public final List<Link> rooms = new ArrayList<>();
+  public final List<String> failures = new ArrayList<>();
+
+  final int rank;
+  private final Device device;
+  private int reported;
+  private boolean closed;
+
+  public TestPort(Transport transport, PortReport report, PortOptions options) {
+    rank = options.rank();
+    device = transport.open(List.of(report), options);
+    port = device.ports().getFirst();
+  }
+
+  /** Posts a frame, or returns false if there is no room. */
+  public static boolean trySend(Link link, byte[] frame) {
+    long offset = link.claimFrame(frame.length);
+    if (offset == Link.NO_ROOM) {
+      return false;
+    }
+    assertThat(offset % 8).as("alignment of a claim").isZero();
+    MemorySegment.copy(frame, 0, link.outbox(), JAVA_BYTE, offset, frame.length);
+    link.postFrame();
+    return true;
+  }
+
+  public int poll() {
+    reported = 0;
+    int count = port.poll(this);
+    assertThat(count).as("the count that poll returns").isGreaterThanOrEqualTo(reported);
+    return count;
+  }
+
+  /** Whether the wake descriptor is readable, or becomes so in time. */
+  public boolean wakesWithin(int millis) {
+    try (Epoll epoll = new Epoll()) {
+      epoll.add(port.wakeDescriptor());
+      return epoll.await(millis, _ -> {}) > 0;
+    }
+  }
+
+  @Override
+  public void onFrame(Link link, long offset, int length, long position) {
+    reported++;
+    frames.add(new Frame(link, offset, length, position));
+  }
+
+  @Override
+  public void onChunk(Link link, int slot) {
+    reported++;
+    chunks.add(new Chunk(link, slot));
+  }
+
+  @Override
+  public void onRoom(Link link) {
+    reported++;
+    rooms.add(link);
+  }
+
+  @Override
+  public void onFailure(Link link, String cause) {
+    reported++;
+    failures.add("rank " + link.peer() + ": " + cause);
+  }
+
+  boolean isOpen() {
+    return !closed;
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      device.close();
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package io.roundhouse.internal.transport.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.LinkOffer;
+import io.roundhouse.internal.transport.OpenDescriptors;
+import io.roundhouse.internal.transport.TestPort;
+import io.roundhouse.internal.transport.Transport;
+import io.roundhouse.internal.transport.TransportContract;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Test;
+
+class ShmTransportTest extends TransportContract {
+  @Override
+  protected Transport transport() {
+    return new ShmTransport();
+  }
+
+  @Test
+  void ignoresPayloadThatIsExactlyTheNextLapsHeader() {
+    TestPort b = open(1);
+    Pair pair = connect(open(0), b, 0);
+    for (int index = 0; index < 4; index++) {
+      long offset = pair.near().claimFrame(MAX_FRAME_BYTES);
+      for (long line = offset + 56; line < offset + MAX_FRAME_BYTES; line += 64) {
+        pair.near().outbox().set(JAVA_LONG, line, Records.header(line + RING_BYTES, 8));
+      }
+      pair.near().postFrame();
+      pair.far().release(nextFrame(b).position());
+    }
+    for (int index = 0; index < RING_BYTES / 64; index++) {
+      send(pair.near(), payload(index, 8));
+      assertThat(nextFrame(b).bytes()).isEqualTo(payload(index, 8));
+      assertThat(b.frames).isEmpty();
+    }
+  }
+
+  @Test
+  void losesNoWakeUpBetweenTwoThreads() {
+    TestPort a = open(0);
+    TestPort b = open(1);
+    Link link = connect(a, b, 0).near();
+    FrameStream stream = new FrameStream(a, link, b, 50_000, i -> payload(i, 1 + i * 31 % 900));
+    CompletableFuture<Void> sender =
+        CompletableFuture.runAsync(
+            () -> sleepUntil(a, stream::sendSome), task -> new Thread(task).start());
+    try {
+      sleepUntil(b, stream::receiveSome);
+    } finally {
+      sender.join();
+    }
+    assertThat(b.frames).isEmpty();
+  }
+
+  @Test
+  void ringsAnArmedPortOnce() throws IOException {
+    TestPort b = open(1);
+    Link link = connect(open(0), b, 0).near();
+    b.port.arm();
+    for (int index = 0; index < 5; index++) {
+      send(link, payload(index, 8));
+    }
+    assertThat(Files.readString(Path.of("/proc/self/fdinfo/" + b.port.wakeDescriptor())))
+        .containsPattern("eventfd-count: +1\n");
+  }
+
+  @Test
+  void keepsOneDescriptorForEachEndAndUnmapsAtClose() throws IOException {
+    TestPort a = open(0);
+    TestPort b = open(1);
+    Set<String> before = OpenDescriptors.now();
+    connect(a, b, 0);
+    assertThat(OpenDescriptors.since(before)).hasSize(2);
+    assertThat(Files.readString(Path.of("/proc/self/maps"))).contains("memfd:roundhouse");
+    closePorts();
+    assertThat(Files.readString(Path.of("/proc/self/maps"))).doesNotContain("memfd:roundhouse");
+  }
+
+  @Test
+  void namesWhatIsWrongWithAnOffer() {
+    Link near = open(0).port.createLink(1, 3);
+    Link far = open(1).port.createLink(0, 4);
+    assertThatThrownBy(() -> near.connect(far.offer()))
+        .hasMessage("the link epoch is 3 here but 4 on rank 1");
+    assertThatThrownBy(() -> near.connect(new LinkOffer(List.of(1L), List.of())))
+        .hasMessageContaining("not a shared-memory offer");
+  }
+
+  private static void sleepUntil(TestPort port, BooleanSupplier done) {
+    while (!done.getAsBoolean()) {
+      port.port.arm();
+      if (port.poll() == 0) {
+        assertThat(port.wakesWithin(DEADLINE_MILLIS)).as("woken").isTrue();
+      }
+      port.port.disarm();
+    }
+  }
+}
