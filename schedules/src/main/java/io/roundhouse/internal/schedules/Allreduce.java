@@ -66,7 +66,7 @@ final class Allreduce implements Repertoire {
     } else {
       draft.send(tree.parent(rank), partial).endRound();
     }
-    Broadcast.tree(draft, shape, rank, size);
+    Broadcast.tree(draft, Shape.broadcast(0, shape.count(), shape.unitBytes()), rank, size);
   }
 
   /** Neighbours on a hypercube swap all that they have, and both reduce it. */

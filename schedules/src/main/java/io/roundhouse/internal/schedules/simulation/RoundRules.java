@@ -1,0 +1,114 @@
+package io.roundhouse.internal.schedules.simulation;
+
+import io.roundhouse.internal.schedules.Range;
+import io.roundhouse.internal.schedules.Region;
+import io.roundhouse.internal.schedules.Round;
+import io.roundhouse.internal.schedules.Step;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rules that each of one rank's rounds must keep, whatever the other ranks do. */
+record RoundRules(int rank, int size, Contract contract, long scratchUnits) {
+  void check(Round round) {
+    round.local().forEach(this::check);
+    List<Step.Transfer> transfers = round.transfers();
+    for (int index = 0; index < transfers.size(); index++) {
+      Step.Transfer transfer = transfers.get(index);
+      if (transfer.peer() < 0 || transfer.peer() >= size || transfer.peer() == rank) {
+        throw broken(transfer, "needs another rank of the communicator as its peer");
+      }
+      check(transfer);
+      for (int earlier = 0; earlier < index; earlier++) {
+        Step.Transfer other = transfers.get(earlier);
+        if (disturbs(transfer, other) || disturbs(other, transfer)) {
+          throw broken(transfer, "conflicts with " + other);
+        }
+      }
+    }
+  }
+
+  private void check(Step step) {
+    switch (step) {
+      case Step.Send send -> checkBounds(step, send.source());
+      case Step.Receive receive -> checkTarget(step, receive.target());
+      case Step.ReceiveReduce reduce -> {
+        checkTarget(step, reduce.target());
+        checkOperand(step, reduce.operand(), reduce.target());
+      }
+      case Step.Copy copy -> {
+        checkTarget(step, copy.target());
+        checkOperand(step, copy.source(), copy.target());
+        if (overlap(copy.source(), copy.target())) {
+          throw broken(step, "overlaps its target");
+        }
+      }
+      case Step.Reduce reduce -> {
+        checkTarget(step, reduce.target());
+        checkOperand(step, reduce.left(), reduce.target());
+        checkOperand(step, reduce.right(), reduce.target());
+      }
+    }
+  }
+
+  private void checkOperand(Step step, Range operand, Range target) {
+    checkBounds(step, operand);
+    if (operand.count() != target.count()) {
+      throw broken(step, "has ranges of different counts");
+    }
+    if (overlap(operand, target) && operand.offset() != target.offset()) {
+      throw broken(step, "overlaps its target");
+    }
+  }
+
+  private void checkTarget(Step step, Range target) {
+    if (target.region() == Region.INPUT
+        || (target.region() == Region.OUTPUT
+            && contract.promises(Contract.Promise.OUTPUT_UNTOUCHED))) {
+      throw broken(step, "writes to read-only memory");
+    }
+    checkBounds(step, target);
+  }
+
+  private void checkBounds(Step step, Range range) {
+    long length = scratchUnits;
+    if (range.region() != Region.SCRATCH) {
+      Long buffer = contract.buffers().get(range.region());
+      if (buffer == null) {
+        throw broken(step, "names a region that this call does not have");
+      }
+      length = buffer;
+    }
+    if (range.offset() < 0 || range.count() < 0 || range.count() > length - range.offset()) {
+      throw broken(step, "is out of bounds: " + range.region() + " has " + length + " units");
+    }
+  }
+
+  private static boolean disturbs(Step.Transfer writer, Step.Transfer other) {
+    Range target = target(writer);
+    return target != null
+        && switch (other) {
+          case Step.Send send -> overlap(target, send.source());
+          case Step.Receive receive -> overlap(target, receive.target());
+          case Step.ReceiveReduce reduce ->
+              overlap(target, reduce.operand()) || overlap(target, reduce.target());
+        };
+  }
+
+  private static @Nullable Range target(Step.Transfer transfer) {
+    return switch (transfer) {
+      case Step.Send _ -> null;
+      case Step.Receive receive -> receive.target();
+      case Step.ReceiveReduce reduce -> reduce.target();
+    };
+  }
+
+  private static boolean overlap(Range a, Range b) {
+    return a.region() == b.region()
+        && Math.max(a.offset(), b.offset())
+            < Math.min(a.offset() + a.count(), b.offset() + b.count());
+  }
+
+  private static InvalidScheduleException broken(Step step, String how) {
+    return new InvalidScheduleException(step + " " + how);
+  }
+}

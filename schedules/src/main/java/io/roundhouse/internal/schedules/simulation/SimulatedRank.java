@@ -1,0 +1,109 @@
+package io.roundhouse.internal.schedules.simulation;
+
+import io.roundhouse.internal.schedules.Round;
+import io.roundhouse.internal.schedules.Schedule;
+import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.Step;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's way through its schedule, and its clock. */
+final class SimulatedRank {
+  final int rank;
+  final Contract contract;
+  final RankData data;
+
+  private final int unitBytes;
+  private final List<Round> rounds;
+  private final RoundRules rules;
+  private final List<Step.Transfer> waiting = new ArrayList<>();
+  private int roundsStarted;
+
+  // The ranks known to have started, kept only where the contract asks. A send carries what was
+  // known when its round began.
+  private final BitSet heardOf = new BitSet();
+  private final BitSet heardOfBeforeRound = new BitSet();
+
+  private double clock;
+  private double linkOutFree;
+  private double linkInFree;
+
+  SimulatedRank(int rank, int size, Shape shape, Schedule schedule, Terms terms) {
+    this.rank = rank;
+    contract = Contract.of(shape, rank, size);
+    data = new RankData(rank, contract.data(), terms);
+    unitBytes = shape.unitBytes();
+    rounds = schedule.rounds();
+    rules = new RoundRules(rank, size, contract, schedule.scratchUnits());
+    heardOf.set(rank, contract.promises(Contract.Promise.WAITS_FOR_ALL));
+  }
+
+  /** When everything that has met its peer so far is over, in seconds. */
+  double clock() {
+    return clock;
+  }
+
+  BitSet heardOf() {
+    return heardOf;
+  }
+
+  /** The transfers of the current round that have not met their peers. */
+  List<Step.Transfer> waiting() {
+    return waiting;
+  }
+
+  boolean canStartRound() {
+    return waiting.isEmpty() && roundsStarted < rounds.size();
+  }
+
+  /** Runs the next round's local steps, and lets its transfers wait for their peers. */
+  void startRound() {
+    Round round = rounds.get(roundsStarted++);
+    heardOfBeforeRound.or(heardOf);
+    try {
+      rules.check(round);
+      round.local().forEach(data::run);
+    } catch (InvalidScheduleException e) {
+      throw new InvalidScheduleException(place(), e);
+    }
+    waiting.addAll(round.transfers());
+  }
+
+  /** Takes the first receive that waits for a peer. */
+  Step.@Nullable Transfer takeReceiveFrom(int peer) {
+    for (int index = 0; index < waiting.size(); index++) {
+      Step.Transfer mine = waiting.get(index);
+      if (mine.peer() == peer && !(mine instanceof Step.Send)) {
+        return waiting.remove(index);
+      }
+    }
+    return null;
+  }
+
+  /** Moves a message whose two sides met at the time {@code now}. */
+  void send(
+      Step.Send send,
+      SimulatedRank receiver,
+      Step.Transfer receive,
+      double now,
+      NetworkModel model) {
+    try {
+      receiver.data.receive(receive, data.read(send.source()));
+    } catch (InvalidScheduleException e) {
+      throw new InvalidScheduleException(place() + " to " + receiver.place(), e);
+    }
+    receiver.heardOf.or(heardOfBeforeRound);
+    double start = Math.max(now, Math.max(linkOutFree, receiver.linkInFree));
+    double sent = start + model.linkSeconds(send.source().count() * unitBytes);
+    linkOutFree = sent;
+    receiver.linkInFree = sent;
+    clock = Math.max(clock, sent);
+    receiver.clock = Math.max(receiver.clock, sent + model.latencySeconds());
+  }
+
+  String place() {
+    return "rank " + rank + " in round " + (roundsStarted - 1);
+  }
+}
