@@ -6,6 +6,7 @@ import java.lang.foreign.MemorySegment;
 public final class Errno {
   static final int EINTR = 4;
   static final int EAGAIN = 11;
+  static final int ECONNRESET = 104;
   private static final int EMFILE = 24;
 
   private static final Libc STRERROR = Libc.returningLong("strerror");

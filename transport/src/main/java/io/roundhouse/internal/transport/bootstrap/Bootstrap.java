@@ -1,0 +1,28 @@
+package io.roundhouse.internal.transport.bootstrap;
+
+import io.roundhouse.internal.transport.TransportException;
+import java.time.Duration;
+import java.util.List;
+
+/** How one rank learns its place in a job and meets the others. */
+public interface Bootstrap extends AutoCloseable {
+  int MAX_CARD_BYTES = 64 * 1024;
+
+  int rank();
+
+  int size();
+
+  JobSecret secret();
+
+  /**
+   * Gives this rank's card to all ranks and returns all cards, by rank. It is called once.
+   *
+   * @throws TransportException if the job cannot start; if the time runs out, naming the ranks that
+   *     never came; or if the thread is interrupted, which it then still is
+   */
+  List<byte[]> allgather(byte[] card, Duration timeout);
+
+  /** May be called from any thread, and ends a waiting {@link #allgather}. */
+  @Override
+  void close();
+}

@@ -1,0 +1,229 @@
+package io.roundhouse.internal.transport.bootstrap;
+
+import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.os.Epoll;
+import io.roundhouse.internal.transport.os.UnixSocket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
+
+/** Dials and accepts control connections, and keeps them until their peers are proven. */
+final class ControlConnector {
+  interface Outcomes {
+    void onProven(ControlConnection connection);
+
+    void onDialFailed(int peer, String cause);
+  }
+
+  private record Dial(ControlConnection connection, int attempt) {}
+
+  private record Stranger(ControlConnection connection, long deadlineNanos) {}
+
+  /** A callee hangs up on a rank that stalls or is crowded out, so one hang-up proves nothing. */
+  private static final int DIAL_ATTEMPTS = 3;
+
+  private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+  private final int rank;
+  private final JobSecret secret;
+  private final List<ControlAddress> ranks;
+  private final UnixSocket listener;
+  private final Epoll epoll;
+  private final Duration patience;
+  private final Map<Integer, Dial> dials = new HashMap<>();
+  private final SequencedMap<Integer, Stranger> strangers = new LinkedHashMap<>();
+  private final List<Runnable> retries = new ArrayList<>();
+  private long retryNanos;
+  private boolean warned;
+
+  ControlConnector(
+      int rank,
+      JobSecret secret,
+      List<ControlAddress> ranks,
+      UnixSocket listener,
+      Epoll epoll,
+      Duration patience) {
+    this.rank = rank;
+    this.secret = secret;
+    this.ranks = ranks;
+    this.listener = listener;
+    this.epoll = epoll;
+    this.patience = patience;
+    epoll.add(listener.descriptor());
+  }
+
+  void dial(int peer, Outcomes outcomes) {
+    if (ranks.get(peer).host().equals(ranks.get(rank).host())) {
+      dial(peer, 1, outcomes);
+    } else {
+      outcomes.onDialFailed(peer, "it is on another host, and control sockets reach only this one");
+    }
+  }
+
+  /**
+   * Gives up dialling a peer that is gone. If its proof had already come, messages may follow it,
+   * so the connection is returned.
+   */
+  Optional<ControlConnection> finishDial(int peer) {
+    for (Dial dial : List.copyOf(dials.values())) {
+      ControlConnection connection = dial.connection;
+      if (connection.handshake().peer() == peer) {
+        dials.remove(connection.descriptor());
+        try {
+          if (connection.shakeHands()) {
+            connection.handshake().requireSameVersion();
+            return Optional.of(connection);
+          }
+        } catch (TransportException neverProven) {
+          // Then it carries no messages.
+        }
+        connection.close();
+        break;
+      }
+    }
+    return Optional.empty();
+  }
+
+  void onReady(int descriptor, Outcomes outcomes) {
+    Dial dial = dials.get(descriptor);
+    Stranger stranger = strangers.get(descriptor);
+    if (dial != null) {
+      advance(dial, outcomes);
+    } else if (stranger != null) {
+      advance(stranger, outcomes);
+    } else if (descriptor == listener.descriptor()) {
+      accept(outcomes);
+    }
+  }
+
+  /** How long until {@link #runTimers} has work: {@link Long#MAX_VALUE} if it has none. */
+  long nanosUntilTimer() {
+    long now = System.nanoTime();
+    long nanos = retries.isEmpty() ? Long.MAX_VALUE : retryNanos - now;
+    return strangers.isEmpty() ? nanos : Math.min(nanos, oldestStranger().deadlineNanos - now);
+  }
+
+  void runTimers() {
+    long now = System.nanoTime();
+    while (!strangers.isEmpty() && oldestStranger().deadlineNanos - now <= 0) {
+      drop(oldestStranger());
+    }
+    if (!retries.isEmpty() && retryNanos - now <= 0) {
+      List<Runnable> due = List.copyOf(retries);
+      retries.clear();
+      due.forEach(Runnable::run);
+    }
+  }
+
+  void close() {
+    dials.values().forEach(dial -> dial.connection.close());
+    strangers.values().forEach(stranger -> stranger.connection.close());
+  }
+
+  private void dial(int peer, int attempt, Outcomes outcomes) {
+    Dial dial;
+    try {
+      UnixSocket socket = UnixSocket.connect(ranks.get(peer).socketName());
+      if (socket == null) {
+        retry(() -> dial(peer, attempt, outcomes));
+        return;
+      }
+      Handshake handshake = Handshake.ofCaller(secret, rank, peer);
+      dial = new Dial(new ControlConnection(socket, handshake, epoll), attempt);
+    } catch (TransportException e) {
+      outcomes.onDialFailed(peer, String.valueOf(e.getMessage()));
+      return;
+    }
+    dials.put(dial.connection.descriptor(), dial);
+    advance(dial, outcomes);
+  }
+
+  private void advance(Dial dial, Outcomes outcomes) {
+    ControlConnection connection = dial.connection;
+    try {
+      if (!connection.shakeHands()) {
+        return;
+      }
+    } catch (TransportException e) {
+      dials.remove(connection.descriptor());
+      connection.close();
+      int peer = connection.handshake().peer();
+      if (dial.attempt < DIAL_ATTEMPTS) {
+        retry(() -> dial(peer, dial.attempt + 1, outcomes));
+      } else {
+        outcomes.onDialFailed(
+            peer, "the handshake failed, as it does if the secrets differ: " + e.getMessage());
+      }
+      return;
+    }
+    dials.remove(connection.descriptor());
+    outcomes.onProven(connection);
+  }
+
+  private void accept(Outcomes outcomes) {
+    ControlConnection connection;
+    try {
+      UnixSocket socket = listener.accept();
+      if (socket == null) {
+        return;
+      }
+      connection = new ControlConnection(socket, Handshake.ofCallee(secret, rank), epoll);
+    } catch (TransportException e) {
+      pauseAccepting(e);
+      return;
+    }
+    if (strangers.size() >= ranks.size() + Handshake.SPARE_CONNECTIONS) {
+      drop(oldestStranger());
+    }
+    Stranger stranger = new Stranger(connection, System.nanoTime() + patience.toNanos());
+    strangers.put(connection.descriptor(), stranger);
+    advance(stranger, outcomes);
+  }
+
+  /** Out of descriptors, the listener stays readable and would keep the thread spinning. */
+  private void pauseAccepting(TransportException cause) {
+    if (!warned) {
+      warned = true;
+      LoggerFactory.getLogger(ControlPlane.class)
+          .warn("rank {} cannot take control connections for now: {}", rank, cause.getMessage());
+    }
+    epoll.remove(listener.descriptor());
+    retry(() -> epoll.add(listener.descriptor()));
+  }
+
+  private void advance(Stranger stranger, Outcomes outcomes) {
+    try {
+      if (!stranger.connection.shakeHands()) {
+        return;
+      }
+    } catch (TransportException notOneOfUs) {
+      drop(stranger);
+      return;
+    }
+    strangers.remove(stranger.connection.descriptor());
+    outcomes.onProven(stranger.connection);
+  }
+
+  private Stranger oldestStranger() {
+    return strangers.sequencedValues().getFirst();
+  }
+
+  private void drop(Stranger stranger) {
+    strangers.remove(stranger.connection.descriptor());
+    stranger.connection.close();
+  }
+
+  private void retry(Runnable action) {
+    if (retries.isEmpty()) {
+      retryNanos = System.nanoTime() + RETRY_NANOS;
+    }
+    retries.add(action);
+  }
+}

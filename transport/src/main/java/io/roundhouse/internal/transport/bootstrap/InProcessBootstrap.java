@@ -1,0 +1,22 @@
+package io.roundhouse.internal.transport.bootstrap;
+
+import java.time.Duration;
+import java.util.List;
+
+/** A rank whose whole job is in this JVM. */
+record InProcessBootstrap(int rank, JobSecret secret, Gathering gathering) implements Bootstrap {
+  @Override
+  public int size() {
+    return gathering.size();
+  }
+
+  @Override
+  public List<byte[]> allgather(byte[] card, Duration timeout) {
+    return gathering.join(rank, card, timeout);
+  }
+
+  @Override
+  public void close() {
+    gathering.fail("rank " + rank + " closed before the job had started");
+  }
+}

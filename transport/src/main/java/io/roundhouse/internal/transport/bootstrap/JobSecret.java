@@ -1,0 +1,87 @@
+package io.roundhouse.internal.transport.bootstrap;
+
+import io.roundhouse.internal.transport.TransportException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+
+/** The key that only a job's own processes know. It never travels over a socket. */
+public final class JobSecret {
+  private static final String ALGORITHM = "HmacSHA256";
+  private static final int KEY_BYTES = 32;
+  private static final int MAX_LINE_BYTES = 256;
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private static @Nullable JobSecret ofThisProcess;
+
+  private final byte[] key;
+
+  private JobSecret(byte[] key) {
+    this.key = key;
+  }
+
+  public static JobSecret generate() {
+    return new JobSecret(randomBytes(KEY_BYTES));
+  }
+
+  /** Reads the first line of standard input, once for the process. The rest stays unread. */
+  public static synchronized JobSecret fromStandardInput() {
+    if (ofThisProcess == null) {
+      ofThisProcess = readLine(System.in);
+    }
+    return ofThisProcess;
+  }
+
+  /** The text for {@link #fromStandardInput}, without a line break. */
+  public String toLine() {
+    return HexFormat.of().formatHex(key);
+  }
+
+  @Override
+  public String toString() {
+    return "JobSecret[hidden]";
+  }
+
+  static JobSecret readLine(InputStream input) {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    try {
+      for (int next = input.read();
+          next != -1 && next != '\n' && line.size() < MAX_LINE_BYTES;
+          next = input.read()) {
+        line.write(next);
+      }
+    } catch (IOException e) {
+      throw new TransportException("cannot read the job's secret from standard input: " + e, e);
+    }
+    String text = line.toString(StandardCharsets.UTF_8).replace("\uFEFF", "").strip();
+    if (text.length() != 2 * KEY_BYTES || !text.chars().allMatch(HexFormat::isHexDigit)) {
+      throw new TransportException(
+          "the first line of standard input must be the job's secret, 64 hexadecimal digits, but it "
+              + (text.isEmpty() ? "is empty" : "is something else"));
+    }
+    return new JobSecret(HexFormat.of().parseHex(text));
+  }
+
+  static byte[] randomBytes(int count) {
+    byte[] bytes = new byte[count];
+    RANDOM.nextBytes(bytes);
+    return bytes;
+  }
+
+  byte[] sign(byte[] message) {
+    try {
+      Mac mac = Mac.getInstance(ALGORITHM);
+      mac.init(new SecretKeySpec(key, ALGORITHM));
+      return mac.doFinal(message);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every JDK has " + ALGORITHM, e);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package io.roundhouse.internal.transport.bootstrap;
+
+import io.roundhouse.internal.transport.TransportException;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What follows the handshake with a rendezvous server. The server keeps the time, because only it
+ * knows who is missing.
+ *
+ * <pre>
+ * request   | job size | timeout in milliseconds | card |
+ * reply     | true | each rank's card |   or   | false | the cause |
+ * card      | length | bytes |
+ * </pre>
+ */
+final class RendezvousWire {
+  private RendezvousWire() {}
+
+  static void writeCard(DataOutput output, byte[] card) throws IOException {
+    output.writeInt(card.length);
+    output.write(card);
+  }
+
+  static byte[] readCard(DataInput input) throws IOException {
+    int length = input.readInt();
+    Gathering.requireCardFits(length);
+    byte[] card = new byte[length];
+    input.readFully(card);
+    return card;
+  }
+
+  static void writeCards(DataOutput output, List<byte[]> cards) throws IOException {
+    output.writeBoolean(true);
+    for (byte[] card : cards) {
+      writeCard(output, card);
+    }
+  }
+
+  static void writeFailure(DataOutput output, String cause) throws IOException {
+    output.writeBoolean(false);
+    output.writeUTF(cause);
+  }
+
+  static List<byte[]> readReply(DataInput input, int size) throws IOException {
+    if (!input.readBoolean()) {
+      throw new TransportException(input.readUTF());
+    }
+    List<byte[]> cards = new ArrayList<>();
+    for (int rank = 0; rank < size; rank++) {
+      cards.add(readCard(input));
+    }
+    return List.copyOf(cards);
+  }
+}
