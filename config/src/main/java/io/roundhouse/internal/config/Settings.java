@@ -3,6 +3,8 @@ package io.roundhouse.internal.config;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Everything under {@code roundhouse}, validated. {@code reference.conf} explains each value. */
 public record Settings(
@@ -13,6 +15,24 @@ public record Settings(
     Pipeline pipeline,
     Collectives collectives,
     Timeouts timeouts) {
+
+  /** The settings on which all ranks must agree, by full key. Sizes are in bytes. */
+  public SortedMap<String, String> shared() {
+    SortedMap<String, String> shared = new TreeMap<>();
+    shared.put("roundhouse.messages.eager-limit", String.valueOf(messages.eagerLimit()));
+    shared.put("roundhouse.messages.ring-size", String.valueOf(messages.ringSize()));
+    shared.put(
+        "roundhouse.messages.unexpected-payload", String.valueOf(messages.unexpectedPayload()));
+    shared.put(
+        "roundhouse.messages.unexpected-envelopes", String.valueOf(messages.unexpectedEnvelopes()));
+    shared.put("roundhouse.pipeline.largest-chunk", String.valueOf(pipeline.largestChunk()));
+    collectives
+        .algorithms()
+        .forEach(
+            (operation, algorithm) ->
+                shared.put("roundhouse.collectives." + operation + ".algorithm", algorithm));
+    return shared;
+  }
 
   /** Which rails may be used. */
   public record Rails(List<String> include, List<String> exclude) {}

@@ -1,0 +1,146 @@
+package io.roundhouse.internal.config;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Turns a configuration into validated settings. */
+public final class SettingsReader {
+  private static final List<String> TRANSPORTS = List.of("shm", "verbs");
+  private static final long KIB = 1024;
+  private static final long MIB = KIB * KIB;
+  private static final long GIB = KIB * MIB;
+  private static final int ENVELOPE_ALLOWANCE = 256;
+  private static final int ENVELOPES_IN_RING = 4;
+  private static final int CHUNK_ALIGNMENT = 64;
+  private static final int MOST_SLOTS = 4096;
+  private static final Duration SHORTEST_WAIT = Duration.ofMillis(1);
+
+  private final Config config;
+
+  private SettingsReader(Config config) {
+    this.config = config;
+  }
+
+  /**
+   * Reads everything under {@code roundhouse}. The configuration may lack the defaults, and need
+   * not be resolved.
+   *
+   * @throws SettingsException if a key is unknown or a value is not allowed
+   */
+  public static Settings read(Config config) {
+    Config defaults =
+        ConfigFactory.parseResources(SettingsReader.class.getClassLoader(), "reference.conf")
+            .withOnlyPath(KnownKeys.ROOT);
+    Config resolved;
+    try {
+      resolved = config.withFallback(defaults).resolve();
+    } catch (ConfigException e) {
+      throw new SettingsException("Cannot resolve the settings: " + e.getMessage(), e);
+    }
+    new KnownKeys(defaults.resolve()).check(resolved);
+    return new SettingsReader(resolved).settings();
+  }
+
+  private Settings settings() {
+    return new Settings(
+        transports(),
+        new Settings.Rails(patterns("rails.include"), patterns("rails.exclude")),
+        new Settings.Progress(
+            setting("progress.lend-threads").flag(),
+            setting("progress.spin").duration(Duration.ZERO),
+            setting("progress.slow-callback").duration(SHORTEST_WAIT)),
+        messages(),
+        pipeline(),
+        collectives(),
+        new Settings.Timeouts(
+            setting("timeouts.start").duration(SHORTEST_WAIT),
+            setting("timeouts.close").duration(Duration.ZERO)));
+  }
+
+  private List<String> transports() {
+    Setting setting = setting("transports");
+    String allowed =
+        "a list of one or more out of " + String.join(", ", TRANSPORTS) + ", each at most once";
+    List<String> names = setting.list(allowed);
+    if (names.isEmpty()
+        || !TRANSPORTS.containsAll(names)
+        || Set.copyOf(names).size() < names.size()) {
+      throw setting.mustBe(allowed);
+    }
+    return names;
+  }
+
+  private List<String> patterns(String key) {
+    Setting setting = setting(key);
+    String allowed = "a list of globs (mlx5_*:1) and CIDR blocks (10.1.0.0/16)";
+    List<String> patterns = setting.list(allowed);
+    try {
+      patterns.forEach(RailPattern::parse);
+    } catch (SettingsException e) {
+      throw setting.mustBe(allowed + ", but " + e.getMessage());
+    }
+    return patterns;
+  }
+
+  private Settings.Messages messages() {
+    Setting eager = setting("messages.eager-limit");
+    Setting ring = setting("messages.ring-size");
+    int eagerLimit = (int) eager.size(0, 16 * MIB);
+    int ringSize = (int) ring.size(KIB, GIB);
+    if (Integer.bitCount(ringSize) != 1) {
+      throw ring.mustBe("a power of two");
+    }
+    int smallestRing = ENVELOPES_IN_RING * (eagerLimit + ENVELOPE_ALLOWANCE);
+    if (ringSize < smallestRing) {
+      throw ring.mustBe(
+          "at least %s * (eager-limit + %s) = %s bytes, and %s"
+              .formatted(ENVELOPES_IN_RING, ENVELOPE_ALLOWANCE, smallestRing, eager.describe()));
+    }
+    return new Settings.Messages(
+        eagerLimit,
+        ringSize,
+        setting("messages.unexpected-payload").size(0, KIB * GIB),
+        setting("messages.unexpected-envelopes").count(1, Integer.MAX_VALUE));
+  }
+
+  private Settings.Pipeline pipeline() {
+    Setting largest = setting("pipeline.largest-chunk");
+    int largestChunk = (int) largest.size(4 * KIB, 64 * MIB);
+    if (largestChunk % CHUNK_ALIGNMENT != 0) {
+      throw largest.mustBe("a multiple of " + CHUNK_ALIGNMENT + " bytes");
+    }
+    Setting first = setting("pipeline.first-chunk");
+    int firstChunk = (int) first.size(CHUNK_ALIGNMENT, 64 * MIB);
+    if (firstChunk > largestChunk) {
+      throw first.mustBe("at most largest-chunk, and " + largest.describe());
+    }
+    Setting slots = setting("pipeline.slots");
+    Setting window = setting("pipeline.window");
+    int slotCount = slots.count(1, MOST_SLOTS);
+    int windowSize = window.count(1, MOST_SLOTS);
+    if (windowSize > slotCount) {
+      throw window.mustBe("at most slots, and " + slots.describe());
+    }
+    double growth = setting("pipeline.growth").number(1, 1024);
+    return new Settings.Pipeline(firstChunk, growth, largestChunk, slotCount, windowSize);
+  }
+
+  private Settings.Collectives collectives() {
+    Map<String, String> algorithms = new HashMap<>();
+    for (String operation : config.getObject(KnownKeys.ROOT + ".collectives").keySet()) {
+      Setting algorithm = setting("collectives." + operation + ".algorithm");
+      algorithms.put(operation, algorithm.text("auto or the name of an algorithm"));
+    }
+    return new Settings.Collectives(Map.copyOf(algorithms));
+  }
+
+  private Setting setting(String key) {
+    return new Setting(config, KnownKeys.ROOT + "." + key);
+  }
+}

@@ -1,0 +1,173 @@
+package io.roundhouse.internal.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigParseOptions;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Properties;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsReaderTest {
+
+  @Test
+  void readsEveryKey() {
+    Settings settings =
+        read(
+            """
+            transports = [verbs]
+            rails { "include" = ["mlx5_*"], exclude = ["10.0.0.0/8"] }
+            progress { lend-threads = off, spin = 20us, slow-callback = 2s }
+            messages { eager-limit = 0, ring-size = 1KiB, unexpected-payload = 8GiB, unexpected-envelopes = 7 }
+            pipeline { first-chunk = 64, growth = 2.5, largest-chunk = 4KiB, slots = 4096, window = 3 }
+            collectives.allreduce.algorithm = ring
+            timeouts { start = 3m, close = 0 }
+            """);
+
+    assertThat(settings.transports()).containsExactly("verbs");
+    assertThat(settings.rails().include()).containsExactly("mlx5_*");
+    assertThat(settings.rails().exclude()).containsExactly("10.0.0.0/8");
+    assertThat(settings.progress())
+        .isEqualTo(new Settings.Progress(false, Duration.ofNanos(20_000), Duration.ofSeconds(2)));
+    assertThat(settings.messages()).isEqualTo(new Settings.Messages(0, 1024, 8L << 30, 7));
+    assertThat(settings.pipeline()).isEqualTo(new Settings.Pipeline(64, 2.5, 4096, 4096, 3));
+    assertThat(settings.collectives().algorithms())
+        .containsEntry("allreduce", "ring")
+        .containsEntry("barrier", "auto");
+    assertThat(settings.timeouts())
+        .isEqualTo(new Settings.Timeouts(Duration.ofMinutes(3), Duration.ZERO));
+  }
+
+  @Test
+  void findsTheDefaultsWithoutTheContextClassLoader() {
+    Settings expected = SettingsReader.read(ConfigFactory.defaultReference());
+    Thread thread = Thread.currentThread();
+    ClassLoader original = thread.getContextClassLoader();
+    thread.setContextClassLoader(ClassLoader.getPlatformClassLoader());
+    try {
+      assertThat(SettingsReader.read(ConfigFactory.empty())).isEqualTo(expected);
+    } finally {
+      thread.setContextClassLoader(original);
+    }
+  }
+
+  @Test
+  void resolvesSubstitutionsAgainstTheDefaults() {
+    Settings settings = read("pipeline.window = ${roundhouse.pipeline.slots}");
+
+    assertThat(settings.pipeline().window()).isEqualTo(settings.pipeline().slots());
+    assertThatThrownBy(() -> read("pipeline.window = ${nowhere}"))
+        .isInstanceOf(SettingsException.class)
+        .hasMessageContainingAll("nowhere", "job.conf");
+  }
+
+  @Test
+  void takesSystemPropertiesWhichAreAllStrings() {
+    Properties properties = new Properties();
+    properties.putAll(
+        Map.of(
+            "roundhouse.transports", "verbs, shm",
+            "roundhouse.rails.include", "mlx5_{0,2}:1,10.0.0.0/8",
+            "roundhouse.rails.exclude", "",
+            "roundhouse.pipeline.window", "2",
+            "roundhouse.progress.lend-threads", "off",
+            "other.library", "ignored"));
+
+    Settings settings = SettingsReader.read(ConfigFactory.parseProperties(properties));
+
+    assertThat(settings.transports()).containsExactly("verbs", "shm");
+    assertThat(settings.rails().include()).containsExactly("mlx5_{0,2}:1", "10.0.0.0/8");
+    assertThat(settings.rails().exclude()).isEmpty();
+    assertThat(settings.pipeline().window()).isEqualTo(2);
+    assertThat(settings.progress().lendThreads()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "transport = shm, transports",
+    "pipeline.windw = 1, pipeline.window",
+    "pipline.slots = 1, pipeline.slots",
+    "messages.eagerLimit = 1, messages.eager-limit",
+    "eager-limit = 1, messages.eager-limit",
+    "messages.window = null, pipeline.window",
+    "collectives.alreduce.algorithm = ring, collectives.allreduce.algorithm",
+    "collective.allreduce.algorithm = ring, collectives.allreduce.algorithm"
+  })
+  void suggestsTheNearestKey(String line, String nearest) {
+    assertThatThrownBy(() -> read(line))
+        .isInstanceOf(SettingsException.class)
+        .hasMessage(
+            "Unknown setting roundhouse.%s (set in job.conf: 1). Did you mean roundhouse.%s?",
+            line.substring(0, line.indexOf(' ')), nearest);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          transports | [] | one or more out of shm, verbs
+          transports | ["smh"] | one or more out of shm, verbs
+          transports | "shm,shm" | each at most once
+          transports | 3 | a list
+          rails | "mlx5_0" | a section
+          rails.include | ["10.0.0.0/33"] | more than 32 bits
+          rails.exclude | ["mlx5_[0"] | not a glob
+          progress.lend-threads | "maybe" | on or off
+          progress.spin | "-1ms" | a duration from 0ms
+          timeouts.start | 0 | a duration from 1ms
+          timeouts.start | "soon" | a duration
+          timeouts.close | "999999999999d" | to 100d
+          messages.eager-limit | -1 | a size from 0B to 16MiB
+          messages.eager-limit | "16KiB" | at least 4 * (eager-limit + 256) = 66560 bytes
+          messages.ring-size | "96KiB" | a power of two
+          messages.ring-size | "4GiB" | to 1GiB
+          messages.unexpected-payload | "99999EiB" | to 1TiB
+          messages.unexpected-envelopes | 0 | a whole number from 1
+          pipeline.largest-chunk | "2KiB" | from 4KiB
+          pipeline.largest-chunk | 100001 | a multiple of 64
+          pipeline.largest-chunk | "8KiB" | at most largest-chunk
+          pipeline.first-chunk | 63 | from 64B
+          pipeline.growth | 0.5 | a number from 1
+          pipeline.growth | "NaN" | a number from 1
+          pipeline.slots | 4097 | from 1 to 4096
+          pipeline.slots | 16.5 | a whole number
+          pipeline.slots | null | a whole number
+          pipeline.slots | {"a":1} | a whole number
+          pipeline.window | 33 | at most slots
+          collectives.allreduce | "ring" | roundhouse.collectives.allreduce.algorithm
+          collectives.barrier.algorithm | [] | the name of an algorithm
+          """)
+  void namesKeyValueOriginAndWhatIsAllowed(String key, String value, String allowed) {
+    assertThatThrownBy(() -> read(key + " = " + value))
+        .isInstanceOf(SettingsException.class)
+        .hasMessageContainingAll("roundhouse." + key + " is " + value, "job.conf: 1", allowed);
+  }
+
+  @Test
+  void sharesWhatRanksMustAgreeOnHoweverItIsSpelt() {
+    Config defaults = ConfigFactory.defaultReference().withOnlyPath("roundhouse");
+    Map<String, String> shared = read("messages.eager-limit = 4KiB").shared();
+
+    assertThat(shared.keySet())
+        .containsExactlyElementsOf(
+            defaults.entrySet().stream()
+                .map(Map.Entry::getKey)
+                .filter(key -> key.matches("roundhouse.(messages.*|collectives.*|.*largest-chunk)"))
+                .sorted()
+                .toList());
+    assertThat(shared)
+        .containsEntry("roundhouse.messages.eager-limit", "4096")
+        .isEqualTo(read("messages.eager-limit = 4096, pipeline.window = 1").shared());
+  }
+
+  private static Settings read(String body) {
+    ConfigParseOptions options = ConfigParseOptions.defaults().setOriginDescription("job.conf");
+    return SettingsReader.read(ConfigFactory.parseString("roundhouse { " + body + " }", options));
+  }
+}
