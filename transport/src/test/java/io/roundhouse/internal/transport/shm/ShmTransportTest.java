@@ -4,13 +4,16 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.OpenDescriptors;
+import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.TransportContract;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -62,6 +65,28 @@ class ShmTransportTest extends TransportContract {
   }
 
   @Test
+  void allocatesNothingForAFrame() {
+    TestPort b = open(1);
+    Pair pair = connect(open(0), b, 0);
+    LastPosition arrived = new LastPosition();
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    // One clean round is enough, because linking and compiling allocate now and then.
+    long allocated = Long.MAX_VALUE;
+    for (int round = 0; round < 200 && allocated > 0; round++) {
+      long before = threads.getCurrentThreadAllocatedBytes();
+      for (int frame = 0; frame < 1000; frame++) {
+        pair.near().claimFrame(8);
+        pair.near().postFrame();
+        b.port.poll(arrived);
+        pair.far().release(arrived.position);
+      }
+      allocated = threads.getCurrentThreadAllocatedBytes() - before;
+    }
+    assertThat(allocated).isZero();
+    assertThat(arrived.position).isGreaterThanOrEqualTo(64_000);
+  }
+
+  @Test
   void ringsAnArmedPortOnce() throws IOException {
     TestPort b = open(1);
     Link link = connect(open(0), b, 0).near();
@@ -103,5 +128,23 @@ class ShmTransportTest extends TransportContract {
       }
       port.port.disarm();
     }
+  }
+
+  private static final class LastPosition implements PortListener {
+    long position;
+
+    @Override
+    public void onFrame(Link link, long offset, int length, long end) {
+      position = end;
+    }
+
+    @Override
+    public void onChunk(Link link, int slot) {}
+
+    @Override
+    public void onRoom(Link link) {}
+
+    @Override
+    public void onFailure(Link link, String cause) {}
   }
 }
