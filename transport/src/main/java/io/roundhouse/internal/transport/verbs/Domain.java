@@ -1,0 +1,38 @@
+package io.roundhouse.internal.transport.verbs;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * What the ports of an open device share.
+ *
+ * @param protection the {@code ibv_pd}
+ * @param arena lives until the device closes
+ */
+record Domain(Context context, long protection, DataPath dataPath, Arena arena) {
+  /** The device pins whole pages, and hides them from forked children. */
+  private static final int PAGE_BYTES = 4096;
+
+  /** Memory that the device may use until {@code owner} closes. */
+  record Region(MemorySegment memory, int localKey, int remoteKey) {}
+
+  Region registerSource(long bytes, Resources owner) {
+    return register(bytes, Constants.IBV_ACCESS_LOCAL_WRITE, owner);
+  }
+
+  Region registerTarget(long bytes, Resources owner) {
+    int access = Constants.IBV_ACCESS_LOCAL_WRITE | Constants.IBV_ACCESS_REMOTE_WRITE;
+    return register(bytes, access, owner);
+  }
+
+  private Region register(long bytes, int access, Resources owner) {
+    long pages = Math.ceilDiv(bytes, PAGE_BYTES);
+    MemorySegment memory = arena.allocate(pages * PAGE_BYTES, PAGE_BYTES).asSlice(0, bytes);
+    long region =
+        owner.own(
+            Verbs.IBV_REG_MR.create(protection, memory.address(), bytes, access),
+            Verbs.IBV_DEREG_MR);
+    return new Region(
+        memory, (int) Structs.MR_LKEY.getAt(region), (int) Structs.MR_RKEY.getAt(region));
+  }
+}

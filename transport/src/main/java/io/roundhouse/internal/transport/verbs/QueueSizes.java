@@ -1,0 +1,30 @@
+package io.roundhouse.internal.transport.verbs;
+
+import io.roundhouse.internal.transport.TransportException;
+
+/**
+ * The depths of a port's queues. The completion queue holds every receive and every send of every
+ * link at once, because a failing link completes even its unsignalled sends. So it cannot overrun.
+ */
+record QueueSizes(int sendDepth, int receives, int completions) {
+  private static final int BEST_SEND_DEPTH = 128;
+
+  /** Providers add one entry and round up to a power of two. */
+  private static final int BEST_RECEIVES = 4095;
+
+  /** Each link may also be sent one {@link QueuePair#provokeCompletion}. */
+  private static final int PROBES_PER_LINK = 1;
+
+  static QueueSizes fit(String device, Context.Limits limits, int links) {
+    int receives =
+        Math.min(BEST_RECEIVES, Math.min(limits.sharedReceives(), limits.completions() / 4));
+    int share = (limits.completions() - receives) / links - PROBES_PER_LINK;
+    int sendDepth = Math.min(BEST_SEND_DEPTH, Math.min(limits.sendRequests(), share));
+    if (sendDepth < SendQueue.MIN_DEPTH || receives < 2 * ReceiveQueue.BATCH) {
+      throw new TransportException(
+          "the queues of %s are too small for %d ranks: %s (use fewer ranks or another adapter)"
+              .formatted(device, links, limits));
+    }
+    return new QueueSizes(sendDepth, receives, receives + links * (sendDepth + PROBES_PER_LINK));
+  }
+}

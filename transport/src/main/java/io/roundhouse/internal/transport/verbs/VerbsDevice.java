@@ -1,0 +1,101 @@
+package io.roundhouse.internal.transport.verbs;
+
+import io.roundhouse.internal.transport.Device;
+import io.roundhouse.internal.transport.DeviceEvent;
+import io.roundhouse.internal.transport.Port;
+import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.TransportException;
+import java.lang.foreign.Arena;
+import java.util.List;
+import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
+
+/** An open adapter. Each has a context of its own, so ranks in one JVM share nothing. */
+final class VerbsDevice implements Device {
+  private final Resources resources;
+  private final String name;
+  private final List<VerbsPort> ports;
+  private final int eventDescriptor;
+  private final AsyncEvents events;
+  private boolean closed;
+
+  private VerbsDevice(
+      Context context,
+      List<Integer> numbers,
+      PortOptions options,
+      Arena arena,
+      Resources resources) {
+    this.resources = resources;
+    name = context.name();
+    eventDescriptor = (int) Structs.CONTEXT_ASYNC_FD.getAt(context.address());
+    Verbs.setNonBlocking(eventDescriptor);
+    long protection =
+        resources.own(Verbs.IBV_ALLOC_PD.create(context.address()), Verbs.IBV_DEALLOC_PD);
+    Domain domain = new Domain(context, protection, new DataPath(context.address()), arena);
+    ports = numbers.stream().map(port -> new VerbsPort(domain, port, options, resources)).toList();
+    events = new AsyncEvents(domain, ports);
+  }
+
+  static VerbsDevice open(String name, List<Integer> portNumbers, PortOptions options) {
+    protectFromForks();
+    Context context;
+    try {
+      context = Context.open(name);
+    } catch (VerbsException e) {
+      throw new TransportException(Surveyor.whyNotOpened(name, e).toString(), e);
+    }
+    Resources resources = new Resources();
+    Arena arena = Arena.ofShared();
+    resources.onClose(arena::close);
+    resources.onClose(context::close);
+    try {
+      return new VerbsDevice(context, portNumbers, options, arena, resources);
+    } catch (RuntimeException e) {
+      resources.close();
+      throw e instanceof VerbsException failure
+          ? MemoryLockLimit.explain("cannot open " + name, failure, options)
+          : e;
+    }
+  }
+
+  /** On older kernels, a fork would otherwise part registered pages from the adapter. */
+  private static synchronized void protectFromForks() {
+    boolean needed =
+        !Verbs.IBV_IS_FORK_INITIALIZED.exists()
+            || Verbs.IBV_IS_FORK_INITIALIZED.callForInt() == Constants.IBV_FORK_DISABLED;
+    if (needed && Verbs.IBV_FORK_INIT.callForInt() != 0) {
+      LoggerFactory.getLogger(VerbsDevice.class)
+          .warn(
+              "ibv_fork_init failed, so this process must not fork. If another library registers"
+                  + " memory first, set RDMAV_FORK_SAFE=1.");
+    }
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public List<Port> ports() {
+    return List.copyOf(ports);
+  }
+
+  @Override
+  public int eventDescriptor() {
+    return eventDescriptor;
+  }
+
+  @Override
+  public void drainEvents(Consumer<DeviceEvent> consumer) {
+    if (!closed) {
+      events.drain().forEach(consumer);
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    resources.close();
+  }
+}

@@ -1,0 +1,275 @@
+package io.roundhouse.internal.transport.verbs;
+
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.Port;
+import io.roundhouse.internal.transport.PortAddress;
+import io.roundhouse.internal.transport.PortListener;
+import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.SlotPool;
+import io.roundhouse.internal.transport.TransportException;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.function.Consumer;
+import org.agrona.collections.Int2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One port of an adapter: its staging pools, the queues that its links share, and the links. */
+final class VerbsPort implements Port {
+  private static final int DEFERRED_PER_POLL = 32;
+
+  private final Domain domain;
+  private final int number;
+  private final PortOptions options;
+  private final PortAddress address;
+  private final QueueSizes sizes;
+  private final CompletionQueue completions;
+  private final ReceiveQueue receives;
+  private final WriteRequest request;
+  private final SlotPool sendSlots;
+  private final int sendKey;
+  private final SlotPool receiveSlots;
+  private final Endpoint.Target slotTarget;
+  private final Int2ObjectHashMap<VerbsLink> linksByQueuePair = new Int2ObjectHashMap<>();
+  private final BitSet linkedPeers = new BitSet();
+
+  /** What came to light outside a poll. It is reported before anything newer. */
+  private final Queue<Consumer<PortListener>> deferred = new ArrayDeque<>();
+
+  private PortInfo info;
+  private volatile boolean infoIsStale;
+
+  VerbsPort(Domain domain, int number, PortOptions options, Resources owner) {
+    this.domain = domain;
+    this.number = number;
+    this.options = options;
+    info = query();
+    address =
+        new PortAddress(
+            VerbsTransport.NAME, info.name(), info.network(), false, info.bitsPerSecond());
+    sizes = QueueSizes.fit(info.device(), domain.context().limits(), options.ranks());
+    long poolBytes = (long) options.slots() * options.slotBytes();
+    Domain.Region source = domain.registerSource(poolBytes, owner);
+    sendSlots = new SlotPool(source.memory(), options.slotBytes());
+    sendKey = source.localKey();
+    Domain.Region target = domain.registerTarget(poolBytes, owner);
+    receiveSlots = new SlotPool(target.memory(), options.slotBytes());
+    slotTarget =
+        new Endpoint.Target(
+            target.memory().address(), target.remoteKey(), options.slotBytes(), options.slots());
+    completions = new CompletionQueue(domain, sizes.completions(), options.rank(), owner);
+    receives = new ReceiveQueue(domain, sizes.receives(), owner);
+    request = new WriteRequest(domain);
+    owner.onClose(() -> links().forEach(VerbsLink::close));
+  }
+
+  private PortInfo query() {
+    PortInfo found = domain.context().port(number);
+    if (found.problem().isPresent()) {
+      throw new TransportException(found.problem().get().toString());
+    }
+    int largestWrite = Math.max(options.slotBytes(), options.maxFrameBytes());
+    if (largestWrite > found.maxMessageBytes()) {
+      throw new TransportException(
+          ("port %s carries at most %d bytes in one write, not %d (lower"
+                  + " roundhouse.pipeline.largest-chunk or roundhouse.messages.ring-size)")
+              .formatted(found.name(), found.maxMessageBytes(), largestWrite));
+    }
+    return found;
+  }
+
+  @Override
+  public PortAddress address() {
+    return address;
+  }
+
+  @Override
+  public Link createLink(int peer, long epoch) {
+    if (linkedPeers.get(Objects.checkIndex(peer, options.ranks()))) {
+      throw new IllegalStateException("a link to rank " + peer + " is already open");
+    }
+    Resources resources = new Resources();
+    try {
+      VerbsLink link = new VerbsLink(this, peer, epoch, currentInfo(), resources);
+      linksByQueuePair.put(link.queuePair().number(), link);
+      linkedPeers.set(peer);
+      resources.onClose(() -> linkedPeers.clear(peer));
+      return link;
+    } catch (VerbsException e) {
+      resources.close();
+      throw MemoryLockLimit.explain(
+          "cannot create a link to rank " + peer + " on " + address.name(), e, options);
+    }
+  }
+
+  private PortInfo currentInfo() {
+    if (infoIsStale) {
+      infoIsStale = false;
+      try {
+        info = query();
+      } catch (RuntimeException stillUnusable) {
+        infoIsStale = true;
+        throw stillUnusable;
+      }
+    }
+    return info;
+  }
+
+  /** Makes the next link ask for the port's addresses again. Any thread may call this. */
+  void invalidateInfo() {
+    infoIsStale = true;
+  }
+
+  /**
+   * The queue is emptied on both sides of the destruction. Before, because mlx5 would drop the
+   * queue pair's completions, and the receives that they used would never be replaced. After,
+   * because other providers leave them, and the next queue pair may get the same number.
+   */
+  QueuePair createQueuePair(Resources owner) {
+    QueuePair queuePair = QueuePair.create(domain, completions, receives, sizes.sendDepth());
+    owner.onClose(() -> linksByQueuePair.remove(queuePair.number()));
+    owner.onClose(this::deferCompletions);
+    owner.own(queuePair.address(), Verbs.IBV_DESTROY_QP);
+    owner.onClose(this::deferCompletions);
+    return queuePair;
+  }
+
+  /** This ends, because receives are not replaced meanwhile and nothing is posted. */
+  private void deferCompletions() {
+    for (int count = completions.poll(); count > 0; count = completions.poll()) {
+      for (int index = 0; index < count; index++) {
+        VerbsLink link = linksByQueuePair.get(completions.queuePair(index));
+        long id = completions.id(index);
+        int status = completions.status(index);
+        int vendorError = completions.vendorError(index);
+        int immediate = completions.immediate(index);
+        defer(listener -> deliver(link, id, status, vendorError, immediate, listener));
+      }
+    }
+  }
+
+  void defer(Consumer<PortListener> report) {
+    deferred.add(report);
+  }
+
+  @Override
+  public int poll(PortListener listener) {
+    try {
+      int count = deferred.isEmpty() ? pollCompletions(listener) : pollDeferred(listener);
+      receives.refill();
+      return count;
+    } catch (VerbsException e) {
+      failLinks(e);
+      return pollDeferred(listener);
+    }
+  }
+
+  private int pollCompletions(PortListener listener) {
+    int count = completions.poll();
+    for (int index = 0; index < count; index++) {
+      deliver(
+          linksByQueuePair.get(completions.queuePair(index)),
+          completions.id(index),
+          completions.status(index),
+          completions.vendorError(index),
+          completions.immediate(index),
+          listener);
+    }
+    return count;
+  }
+
+  private int pollDeferred(PortListener listener) {
+    int count = Math.min(deferred.size(), DEFERRED_PER_POLL);
+    for (int index = 0; index < count; index++) {
+      deferred.remove().accept(listener);
+    }
+    return count;
+  }
+
+  private void deliver(
+      @Nullable VerbsLink link,
+      long id,
+      int status,
+      int vendorError,
+      int immediate,
+      PortListener listener) {
+    if (id == ReceiveQueue.REQUEST_ID) {
+      receives.consumed();
+    }
+    if (link != null) {
+      link.onCompletion(id, status, vendorError, immediate, listener);
+    }
+  }
+
+  /** A shared queue that fails takes all links with it. */
+  private void failLinks(VerbsException failure) {
+    links().forEach(link -> link.failLater(address.name() + ": " + failure.getMessage()));
+  }
+
+  private List<VerbsLink> links() {
+    return List.copyOf(linksByQueuePair.values());
+  }
+
+  @Override
+  public int wakeDescriptor() {
+    return completions.descriptor();
+  }
+
+  @Override
+  public void arm() {
+    try {
+      completions.arm();
+    } catch (VerbsException e) {
+      failLinks(e);
+    }
+  }
+
+  @Override
+  public void disarm() {
+    completions.clearEvents();
+  }
+
+  @Override
+  public SlotPool receiveSlots() {
+    return receiveSlots;
+  }
+
+  /** Whether the completion or receive queue at this address is this port's. */
+  boolean ownsQueue(long queue) {
+    return queue == completions.address() || queue == receives.address();
+  }
+
+  int number() {
+    return number;
+  }
+
+  Domain domain() {
+    return domain;
+  }
+
+  PortOptions options() {
+    return options;
+  }
+
+  int sendDepth() {
+    return sizes.sendDepth();
+  }
+
+  WriteRequest request() {
+    return request;
+  }
+
+  SlotPool sendSlots() {
+    return sendSlots;
+  }
+
+  int sendKey() {
+    return sendKey;
+  }
+
+  Endpoint.Target slotTarget() {
+    return slotTarget;
+  }
+}

@@ -1,0 +1,27 @@
+package io.roundhouse.internal.transport.verbs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ImmediateTest {
+  @Test
+  void keepsKindAndValueApart() {
+    assertThat(Immediate.kind(Immediate.frame(1 << 28))).isEqualTo(Immediate.FRAME);
+    assertThat(Immediate.value(Immediate.frame(1 << 28))).isEqualTo(1 << 28);
+    assertThat(Immediate.kind(Immediate.chunk(31))).isEqualTo(Immediate.CHUNK);
+    assertThat(Immediate.value(Immediate.chunk(31))).isEqualTo(31);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, (1L << 32) - 8, (1L << 33) - 8, 1L << 33, (1L << 60) - 64})
+  void restoresACreditBeyondItsThirtyBits(long previous) {
+    for (long ahead : new long[] {0, 8, 1 << 16, 1 << 30}) {
+      int credit = Immediate.credit(previous + ahead);
+      assertThat(Immediate.kind(credit)).isEqualTo(Immediate.CREDIT);
+      assertThat(Immediate.position(credit, previous)).isEqualTo(previous + ahead);
+    }
+  }
+}

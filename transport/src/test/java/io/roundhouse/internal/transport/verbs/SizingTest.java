@@ -1,0 +1,49 @@
+package io.roundhouse.internal.transport.verbs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.TransportException;
+import org.junit.jupiter.api.Test;
+
+class SizingTest {
+  private static final Context.Limits LARGE = new Context.Limits(1, 32768, 4194303, 1024, 32767);
+  private static final Context.Limits SMALL = new Context.Limits(1, 16384, 32767, 960, 16384);
+
+  @Test
+  void aLargeAdapterGivesEveryLinkAFullSendQueue() {
+    assertThat(QueueSizes.fit("big", LARGE, 1024).sendDepth()).isEqualTo(128);
+  }
+
+  @Test
+  void theCompletionQueueHoldsEverythingAtOnce() {
+    for (int links = 1; links <= 1024; links++) {
+      QueueSizes sizes = QueueSizes.fit("small", SMALL, links);
+      assertThat(sizes.completions())
+          .isBetween(sizes.receives() + links * (sizes.sendDepth() + 1), SMALL.completions());
+    }
+  }
+
+  @Test
+  void refusesMoreRanksThanTheQueuesCanServe() {
+    assertThatThrownBy(() -> QueueSizes.fit("small", SMALL, 10_000))
+        .isInstanceOf(TransportException.class)
+        .hasMessageContaining("too small for 10000 ranks");
+  }
+
+  @Test
+  void aThousandRanksFitAQuarterOfAGibibyte() {
+    assertThat(MemoryLockLimit.need(new PortOptions(0, 1024, 64 << 10, 128 << 10, 32)))
+        .isBetween(136L << 20, 256L << 20);
+  }
+
+  @Test
+  void readsTheSoftLimitOnLockedMemory() {
+    String above = "Max open files            1024       4096       files\n";
+    assertThat(MemoryLockLimit.parse(above + "Max locked memory    65536   unlimited   bytes\n"))
+        .hasValue(65536);
+    assertThat(MemoryLockLimit.parse(above + "Max locked memory    unlimited   unlimited  bytes\n"))
+        .isEmpty();
+  }
+}

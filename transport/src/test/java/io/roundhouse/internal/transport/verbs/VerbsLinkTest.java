@@ -1,0 +1,218 @@
+package io.roundhouse.internal.transport.verbs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.management.ThreadMXBean;
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.PortListener;
+import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.Slot;
+import io.roundhouse.internal.transport.TestPort;
+import io.roundhouse.internal.transport.Transport;
+import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.TransportFixture;
+import java.lang.management.ManagementFactory;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** What only verbs can get wrong. Needs an RDMA port. */
+@Tag("lab")
+class VerbsLinkTest extends TransportFixture {
+  /** So large that the queues run out before it does. */
+  private static final int LARGE_RING = 256 * 1024;
+
+  private TestPort a;
+  private TestPort b;
+  private Link aToB;
+  private Link bToA;
+
+  @Override
+  protected Transport transport() {
+    return new VerbsTransport();
+  }
+
+  private void openPair() {
+    a = open(new PortOptions(0, RANKS, LARGE_RING, SLOT_BYTES, SLOTS));
+    b = open(new PortOptions(1, RANKS, LARGE_RING, SLOT_BYTES, SLOTS));
+    Pair pair = connect(a, b, 0);
+    aToB = pair.near();
+    bToA = pair.far();
+  }
+
+  private static int fillSendQueue(Link link) {
+    int sent = 0;
+    while (TestPort.trySend(link, payload(sent, 8))) {
+      sent++;
+    }
+    return sent;
+  }
+
+  @Test
+  void carriesManyMoreFramesThanSendSlotsBothWays() {
+    openPair();
+    run(
+        new FrameStream(a, aToB, b, 3000, index -> payload(index, 1 + index % 300)),
+        new FrameStream(b, bToA, a, 3000, index -> payload(-index, 16)));
+  }
+
+  @Test
+  void waitsForAReceiverThatIsOutOfReceives() {
+    openPair();
+    FrameStream stream = new FrameStream(a, aToB, b, 4500, index -> payload(index, 8));
+    // Only the sender is polled, so it gets through the receiver's receives and then stalls.
+    do {
+      assertThat(stream.sendSome()).isFalse();
+      a.port.arm();
+    } while (a.poll() > 0 || a.wakesWithin(1000));
+    a.port.disarm();
+    run(stream);
+  }
+
+  @Test
+  void sendsACreditThatFoundTheSendQueueFull() {
+    openPair();
+    int longest = LARGE_RING / 4 - 64;
+    for (int index = 0; index < 4; index++) {
+      send(aToB, payload(index, longest));
+    }
+    await("the frames", () -> b.frames.size() == 4);
+    assertThat(aToB.claimFrame(longest)).isEqualTo(Link.NO_ROOM);
+    assertThat(fillSendQueue(bToA)).isEqualTo(128);
+    bToA.release(b.frames.getLast().position());
+    await("the credit", () -> a.rooms.contains(aToB));
+    assertThat(aToB.claimFrame(longest)).isNotEqualTo(Link.NO_ROOM);
+  }
+
+  @Test
+  void keepsASendSlotForAClaimedFrame() {
+    openPair();
+    assertThat(aToB.claimFrame(8)).isNotEqualTo(Link.NO_ROOM);
+    Slot staged = aToB.claimChunk(0);
+    int chunks = 0;
+    while (aToB.postChunk(staged, 0, 8)) {
+      chunks++;
+    }
+    assertThat(chunks).isEqualTo(127);
+    aToB.postFrame();
+    assertThat(nextFrame(b).length()).isEqualTo(8);
+    await("room", () -> a.rooms.contains(aToB));
+  }
+
+  @Test
+  void failsOnceWhenThePeersQueuePairIsGone() {
+    openPair();
+    bToA.close();
+    send(aToB, payload(0, 8));
+    await("a failure", () -> !a.failures.isEmpty());
+    assertThat(aToB.claimFrame(8)).isEqualTo(Link.NO_ROOM);
+    settle();
+    assertThat(a.failures).singleElement().asString().contains("the peer does not answer");
+  }
+
+  @Test
+  void aQueuePairThatBrokeWhileIdleCanBeMadeToShow() {
+    openPair();
+    QueuePair queuePair = ((VerbsLink) aToB).queuePair();
+    queuePair.halt();
+    QueuePair.provokeCompletion(((VerbsPort) a.port).domain().dataPath(), queuePair.address());
+    await("a failure", () -> !a.failures.isEmpty());
+    assertThat(a.failures).singleElement().asString().contains("the queue pair broke");
+  }
+
+  @Test
+  void closingALinkKeepsTheWaitingFramesOfOthersInOrder() {
+    openPair();
+    Pair fromC = connect(open(new PortOptions(2, RANKS, LARGE_RING, SLOT_BYTES, SLOTS)), b, 0);
+    fillSendQueue(fromC.near());
+    FrameStream stream = new FrameStream(a, aToB, b, 300, index -> payload(index, 8));
+    stream.sendSome();
+    fromC.far().close();
+    run(stream);
+    assertThat(b.frames).isEmpty();
+  }
+
+  @Test
+  void allocatesNothingToPostAndPoll() {
+    openPair();
+    Releaser releaser = new Releaser();
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    // One clean round is enough, because linking and compiling allocate now and then.
+    long allocated = Long.MAX_VALUE;
+    for (int round = 0; round < 100 && allocated > 0 && releaser.failure == null; round++) {
+      long before = threads.getCurrentThreadAllocatedBytes();
+      for (int goal = releaser.frames + 64; releaser.frames < goal && releaser.failure == null; ) {
+        if (aToB.claimFrame(8) != Link.NO_ROOM) {
+          aToB.postFrame();
+        }
+        b.port.poll(releaser);
+        bToA.release(releaser.position);
+        a.port.poll(releaser);
+      }
+      allocated = threads.getCurrentThreadAllocatedBytes() - before;
+    }
+    assertThat(releaser.failure).isNull();
+    assertThat(allocated).isZero();
+  }
+
+  @Test
+  void opensForAThousandRanks() {
+    TestPort near = open(new PortOptions(0, 1024, RING_BYTES, SLOT_BYTES, SLOTS));
+    TestPort far = open(new PortOptions(1023, 1024, RING_BYTES, SLOT_BYTES, SLOTS));
+    run(new FrameStream(near, connect(near, far, 0).near(), far, 300, i -> payload(i, 8)));
+  }
+
+  @Test
+  void refusesSlotsBeyondThePortsLargestMessage() {
+    long largest;
+    try (Context context = Context.open(portOf(0).device())) {
+      largest = context.port(1).maxMessageBytes();
+    }
+    int slotBytes = Math.toIntExact(largest + 64);
+    assertThatThrownBy(() -> open(new PortOptions(0, RANKS, RING_BYTES, slotBytes, 1)))
+        .isInstanceOf(TransportException.class)
+        .hasMessageContainingAll("at most " + largest, "largest-chunk");
+  }
+
+  /** Root is exempt from the limit, so the lab's script gives up CAP_IPC_LOCK. */
+  @Test
+  void explainsALowLimitOnLockedMemory() throws Exception {
+    OptionalLong usual = MemoryLockLimit.bytes();
+    limitLockedMemory("65536");
+    try {
+      assertThatThrownBy(() -> open(0))
+          .isInstanceOf(TransportException.class)
+          .hasMessageContainingAll("is 64 KiB", "needs up to 1944 KiB", "ulimit -l unlimited");
+    } finally {
+      limitLockedMemory(usual.isPresent() ? Long.toString(usual.getAsLong()) : "unlimited");
+    }
+  }
+
+  private static void limitLockedMemory(String soft) throws Exception {
+    Commands.run("prlimit", "--pid=" + ProcessHandle.current().pid(), "--memlock=" + soft + ":");
+  }
+
+  private static final class Releaser implements PortListener {
+    int frames;
+    long position;
+    String failure;
+
+    @Override
+    public void onFrame(Link link, long offset, int length, long end) {
+      frames++;
+      position = end;
+    }
+
+    @Override
+    public void onChunk(Link link, int slot) {}
+
+    @Override
+    public void onRoom(Link link) {}
+
+    @Override
+    public void onFailure(Link link, String cause) {
+      failure = cause;
+    }
+  }
+}
