@@ -138,7 +138,11 @@ final class ElementCombiner<A> implements Combiner {
   /** The two indices may differ only for a short run. */
   private void run(A in, int from, A out, int to, int count, MemorySegment arrived, long offset) {
     if (count >= SHORTEST_KERNEL_RUN) {
-      kernel.apply(in, out, to, to + count, arrived, offset - ((long) to << shift));
+      int longest = Workspace.BLOCK_BYTES >> shift;
+      for (long done = 0; done < count; done += longest) {
+        int step = (int) Math.min(longest, count - done);
+        kernel.apply(in, out, to + (int) done, step, arrived, offset + (done << shift));
+      }
       return;
     }
     for (int i = 0; i < count; i++) {

@@ -1,10 +1,11 @@
 package io.roundhouse.internal.reduction;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import io.roundhouse.internal.memory.Workspace;
 import java.lang.foreign.MemorySegment;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
 
 /** The loops over floating-point elements. */
 final class FloatingKernels {
@@ -13,27 +14,35 @@ final class FloatingKernels {
   static Kernel<double[]> doubles(Operation operation) {
     return switch (operation) {
       case SUM ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] + doubleAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            DoubleBuffer values = FloatingViews.doubles(arrived, offset, count);
+            int length = bounded(count);
+            for (int i = 0; i < length; i++) {
+              out[first + i] = in[first + i] + values.get(i);
             }
           };
       case PRODUCT ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] * doubleAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            DoubleBuffer values = FloatingViews.doubles(arrived, offset, count);
+            int length = bounded(count);
+            for (int i = 0; i < length; i++) {
+              out[first + i] = in[first + i] * values.get(i);
             }
           };
       case MIN ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = Math.min(in[i], doubleAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            DoubleBuffer values = FloatingViews.doubles(arrived, offset, count);
+            int length = bounded(count);
+            for (int i = 0; i < length; i++) {
+              out[first + i] = Math.min(in[first + i], values.get(i));
             }
           };
       case MAX ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = Math.max(in[i], doubleAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            DoubleBuffer values = FloatingViews.doubles(arrived, offset, count);
+            int length = bounded(count);
+            for (int i = 0; i < length; i++) {
+              out[first + i] = Math.max(in[first + i], values.get(i));
             }
           };
       case AND, OR, XOR -> throw operation.needsIntegers();
@@ -43,27 +52,35 @@ final class FloatingKernels {
   static Kernel<float[]> floats(Operation operation) {
     return switch (operation) {
       case SUM ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] + floatAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            FloatBuffer values = FloatingViews.floats(arrived, offset, count);
+            int length = bounded(count);
+            for (int i = 0; i < length; i++) {
+              out[first + i] = in[first + i] + values.get(i);
             }
           };
       case PRODUCT ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] * floatAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            FloatBuffer values = FloatingViews.floats(arrived, offset, count);
+            int length = bounded(count);
+            for (int i = 0; i < length; i++) {
+              out[first + i] = in[first + i] * values.get(i);
             }
           };
       case MIN ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = Math.min(in[i], floatAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            FloatBuffer values = FloatingViews.floats(arrived, offset, count);
+            int length = bounded(count);
+            for (int i = 0; i < length; i++) {
+              out[first + i] = Math.min(in[first + i], values.get(i));
             }
           };
       case MAX ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = Math.max(in[i], floatAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            FloatBuffer values = FloatingViews.floats(arrived, offset, count);
+            int length = bounded(count);
+            for (int i = 0; i < length; i++) {
+              out[first + i] = Math.max(in[first + i], values.get(i));
             }
           };
       case AND, OR, XOR -> throw operation.needsIntegers();
@@ -73,41 +90,41 @@ final class FloatingKernels {
   static Kernel<short[]> float16s(Operation operation) {
     return switch (operation) {
       case SUM ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] =
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] =
                   Float.floatToFloat16(
-                      Float.float16ToFloat(in[i])
-                          + Float.float16ToFloat(shortAt(arrived, origin, i)));
+                      Float.float16ToFloat(in[first + i])
+                          + Float.float16ToFloat(shortAt(arrived, offset, i)));
             }
           };
       case PRODUCT ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] =
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] =
                   Float.floatToFloat16(
-                      Float.float16ToFloat(in[i])
-                          * Float.float16ToFloat(shortAt(arrived, origin, i)));
+                      Float.float16ToFloat(in[first + i])
+                          * Float.float16ToFloat(shortAt(arrived, offset, i)));
             }
           };
       case MIN ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] =
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] =
                   Float.floatToFloat16(
                       Math.min(
-                          Float.float16ToFloat(in[i]),
-                          Float.float16ToFloat(shortAt(arrived, origin, i))));
+                          Float.float16ToFloat(in[first + i]),
+                          Float.float16ToFloat(shortAt(arrived, offset, i))));
             }
           };
       case MAX ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] =
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] =
                   Float.floatToFloat16(
                       Math.max(
-                          Float.float16ToFloat(in[i]),
-                          Float.float16ToFloat(shortAt(arrived, origin, i))));
+                          Float.float16ToFloat(in[first + i]),
+                          Float.float16ToFloat(shortAt(arrived, offset, i))));
             }
           };
       case AND, OR, XOR -> throw operation.needsIntegers();
@@ -117,52 +134,53 @@ final class FloatingKernels {
   static Kernel<short[]> bfloat16s(Operation operation) {
     return switch (operation) {
       case SUM ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] =
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] =
                   Bfloat16.round(
-                      Bfloat16.toFloat(in[i]) + Bfloat16.toFloat(shortAt(arrived, origin, i)));
+                      Bfloat16.toFloat(in[first + i])
+                          + Bfloat16.toFloat(shortAt(arrived, offset, i)));
             }
           };
       case PRODUCT ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] =
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] =
                   Bfloat16.round(
-                      Bfloat16.toFloat(in[i]) * Bfloat16.toFloat(shortAt(arrived, origin, i)));
+                      Bfloat16.toFloat(in[first + i])
+                          * Bfloat16.toFloat(shortAt(arrived, offset, i)));
             }
           };
       case MIN ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] =
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] =
                   Bfloat16.round(
                       Math.min(
-                          Bfloat16.toFloat(in[i]), Bfloat16.toFloat(shortAt(arrived, origin, i))));
+                          Bfloat16.toFloat(in[first + i]),
+                          Bfloat16.toFloat(shortAt(arrived, offset, i))));
             }
           };
       case MAX ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] =
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] =
                   Bfloat16.round(
                       Math.max(
-                          Bfloat16.toFloat(in[i]), Bfloat16.toFloat(shortAt(arrived, origin, i))));
+                          Bfloat16.toFloat(in[first + i]),
+                          Bfloat16.toFloat(shortAt(arrived, offset, i))));
             }
           };
       case AND, OR, XOR -> throw operation.needsIntegers();
     };
   }
 
-  private static double doubleAt(MemorySegment arrived, long origin, int index) {
-    return arrived.get(JAVA_DOUBLE_UNALIGNED, origin + 8L * index);
+  /** Changes no count, but C2 vectorises a loop over a buffer only if it sees that it is short. */
+  private static int bounded(int count) {
+    return Math.min(count, Workspace.BLOCK_BYTES / Float.BYTES);
   }
 
-  private static float floatAt(MemorySegment arrived, long origin, int index) {
-    return arrived.get(JAVA_FLOAT_UNALIGNED, origin + 4L * index);
-  }
-
-  private static short shortAt(MemorySegment arrived, long origin, int index) {
-    return arrived.get(JAVA_SHORT_UNALIGNED, origin + 2L * index);
+  private static short shortAt(MemorySegment arrived, long offset, int index) {
+    return arrived.get(JAVA_SHORT_UNALIGNED, offset + 2L * index);
   }
 }

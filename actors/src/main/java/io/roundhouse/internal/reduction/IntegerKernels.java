@@ -14,45 +14,45 @@ final class IntegerKernels {
   static Kernel<long[]> longs(Operation operation) {
     return switch (operation) {
       case SUM ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] + longAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = in[first + i] + longAt(arrived, offset, i);
             }
           };
       case PRODUCT ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] * longAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = in[first + i] * longAt(arrived, offset, i);
             }
           };
       case MIN ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = Math.min(in[i], longAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = Math.min(in[first + i], longAt(arrived, offset, i));
             }
           };
       case MAX ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = Math.max(in[i], longAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = Math.max(in[first + i], longAt(arrived, offset, i));
             }
           };
       case AND ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] & longAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = in[first + i] & longAt(arrived, offset, i);
             }
           };
       case OR ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] | longAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = in[first + i] | longAt(arrived, offset, i);
             }
           };
       case XOR ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] ^ longAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = in[first + i] ^ longAt(arrived, offset, i);
             }
           };
     };
@@ -61,45 +61,45 @@ final class IntegerKernels {
   static Kernel<int[]> ints(Operation operation) {
     return switch (operation) {
       case SUM ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] + intAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = in[first + i] + intAt(arrived, offset, i);
             }
           };
       case PRODUCT ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] * intAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = in[first + i] * intAt(arrived, offset, i);
             }
           };
       case MIN ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = Math.min(in[i], intAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = Math.min(in[first + i], intAt(arrived, offset, i));
             }
           };
       case MAX ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = Math.max(in[i], intAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = Math.max(in[first + i], intAt(arrived, offset, i));
             }
           };
       case AND ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] & intAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = in[first + i] & intAt(arrived, offset, i);
             }
           };
       case OR ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] | intAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = in[first + i] | intAt(arrived, offset, i);
             }
           };
       case XOR ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = in[i] ^ intAt(arrived, origin, i);
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = in[first + i] ^ intAt(arrived, offset, i);
             }
           };
     };
@@ -108,45 +108,45 @@ final class IntegerKernels {
   static Kernel<short[]> shorts(Operation operation) {
     return switch (operation) {
       case SUM ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (short) (in[i] + shortAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (short) (in[first + i] + shortAt(arrived, offset, i));
             }
           };
       case PRODUCT ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (short) (in[i] * shortAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (short) (in[first + i] * shortAt(arrived, offset, i));
             }
           };
       case MIN ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (short) Math.min(in[i], shortAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (short) Math.min(in[first + i], shortAt(arrived, offset, i));
             }
           };
       case MAX ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (short) Math.max(in[i], shortAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (short) Math.max(in[first + i], shortAt(arrived, offset, i));
             }
           };
       case AND ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (short) (in[i] & shortAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (short) (in[first + i] & shortAt(arrived, offset, i));
             }
           };
       case OR ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (short) (in[i] | shortAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (short) (in[first + i] | shortAt(arrived, offset, i));
             }
           };
       case XOR ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (short) (in[i] ^ shortAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (short) (in[first + i] ^ shortAt(arrived, offset, i));
             }
           };
     };
@@ -155,63 +155,63 @@ final class IntegerKernels {
   static Kernel<byte[]> bytes(Operation operation) {
     return switch (operation) {
       case SUM ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (byte) (in[i] + byteAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (byte) (in[first + i] + byteAt(arrived, offset, i));
             }
           };
       case PRODUCT ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (byte) (in[i] * byteAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (byte) (in[first + i] * byteAt(arrived, offset, i));
             }
           };
       case MIN ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (byte) Math.min(in[i], byteAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (byte) Math.min(in[first + i], byteAt(arrived, offset, i));
             }
           };
       case MAX ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (byte) Math.max(in[i], byteAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (byte) Math.max(in[first + i], byteAt(arrived, offset, i));
             }
           };
       case AND ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (byte) (in[i] & byteAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (byte) (in[first + i] & byteAt(arrived, offset, i));
             }
           };
       case OR ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (byte) (in[i] | byteAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (byte) (in[first + i] | byteAt(arrived, offset, i));
             }
           };
       case XOR ->
-          (in, out, from, to, arrived, origin) -> {
-            for (int i = from; i < to; i++) {
-              out[i] = (byte) (in[i] ^ byteAt(arrived, origin, i));
+          (in, out, first, count, arrived, offset) -> {
+            for (int i = 0; i < count; i++) {
+              out[first + i] = (byte) (in[first + i] ^ byteAt(arrived, offset, i));
             }
           };
     };
   }
 
-  private static long longAt(MemorySegment arrived, long origin, int index) {
-    return arrived.get(JAVA_LONG_UNALIGNED, origin + 8L * index);
+  private static long longAt(MemorySegment arrived, long offset, int index) {
+    return arrived.get(JAVA_LONG_UNALIGNED, offset + 8L * index);
   }
 
-  private static int intAt(MemorySegment arrived, long origin, int index) {
-    return arrived.get(JAVA_INT_UNALIGNED, origin + 4L * index);
+  private static int intAt(MemorySegment arrived, long offset, int index) {
+    return arrived.get(JAVA_INT_UNALIGNED, offset + 4L * index);
   }
 
-  private static short shortAt(MemorySegment arrived, long origin, int index) {
-    return arrived.get(JAVA_SHORT_UNALIGNED, origin + 2L * index);
+  private static short shortAt(MemorySegment arrived, long offset, int index) {
+    return arrived.get(JAVA_SHORT_UNALIGNED, offset + 2L * index);
   }
 
-  private static byte byteAt(MemorySegment arrived, long origin, int index) {
-    return arrived.get(JAVA_BYTE, origin + index);
+  private static byte byteAt(MemorySegment arrived, long offset, int index) {
+    return arrived.get(JAVA_BYTE, offset + index);
   }
 }

@@ -11,10 +11,8 @@ import java.lang.foreign.MemorySegment;
 interface Kernel<A> {
 
   /**
-   * Sets {@code out[i]} from {@code in[i]} and element {@code i} of {@code arrived}, for {@code
-   * from <= i < to}.
-   *
-   * @param origin where element 0 would be in {@code arrived}; it may be negative
+   * Combines {@code count} elements at {@code offset} with those of {@code in} from {@code first}
+   * on. They fill at most one workspace block.
    */
-  void apply(A in, A out, int from, int to, MemorySegment arrived, long origin);
+  void apply(A in, A out, int first, int count, MemorySegment arrived, long offset);
 }
