@@ -21,7 +21,7 @@ import java.util.Objects;
  * Buffer secondColumn = matrix.strided(1, rows, 1, columns);
  * }
  */
-public final class Buffer {
+public sealed class Buffer permits RegisteredBuffer {
   private static final Buffer EMPTY = of(new byte[0]);
 
   /** Never started, so it owns no arena: only a confined segment is closed to it. */

@@ -73,6 +73,7 @@ public interface Link extends AutoCloseable {
   /**
    * Stops all traffic: afterwards the device neither reads nor writes a slot for this link, and
    * nothing more is reported on it. {@link #inbox} and slots stay readable until the device closes.
+   * Where chunks are not retained, a live peer may still fill the slots that it was granted.
    */
   @Override
   void close();

@@ -1,0 +1,294 @@
+package io.roundhouse;
+
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation that finishes in the background; no call is needed for its progress. Once it has
+ * ended, either way, the library no longer touches its buffers.
+ *
+ * <p>A callback attached without {@code Async} may run on the rank's event loop, which communicates
+ * nothing meanwhile: keep it short, and never block in it.
+ *
+ * @param <T> the result's type
+ */
+public sealed interface Request<T extends @Nullable Object> extends CompletionStage<T>
+    permits Promise {
+  /**
+   * Returns a request that ends when all of these have ended, so that all their buffers are free.
+   * If some fail, it fails as the first of those in the collection did.
+   */
+  static Request<@Nullable Void> all(Collection<? extends Request<?>> requests) {
+    return Stages.all(requests);
+  }
+
+  /**
+   * Waits for the end and returns the result. What a callback in the chain threw is thrown as it
+   * is, if it is unchecked.
+   *
+   * @throws RoundhouseException if the operation failed
+   * @throws WaitInterruptedException on an interrupt, which ends the wait but not the operation
+   * @throws IllegalStateException if called from a callback on the event loop before the end, since
+   *     it would wait for ever
+   */
+  T join();
+
+  /** Returns whether it has ended, with a result or a failure. */
+  boolean isDone();
+
+  /**
+   * Asks that a receive or probe that no message has matched fail with {@link CancelledException}.
+   * It has no effect on any other request. Either way, the request's end says what happened.
+   */
+  void cancel();
+
+  /** Returns a copy: completing or cancelling it does not affect this request. */
+  @Override
+  CompletableFuture<T> toCompletableFuture();
+
+  @Override
+  default <U extends @Nullable Object> Request<U> thenApply(Function<? super T, ? extends U> fn) {
+    return Stages.derive(this, stage -> stage.thenApply(fn));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<U> thenApplyAsync(
+      Function<? super T, ? extends U> fn) {
+    return Stages.derive(this, stage -> stage.thenApplyAsync(fn));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<U> thenApplyAsync(
+      Function<? super T, ? extends U> fn, Executor executor) {
+    return Stages.derive(this, stage -> stage.thenApplyAsync(fn, executor));
+  }
+
+  @Override
+  default Request<@Nullable Void> thenAccept(Consumer<? super T> action) {
+    return Stages.derive(this, stage -> stage.thenAccept(action));
+  }
+
+  @Override
+  default Request<@Nullable Void> thenAcceptAsync(Consumer<? super T> action) {
+    return Stages.derive(this, stage -> stage.thenAcceptAsync(action));
+  }
+
+  @Override
+  default Request<@Nullable Void> thenAcceptAsync(Consumer<? super T> action, Executor executor) {
+    return Stages.derive(this, stage -> stage.thenAcceptAsync(action, executor));
+  }
+
+  @Override
+  default Request<@Nullable Void> thenRun(Runnable action) {
+    return Stages.derive(this, stage -> stage.thenRun(action));
+  }
+
+  @Override
+  default Request<@Nullable Void> thenRunAsync(Runnable action) {
+    return Stages.derive(this, stage -> stage.thenRunAsync(action));
+  }
+
+  @Override
+  default Request<@Nullable Void> thenRunAsync(Runnable action, Executor executor) {
+    return Stages.derive(this, stage -> stage.thenRunAsync(action, executor));
+  }
+
+  @Override
+  default <U extends @Nullable Object, V extends @Nullable Object> Request<V> thenCombine(
+      CompletionStage<? extends U> other, BiFunction<? super T, ? super U, ? extends V> fn) {
+    return Stages.derive(this, stage -> stage.thenCombine(other, fn));
+  }
+
+  @Override
+  default <U extends @Nullable Object, V extends @Nullable Object> Request<V> thenCombineAsync(
+      CompletionStage<? extends U> other, BiFunction<? super T, ? super U, ? extends V> fn) {
+    return Stages.derive(this, stage -> stage.thenCombineAsync(other, fn));
+  }
+
+  @Override
+  default <U extends @Nullable Object, V extends @Nullable Object> Request<V> thenCombineAsync(
+      CompletionStage<? extends U> other,
+      BiFunction<? super T, ? super U, ? extends V> fn,
+      Executor executor) {
+    return Stages.derive(this, stage -> stage.thenCombineAsync(other, fn, executor));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<@Nullable Void> thenAcceptBoth(
+      CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> action) {
+    return Stages.derive(this, stage -> stage.thenAcceptBoth(other, action));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<@Nullable Void> thenAcceptBothAsync(
+      CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> action) {
+    return Stages.derive(this, stage -> stage.thenAcceptBothAsync(other, action));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<@Nullable Void> thenAcceptBothAsync(
+      CompletionStage<? extends U> other,
+      BiConsumer<? super T, ? super U> action,
+      Executor executor) {
+    return Stages.derive(this, stage -> stage.thenAcceptBothAsync(other, action, executor));
+  }
+
+  @Override
+  default Request<@Nullable Void> runAfterBoth(CompletionStage<?> other, Runnable action) {
+    return Stages.derive(this, stage -> stage.runAfterBoth(other, action));
+  }
+
+  @Override
+  default Request<@Nullable Void> runAfterBothAsync(CompletionStage<?> other, Runnable action) {
+    return Stages.derive(this, stage -> stage.runAfterBothAsync(other, action));
+  }
+
+  @Override
+  default Request<@Nullable Void> runAfterBothAsync(
+      CompletionStage<?> other, Runnable action, Executor executor) {
+    return Stages.derive(this, stage -> stage.runAfterBothAsync(other, action, executor));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<U> applyToEither(
+      CompletionStage<? extends T> other, Function<? super T, U> fn) {
+    return Stages.derive(this, stage -> stage.applyToEither(other, fn));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<U> applyToEitherAsync(
+      CompletionStage<? extends T> other, Function<? super T, U> fn) {
+    return Stages.derive(this, stage -> stage.applyToEitherAsync(other, fn));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<U> applyToEitherAsync(
+      CompletionStage<? extends T> other, Function<? super T, U> fn, Executor executor) {
+    return Stages.derive(this, stage -> stage.applyToEitherAsync(other, fn, executor));
+  }
+
+  @Override
+  default Request<@Nullable Void> acceptEither(
+      CompletionStage<? extends T> other, Consumer<? super T> action) {
+    return Stages.derive(this, stage -> stage.acceptEither(other, action));
+  }
+
+  @Override
+  default Request<@Nullable Void> acceptEitherAsync(
+      CompletionStage<? extends T> other, Consumer<? super T> action) {
+    return Stages.derive(this, stage -> stage.acceptEitherAsync(other, action));
+  }
+
+  @Override
+  default Request<@Nullable Void> acceptEitherAsync(
+      CompletionStage<? extends T> other, Consumer<? super T> action, Executor executor) {
+    return Stages.derive(this, stage -> stage.acceptEitherAsync(other, action, executor));
+  }
+
+  @Override
+  default Request<@Nullable Void> runAfterEither(CompletionStage<?> other, Runnable action) {
+    return Stages.derive(this, stage -> stage.runAfterEither(other, action));
+  }
+
+  @Override
+  default Request<@Nullable Void> runAfterEitherAsync(CompletionStage<?> other, Runnable action) {
+    return Stages.derive(this, stage -> stage.runAfterEitherAsync(other, action));
+  }
+
+  @Override
+  default Request<@Nullable Void> runAfterEitherAsync(
+      CompletionStage<?> other, Runnable action, Executor executor) {
+    return Stages.derive(this, stage -> stage.runAfterEitherAsync(other, action, executor));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<U> thenCompose(
+      Function<? super T, ? extends CompletionStage<U>> fn) {
+    return Stages.derive(this, stage -> stage.thenCompose(fn));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<U> thenComposeAsync(
+      Function<? super T, ? extends CompletionStage<U>> fn) {
+    return Stages.derive(this, stage -> stage.thenComposeAsync(fn));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<U> thenComposeAsync(
+      Function<? super T, ? extends CompletionStage<U>> fn, Executor executor) {
+    return Stages.derive(this, stage -> stage.thenComposeAsync(fn, executor));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<U> handle(
+      BiFunction<? super T, @Nullable Throwable, ? extends U> fn) {
+    return Stages.derive(this, stage -> stage.handle(fn));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<U> handleAsync(
+      BiFunction<? super T, @Nullable Throwable, ? extends U> fn) {
+    return Stages.derive(this, stage -> stage.handleAsync(fn));
+  }
+
+  @Override
+  default <U extends @Nullable Object> Request<U> handleAsync(
+      BiFunction<? super T, @Nullable Throwable, ? extends U> fn, Executor executor) {
+    return Stages.derive(this, stage -> stage.handleAsync(fn, executor));
+  }
+
+  @Override
+  default Request<T> whenComplete(BiConsumer<? super T, ? super @Nullable Throwable> action) {
+    return Stages.derive(this, stage -> stage.whenComplete(action));
+  }
+
+  @Override
+  default Request<T> whenCompleteAsync(BiConsumer<? super T, ? super @Nullable Throwable> action) {
+    return Stages.derive(this, stage -> stage.whenCompleteAsync(action));
+  }
+
+  @Override
+  default Request<T> whenCompleteAsync(
+      BiConsumer<? super T, ? super @Nullable Throwable> action, Executor executor) {
+    return Stages.derive(this, stage -> stage.whenCompleteAsync(action, executor));
+  }
+
+  @Override
+  default Request<T> exceptionally(Function<Throwable, ? extends T> fn) {
+    return Stages.derive(this, stage -> stage.exceptionally(fn));
+  }
+
+  @Override
+  default Request<T> exceptionallyAsync(Function<Throwable, ? extends T> fn) {
+    return Stages.derive(this, stage -> stage.exceptionallyAsync(fn));
+  }
+
+  @Override
+  default Request<T> exceptionallyAsync(Function<Throwable, ? extends T> fn, Executor executor) {
+    return Stages.derive(this, stage -> stage.exceptionallyAsync(fn, executor));
+  }
+
+  @Override
+  default Request<T> exceptionallyCompose(Function<Throwable, ? extends CompletionStage<T>> fn) {
+    return Stages.derive(this, stage -> stage.exceptionallyCompose(fn));
+  }
+
+  @Override
+  default Request<T> exceptionallyComposeAsync(
+      Function<Throwable, ? extends CompletionStage<T>> fn) {
+    return Stages.derive(this, stage -> stage.exceptionallyComposeAsync(fn));
+  }
+
+  @Override
+  default Request<T> exceptionallyComposeAsync(
+      Function<Throwable, ? extends CompletionStage<T>> fn, Executor executor) {
+    return Stages.derive(this, stage -> stage.exceptionallyComposeAsync(fn, executor));
+  }
+}

@@ -1,0 +1,102 @@
+package io.roundhouse;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.config.SettingsException;
+import io.roundhouse.internal.config.SettingsReader;
+import io.roundhouse.internal.job.Job;
+import io.roundhouse.internal.job.Startup;
+import io.roundhouse.internal.schedules.Placement;
+import io.roundhouse.internal.schedules.Planner;
+import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.bootstrap.Bootstrap;
+import io.roundhouse.internal.transport.bootstrap.Bootstraps;
+import java.util.List;
+
+/**
+ * This process's part in a job. A program started by plain {@code java} is a job of one rank.
+ *
+ * {@snippet :
+ * try (Roundhouse job = Roundhouse.start()) {
+ *   Request<Void> summed = job.world().allreduce(Buffer.of(gradient), Reduction.SUM);
+ *   computeNextLayer();
+ *   summed.join();
+ * }
+ * }
+ */
+public final class Roundhouse implements AutoCloseable {
+  private final Job job;
+  private final Communicator world;
+
+  private Roundhouse(Job job, Planner planner) {
+    this.job = job;
+    world =
+        new Communicator(new Membership(job, job.world(), planner, Placement.of(job.hostOfRank())));
+  }
+
+  /**
+   * Joins the job with the settings of {@link ConfigFactory#load()}: system properties, then {@code
+   * application.conf}, then the defaults.
+   *
+   * @see #start(Config)
+   */
+  public static Roundhouse start() {
+    try {
+      return start(ConfigFactory.load());
+    } catch (ConfigException e) {
+      throw new ConfigurationException("The settings cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * Joins the job, and returns once every rank has. Settings that {@code config} lacks take their
+   * defaults.
+   *
+   * @throws ConfigurationException if the settings are wrong, or cannot be met on this host
+   * @throws RoundhouseException if a device cannot be opened, or the other ranks do not come
+   */
+  public static Roundhouse start(Config config) {
+    try {
+      Settings settings = SettingsReader.read(config);
+      Planner planner = new Planner(settings.collectives());
+      Bootstrap bootstrap =
+          Startup.BOOTSTRAP.isBound()
+              ? Startup.BOOTSTRAP.get()
+              : Bootstraps.fromEnvironment(System.getenv());
+      return new Roundhouse(Startup.start(settings, bootstrap), planner);
+    } catch (SettingsException e) {
+      throw new ConfigurationException(String.valueOf(e.getMessage()), e);
+    } catch (TransportException e) {
+      throw new RoundhouseException("Roundhouse cannot start: " + e.getMessage(), e);
+    }
+  }
+
+  /** Returns the communicator of all ranks. */
+  public Communicator world() {
+    return world;
+  }
+
+  /** Returns the rails on which this rank reaches the others: none, in a job of one rank. */
+  public List<Rail> rails() {
+    return job.usedRails().stream().map(rail -> new Rail(rail.transport(), rail.name())).toList();
+  }
+
+  /** Allocates a buffer outside the heap, which may be longer than any array. */
+  public RegisteredBuffer allocate(ElementType type, long count) {
+    job.requireOpen();
+    return RegisteredBuffer.allocate(type, count);
+  }
+
+  /**
+   * Leaves the job. It waits for pending collectives, up to {@code roundhouse.timeouts.close}, then
+   * fails unmatched receives, and finishes pending sends: a large one is finished when its receiver
+   * takes it, closes or dies. On an interrupted thread it fails whatever is pending instead.
+   * Afterwards every operation throws {@link IllegalStateException}. Closing again does nothing.
+   */
+  @Override
+  public void close() {
+    job.close();
+  }
+}

@@ -1,0 +1,82 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.loop.EventLoop;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Builds requests from requests. */
+final class Stages {
+  private static final int DEEPEST_NESTING = 16;
+  private static final ThreadLocal<int[]> NESTING = ThreadLocal.withInitial(() -> new int[1]);
+
+  private Stages() {}
+
+  /**
+   * A callback on a finished request runs at once, so a loop of stages would recurse. Past a small
+   * depth it goes on from the event loop instead, with an empty stack.
+   */
+  static <T extends @Nullable Object, U extends @Nullable Object> Request<U> derive(
+      Request<T> request, Function<CompletableFuture<T>, CompletableFuture<U>> attach) {
+    Promise<T> source = (Promise<T>) request;
+    EventLoop loop = source.loop();
+    int[] nesting = NESTING.get();
+    if (nesting[0] >= DEEPEST_NESTING) {
+      CompletableFuture<T> later = new CompletableFuture<>();
+      Promise<U> derived = new Promise<>(loop, attach.apply(later));
+      Runnable resume = () -> relay(source.future(), later);
+      if (loop == null) {
+        later.defaultExecutor().execute(resume);
+      } else {
+        loop.runCallback(resume);
+      }
+      return derived;
+    }
+    nesting[0]++;
+    try {
+      return new Promise<>(loop, attach.apply(source.future()));
+    } finally {
+      nesting[0]--;
+    }
+  }
+
+  static Request<@Nullable Void> all(Collection<? extends Request<?>> requests) {
+    List<Promise<?>> parts = requests.stream().<Promise<?>>map(part -> (Promise<?>) part).toList();
+    EventLoop loop = null;
+    for (Promise<?> part : parts) {
+      loop = loop == null ? part.loop() : loop;
+    }
+    Promise<@Nullable Void> all = new Promise<>(loop);
+    AtomicInteger remaining = new AtomicInteger(parts.size() + 1);
+    Runnable countDown =
+        () -> {
+          if (remaining.decrementAndGet() == 0) {
+            parts.stream()
+                .map(Promise::failure)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .ifPresentOrElse(all::fail, () -> all.succeed(null));
+          }
+        };
+    parts.forEach(part -> part.whenEnded(countDown));
+    countDown.run();
+    return all;
+  }
+
+  private static <T extends @Nullable Object> void relay(
+      CompletableFuture<T> from, CompletableFuture<T> to) {
+    var unused =
+        from.whenComplete(
+            (result, failure) -> {
+              if (failure == null) {
+                to.complete(result);
+              } else {
+                to.completeExceptionally(failure);
+              }
+            });
+  }
+}

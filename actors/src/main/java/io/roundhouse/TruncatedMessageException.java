@@ -1,0 +1,10 @@
+package io.roundhouse;
+
+/** A message was longer than its receive buffer. It is used up, and the buffer is unchanged. */
+public final class TruncatedMessageException extends RoundhouseException {
+  private static final long serialVersionUID = 1L;
+
+  TruncatedMessageException(String message) {
+    super(message, null);
+  }
+}

@@ -1,0 +1,136 @@
+package io.roundhouse.internal.collective;
+
+import akka.actor.typed.ActorRef;
+import akka.actor.typed.Behavior;
+import akka.actor.typed.javadsl.Behaviors;
+import io.roundhouse.internal.loop.LoopActor;
+import io.roundhouse.internal.matching.MatchingActor;
+import io.roundhouse.internal.matching.Outcome;
+import io.roundhouse.internal.matching.Payloads;
+import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.schedules.Step;
+import io.roundhouse.internal.wire.Fault;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one collective at a time, with one message for each finished round. */
+public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
+  /** The collective actor's protocol. */
+  public sealed interface Command {}
+
+  /** Only for an actor that is idle. */
+  public record Start(Run run) implements Command {}
+
+  private record TransferFailed(Fault fault) implements Command {}
+
+  private enum RoundFinished implements Command {
+    INSTANCE
+  }
+
+  private final ActorRef<Command> self;
+  private final ActorRef<MatchingActor.Command> matching;
+  private final CollectivePool pool;
+  private final Countdown round = new Countdown();
+  private Span scratch = Span.of(Payloads.allocate(0));
+  private @Nullable Execution execution;
+  private @Nullable Fault failure;
+
+  public static Behavior<Command> create(
+      ActorRef<MatchingActor.Command> matching, CollectivePool pool, Consumer<Throwable> faults) {
+    return Behaviors.setup(
+        context -> new CollectiveActor(context.getSelf(), matching, pool, faults));
+  }
+
+  private CollectiveActor(
+      ActorRef<Command> self,
+      ActorRef<MatchingActor.Command> matching,
+      CollectivePool pool,
+      Consumer<Throwable> faults) {
+    super(faults);
+    this.self = self;
+    this.matching = matching;
+    this.pool = pool;
+  }
+
+  @Override
+  protected void onMessage(Command command) {
+    switch (command) {
+      case Start(Run run) -> start(run);
+      case RoundFinished _ -> advance(Objects.requireNonNull(execution));
+      case TransferFailed(Fault fault) -> giveUp(Objects.requireNonNull(execution).run(), fault);
+    }
+  }
+
+  private void start(Run run) {
+    long scratchBytes = run.plan().schedule().scratchUnits() * run.plan().unitBytes();
+    if (scratch.bytes() < scratchBytes) {
+      try {
+        scratch = Span.of(Payloads.allocate(scratchBytes));
+      } catch (OutOfMemoryError e) {
+        giveUp(run, Fault.causedBy("it needs " + scratchBytes + " bytes of scratch memory", e));
+      }
+    }
+    execution = new Execution(run, scratch);
+    advance(execution);
+  }
+
+  private void advance(Execution current) {
+    List<Step.Transfer> transfers = failure == null ? localSteps(current) : List.of();
+    if (transfers.isEmpty()) {
+      finish(current.run());
+    } else {
+      round.remaining.setRelease(transfers.size());
+      matching.tell(current.exchange(transfers, round));
+    }
+  }
+
+  private List<Step.Transfer> localSteps(Execution current) {
+    try {
+      return current.advance();
+    } catch (RuntimeException | Error e) {
+      giveUp(current.run(), Fault.causedBy("a local copy or reduction threw", e));
+      return List.of();
+    }
+  }
+
+  /** The revocation ends the round's other transfers, here and on the other ranks. */
+  private void giveUp(Run run, Fault fault) {
+    if (failure == null) {
+      failure = fault;
+      matching.tell(new MatchingActor.Revoke(run.group(), run.sequence(), fault));
+    }
+  }
+
+  private void finish(Run run) {
+    Fault fault = failure;
+    failure = null;
+    execution = null;
+    pool.onFinished(self);
+    if (fault == null) {
+      run.outcome().succeed(null);
+    } else {
+      run.outcome().fail(fault, run.toString());
+    }
+  }
+
+  /** Counts a round's transfers as they end, on whichever loop. */
+  private final class Countdown implements Outcome<@Nullable Object> {
+    final AtomicInteger remaining = new AtomicInteger();
+
+    @Override
+    public void succeed(@Nullable Object result) {
+      if (remaining.decrementAndGet() == 0) {
+        self.tell(RoundFinished.INSTANCE);
+      }
+    }
+
+    @Override
+    public void fail(Fault fault, String transfer) {
+      self.tell(new TransferFailed(fault));
+      succeed(null);
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package io.roundhouse.internal.collective;
+
+import io.roundhouse.internal.matching.Inbound;
+import io.roundhouse.internal.matching.MatchingActor;
+import io.roundhouse.internal.matching.Outbound;
+import io.roundhouse.internal.matching.Outcome;
+import io.roundhouse.internal.matching.Window;
+import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.schedules.Range;
+import io.roundhouse.internal.schedules.Round;
+import io.roundhouse.internal.schedules.Step;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Walks a run's rounds: does their local steps, and turns the others into sends and receives. */
+final class Execution {
+  private final Run run;
+  private final Run.Plan plan;
+  private final Span scratch;
+  private int nextRound;
+
+  Execution(Run run, Span scratch) {
+    this.run = run;
+    this.plan = run.plan();
+    this.scratch = scratch;
+  }
+
+  Run run() {
+    return run;
+  }
+
+  /** Does local steps up to the next transfers and returns those, or none at the end. */
+  List<Step.Transfer> advance() {
+    List<Round> rounds = plan.schedule().rounds();
+    while (nextRound < rounds.size()) {
+      Round round = rounds.get(nextRound++);
+      for (int i = 0; i < round.local().size(); i++) {
+        perform(round.local().get(i));
+      }
+      if (!round.transfers().isEmpty()) {
+        return round.transfers();
+      }
+    }
+    return List.of();
+  }
+
+  MatchingActor.Exchange exchange(List<Step.Transfer> steps, Outcome<@Nullable Object> outcome) {
+    int sendCount = 0;
+    for (int i = 0; i < steps.size(); i++) {
+      sendCount += steps.get(i) instanceof Step.Send ? 1 : 0;
+    }
+    Outbound[] sends = new Outbound[sendCount];
+    Inbound[] receives = new Inbound[steps.size() - sendCount];
+    for (int i = 0, sent = 0; i < steps.size(); i++) {
+      switch (steps.get(i)) {
+        case Step.Send(int peer, Range source) ->
+            sends[sent++] =
+                new Outbound(
+                    run.group(), peer, run.sequence(), window(source), plan.call(), outcome);
+        case Step.Receive(int peer, Range target) ->
+            receives[i - sent] = receive(peer, target, null, outcome);
+        case Step.ReceiveReduce(int peer, Range operand, Range target, boolean arrivedIsLeft) -> {
+          Inbound.Reducing reducing =
+              new Inbound.Reducing(combiner(), span(operand), offset(operand), arrivedIsLeft);
+          receives[i - sent] = receive(peer, target, reducing, outcome);
+        }
+      }
+    }
+    return new MatchingActor.Exchange(sends, receives);
+  }
+
+  private Inbound receive(
+      int peer, Range target, Inbound.@Nullable Reducing how, Outcome<@Nullable Object> outcome) {
+    return new Inbound(
+        run.group(), peer, run.sequence(), window(target), plan.call(), how, outcome);
+  }
+
+  private void perform(Step.Local step) {
+    switch (step) {
+      case Step.Copy(Range source, Range target) ->
+          Span.copy(span(source), offset(source), span(target), offset(target), bytes(target));
+      case Step.Reduce(Range left, Range right, Range target) ->
+          combiner()
+              .combine(
+                  span(left),
+                  offset(left),
+                  span(right),
+                  offset(right),
+                  span(target),
+                  offset(target),
+                  bytes(target));
+    }
+  }
+
+  private Combiner combiner() {
+    return Objects.requireNonNull(plan.combiner(), "the schedule reduces, without a reduction");
+  }
+
+  private Window window(Range range) {
+    return new Window(span(range), offset(range), bytes(range), plan.type());
+  }
+
+  private Span span(Range range) {
+    return switch (range.region()) {
+      case INPUT -> plan.input();
+      case OUTPUT -> plan.output();
+      case SCRATCH -> scratch;
+    };
+  }
+
+  private long offset(Range range) {
+    return range.offset() * plan.unitBytes();
+  }
+
+  private long bytes(Range range) {
+    return range.count() * plan.unitBytes();
+  }
+}

@@ -1,0 +1,151 @@
+package io.roundhouse.internal.job;
+
+import akka.actor.typed.ActorRef;
+import io.roundhouse.internal.collective.CollectivePool;
+import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.loop.EventLoop;
+import io.roundhouse.internal.loop.Uninterruptibly;
+import io.roundhouse.internal.matching.Group;
+import io.roundhouse.internal.matching.MatchingActor;
+import io.roundhouse.internal.matching.Outcome;
+import io.roundhouse.internal.transport.PortAddress;
+import io.roundhouse.internal.wire.Fault;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A running rank, as the public API sees it: the way into the actors, and the way to end them. */
+public final class Job {
+  private static final Duration ABORT_PATIENCE = Duration.ofSeconds(5);
+  private static final String CLOSED = "this Roundhouse is closed";
+
+  private final Settings settings;
+  private final Roster roster;
+  private final EventLoop loop;
+  private final ActorRef<MatchingActor.Command> matching;
+  private final CollectivePool collectives;
+  private final Resources resources;
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private final CompletableFuture<Fault> terminated = new CompletableFuture<>();
+
+  Job(
+      Settings settings,
+      Roster roster,
+      EventLoop loop,
+      RankActor.Entrances entrances,
+      Resources resources) {
+    this.settings = settings;
+    this.roster = roster;
+    this.loop = loop;
+    this.matching = entrances.matching();
+    this.collectives = entrances.collectives();
+    this.resources = resources;
+  }
+
+  public EventLoop loop() {
+    return loop;
+  }
+
+  public Group world() {
+    return Group.world(roster.rank(), roster.cards().size());
+  }
+
+  /** For each rank of the job, a number that is equal for ranks on one host. */
+  public int[] hostOfRank() {
+    return roster.hostOfRank();
+  }
+
+  public List<PortAddress> usedRails() {
+    return roster.usedRails().mapToObj(roster::rail).toList();
+  }
+
+  public void requireOpen() {
+    if (closed.get()) {
+      throw new IllegalStateException("This Roundhouse is closed");
+    }
+  }
+
+  /** Starts a point-to-point operation, and runs its first steps if the loop is free. */
+  public void submit(MatchingActor.Command command, Outcome<?> outcome) {
+    requireOpen();
+    boolean borrowed = loop.tryBorrow();
+    try {
+      matching.tell(command);
+    } finally {
+      afterSubmit(borrowed, outcome);
+    }
+  }
+
+  /** Starts a collective, likewise. */
+  public void submit(Run run) {
+    requireOpen();
+    boolean borrowed = loop.tryBorrow();
+    try {
+      collectives.start(run);
+    } finally {
+      afterSubmit(borrowed, run.outcome());
+    }
+  }
+
+  /** For a command that is harmless if it comes too late. */
+  public void tell(MatchingActor.Command command) {
+    matching.tell(command);
+  }
+
+  private void afterSubmit(boolean borrowed, Outcome<?> outcome) {
+    if (borrowed) {
+      loop.giveBack();
+    }
+    if (closed.get()) {
+      // It raced with close(), so its message may find no actor.
+      var unused = terminated.thenAccept(fault -> outcome.fail(fault, "an operation"));
+    }
+  }
+
+  /** Finishes what is pending and frees everything. An interrupt fails what is pending instead. */
+  public void close() {
+    if (loop.isOwner()) {
+      throw new IllegalStateException(
+          "close() waits for the event loop, so a callback on that loop cannot call it");
+    }
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    Fault fault = Fault.of(Fault.Kind.OTHER, CLOSED);
+    try {
+      awaitCollectives(settings.timeouts().close());
+      takeLeave().await();
+    } catch (InterruptedException e) {
+      matching.tell(new MatchingActor.Abort(fault));
+      CountDownLatch aborted = takeLeave();
+      Uninterruptibly.await(() -> aborted.await(ABORT_PATIENCE.toNanos(), TimeUnit.NANOSECONDS));
+      Thread.currentThread().interrupt();
+    } finally {
+      // Their transfers have all ended by now, and they are about to.
+      Uninterruptibly.await(() -> awaitCollectives(ABORT_PATIENCE));
+      boolean interrupted = Thread.interrupted();
+      resources.close();
+      terminated.complete(fault);
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private CountDownLatch takeLeave() {
+    CountDownLatch done = new CountDownLatch(1);
+    matching.tell(new MatchingActor.Close(done::countDown));
+    return done;
+  }
+
+  private void awaitCollectives(Duration limit) throws InterruptedException {
+    long start = System.nanoTime();
+    while (collectives.hasPending() && System.nanoTime() - start < limit.toNanos()) {
+      Thread.sleep(1);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package io.roundhouse.internal.job;
+
+import io.roundhouse.internal.config.RailFilter;
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.transport.PortReport;
+import io.roundhouse.internal.transport.Problem;
+import io.roundhouse.internal.transport.Survey;
+import io.roundhouse.internal.transport.Transport;
+import io.roundhouse.internal.transport.shm.ShmTransport;
+import io.roundhouse.internal.transport.verbs.VerbsTransport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Which of this host's ports the settings admit, and why not the others. */
+public record RailSurvey(List<Finding> findings) {
+  private static final List<Transport> TRANSPORTS =
+      List.of(new ShmTransport(), new VerbsTransport());
+
+  /**
+   * The verdict on one port, or on a transport that has none.
+   *
+   * @param refusal why it is not used; empty if it is
+   */
+  public record Finding(String transport, Optional<PortReport> port, Optional<Problem> refusal) {}
+
+  /** Looks at every transport: first those in the settings, in their order. */
+  public static RailSurvey of(Settings settings) {
+    List<Finding> findings = new ArrayList<>();
+    settings.transports().forEach(name -> findings.addAll(of(name, settings).findings));
+    for (Transport transport : TRANSPORTS) {
+      if (!settings.transports().contains(transport.name())) {
+        findings.addAll(of(transport.name(), settings).findings);
+      }
+    }
+    return new RailSurvey(findings);
+  }
+
+  static RailSurvey of(String transport, Settings settings) {
+    Survey survey = transport(transport).survey();
+    List<Finding> findings = new ArrayList<>();
+    survey
+        .problem()
+        .ifPresent(why -> findings.add(new Finding(transport, Optional.empty(), Optional.of(why))));
+    for (PortReport port : survey.ports()) {
+      Optional<Problem> refusal = port.problem().or(() -> refusal(transport, port, settings));
+      findings.add(new Finding(transport, Optional.of(port), refusal));
+    }
+    return new RailSurvey(findings);
+  }
+
+  static Transport transport(String name) {
+    return TRANSPORTS.stream().filter(known -> known.name().equals(name)).findAny().orElseThrow();
+  }
+
+  List<PortReport> usablePorts() {
+    return findings.stream()
+        .filter(finding -> finding.refusal().isEmpty())
+        .flatMap(finding -> finding.port().stream())
+        .toList();
+  }
+
+  String describeRefusals() {
+    return findings.stream()
+        .filter(finding -> finding.refusal().isPresent())
+        .map(
+            finding ->
+                finding.port().map(PortReport::name).orElse(finding.transport())
+                    + ": "
+                    + finding.refusal().orElseThrow())
+        .collect(Collectors.joining("; "));
+  }
+
+  private static Optional<Problem> refusal(String transport, PortReport port, Settings settings) {
+    if (!settings.transports().contains(transport)) {
+      return Optional.of(
+          new Problem("the settings leave out " + transport, "add it to roundhouse.transports"));
+    }
+    if (transport(transport) instanceof ShmTransport) {
+      return Optional.empty();
+    }
+    return RailFilter.of(settings.rails())
+        .refusal(port.device(), port.name(), port.addresses())
+        .map(why -> new Problem(why, "change roundhouse.rails"));
+  }
+}

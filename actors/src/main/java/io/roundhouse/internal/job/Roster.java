@@ -1,0 +1,79 @@
+package io.roundhouse.internal.job;
+
+import io.roundhouse.internal.config.SettingsException;
+import io.roundhouse.internal.matching.RailPair;
+import io.roundhouse.internal.transport.PortAddress;
+import io.roundhouse.internal.transport.bootstrap.ControlAddress;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** All ranks' cards, and what follows from them for this rank. */
+record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
+  /** Throws {@link SettingsException} if the ranks disagree, or one cannot be reached. */
+  static Roster of(int rank, List<Card> cards) {
+    List<List<RailPair>> pairs = new ArrayList<>();
+    for (int peer = 0; peer < cards.size(); peer++) {
+      requireSameSettings(cards.getFirst(), peer, cards.get(peer));
+      pairs.add(peer == rank ? List.of() : requirePairs(rank, peer, cards));
+    }
+    return new Roster(rank, cards, pairs);
+  }
+
+  List<ControlAddress> controlAddresses() {
+    return cards.stream().map(Card::control).toList();
+  }
+
+  int[] hostOfRank() {
+    Map<String, Integer> hosts = new HashMap<>();
+    return cards.stream()
+        .mapToInt(card -> hosts.computeIfAbsent(card.control().host(), host -> hosts.size()))
+        .toArray();
+  }
+
+  int ranksOnHost() {
+    return (int) cards.stream().filter(cards.get(rank)::sharesHostWith).count();
+  }
+
+  /** The indexes of this rank's rails that lead to some peer. */
+  IntStream usedRails() {
+    return pairs.stream().flatMap(List::stream).mapToInt(RailPair::local).distinct().sorted();
+  }
+
+  PortAddress rail(int index) {
+    return cards.get(rank).rails().get(index);
+  }
+
+  private static void requireSameSettings(Card first, int rank, Card card) {
+    first
+        .settings()
+        .forEach(
+            (key, value) -> {
+              String theirs = card.settings().get(key);
+              if (!value.equals(theirs)) {
+                throw new SettingsException(
+                    "All ranks must agree on %s, but it is %s on rank 0 and %s on rank %d"
+                        .formatted(key, value, theirs, rank));
+              }
+            });
+  }
+
+  private static List<RailPair> requirePairs(int rank, int peer, List<Card> cards) {
+    List<RailPair> pairs = Pairing.between(rank, cards.get(rank), peer, cards.get(peer));
+    if (pairs.isEmpty()) {
+      throw new SettingsException(
+          "No transport links ranks %d and %d. %s %s"
+              .formatted(
+                  rank, peer, describe(rank, cards.get(rank)), describe(peer, cards.get(peer))));
+    }
+    return pairs;
+  }
+
+  private static String describe(int rank, Card card) {
+    List<String> names = card.rails().stream().map(PortAddress::name).toList();
+    String refusals = card.refusals().isEmpty() ? "" : ", and cannot use " + card.refusals();
+    return "Rank " + rank + " has " + names + refusals + ".";
+  }
+}

@@ -1,0 +1,134 @@
+package io.roundhouse.internal.job;
+
+import akka.actor.typed.ActorRef;
+import akka.actor.typed.ActorSystem;
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.loop.ActorSystems;
+import io.roundhouse.internal.loop.EventLoop;
+import io.roundhouse.internal.loop.Idler;
+import io.roundhouse.internal.matching.Topology;
+import io.roundhouse.internal.transport.Port;
+import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.bootstrap.Bootstrap;
+import io.roundhouse.internal.transport.bootstrap.ControlPlane;
+import io.roundhouse.internal.wire.Grant;
+import io.roundhouse.internal.wire.Handshake;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import scala.concurrent.ExecutionContext;
+
+/** Brings a rank up: opens its devices, meets the other ranks, and starts the actors. */
+public final class Startup {
+  /** Takes the place of the launcher's environment, for ranks that share a JVM. */
+  public static final ScopedValue<Bootstrap> BOOTSTRAP = ScopedValue.newInstance();
+
+  private static final Duration TICK = Duration.ofMillis(100);
+
+  private final Settings settings;
+  private final Bootstrap bootstrap;
+  private final PortOptions options;
+  private final Resources resources = new Resources();
+
+  private Startup(Settings settings, Bootstrap bootstrap) {
+    this.settings = settings;
+    this.bootstrap = bootstrap;
+    options =
+        new PortOptions(
+            bootstrap.rank(),
+            bootstrap.size(),
+            settings.messages().ringSize(),
+            Grant.CHUNK_HEADER_BYTES + settings.pipeline().largestChunk(),
+            settings.pipeline().slots());
+  }
+
+  /** Returns once every rank has got this far. The job takes over the bootstrap. */
+  public static Job start(Settings settings, Bootstrap bootstrap) {
+    Startup startup = new Startup(settings, bootstrap);
+    try {
+      return startup.start();
+    } catch (RuntimeException | Error e) {
+      startup.resources.close();
+      throw e;
+    }
+  }
+
+  private Job start() {
+    resources.add(bootstrap::close);
+    Devices devices = new Devices();
+    resources.add(devices::close);
+    devices.open(settings, options, /* oneHost= */ true);
+    ControlPlane control = ControlPlane.open(bootstrap.rank(), bootstrap.secret());
+    resources.add(control::close);
+    Roster roster = meet(devices, control);
+
+    EventLoop loop = startLoop(roster);
+    Topology topology = new Topology(roster.rank(), roster.pairs(), options.maxFrameBytes());
+    RankActor.Parts parts = new RankActor.Parts(settings, topology, devices.list(), control, loop);
+    CompletableFuture<RankActor.Entrances> started = new CompletableFuture<>();
+    ActorSystem<RankActor.Command> system =
+        ActorSystems.create(RankActor.create(parts, started), "rank-" + roster.rank(), loop);
+    resources.add(
+        () -> {
+          system.terminate();
+          system.getWhenTerminated().toCompletableFuture().join();
+        });
+    RankActor.Entrances entrances = started.join();
+    control.start(roster.controlAddresses(), new ControlMessages(system));
+    startTicks(system, loop);
+    return new Job(settings, roster, loop, entrances, resources);
+  }
+
+  private Roster meet(Devices devices, ControlPlane control) {
+    Card mine =
+        new Card(
+            control.address(),
+            devices.ports().stream().map(Port::address).toList(),
+            settings.shared(),
+            devices.refusals());
+    List<byte[]> cards = bootstrap.allgather(mine.encode(), settings.timeouts().start());
+    return Roster.of(
+        bootstrap.rank(),
+        IntStream.range(0, cards.size())
+            .mapToObj(rank -> Card.decode(rank, cards.get(rank)))
+            .toList());
+  }
+
+  private EventLoop startLoop(Roster roster) {
+    int ranks = roster.ranksOnHost();
+    Idler idler =
+        new Idler(
+            settings.progress().spin(), Runtime.getRuntime().availableProcessors(), ranks, ranks);
+    EventLoop loop =
+        new EventLoop("roundhouse-loop-" + roster.rank(), settings.progress().lendThreads(), idler);
+    loop.start();
+    resources.add(loop::close);
+    return loop;
+  }
+
+  private void startTicks(ActorSystem<RankActor.Command> system, EventLoop loop) {
+    long slowNanos = settings.progress().slowCallback().toNanos();
+    // On the timer's own thread, which a slow callback cannot hold up.
+    Runnable tick =
+        () -> {
+          loop.reportSlowCallback(slowNanos);
+          system.tell(RankActor.Tick.INSTANCE);
+        };
+    ExecutionContext sameThread = ExecutionContext.fromExecutor(Runnable::run);
+    resources.add(system.scheduler().scheduleWithFixedDelay(TICK, TICK, tick, sameThread)::cancel);
+  }
+
+  private record ControlMessages(ActorRef<RankActor.Command> rank)
+      implements ControlPlane.Listener {
+    @Override
+    public void onMessage(int peer, byte[] message, List<Integer> descriptors) {
+      rank.tell(new RankActor.Negotiate(peer, Handshake.decode(message, descriptors)));
+    }
+
+    @Override
+    public void onLost(int peer, String cause) {
+      rank.tell(new RankActor.PeerLost(peer, cause));
+    }
+  }
+}

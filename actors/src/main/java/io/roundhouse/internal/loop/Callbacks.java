@@ -1,0 +1,70 @@
+package io.roundhouse.internal.loop;
+
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Users' callbacks, waiting for the loop's own thread. */
+final class Callbacks {
+  private static final Logger LOG = LoggerFactory.getLogger(Callbacks.class);
+  private static final int BATCH = 64;
+
+  private final ConcurrentLinkedQueue<Runnable> queue = new ConcurrentLinkedQueue<>();
+
+  /** Counts entries into and exits from callbacks, so it is odd while one runs. */
+  private final AtomicLong crossings = new AtomicLong();
+
+  // These belong to the timer's thread.
+  private long crossingsSeen;
+  private long seenSinceNanos;
+  private boolean reported;
+
+  void add(Runnable callback) {
+    queue.add(callback);
+  }
+
+  boolean isEmpty() {
+    return queue.isEmpty();
+  }
+
+  /** Runs a batch on the loop's own thread, and returns whether there was any. */
+  boolean run() {
+    int ran = 0;
+    for (Runnable callback; ran < BATCH && (callback = queue.poll()) != null; ran++) {
+      crossings.setRelease(crossings.getPlain() + 1);
+      callback.run();
+      crossings.setRelease(crossings.getPlain() + 1);
+    }
+    // A callback's interrupt would keep the loop from ever parking.
+    Thread.interrupted();
+    return ran > 0;
+  }
+
+  /** Runs, on the caller, what a stopped loop will not. */
+  void runOrphans() {
+    for (Runnable callback = queue.poll(); callback != null; callback = queue.poll()) {
+      callback.run();
+    }
+  }
+
+  void reportIfSlow(Thread loopThread, long limitNanos) {
+    long now = System.nanoTime();
+    long current = crossings.get();
+    if (current != crossingsSeen) {
+      crossingsSeen = current;
+      seenSinceNanos = now;
+    } else if (current % 2 == 1 && !reported && now - seenSinceNanos >= limitNanos) {
+      reported = true;
+      Exception stack = new Exception("the callback's stack");
+      stack.setStackTrace(loopThread.getStackTrace());
+      LOG.warn(
+          "A callback has held {} for {} ms, and this rank communicates nothing meanwhile."
+              + " Attach long work with an Async method, such as thenRunAsync.",
+          loopThread.getName(),
+          TimeUnit.NANOSECONDS.toMillis(now - seenSinceNanos),
+          stack);
+    }
+  }
+}

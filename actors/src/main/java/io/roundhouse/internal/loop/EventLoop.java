@@ -1,0 +1,350 @@
+package io.roundhouse.internal.loop;
+
+import io.roundhouse.internal.transport.os.Epoll;
+import io.roundhouse.internal.transport.os.EventFd;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs actors' mailboxes, and has the progress actor poll between them.
+ *
+ * <p>The loop has one owner at a time. Its own thread owns it by default, and gives it up in two
+ * cases: while it is <em>asleep</em> in epoll, and while it <em>stands by</em> because application
+ * threads are lending theirs. A lent thread lets go without waking anybody, so that back-to-back
+ * operations cost no wake-up; the thread that stands by notices and takes over.
+ */
+public final class EventLoop implements Executor, AutoCloseable {
+  private static final int TASKS_BETWEEN_POLLS = 64;
+  private static final long SHORTEST_STANDBY_NANOS = 50_000;
+  private static final long LONGEST_STANDBY_NANOS = 1_000_000;
+  private static final long HANDOVER_PATIENCE_NANOS = 200_000;
+
+  private final boolean lendThreads;
+  private final Idler idler;
+  private final Thread ownThread;
+  private final Callbacks callbacks = new Callbacks();
+  private final RunQueue tasks = new RunQueue();
+  private final Epoll epoll = new Epoll();
+  private final EventFd doorbell = new EventFd();
+  private final Map<Integer, Runnable> watchers = new ConcurrentHashMap<>();
+  private final IntConsumer onReadable = this::onReadable;
+  private final AtomicReference<@Nullable Thread> owner = new AtomicReference<>();
+  private final AtomicInteger parkedWaiters = new AtomicInteger();
+  private final AtomicInteger lentWaits = new AtomicInteger();
+
+  private volatile Poller poller = Poller.NONE;
+  private volatile boolean asleep;
+  private volatile boolean summoned;
+  private volatile boolean wanted;
+  private volatile boolean stopped;
+
+  // These belong to the owner.
+  private boolean armed;
+  private @Nullable Awaitable awaited;
+
+  public EventLoop(String name, boolean lendThreads, Idler idler) {
+    this.lendThreads = lendThreads;
+    this.idler = idler;
+    epoll.add(doorbell.descriptor());
+    watchers.put(doorbell.descriptor(), doorbell::clear);
+    ownThread =
+        Thread.ofPlatform()
+            .name(name)
+            .daemon()
+            .inheritInheritableThreadLocals(false)
+            .unstarted(this::run);
+  }
+
+  public void start() {
+    ownThread.start();
+  }
+
+  public void pollWith(Poller poller) {
+    this.poller = poller;
+  }
+
+  /** Wakes the sleeping loop when the descriptor is readable. The action may only tell an actor. */
+  public void watch(int descriptor, Runnable action) {
+    watchers.put(descriptor, action);
+    epoll.add(descriptor);
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    if (isOwner()) {
+      tasks.addAsOwner(task);
+    } else {
+      tasks.addFromOutside(task);
+      summonIfUnowned();
+    }
+  }
+
+  /** Runs users' code on the loop's own thread, never on a lent one, which may hold their locks. */
+  public void runCallback(Runnable callback) {
+    callbacks.add(callback);
+    if (stopped) {
+      callbacks.runOrphans();
+    } else {
+      summonIfUnowned();
+    }
+  }
+
+  /** Logs the running callback if it has taken longer than the limit. Call it from a timer. */
+  public void reportSlowCallback(long limitNanos) {
+    callbacks.reportIfSlow(ownThread, limitNanos);
+  }
+
+  /** Whether the caller is running the loop, and so must not wait for it. */
+  public boolean isOwner() {
+    return Thread.currentThread().equals(owner.getPlain());
+  }
+
+  /** Takes the loop, if it is free, to run an operation's first steps in {@link #giveBack}. */
+  public boolean tryBorrow() {
+    return mayLend() && tryAcquire();
+  }
+
+  /** Runs what the borrower has queued and lets go of the loop. */
+  public void giveBack() {
+    try {
+      tasks.run(TASKS_BETWEEN_POLLS);
+    } finally {
+      release(false);
+    }
+  }
+
+  /** Waits until the thing is done or the caller is interrupted, running the loop if it may. */
+  public void await(Awaitable thing) {
+    if (mayLend() && (tryAcquire() || takeOver(thing))) {
+      serveUntilDone(thing);
+    }
+    if (!thing.isDone()) {
+      parkedWaiters.incrementAndGet();
+      try {
+        if (!asleep) {
+          summonIfUnowned();
+        }
+        thing.parkUntilDone();
+      } finally {
+        parkedWaiters.decrementAndGet();
+      }
+    }
+  }
+
+  /** Called by the progress actor after an empty poll: pauses, and says whether to poll again. */
+  public boolean keepPolling() {
+    Awaitable thing = awaited;
+    boolean otherWork = !tasks.isEmpty() || !callbacks.isEmpty() || stopped;
+    if (otherWork || (thing == null ? wanted : thing.isDone())) {
+      return false;
+    }
+    return idler.pause(thing != null || parkedWaiters.get() > 0);
+  }
+
+  private boolean mayLend() {
+    Thread caller = Thread.currentThread();
+    return lendThreads && !caller.isVirtual() && !caller.isInterrupted() && !stopped;
+  }
+
+  private boolean tryAcquire() {
+    return owner.get() == null && owner.compareAndSet(null, Thread.currentThread());
+  }
+
+  private boolean takeOver(Awaitable thing) {
+    long start = System.nanoTime();
+    wanted = true;
+    try {
+      while (!thing.isDone() && System.nanoTime() - start < HANDOVER_PATIENCE_NANOS) {
+        if (tryAcquire()) {
+          return true;
+        }
+        Thread.yield();
+      }
+      return false;
+    } finally {
+      wanted = false;
+    }
+  }
+
+  private void serveUntilDone(Awaitable thing) {
+    awaited = thing;
+    try {
+      if (armed) {
+        // Disarmed ports wake nobody, so the own thread must go from sleeping to standing by.
+        disarm();
+        doorbell.signal();
+      }
+      idler.reset();
+      while (!thing.isDone() && callbacks.isEmpty() && !tasks.wasInterrupted() && !stopped) {
+        if (!turn()) {
+          break;
+        }
+      }
+      tasks.run(TASKS_BETWEEN_POLLS);
+    } finally {
+      awaited = null;
+      lentWaits.setRelease(lentWaits.getPlain() + 1);
+      release(parkedWaiters.get() > 0);
+    }
+  }
+
+  private void release(boolean othersWait) {
+    boolean workLeft = !tasks.isEmpty();
+    tasks.restoreInterrupt();
+    owner.set(null);
+    if (othersWait || workLeft || tasks.hasOutsideTasks() || !callbacks.isEmpty()) {
+      summon();
+    }
+  }
+
+  private void summonIfUnowned() {
+    if (owner.get() == null) {
+      summon();
+    }
+  }
+
+  private void summon() {
+    summoned = true;
+    if (asleep) {
+      ring();
+    } else {
+      LockSupport.unpark(ownThread);
+    }
+  }
+
+  /** Synchronized with {@link #close}, after which the descriptor may be somebody else's. */
+  private synchronized void ring() {
+    if (!stopped) {
+      doorbell.signal();
+    }
+  }
+
+  /** Does a bounded amount of work. Returns false once the loop has been idle for long enough. */
+  private boolean turn() {
+    int ran = tasks.run(TASKS_BETWEEN_POLLS);
+    if (ran > 0) {
+      idler.reset();
+      if (ran < TASKS_BETWEEN_POLLS) {
+        return true;
+      }
+    }
+    if (!poller.poll()) {
+      return ran > 0;
+    }
+    // The poll itself is one task.
+    if (tasks.run(TASKS_BETWEEN_POLLS) != 1) {
+      idler.reset();
+    }
+    return !idler.isExhausted();
+  }
+
+  private void run() {
+    while (!stopped) {
+      summoned = false;
+      if (!tryAcquire() || !serveUntilIdle()) {
+        standBy();
+      } else {
+        sleep();
+      }
+    }
+    callbacks.runOrphans();
+  }
+
+  /** Returns true with the ports armed and the loop still owned; false once it has let go. */
+  private boolean serveUntilIdle() {
+    disarm();
+    idler.reset();
+    while (!stopped) {
+      if (callbacks.run()) {
+        idler.reset();
+      } else if (wanted) {
+        break;
+      }
+      if (!turn() && armForSleep()) {
+        return true;
+      }
+    }
+    release(false);
+    return false;
+  }
+
+  private boolean armForSleep() {
+    int expectedTasks = poller.arm() ? 1 : 0;
+    armed = true;
+    if (tasks.run(TASKS_BETWEEN_POLLS) == expectedTasks) {
+      return true;
+    }
+    disarm();
+    idler.reset();
+    return false;
+  }
+
+  private void disarm() {
+    if (armed) {
+      armed = false;
+      poller.disarm();
+    }
+  }
+
+  private void sleep() {
+    int waitsBefore = lentWaits.get();
+    asleep = true;
+    owner.set(null);
+    if (!tasks.hasOutsideTasks() && callbacks.isEmpty() && !summoned && !stopped) {
+      epoll.await(-1, onReadable);
+    }
+    asleep = false;
+    if (lentWaits.get() != waitsBefore) {
+      standBy();
+    }
+  }
+
+  private void onReadable(int descriptor) {
+    watchers.getOrDefault(descriptor, () -> {}).run();
+  }
+
+  /** Returns when called for, or when the loop lies unowned and no thread has come back to it. */
+  private void standBy() {
+    long pause = SHORTEST_STANDBY_NANOS;
+    while (!summoned && !stopped) {
+      int waitsBefore = lentWaits.get();
+      LockSupport.parkNanos(this, SHORTEST_STANDBY_NANOS);
+      if (owner.get() == null && lentWaits.get() == waitsBefore) {
+        return;
+      }
+      do {
+        pause = Math.min(2 * pause, LONGEST_STANDBY_NANOS);
+        if (summoned || stopped) {
+          return;
+        }
+        LockSupport.parkNanos(this, pause);
+      } while (owner.get() != null);
+    }
+  }
+
+  /** Stops the loop and waits until no thread runs it. Callbacks still queued run first. */
+  @Override
+  public void close() {
+    synchronized (this) {
+      stopped = true;
+      doorbell.signal();
+    }
+    LockSupport.unpark(ownThread);
+    Uninterruptibly.await(
+        () -> {
+          ownThread.join();
+          while (!tryAcquire()) {
+            Thread.sleep(1);
+          }
+        });
+    owner.set(ownThread);
+    epoll.close();
+    doorbell.close();
+  }
+}

@@ -1,0 +1,60 @@
+package io.roundhouse.internal.loop;
+
+import java.time.Duration;
+
+/** Decides how a loop without work waits: it spins, then yields, then gives up and sleeps. */
+public final class Idler {
+  private static final long SPIN_BEFORE_YIELD_NANOS = 50_000;
+  private static final int SPINS_BETWEEN_CLOCK_READS = 64;
+
+  private final long limitNanos;
+  private final boolean coreForLoop;
+  private final boolean coreBesideApplication;
+
+  // These belong to the loop's owner.
+  private long pauses;
+  private long startNanos;
+  private boolean clockStarted;
+  private boolean yielding;
+  private boolean exhausted;
+
+  /** The counts say how many loops and application threads compete for this host's cores. */
+  public Idler(Duration limit, int cores, int loopsOnHost, int ranksOnHost) {
+    limitNanos = limit.toNanos();
+    coreForLoop = loopsOnHost <= cores;
+    coreBesideApplication = loopsOnHost + ranksOnHost <= cores;
+  }
+
+  void reset() {
+    pauses = 0;
+    clockStarted = false;
+    yielding = false;
+    exhausted = false;
+  }
+
+  boolean isExhausted() {
+    return exhausted;
+  }
+
+  /** Waits for a moment, or returns false if it is time to sleep. */
+  boolean pause(boolean applicationWaits) {
+    if (!applicationWaits && !coreBesideApplication) {
+      exhausted = true;
+      return false;
+    }
+    if (yielding || !coreForLoop) {
+      Thread.yield();
+    } else if (++pauses % SPINS_BETWEEN_CLOCK_READS != 0) {
+      Thread.onSpinWait();
+      return true;
+    }
+    long now = System.nanoTime();
+    if (!clockStarted) {
+      clockStarted = true;
+      startNanos = now;
+    }
+    yielding = now - startNanos >= SPIN_BEFORE_YIELD_NANOS;
+    exhausted = now - startNanos >= limitNanos;
+    return !exhausted;
+  }
+}

@@ -1,0 +1,21 @@
+package io.roundhouse.internal.matching;
+
+import io.roundhouse.internal.config.Settings;
+
+/** The superpipeline's growing chunks: small at first, so that the wire starts early. */
+record ChunkSizes(int first, double growth, int largest) {
+  private static final int CACHE_LINE = 64;
+
+  static ChunkSizes of(Settings.Pipeline settings) {
+    return new ChunkSizes(settings.firstChunk(), settings.growth(), settings.largestChunk());
+  }
+
+  int after(int size) {
+    return (int) Math.min(largest, Math.ceil(size * growth / CACHE_LINE) * CACHE_LINE);
+  }
+
+  /** The length of a chunk of this nominal size: whole units, and no more than remains. */
+  static int cut(int size, int unitBytes, long remaining) {
+    return (int) Math.min(remaining, Math.max(unitBytes, size - size % unitBytes));
+  }
+}

@@ -1,0 +1,153 @@
+package io.roundhouse.internal.matching;
+
+import io.roundhouse.internal.rail.RailActor;
+import io.roundhouse.internal.wire.Envelope;
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Notice;
+import io.roundhouse.internal.wire.OutgoingFrame;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Ranks leaving the job, in order or not. A closing rank tells its peers that it will start nothing
+ * more, and stays until each has taken what it sent, or is gone.
+ */
+final class Departures {
+  private static final Logger LOG = LoggerFactory.getLogger(Departures.class);
+
+  private final int rank;
+  private final Peers peers;
+  private final Refusals refusals;
+  private final Sender sender;
+  private final Receiver receiver;
+  private final Puller puller;
+  private final List<Runnable> onClosed = new ArrayList<>();
+
+  Departures(
+      int rank, Peers peers, Refusals refusals, Sender sender, Receiver receiver, Puller puller) {
+    this.rank = rank;
+    this.peers = peers;
+    this.refusals = refusals;
+    this.sender = sender;
+    this.receiver = receiver;
+    this.puller = puller;
+  }
+
+  void close(Runnable whenDone) {
+    Fault closed = Fault.rankFailed(rank, "has closed its Roundhouse");
+    warnOfUnreceived(refuseEverything(closed));
+    onClosed.add(whenDone);
+  }
+
+  /** Fails everything at once, without waiting for any peer. */
+  void abort(Fault fault) {
+    refuseEverything(fault);
+    for (Peer peer : peers.known()) {
+      disconnect(peer, fault);
+    }
+  }
+
+  /** Call it after every message while {@link #isClosing}. */
+  void continueClosing() {
+    boolean done = true;
+    for (Peer peer : peers.known()) {
+      if (peer.isSelf || peer.gone) {
+        continue;
+      }
+      boolean stalled =
+          !peer.credits(false).stalled.isEmpty() || !peer.credits(true).stalled.isEmpty();
+      if (!peer.closingSent && !stalled) {
+        peer.closingSent = true;
+        peer.tell(new Notice.Closing());
+      }
+      done &= peer.farewellReceived && peer.openRendezvous == 0 && peer.offered.isEmpty();
+    }
+    if (done) {
+      onClosed.forEach(Runnable::run);
+      onClosed.clear();
+    }
+  }
+
+  boolean isClosing() {
+    return !onClosed.isEmpty();
+  }
+
+  void onPeerClosing(Peer peer) {
+    depart(peer, Fault.rankFailed(peer.rank, "has closed its Roundhouse"));
+    peer.farewellIfDue();
+  }
+
+  /** Closes the peer's links. What it sent before is still delivered; then the rest fails. */
+  void disconnect(Peer peer, Fault fault) {
+    if (peer.loss == null && !peer.isSelf) {
+      peer.loss = fault;
+      for (Route route : peer.routes) {
+        route.rail.accept(new RailActor.Disconnect(peer.rank, fault.reason()));
+      }
+    }
+  }
+
+  void onLinkDown(Peer peer, int rail, String cause) {
+    peer.setChannel(rail, null);
+    disconnect(peer, unreachable(peer, cause));
+    if (peer.routes.stream().allMatch(route -> route.down)) {
+      Fault fault = depart(peer, Objects.requireNonNull(peer.loss));
+      peer.gone = true;
+      peer.takeUnrouted().forEach(frame -> discard(frame, fault));
+      sender.fail(peer, send -> fault);
+      puller.failAll(peer, fault);
+    }
+  }
+
+  /** Why something that a closed link handed back has failed. */
+  Fault lossOf(Peer peer) {
+    return Objects.requireNonNullElse(peer.loss, unreachable(peer, "its link has closed"));
+  }
+
+  static void discard(OutgoingFrame frame, Fault fault) {
+    if (frame instanceof Outbound send && send.envelope().eager()) {
+      send.end(fault);
+    }
+  }
+
+  private static Fault unreachable(Peer peer, String cause) {
+    return Fault.rankFailed(peer.rank, "cannot be reached: " + cause);
+  }
+
+  private Fault depart(Peer peer, Fault cause) {
+    Fault fault = Objects.requireNonNullElse(peer.departure, cause);
+    peer.departure = fault;
+    receiver.failWaiting(wanted -> faultIf(wanted.isFrom(peer.rank), fault));
+    sender.failStalled(peer, send -> fault);
+    return fault;
+  }
+
+  private static @Nullable Fault faultIf(boolean condition, Fault fault) {
+    return condition ? fault : null;
+  }
+
+  private List<Envelope> refuseEverything(Fault fault) {
+    refusals.close(fault);
+    receiver.failWaiting(wanted -> fault);
+    return receiver.dropRefused();
+  }
+
+  private void warnOfUnreceived(List<Envelope> dropped) {
+    List<Envelope> messages = dropped.stream().filter(message -> !message.isCollective()).toList();
+    if (!messages.isEmpty()) {
+      Envelope first = messages.getFirst();
+      LOG.warn(
+          "Rank {} closes with {} unreceived message(s); the first is {} {} from rank {}, tag {}",
+          rank,
+          messages.size(),
+          first.count(),
+          first.type(),
+          first.source(),
+          first.tag());
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package io.roundhouse.internal.matching;
+
+import io.roundhouse.Status;
+import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.wire.Envelope;
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Signature;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A receive. Its progress belongs to the matching actor; copy actors only write its chunks. */
+public final class Inbound extends Wanted {
+  /** Makes a receive combine what arrives with an operand, rather than store it. */
+  public record Reducing(Combiner combiner, Span operand, long offset, boolean arrivedIsLeft) {}
+
+  private final Window target;
+  private final @Nullable Reducing reducing;
+
+  // The rendezvous, once matched.
+  @Nullable Envelope envelope;
+  long requested;
+  long arrived;
+  int nextChunk;
+  int pulls;
+  @Nullable Fault fault;
+
+  public Inbound(
+      Group group,
+      int source,
+      long tag,
+      Window target,
+      @Nullable Call call,
+      @Nullable Reducing reducing,
+      Outcome<? super Status> outcome) {
+    super(group, source, tag, call, outcome);
+    this.target = target;
+    this.reducing = reducing;
+  }
+
+  @Override
+  String verb() {
+    return "receive";
+  }
+
+  /** The id of the message that it has matched. */
+  public long message() {
+    return matched().sequence();
+  }
+
+  Envelope matched() {
+    return Objects.requireNonNull(envelope);
+  }
+
+  /** Chunks split at multiples of this. */
+  int unitBytes() {
+    return reducing == null ? target.type().bytes() : reducing.combiner().unitBytes();
+  }
+
+  /** Why the matched message cannot be received, if it cannot. */
+  @Nullable Fault objection(Envelope message) {
+    Signature signature = message.signature();
+    if (call != null && signature != null) {
+      return call.signature().agreesWith(signature) && message.bytes() == target.bytes()
+          ? null
+          : collectiveObjection(call, signature, message);
+    }
+    boolean fits = message.type() == target.type() && message.bytes() <= target.bytes();
+    return fits || message.bytes() == 0 ? null : misfit(message);
+  }
+
+  private Fault collectiveObjection(Call mine, Signature theirs, Envelope message) {
+    String reason =
+        mine.signature().agreesWith(theirs)
+            ? "rank %d sends %d elements where rank %d expects %d"
+                .formatted(message.source(), message.count(), group.rank(), capacity())
+            : mine.describeMismatch(message.source(), theirs);
+    return Fault.of(Fault.Kind.MISMATCH, reason);
+  }
+
+  private Fault misfit(Envelope message) {
+    String what =
+        "rank %d sent %d %s elements with tag %d"
+            .formatted(message.source(), message.count(), message.type(), message.tag());
+    return message.type() == target.type()
+        ? Fault.of(Fault.Kind.TRUNCATED, what + ", but the buffer holds " + capacity())
+        : Fault.of(Fault.Kind.OTHER, what + ", but the buffer's type is " + target.type());
+  }
+
+  private long capacity() {
+    return target.bytes() / target.type().bytes();
+  }
+
+  /** Stores or reduces part of the message, and returns the fault if that fails. */
+  public @Nullable Fault write(long offset, MemorySegment source, long sourceOffset, long length) {
+    try {
+      long at = target.offset() + offset;
+      if (reducing == null) {
+        target.span().write(at, source, sourceOffset, length);
+      } else {
+        reduce(reducing, offset, source, sourceOffset, length);
+      }
+      return null;
+    } catch (RuntimeException | Error e) {
+      return Fault.causedBy(
+          reducing == null ? "the buffer could not be written" : "the reduction threw", e);
+    }
+  }
+
+  /** Stores a message that this rank has sent to itself. */
+  @Nullable Fault copyFrom(Window source) {
+    try {
+      Span.copy(source.span(), source.offset(), target.span(), target.offset(), source.bytes());
+      return null;
+    } catch (RuntimeException e) {
+      return Fault.causedBy("the buffers could not be copied", e);
+    }
+  }
+
+  private void reduce(Reducing how, long offset, MemorySegment source, long from, long length) {
+    Combiner combiner = how.combiner();
+    long operandAt = how.offset() + offset;
+    long at = target.offset() + offset;
+    if (source.isNative()) {
+      combiner.combine(
+          source, from, how.operand(), operandAt, target.span(), at, length, how.arrivedIsLeft());
+    } else if (how.arrivedIsLeft()) {
+      combiner.combine(Span.of(source), from, how.operand(), operandAt, target.span(), at, length);
+    } else {
+      combiner.combine(how.operand(), operandAt, Span.of(source), from, target.span(), at, length);
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package io.roundhouse.internal.matching;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A first-in, first-out queue for each (context, source, tag), all in one hash table. */
+final class KeyedQueues<E extends Entry> {
+  private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+  private final Class<E> type;
+  private @Nullable Entry[] heads = new Entry[16];
+  private @Nullable Entry[] tails = new Entry[16];
+  private int size;
+  private long added;
+
+  KeyedQueues(Class<E> type) {
+    this.type = type;
+  }
+
+  void add(E entry) {
+    if (size == heads.length) {
+      grow();
+    }
+    entry.order = added++;
+    entry.queued = true;
+    size++;
+    link(entry);
+  }
+
+  @Nullable E first(long context, int source, long tag) {
+    Entry entry = heads[bucket(context, source, tag)];
+    while (entry != null
+        && (entry.context != context || entry.source != source || entry.tag != tag)) {
+      entry = entry.next;
+    }
+    return type.cast(entry);
+  }
+
+  void remove(E entry) {
+    int bucket = bucket(entry.context, entry.source, entry.tag);
+    if (entry.previous == null) {
+      heads[bucket] = entry.next;
+    } else {
+      entry.previous.next = entry.next;
+    }
+    if (entry.next == null) {
+      tails[bucket] = entry.previous;
+    } else {
+      entry.next.previous = entry.previous;
+    }
+    entry.previous = null;
+    entry.next = null;
+    entry.queued = false;
+    size--;
+  }
+
+  /** All entries, oldest first. */
+  List<E> toList() {
+    List<E> all = new ArrayList<>(size);
+    for (Entry head : heads) {
+      for (Entry entry = head; entry != null; entry = entry.next) {
+        all.add(type.cast(entry));
+      }
+    }
+    all.sort(Comparator.comparingLong(entry -> entry.order));
+    return all;
+  }
+
+  private void link(Entry entry) {
+    int bucket = bucket(entry.context, entry.source, entry.tag);
+    Entry tail = tails[bucket];
+    entry.previous = tail;
+    entry.next = null;
+    if (tail == null) {
+      heads[bucket] = entry;
+    } else {
+      tail.next = entry;
+    }
+    tails[bucket] = entry;
+  }
+
+  private void grow() {
+    @Nullable Entry[] old = heads;
+    heads = new Entry[2 * old.length];
+    tails = new Entry[2 * old.length];
+    for (Entry entry : old) {
+      while (entry != null) {
+        Entry next = entry.next;
+        link(entry);
+        entry = next;
+      }
+    }
+  }
+
+  private int bucket(long context, int source, long tag) {
+    long hash = ((context + source) * GOLDEN_RATIO + tag) * GOLDEN_RATIO;
+    return (int) (hash >>> (Long.numberOfLeadingZeros(heads.length) + 1));
+  }
+}

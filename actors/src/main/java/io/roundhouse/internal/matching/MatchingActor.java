@@ -1,0 +1,217 @@
+package io.roundhouse.internal.matching;
+
+import akka.actor.typed.Behavior;
+import akka.actor.typed.javadsl.Behaviors;
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.loop.LoopActor;
+import io.roundhouse.internal.rail.Channel;
+import io.roundhouse.internal.rail.RailActor;
+import io.roundhouse.internal.wire.Envelope;
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Frames;
+import io.roundhouse.internal.wire.Grant;
+import io.roundhouse.internal.wire.Notice;
+import io.roundhouse.internal.wire.NoticeFrame;
+import io.roundhouse.internal.wire.OutgoingFrame;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Every message of a rank passes through here: matching, rendezvous and the choice of rail. */
+public final class MatchingActor extends LoopActor<MatchingActor.Command> {
+  /** The matching actor's protocol. */
+  public sealed interface Command {}
+
+  /** What is not on the path of a small message. */
+  public sealed interface Occasional extends Command {}
+
+  /** Starts a send. */
+  public record Send(Outbound send) implements Command {}
+
+  /** Posts a receive. */
+  public record Receive(Inbound receive) implements Command {}
+
+  /** Starts the transfers of one round of a collective. */
+  public record Exchange(Outbound[] sends, Inbound[] receives) implements Command {}
+
+  /**
+   * A frame in a link's ring.
+   *
+   * @param release the position to release once it is read, or {@link #NO_RELEASE}
+   */
+  public record Frame(Channel channel, MemorySegment ring, long offset, int length, long release)
+      implements Command {
+    public static final long NO_RELEASE = -1;
+  }
+
+  /** Posts a probe. */
+  public record Look(Probe probe) implements Occasional {}
+
+  /** Fails a receive or probe, unless it has been matched. */
+  public record Cancel(Wanted wanted) implements Occasional {}
+
+  /** A collective has failed on this rank. */
+  public record Revoke(Group group, long collective, Fault fault) implements Occasional {}
+
+  /** A copy actor is done with a fill, of which it copied this many bytes. */
+  public record Filled(RailActor.Fill fill, int bytes, @Nullable Fault fault)
+      implements Occasional {}
+
+  /** A copy actor is done with an arrived chunk. */
+  public record Drained(RailActor.Pull pull, @Nullable Fault fault) implements Occasional {}
+
+  /** A link closed before the chunk came. */
+  public record Unpulled(RailActor.Pull pull) implements Occasional {}
+
+  /** A link closed before the frame went. */
+  public record Unsent(Channel channel, OutgoingFrame frame) implements Occasional {}
+
+  /** A link can carry frames. */
+  public record LinkUp(Channel channel) implements Occasional {}
+
+  /** A link has closed, and all that it held has been handed back. */
+  public record LinkDown(int peer, int rail, String cause) implements Occasional {}
+
+  /** The control connection to a peer has ended. */
+  public record PeerLost(int peer, String cause) implements Occasional {}
+
+  /** Finishes the pending sends and takes leave of the peers. */
+  public record Close(Runnable whenDone) implements Occasional {}
+
+  /** Fails everything, now and from now on. */
+  public record Abort(Fault fault) implements Occasional {}
+
+  private final Peers peers;
+  private final Puller puller;
+  private final Receiver receiver;
+  private final Sender sender;
+  private final Revocations revocations;
+  private final Departures departures;
+
+  /** {@code rails} is read only once a message arrives, so it may be filled in later. */
+  public static Behavior<Command> create(
+      Settings settings,
+      Topology topology,
+      List<Consumer<RailActor.Command>> rails,
+      Consumer<Throwable> faults) {
+    return Behaviors.setup(context -> new MatchingActor(settings, topology, rails, faults));
+  }
+
+  private MatchingActor(
+      Settings settings,
+      Topology topology,
+      List<Consumer<RailActor.Command>> rails,
+      Consumer<Throwable> faults) {
+    super(faults);
+    Refusals refusals = new Refusals();
+    peers = new Peers(topology, rails, settings.messages());
+    puller = new Puller(settings.pipeline());
+    receiver = new Receiver(peers, refusals, puller);
+    sender = new Sender(peers, refusals, receiver, settings.messages().eagerLimit());
+    revocations = new Revocations(peers, refusals, sender, receiver);
+    departures = new Departures(topology.rank(), peers, refusals, sender, receiver, puller);
+  }
+
+  @Override
+  protected void onMessage(Command command) {
+    switch (command) {
+      case Frame frame -> onFrame(frame);
+      case Send(Outbound send) -> sender.send(send);
+      case Receive(Inbound receive) -> receiver.receive(receive);
+      case Exchange exchange -> onExchange(exchange);
+      case Occasional occasional -> onOccasional(occasional);
+    }
+    if (departures.isClosing()) {
+      departures.continueClosing();
+    }
+  }
+
+  private void onOccasional(Occasional command) {
+    switch (command) {
+      case Filled(RailActor.Fill fill, int bytes, Fault fault) -> {
+        if (fill.send() != null) {
+          sender.onFilled(peerOf(fill.channel()), fill.send(), bytes, fault);
+        }
+      }
+      case Drained(RailActor.Pull pull, Fault fault) ->
+          puller.onReturned(peerOf(pull.channel()), pull, fault);
+      case Unpulled(RailActor.Pull pull) -> {
+        Peer peer = peerOf(pull.channel());
+        puller.onReturned(peer, pull, departures.lossOf(peer));
+      }
+      case Unsent(Channel channel, OutgoingFrame frame) ->
+          Departures.discard(frame, departures.lossOf(peerOf(channel)));
+      case Look(Probe probe) -> receiver.probe(probe);
+      case Cancel(Wanted wanted) -> receiver.cancel(wanted);
+      case Revoke(Group group, long collective, Fault fault) ->
+          revocations.announce(group, collective, fault);
+      case LinkUp(Channel channel) -> {
+        peerOf(channel).setChannel(channel.rail(), channel);
+        puller.pull(peerOf(channel));
+      }
+      case LinkDown(int peer, int rail, String cause) ->
+          departures.onLinkDown(peers.get(peer), rail, cause);
+      case PeerLost(int peer, String cause) ->
+          departures.disconnect(peers.get(peer), Fault.rankFailed(peer, "has ended: " + cause));
+      case Close(Runnable whenDone) -> departures.close(whenDone);
+      case Abort(Fault fault) -> departures.abort(fault);
+    }
+  }
+
+  private void onExchange(Exchange exchange) {
+    for (Outbound send : exchange.sends()) {
+      sender.send(send);
+    }
+    for (Inbound receive : exchange.receives()) {
+      receiver.receive(receive);
+    }
+  }
+
+  private void onFrame(Frame frame) {
+    Channel channel = frame.channel();
+    Peer peer = peerOf(channel);
+    MemorySegment ring = frame.ring();
+    byte kind = Frames.kind(ring, frame.offset());
+    if (kind == Frames.GRANT) {
+      sender.onGrant(peer, channel, Grant.read(ring, frame.offset()));
+    } else if (kind != Frames.ACKNOWLEDGEMENT
+        && peer.arrivals.admit(ring, frame.offset(), frame.length())) {
+      onNumberedFrame(peer, ring, frame.offset(), frame.length());
+      for (MemorySegment early; (early = peer.arrivals.next()) != null; ) {
+        onNumberedFrame(peer, early, 0, (int) early.byteSize());
+      }
+    }
+    if (frame.release() != Frame.NO_RELEASE) {
+      peer.route(channel.rail()).rail.accept(new RailActor.Release(channel, frame.release()));
+    }
+  }
+
+  private void onNumberedFrame(Peer peer, MemorySegment ring, long frame, int length) {
+    if (Frames.kind(ring, frame) != Frames.ENVELOPE) {
+      onNotice(peer, NoticeFrame.read(ring, frame, length));
+      return;
+    }
+    Envelope envelope = Envelope.read(ring, frame);
+    if (Envelope.isWithdrawn(ring, frame)) {
+      peer.creditFor(envelope);
+    } else {
+      receiver.onEnvelope(peer, envelope, ring, frame + envelope.headerBytes());
+    }
+  }
+
+  private void onNotice(Peer peer, Notice notice) {
+    switch (notice) {
+      case Notice.Credit credit -> sender.onCredit(peer, credit);
+      case Notice.Decline(long message) -> sender.onDeclined(peer, message);
+      case Notice.Reject(long message, Fault fault) -> sender.onRejected(peer, message, fault);
+      case Notice.Revoke revoke -> revocations.apply(revoke);
+      case Notice.Closing() -> departures.onPeerClosing(peer);
+      case Notice.Farewell() -> peer.farewellReceived = true;
+    }
+  }
+
+  private Peer peerOf(Channel channel) {
+    return peers.get(channel.peer());
+  }
+}

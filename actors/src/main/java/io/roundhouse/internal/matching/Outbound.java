@@ -1,0 +1,108 @@
+package io.roundhouse.internal.matching;
+
+import io.roundhouse.internal.wire.Envelope;
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.OutgoingFrame;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A send, and the frame that carries its envelope. An eager one is ended by the rail that copies
+ * it; any other by the matching actor, once no copy actor holds a chunk of it.
+ */
+public final class Outbound implements OutgoingFrame {
+  final Group group;
+  final int destination;
+  final long tag;
+  final Window source;
+  final @Nullable Call call;
+  private final Outcome<? super @Nullable Void> outcome;
+  private @Nullable Envelope envelope;
+
+  // The rendezvous.
+  long copied;
+  int fills;
+  boolean declined;
+  @Nullable Fault fault;
+
+  public Outbound(
+      Group group,
+      int destination,
+      long tag,
+      Window source,
+      @Nullable Call call,
+      Outcome<? super @Nullable Void> outcome) {
+    this.group = group;
+    this.destination = destination;
+    this.tag = tag;
+    this.source = source;
+    this.call = call;
+    this.outcome = outcome;
+  }
+
+  Envelope seal(long sequence, boolean eager) {
+    envelope =
+        new Envelope(
+            sequence,
+            group.context(),
+            group.rank(),
+            tag,
+            source.type(),
+            source.bytes(),
+            eager,
+            call == null ? null : call.signature());
+    return envelope;
+  }
+
+  Envelope envelope() {
+    return Objects.requireNonNull(envelope);
+  }
+
+  /** Copies out part of the message, and returns the fault if that fails. */
+  public @Nullable Fault read(long offset, MemorySegment target, long targetOffset, long length) {
+    try {
+      source.span().read(source.offset() + offset, target, targetOffset, length);
+      return null;
+    } catch (RuntimeException e) {
+      return Fault.causedBy("the buffer could not be read", e);
+    }
+  }
+
+  @Override
+  public int frameBytes() {
+    return envelope().headerBytes() + envelope().inlineBytes();
+  }
+
+  @Override
+  public void writeTo(MemorySegment ring, long frame) {
+    Envelope header = envelope();
+    header.writeTo(ring, frame);
+    if (header.eager()) {
+      fault = read(0, ring, frame + header.headerBytes(), header.bytes());
+      if (fault != null) {
+        Envelope.withdraw(ring, frame);
+      }
+    }
+  }
+
+  @Override
+  public void onPosted() {
+    if (envelope().eager()) {
+      end(fault);
+    }
+  }
+
+  void end(@Nullable Fault failure) {
+    if (failure == null) {
+      outcome.succeed(null);
+    } else {
+      outcome.fail(failure, toString());
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "send(destination %d, tag %d) on %s".formatted(destination, tag, group.name());
+  }
+}

@@ -1,0 +1,12 @@
+package io.roundhouse.internal.matching;
+
+import io.roundhouse.internal.wire.Fault;
+import org.jspecify.annotations.Nullable;
+
+/** Where an operation's end is reported, from any event loop. It must not run users' code. */
+public interface Outcome<T extends @Nullable Object> {
+  void succeed(T result);
+
+  /** {@code operation} reads like "send(destination 1, tag 5) on world". */
+  void fail(Fault fault, String operation);
+}

@@ -1,0 +1,51 @@
+package io.roundhouse.internal.matching;
+
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.rail.RailActor;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The ranks that this one has dealt with. The first dealing sets up the links. */
+final class Peers {
+  private final Topology topology;
+  private final List<Consumer<RailActor.Command>> rails;
+  private final Peer.Limits limits;
+  private final @Nullable Peer[] byRank;
+  private final List<Peer> known = new ArrayList<>();
+
+  Peers(Topology topology, List<Consumer<RailActor.Command>> rails, Settings.Messages settings) {
+    this.topology = topology;
+    this.rails = rails;
+    int size = topology.pairs().size();
+    byRank = new Peer[size];
+    // Point-to-point and collective traffic each get half of a peer's share.
+    long payloadBytes = settings.unexpectedPayload() / (2L * Math.max(1, size - 1));
+    limits =
+        new Peer.Limits(settings.unexpectedEnvelopes(), payloadBytes, topology.maxFrameBytes());
+  }
+
+  Peer get(int rank) {
+    Peer peer = byRank[rank];
+    return peer != null ? peer : meet(rank);
+  }
+
+  List<Peer> known() {
+    return Collections.unmodifiableList(known);
+  }
+
+  private Peer meet(int rank) {
+    List<Route> routes = new ArrayList<>();
+    for (RailPair pair : topology.pairs().get(rank)) {
+      Route route = new Route(pair, rails.get(pair.local()));
+      route.rail.accept(new RailActor.Connect(rank, pair.remote()));
+      routes.add(route);
+    }
+    Peer peer = new Peer(rank, rank == topology.rank(), routes, limits);
+    byRank[rank] = peer;
+    known.add(peer);
+    return peer;
+  }
+}

@@ -1,0 +1,52 @@
+package io.roundhouse.internal.matching;
+
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Receives or probes that wait for a message. A message takes the oldest that matches it. */
+final class Posted<E extends Entry> {
+  private final KeyedQueues<E> queues;
+  private final int[] countByPattern = new int[Pattern.COUNT];
+
+  Posted(Class<E> type) {
+    queues = new KeyedQueues<>(type);
+  }
+
+  void add(E entry) {
+    countByPattern[Pattern.of(entry)]++;
+    queues.add(entry);
+  }
+
+  @Nullable E take(long context, int source, long tag) {
+    E oldest = null;
+    for (int pattern = 0; pattern < Pattern.COUNT; pattern++) {
+      if (countByPattern[pattern] > 0) {
+        E entry = queues.first(context, Pattern.source(pattern, source), Pattern.tag(pattern, tag));
+        if (entry != null && (oldest == null || entry.order < oldest.order)) {
+          oldest = entry;
+        }
+      }
+    }
+    if (oldest != null) {
+      remove(oldest);
+    }
+    return oldest;
+  }
+
+  /** Returns false if it is not waiting. */
+  boolean remove(E entry) {
+    if (!entry.queued) {
+      return false;
+    }
+    countByPattern[Pattern.of(entry)]--;
+    queues.remove(entry);
+    return true;
+  }
+
+  List<E> takeAll(Predicate<? super E> which) {
+    List<E> taken = queues.toList().stream().filter(which).toList();
+    taken.forEach(this::remove);
+    return taken;
+  }
+}

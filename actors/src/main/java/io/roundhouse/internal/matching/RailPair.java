@@ -1,0 +1,4 @@
+package io.roundhouse.internal.matching;
+
+/** A rail of this rank and the peer's rail that it links to, each by its index on its rank. */
+public record RailPair(int local, int remote) {}

@@ -1,0 +1,50 @@
+package io.roundhouse.internal.matching;
+
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Notice;
+
+/**
+ * Spreads a collective's failure, so that no member waits for a rank that has given up. A mismatch
+ * leaves the ranks out of step, so it ends the whole communicator; anything else, the one call.
+ */
+final class Revocations {
+  private final Peers peers;
+  private final Refusals refusals;
+  private final Sender sender;
+  private final Receiver receiver;
+
+  Revocations(Peers peers, Refusals refusals, Sender sender, Receiver receiver) {
+    this.peers = peers;
+    this.refusals = refusals;
+    this.sender = sender;
+    this.receiver = receiver;
+  }
+
+  void announce(Group group, long collective, Fault fault) {
+    long scope = fault.kind() == Fault.Kind.MISMATCH ? Notice.Revoke.EVERYTHING : collective;
+    Notice.Revoke notice = new Notice.Revoke(group.context(), scope, fault);
+    // The members learn of a closing rank anyway.
+    if (apply(notice) && !refusals.isClosed()) {
+      for (int member = 0; member < group.size(); member++) {
+        if (member != group.rank()) {
+          peers.get(group.worldRank(member)).tell(notice);
+        }
+      }
+    }
+  }
+
+  /** Fails what the notice covers on this rank. Returns false if that was done before. */
+  boolean apply(Notice.Revoke notice) {
+    if (!refusals.revoke(notice)) {
+      return false;
+    }
+    receiver.failWaiting(
+        wanted -> refusals.checkRevoked(wanted.context, wanted.call != null, wanted.tag));
+    receiver.dropRefused();
+    for (Peer peer : peers.known()) {
+      sender.fail(
+          peer, send -> refusals.checkRevoked(send.group.context(), send.call != null, send.tag));
+    }
+    return true;
+  }
+}

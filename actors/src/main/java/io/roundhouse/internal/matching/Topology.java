@@ -1,0 +1,10 @@
+package io.roundhouse.internal.matching;
+
+import java.util.List;
+
+/**
+ * How this rank reaches the others.
+ *
+ * @param pairs for each rank of the job, the rails that lead there, quickest first
+ */
+public record Topology(int rank, List<List<RailPair>> pairs, int maxFrameBytes) {}

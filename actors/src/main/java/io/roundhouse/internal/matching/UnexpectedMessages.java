@@ -1,0 +1,56 @@
+package io.roundhouse.internal.matching;
+
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Messages that wait for a receive, found in constant time with or without wildcards. The index for
+ * a wildcard pattern is built when a receive first uses it.
+ */
+final class UnexpectedMessages {
+  private final KeyedQueues<Unexpected> exact = new KeyedQueues<>(Unexpected.class);
+  private final KeyedQueues<Unexpected.Alias> wild = new KeyedQueues<>(Unexpected.Alias.class);
+  private final boolean[] indexed = new boolean[Pattern.COUNT];
+
+  void add(Unexpected message) {
+    exact.add(message);
+    for (int pattern = 1; pattern < Pattern.COUNT; pattern++) {
+      if (indexed[pattern]) {
+        index(message, pattern);
+      }
+    }
+  }
+
+  /** The oldest message that matches the receive or probe. */
+  @Nullable Unexpected find(Entry wanted) {
+    int pattern = Pattern.of(wanted);
+    if (pattern == 0) {
+      return exact.first(wanted.context, wanted.source, wanted.tag);
+    }
+    if (!indexed[pattern]) {
+      indexed[pattern] = true;
+      exact.toList().forEach(message -> index(message, pattern));
+    }
+    Unexpected.Alias alias = wild.first(wanted.context, wanted.source, wanted.tag);
+    return alias == null ? null : alias.message;
+  }
+
+  void remove(Unexpected message) {
+    exact.remove(message);
+    for (Unexpected.Alias alias = message.aliases; alias != null; alias = alias.sibling) {
+      wild.remove(alias);
+    }
+  }
+
+  List<Unexpected> takeAll(Predicate<Unexpected> which) {
+    List<Unexpected> taken = exact.toList().stream().filter(which).toList();
+    taken.forEach(this::remove);
+    return taken;
+  }
+
+  private void index(Unexpected message, int pattern) {
+    message.aliases = new Unexpected.Alias(message, pattern);
+    wild.add(message.aliases);
+  }
+}

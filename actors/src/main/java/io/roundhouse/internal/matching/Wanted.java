@@ -1,0 +1,44 @@
+package io.roundhouse.internal.matching;
+
+import io.roundhouse.Status;
+import io.roundhouse.internal.wire.Envelope;
+import io.roundhouse.internal.wire.Fault;
+import org.jspecify.annotations.Nullable;
+
+/** A receive or a probe: something that waits for a message and reports its status. */
+public abstract sealed class Wanted extends Entry permits Inbound, Probe {
+  final Group group;
+  final @Nullable Call call;
+  private final Outcome<? super Status> outcome;
+
+  Wanted(Group group, int source, long tag, @Nullable Call call, Outcome<? super Status> outcome) {
+    super(group.context(), source, tag);
+    this.group = group;
+    this.call = call;
+    this.outcome = outcome;
+  }
+
+  abstract String verb();
+
+  final boolean isFrom(int worldRank) {
+    return source != ANY && group.worldRank(source) == worldRank;
+  }
+
+  final void succeed(Envelope envelope) {
+    outcome.succeed(new Status(envelope.source(), (int) envelope.tag(), envelope.count()));
+  }
+
+  final void fail(Fault fault) {
+    outcome.fail(fault, toString());
+  }
+
+  @Override
+  public final String toString() {
+    return "%s(%s, %s) on %s"
+        .formatted(
+            verb(),
+            source == ANY ? "any source" : "source " + source,
+            tag == ANY ? "any tag" : "tag " + tag,
+            group.name());
+  }
+}

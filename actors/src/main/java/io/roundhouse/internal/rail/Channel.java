@@ -1,0 +1,73 @@
+package io.roundhouse.internal.rail;
+
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.wire.OutgoingFrame;
+import java.util.ArrayDeque;
+
+/**
+ * A link with what waits on it. It belongs to its rail's event loop; for the matching actor it is
+ * only a handle.
+ */
+public final class Channel {
+  enum State {
+    OFFERED,
+    CONNECTED,
+    UP,
+    CLOSED
+  }
+
+  private final int peer;
+  private final int rail;
+  final int remoteRail;
+  final Link link;
+  final ArrayDeque<OutgoingFrame> backlog = new ArrayDeque<>();
+  final ArrayDeque<StagedChunk> unposted = new ArrayDeque<>();
+  final ArrayDeque<StagedChunk> unacknowledged = new ArrayDeque<>();
+  State state = State.OFFERED;
+  long releaseRequested;
+  long chunksArrived;
+  long chunksAcknowledged;
+
+  Channel(Link link, int rail, int remoteRail) {
+    this.link = link;
+    this.peer = link.peer();
+    this.rail = rail;
+    this.remoteRail = remoteRail;
+  }
+
+  public int peer() {
+    return peer;
+  }
+
+  public int rail() {
+    return rail;
+  }
+
+  boolean isClosed() {
+    return state == State.CLOSED;
+  }
+
+  /** Posts the frame now, or as soon as those before it have gone. */
+  void post(OutgoingFrame frame) {
+    if (!backlog.isEmpty() || !tryPost(frame)) {
+      backlog.addLast(frame);
+    }
+  }
+
+  void postBacklog() {
+    while (!backlog.isEmpty() && tryPost(backlog.getFirst())) {
+      backlog.removeFirst();
+    }
+  }
+
+  private boolean tryPost(OutgoingFrame frame) {
+    long offset = link.claimFrame(frame.frameBytes());
+    if (offset == Link.NO_ROOM) {
+      return false;
+    }
+    frame.writeTo(link.outbox(), offset);
+    link.postFrame();
+    frame.onPosted();
+    return true;
+  }
+}

@@ -1,0 +1,79 @@
+package io.roundhouse.internal.rail;
+
+import akka.actor.typed.ActorRef;
+import akka.actor.typed.Behavior;
+import io.roundhouse.internal.loop.LoopActor;
+import io.roundhouse.internal.matching.MatchingActor;
+import io.roundhouse.internal.wire.Grant;
+
+/**
+ * The superpipeline's second stage: posts filled chunks, and recycles their slots once the peer has
+ * them.
+ */
+final class PostActor extends LoopActor<PostActor.Command> {
+  sealed interface Command {}
+
+  record Post(Channel channel, StagedChunk chunk, ActorRef<CopyActor.Command> copy)
+      implements Command {}
+
+  record Retry(Channel channel) implements Command {}
+
+  record Acknowledged(Channel channel, long chunks, ActorRef<CopyActor.Command> copy)
+      implements Command {}
+
+  record Closed(Channel channel, String cause, ActorRef<CopyActor.Command> copy)
+      implements Command {}
+
+  private final RailContext rail;
+
+  static Behavior<Command> create(RailContext rail) {
+    return new PostActor(rail);
+  }
+
+  private PostActor(RailContext rail) {
+    super(rail.faults());
+    this.rail = rail;
+  }
+
+  @Override
+  protected void onMessage(Command command) {
+    switch (command) {
+      case Post(Channel channel, StagedChunk chunk, ActorRef<CopyActor.Command> copy) -> {
+        channel.unposted.addLast(chunk);
+        postWaiting(channel);
+        copy.tell(CopyActor.Next.POSTED);
+      }
+      case Retry(Channel channel) -> postWaiting(channel);
+      case Acknowledged(Channel channel, long chunks, ActorRef<CopyActor.Command> copy) -> {
+        for (; channel.chunksAcknowledged < chunks; channel.chunksAcknowledged++) {
+          channel.link.recycle(channel.unacknowledged.removeFirst().slot());
+        }
+        copy.tell(CopyActor.Next.RECYCLED);
+      }
+      case Closed(Channel channel, String cause, ActorRef<CopyActor.Command> copy) -> {
+        channel.unacknowledged.addAll(channel.unposted);
+        channel.unacknowledged.forEach(chunk -> channel.link.recycle(chunk.slot()));
+        channel.unposted.clear();
+        channel.unacknowledged.clear();
+        copy.tell(CopyActor.Next.RECYCLED);
+        rail.matching().tell(new MatchingActor.LinkDown(channel.peer(), rail.index(), cause));
+      }
+    }
+  }
+
+  private static void postWaiting(Channel channel) {
+    while (!channel.isClosed() && !channel.unposted.isEmpty()) {
+      StagedChunk chunk = channel.unposted.getFirst();
+      int bytes = Grant.CHUNK_HEADER_BYTES + chunk.grant().length();
+      if (!channel.link.postChunk(chunk.slot(), chunk.grant().slot(), bytes)) {
+        return;
+      }
+      channel.unposted.removeFirst();
+      if (channel.link.retainsChunks()) {
+        channel.unacknowledged.addLast(chunk);
+      } else {
+        channel.link.recycle(chunk.slot());
+      }
+    }
+  }
+}

@@ -1,0 +1,198 @@
+package io.roundhouse.internal.rail;
+
+import akka.actor.typed.ActorRef;
+import akka.actor.typed.Behavior;
+import akka.actor.typed.DispatcherSelector;
+import akka.actor.typed.javadsl.ActorContext;
+import akka.actor.typed.javadsl.Behaviors;
+import io.roundhouse.internal.loop.LoopActor;
+import io.roundhouse.internal.matching.Inbound;
+import io.roundhouse.internal.matching.MatchingActor;
+import io.roundhouse.internal.matching.Outbound;
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.Slot;
+import io.roundhouse.internal.wire.Acknowledgement;
+import io.roundhouse.internal.wire.Frames;
+import io.roundhouse.internal.wire.Grant;
+import io.roundhouse.internal.wire.Handshake;
+import io.roundhouse.internal.wire.OutgoingFrame;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One port: its links to peers, the frames on them, and the grants of its receive slots. Whatever
+ * the matching actor hands it comes back, done or undone, so a buffer is never touched late.
+ */
+public final class RailActor extends LoopActor<RailActor.Command> {
+  /** The rail's protocol. */
+  public sealed interface Command {}
+
+  /** Sets up the link to a peer, unless the peer has begun to. */
+  public record Connect(int peer, int remoteRail) implements Command {}
+
+  /** A peer's step in setting up a link. */
+  public record Negotiate(int peer, Handshake handshake) implements Command {}
+
+  /** Delivers what has arrived from a peer, closes the link, and reports it down. */
+  public record Disconnect(int peer, String cause) implements Command {}
+
+  /** Sends a frame. */
+  public record Post(Channel channel, OutgoingFrame frame) implements Command {}
+
+  /** The frames up to this position have been read. */
+  public record Release(Channel channel, long position) implements Command {}
+
+  /** Fetches one chunk of a matched message into its receive. */
+  public record Pull(Channel channel, Inbound receive, long offset, int length)
+      implements Command {}
+
+  /** Answers a peer's grant with a chunk of the send, or with a refusal if there is none. */
+  public record Fill(Channel channel, Grant grant, @Nullable Outbound send) implements Command {}
+
+  record FrameArrived(Link link, long offset, int length, long position) implements Command {}
+
+  record ChunkArrived(Link link, int slot) implements Command {}
+
+  record RoomFreed(Link link) implements Command {}
+
+  record LinkFailed(Link link, String cause) implements Command {}
+
+  record SlotDrained(Slot slot) implements Command {}
+
+  record Close(int peer, String cause) implements Command {}
+
+  record PortFailed(String cause) implements Command {}
+
+  private final RailContext rail;
+  private final ActorRef<Command> self;
+  private final ActorRef<CopyActor.Command> copy;
+  private final ActorRef<PostActor.Command> post;
+  private final Channels channels;
+  private final SlotGrants grants;
+
+  static Behavior<Command> create(RailContext rail) {
+    return Behaviors.setup(context -> new RailActor(context, rail));
+  }
+
+  private RailActor(ActorContext<Command> context, RailContext rail) {
+    super(rail.faults());
+    this.rail = rail;
+    self = context.getSelf();
+    DispatcherSelector sameLoop = DispatcherSelector.sameAsParent();
+    post = context.spawn(PostActor.create(rail), "post", sameLoop);
+    copy = context.spawn(CopyActor.create(rail, self, post), "copy", sameLoop);
+    channels = new Channels(rail, this::close);
+    grants = new SlotGrants(rail.port().receiveSlots());
+    rail.progress().tell(new ProgressActor.Watch(rail.port(), self));
+  }
+
+  @Override
+  protected void onMessage(Command command) {
+    switch (command) {
+      case Post(Channel channel, OutgoingFrame frame) -> onPost(channel, frame);
+      case FrameArrived frame -> onFrame(frame);
+      default -> onBulkOrLinkEvent(command);
+    }
+  }
+
+  // Apart from onMessage, so that the small-message path compiles to little code.
+  private void onBulkOrLinkEvent(Command command) {
+    switch (command) {
+      case Pull pull -> onPull(pull);
+      case Fill fill -> copy.tell(new CopyActor.Stage(fill));
+      case ChunkArrived(Link link, int slot) -> onChunk(link, slot);
+      case SlotDrained(Slot slot) -> grants.release(slot);
+      case Release(Channel channel, long position) -> onRelease(channel, position);
+      case RoomFreed(Link link) -> onRoom(link);
+      case Connect(int peer, int remoteRail) -> channels.connect(peer, remoteRail);
+      case Negotiate(int peer, Handshake handshake) -> channels.negotiate(peer, handshake);
+      case Disconnect(int peer, String cause) ->
+          rail.progress().tell(new ProgressActor.Flush(rail.port(), self, new Close(peer, cause)));
+      case Close(int peer, String cause) -> channels.close(peer, cause);
+      case LinkFailed(Link link, String cause) -> channels.fail(link, cause);
+      case PortFailed(String cause) -> channels.failAll(cause);
+      case Post _, FrameArrived _ -> throw new AssertionError(command);
+    }
+  }
+
+  private void onPost(Channel channel, OutgoingFrame frame) {
+    if (channel.isClosed()) {
+      rail.matching().tell(new MatchingActor.Unsent(channel, frame));
+    } else {
+      channel.post(frame);
+    }
+  }
+
+  private void onFrame(FrameArrived frame) {
+    Channel channel = channels.receivingOn(frame.link());
+    if (channel == null) {
+      return;
+    }
+    long release = MatchingActor.Frame.NO_RELEASE;
+    if (frame.position() - channel.releaseRequested >= rail.ringBytes() / 4) {
+      release = channel.releaseRequested = frame.position();
+    }
+    MemorySegment inbox = channel.link.inbox();
+    if (Frames.kind(inbox, frame.offset()) == Frames.ACKNOWLEDGEMENT) {
+      long chunks = Acknowledgement.read(inbox, frame.offset()).chunks();
+      copy.tell(new CopyActor.Acknowledged(channel, chunks));
+      // A release goes through the matching actor, behind the frames that it has yet to read.
+      if (release == MatchingActor.Frame.NO_RELEASE) {
+        return;
+      }
+    }
+    rail.matching()
+        .tell(new MatchingActor.Frame(channel, inbox, frame.offset(), frame.length(), release));
+  }
+
+  private void onRelease(Channel channel, long position) {
+    if (!channel.isClosed()) {
+      channel.link.release(position);
+    }
+  }
+
+  private void onPull(Pull pull) {
+    if (pull.channel().isClosed()) {
+      rail.matching().tell(new MatchingActor.Unpulled(pull));
+    } else {
+      grants.request(pull);
+    }
+  }
+
+  private void onChunk(Link link, int slot) {
+    Channel channel = channels.receivingOn(link);
+    if (channel == null) {
+      return;
+    }
+    channel.chunksArrived++;
+    if (link.retainsChunks()) {
+      channel.post(new Acknowledgement(channel.chunksArrived));
+    }
+    copy.tell(new CopyActor.Drain(grants.arrived(slot), rail.port().receiveSlots().get(slot)));
+  }
+
+  private void onRoom(Link link) {
+    Channel channel = channels.receivingOn(link);
+    if (channel != null) {
+      channel.postBacklog();
+      if (!channel.unposted.isEmpty()) {
+        post.tell(new PostActor.Retry(channel));
+      }
+    }
+  }
+
+  /** Hands back what waited on a link that has just been closed. */
+  private void close(Channel channel, String cause) {
+    for (OutgoingFrame frame : channel.backlog) {
+      if (!(frame instanceof Grant || frame instanceof Acknowledgement)) {
+        rail.matching().tell(new MatchingActor.Unsent(channel, frame));
+      }
+    }
+    channel.backlog.clear();
+    grants
+        .withdraw(channel)
+        .forEach(pull -> rail.matching().tell(new MatchingActor.Unpulled(pull)));
+    // The report follows the pipeline, so that it arrives after the chunks that are in it.
+    copy.tell(new CopyActor.Closed(channel, cause));
+  }
+}

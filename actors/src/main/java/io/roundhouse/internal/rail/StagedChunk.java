@@ -1,0 +1,7 @@
+package io.roundhouse.internal.rail;
+
+import io.roundhouse.internal.transport.Slot;
+import io.roundhouse.internal.wire.Grant;
+
+/** A filled staging slot, and the grant that it answers. */
+record StagedChunk(Slot slot, Grant grant) {}

@@ -1,0 +1,24 @@
+package io.roundhouse.internal.wire;
+
+/** Control traffic between two ranks' matching actors. It needs no credit, so it never stalls. */
+public sealed interface Notice {
+  /** The envelopes and eager bytes of one traffic class that have been received so far. */
+  record Credit(boolean collective, long envelopes, long bytes) implements Notice {}
+
+  /** The receive that matched this message has failed, so no more of it will be asked for. */
+  record Decline(long message) implements Notice {}
+
+  /** No receive will ever take this message. */
+  record Reject(long message, Fault fault) implements Notice {}
+
+  /** One collective has failed, or with {@link #EVERYTHING}, the whole communicator. */
+  record Revoke(long context, long collective, Fault fault) implements Notice {
+    public static final long EVERYTHING = -1;
+  }
+
+  /** The sender will start no more messages. */
+  record Closing() implements Notice {}
+
+  /** The sender needs nothing more from the closing rank. */
+  record Farewell() implements Notice {}
+}

@@ -1,0 +1,84 @@
+package io.roundhouse.internal.wire;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * A {@link Notice} in its frame.
+ *
+ * <pre>0 kind | 1 which notice | 8 sequence | 16 its fields; a fault's text runs to the end</pre>
+ */
+public final class NoticeFrame implements OutgoingFrame {
+  private static final int WHICH = 1;
+  private static final int FIELDS = 16;
+  private static final int MOST_BYTES = 1024;
+  private static final byte CREDIT = 1;
+  private static final byte DECLINE = 2;
+  private static final byte REJECT = 3;
+  private static final byte REVOKE = 4;
+  private static final byte CLOSING = 5;
+  private static final byte FAREWELL = 6;
+
+  private final ByteBuffer bytes;
+
+  /** A fault's text is cut to fit {@code maxFrameBytes}. */
+  public NoticeFrame(long sequence, Notice notice, int maxFrameBytes) {
+    bytes = ByteBuffer.allocate(Math.min(MOST_BYTES, maxFrameBytes)).order(ByteOrder.LITTLE_ENDIAN);
+    bytes.put(0, Frames.NOTICE).putLong((int) Frames.SEQUENCE, sequence).position(FIELDS);
+    switch (notice) {
+      case Notice.Credit(boolean collective, long envelopes, long payload) ->
+          which(CREDIT).putInt(collective ? 1 : 0).putLong(envelopes).putLong(payload);
+      case Notice.Decline(long message) -> which(DECLINE).putLong(message);
+      case Notice.Reject(long message, Fault fault) -> put(which(REJECT).putLong(message), fault);
+      case Notice.Revoke(long context, long collective, Fault fault) ->
+          put(which(REVOKE).putLong(context).putLong(collective), fault);
+      case Notice.Closing() -> which(CLOSING);
+      case Notice.Farewell() -> which(FAREWELL);
+    }
+  }
+
+  public static Notice read(MemorySegment ring, long frame, int length) {
+    ByteBuffer in =
+        ByteBuffer.wrap(ring.asSlice(frame, length).toArray(JAVA_BYTE))
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .position(FIELDS);
+    return switch (in.get(WHICH)) {
+      case CREDIT -> new Notice.Credit(in.getInt() != 0, in.getLong(), in.getLong());
+      case DECLINE -> new Notice.Decline(in.getLong());
+      case REJECT -> new Notice.Reject(in.getLong(), getFault(in));
+      case REVOKE -> new Notice.Revoke(in.getLong(), in.getLong(), getFault(in));
+      case CLOSING -> new Notice.Closing();
+      case FAREWELL -> new Notice.Farewell();
+      default -> throw new IllegalStateException("unknown notice " + in.get(WHICH));
+    };
+  }
+
+  private ByteBuffer which(byte notice) {
+    return bytes.put(WHICH, notice);
+  }
+
+  private static void put(ByteBuffer out, Fault fault) {
+    out.putInt(fault.kind().ordinal()).putInt(fault.rank());
+    byte[] reason = fault.reason().getBytes(UTF_8);
+    out.put(reason, 0, Math.min(reason.length, out.remaining()));
+  }
+
+  private static Fault getFault(ByteBuffer in) {
+    return new Fault(
+        Fault.Kind.values()[in.getInt()], in.getInt(), UTF_8.decode(in).toString(), null);
+  }
+
+  @Override
+  public int frameBytes() {
+    return bytes.position();
+  }
+
+  @Override
+  public void writeTo(MemorySegment ring, long frame) {
+    MemorySegment.copy(bytes.array(), 0, ring, JAVA_BYTE, frame, frameBytes());
+  }
+}

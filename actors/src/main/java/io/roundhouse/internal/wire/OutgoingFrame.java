@@ -1,0 +1,13 @@
+package io.roundhouse.internal.wire;
+
+import java.lang.foreign.MemorySegment;
+
+/** A frame that waits for room in a link's ring. */
+public interface OutgoingFrame {
+  int frameBytes();
+
+  void writeTo(MemorySegment ring, long frame);
+
+  /** Called once the written frame is on its way. */
+  default void onPosted() {}
+}

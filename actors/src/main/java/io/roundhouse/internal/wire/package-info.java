@@ -1,0 +1,5 @@
+/** What ranks write to each other: frames, chunk headers and the link handshake. */
+@NullMarked
+package io.roundhouse.internal.wire;
+
+import org.jspecify.annotations.NullMarked;

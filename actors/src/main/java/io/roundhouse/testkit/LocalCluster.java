@@ -1,0 +1,89 @@
+package io.roundhouse.testkit;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import io.roundhouse.Communicator;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job whose ranks are threads of this JVM, on the real actors and transports. Each {@link #run}
+ * or {@link #call} starts the ranks afresh and closes them. A cluster is immutable.
+ *
+ * {@snippet :
+ * List<Integer> sums =
+ *     LocalCluster.of(4).call(world -> world.allreduce(world.rank(), Reduction.SUM).join());
+ * }
+ *
+ * <p>The first rank to throw stops the others, and its exception is thrown from here: as it is if
+ * it is unchecked, and otherwise as the cause of an {@link AssertionError}.
+ */
+public final class LocalCluster {
+  private static final int MOST_RANKS = 1024;
+
+  /** One rank's program. */
+  @FunctionalInterface
+  public interface Program {
+    /** Runs on each rank. */
+    void run(Communicator world) throws Exception;
+  }
+
+  /**
+   * One rank's program, with a result.
+   *
+   * @param <T> the result's type
+   */
+  @FunctionalInterface
+  public interface Computation<T extends @Nullable Object> {
+    /** Runs on each rank. */
+    T call(Communicator world) throws Exception;
+  }
+
+  private final int ranks;
+  private final Config config;
+  private final Duration timeout;
+
+  private LocalCluster(int ranks, Config config, Duration timeout) {
+    this.ranks = ranks;
+    this.config = config;
+    this.timeout = timeout;
+  }
+
+  /** Returns a cluster of 1 to 1,024 ranks, with a timeout of 60 seconds. */
+  public static LocalCluster of(int ranks) {
+    if (ranks < 1 || ranks > MOST_RANKS) {
+      throw new IllegalArgumentException(
+          "A local cluster has 1 to " + MOST_RANKS + " ranks, not " + ranks);
+    }
+    return new LocalCluster(ranks, ConfigFactory.empty(), Duration.ofSeconds(60));
+  }
+
+  /** Returns a cluster in which these settings override earlier ones and the application's. */
+  public LocalCluster withConfig(Config overrides) {
+    return new LocalCluster(ranks, overrides.withFallback(config), timeout);
+  }
+
+  /** Returns a cluster that fails with an {@link AssertionError} if a run takes longer. */
+  public LocalCluster withTimeout(Duration limit) {
+    if (!limit.isPositive()) {
+      throw new IllegalArgumentException("The timeout must be positive, not " + limit);
+    }
+    return new LocalCluster(ranks, config, limit);
+  }
+
+  /** Runs the computation on every rank, and returns the results in rank order. */
+  public <T extends @Nullable Object> List<T> call(Computation<T> computation) {
+    return new LocalRun<T>(ranks, config.withFallback(ConfigFactory.load()), computation)
+        .await(timeout);
+  }
+
+  /** Runs the program on every rank. */
+  public void run(Program program) {
+    call(
+        world -> {
+          program.run(world);
+          return world.rank();
+        });
+  }
+}
