@@ -32,7 +32,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <akka.version>2.6.21</akka.version>
     <slf4j.version>2.0.17</slf4j.version>
-    <errorprone.flags>-XepDisableWarningsInGeneratedCode</errorprone.flags>
+    <!-- Ordinals go on the wire, whose version all ranks compare at the start. -->
+    <errorprone.flags>-Xep:EnumOrdinal:OFF</errorprone.flags>
     <!-- Tests tagged "lab" need root, QEMU or network namespaces; "large" ones need gigabytes. -->
     <excludedGroups>lab,large</excludedGroups>
     <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>

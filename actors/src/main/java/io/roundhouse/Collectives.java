@@ -50,8 +50,8 @@ final class Collectives {
     return plan(shape, send, receive, op);
   }
 
-  Request<@Nullable Void> start(Run.Plan plan) {
-    Promise<@Nullable Void> done = new Promise<>(members.job().loop());
+  Request<Void> start(Run.Plan plan) {
+    Promise<Void> done = new Promise<>(members.job().loop());
     start(plan, done);
     return done;
   }
@@ -63,7 +63,7 @@ final class Collectives {
     return done;
   }
 
-  private void start(Run.Plan plan, Outcome<@Nullable Void> outcome) {
+  private void start(Run.Plan plan, Outcome<Void> outcome) {
     members.job().submit(new Run(members.group(), calls.getAndIncrement(), plan, outcome));
   }
 
@@ -95,8 +95,7 @@ final class Collectives {
     return schedule;
   }
 
-  private record Yielding<T>(Promise<T> promise, Supplier<T> result)
-      implements Outcome<@Nullable Void> {
+  private record Yielding<T>(Promise<T> promise, Supplier<T> result) implements Outcome<Void> {
     @Override
     public void succeed(@Nullable Void nothing) {
       promise.succeed(result.get());

@@ -1,7 +1,6 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.matching.Entry;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ranks that exchange messages and run collectives. Any thread may call it. Every
@@ -50,7 +49,7 @@ public final class Communicator {
    * the buffer, which may not be before the receive is posted. Messages from one thread to one rank
    * match in the order of the calls.
    */
-  public Request<@Nullable Void> send(Buffer data, int destination, int tag) {
+  public Request<Void> send(Buffer data, int destination, int tag) {
     return pointToPoint.send(data, destination, tag);
   }
 
@@ -68,12 +67,12 @@ public final class Communicator {
   }
 
   /** Ends once every rank has called it. */
-  public Request<@Nullable Void> barrier() {
+  public Request<Void> barrier() {
     return collectives.start(collectives.barrier());
   }
 
   /** Copies the root's buffer into every other rank's, which has the same type and count. */
-  public Request<@Nullable Void> broadcast(Buffer data, int root) {
+  public Request<Void> broadcast(Buffer data, int root) {
     return collectives.start(collectives.broadcast(data, root));
   }
 
@@ -82,12 +81,12 @@ public final class Communicator {
    * Every rank gets the same bits. The two have the same type and count, and may be the same
    * memory.
    */
-  public Request<@Nullable Void> allreduce(Buffer send, Buffer receive, Reduction op) {
+  public Request<Void> allreduce(Buffer send, Buffer receive, Reduction op) {
     return collectives.start(collectives.allreduce(send, receive, op));
   }
 
   /** Combines all ranks' buffers in place. */
-  public Request<@Nullable Void> allreduce(Buffer data, Reduction op) {
+  public Request<Void> allreduce(Buffer data, Reduction op) {
     return allreduce(data, data, op);
   }
 

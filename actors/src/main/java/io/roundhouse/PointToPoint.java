@@ -6,7 +6,6 @@ import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.Outbound;
 import io.roundhouse.internal.matching.Probe;
 import io.roundhouse.internal.matching.Window;
-import org.jspecify.annotations.Nullable;
 
 /** Checks a communicator's sends, receives and probes, and hands them to the matching actor. */
 final class PointToPoint {
@@ -21,10 +20,10 @@ final class PointToPoint {
     this.job = members.job();
   }
 
-  Request<@Nullable Void> send(Buffer data, int destination, int tag) {
+  Request<Void> send(Buffer data, int destination, int tag) {
     requireTag(tag);
     Window source = window(data);
-    Promise<@Nullable Void> sent = new Promise<>(job.loop());
+    Promise<Void> sent = new Promise<>(job.loop());
     if (destination == Communicator.NO_RANK) {
       job.requireOpen();
       sent.succeed(null);

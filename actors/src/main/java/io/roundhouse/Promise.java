@@ -55,7 +55,7 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
   }
 
   @Override
-  public void succeed(T result) {
+  public void succeed(@Nullable T result) {
     end(result);
   }
 

@@ -25,7 +25,7 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
    * Returns a request that ends when all of these have ended, so that all their buffers are free.
    * If some fail, it fails as the first of those in the collection did.
    */
-  static Request<@Nullable Void> all(Collection<? extends Request<?>> requests) {
+  static Request<Void> all(Collection<? extends Request<?>> requests) {
     return Stages.all(requests);
   }
 
@@ -71,32 +71,32 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
   }
 
   @Override
-  default Request<@Nullable Void> thenAccept(Consumer<? super T> action) {
+  default Request<Void> thenAccept(Consumer<? super T> action) {
     return Stages.derive(this, stage -> stage.thenAccept(action));
   }
 
   @Override
-  default Request<@Nullable Void> thenAcceptAsync(Consumer<? super T> action) {
+  default Request<Void> thenAcceptAsync(Consumer<? super T> action) {
     return Stages.derive(this, stage -> stage.thenAcceptAsync(action));
   }
 
   @Override
-  default Request<@Nullable Void> thenAcceptAsync(Consumer<? super T> action, Executor executor) {
+  default Request<Void> thenAcceptAsync(Consumer<? super T> action, Executor executor) {
     return Stages.derive(this, stage -> stage.thenAcceptAsync(action, executor));
   }
 
   @Override
-  default Request<@Nullable Void> thenRun(Runnable action) {
+  default Request<Void> thenRun(Runnable action) {
     return Stages.derive(this, stage -> stage.thenRun(action));
   }
 
   @Override
-  default Request<@Nullable Void> thenRunAsync(Runnable action) {
+  default Request<Void> thenRunAsync(Runnable action) {
     return Stages.derive(this, stage -> stage.thenRunAsync(action));
   }
 
   @Override
-  default Request<@Nullable Void> thenRunAsync(Runnable action, Executor executor) {
+  default Request<Void> thenRunAsync(Runnable action, Executor executor) {
     return Stages.derive(this, stage -> stage.thenRunAsync(action, executor));
   }
 
@@ -121,19 +121,19 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
   }
 
   @Override
-  default <U extends @Nullable Object> Request<@Nullable Void> thenAcceptBoth(
+  default <U extends @Nullable Object> Request<Void> thenAcceptBoth(
       CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> action) {
     return Stages.derive(this, stage -> stage.thenAcceptBoth(other, action));
   }
 
   @Override
-  default <U extends @Nullable Object> Request<@Nullable Void> thenAcceptBothAsync(
+  default <U extends @Nullable Object> Request<Void> thenAcceptBothAsync(
       CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> action) {
     return Stages.derive(this, stage -> stage.thenAcceptBothAsync(other, action));
   }
 
   @Override
-  default <U extends @Nullable Object> Request<@Nullable Void> thenAcceptBothAsync(
+  default <U extends @Nullable Object> Request<Void> thenAcceptBothAsync(
       CompletionStage<? extends U> other,
       BiConsumer<? super T, ? super U> action,
       Executor executor) {
@@ -141,17 +141,17 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
   }
 
   @Override
-  default Request<@Nullable Void> runAfterBoth(CompletionStage<?> other, Runnable action) {
+  default Request<Void> runAfterBoth(CompletionStage<?> other, Runnable action) {
     return Stages.derive(this, stage -> stage.runAfterBoth(other, action));
   }
 
   @Override
-  default Request<@Nullable Void> runAfterBothAsync(CompletionStage<?> other, Runnable action) {
+  default Request<Void> runAfterBothAsync(CompletionStage<?> other, Runnable action) {
     return Stages.derive(this, stage -> stage.runAfterBothAsync(other, action));
   }
 
   @Override
-  default Request<@Nullable Void> runAfterBothAsync(
+  default Request<Void> runAfterBothAsync(
       CompletionStage<?> other, Runnable action, Executor executor) {
     return Stages.derive(this, stage -> stage.runAfterBothAsync(other, action, executor));
   }
@@ -175,35 +175,35 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
   }
 
   @Override
-  default Request<@Nullable Void> acceptEither(
+  default Request<Void> acceptEither(
       CompletionStage<? extends T> other, Consumer<? super T> action) {
     return Stages.derive(this, stage -> stage.acceptEither(other, action));
   }
 
   @Override
-  default Request<@Nullable Void> acceptEitherAsync(
+  default Request<Void> acceptEitherAsync(
       CompletionStage<? extends T> other, Consumer<? super T> action) {
     return Stages.derive(this, stage -> stage.acceptEitherAsync(other, action));
   }
 
   @Override
-  default Request<@Nullable Void> acceptEitherAsync(
+  default Request<Void> acceptEitherAsync(
       CompletionStage<? extends T> other, Consumer<? super T> action, Executor executor) {
     return Stages.derive(this, stage -> stage.acceptEitherAsync(other, action, executor));
   }
 
   @Override
-  default Request<@Nullable Void> runAfterEither(CompletionStage<?> other, Runnable action) {
+  default Request<Void> runAfterEither(CompletionStage<?> other, Runnable action) {
     return Stages.derive(this, stage -> stage.runAfterEither(other, action));
   }
 
   @Override
-  default Request<@Nullable Void> runAfterEitherAsync(CompletionStage<?> other, Runnable action) {
+  default Request<Void> runAfterEitherAsync(CompletionStage<?> other, Runnable action) {
     return Stages.derive(this, stage -> stage.runAfterEitherAsync(other, action));
   }
 
   @Override
-  default Request<@Nullable Void> runAfterEitherAsync(
+  default Request<Void> runAfterEitherAsync(
       CompletionStage<?> other, Runnable action, Executor executor) {
     return Stages.derive(this, stage -> stage.runAfterEitherAsync(other, action, executor));
   }
@@ -228,35 +228,35 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
 
   @Override
   default <U extends @Nullable Object> Request<U> handle(
-      BiFunction<? super T, @Nullable Throwable, ? extends U> fn) {
+      BiFunction<? super T, Throwable, ? extends U> fn) {
     return Stages.derive(this, stage -> stage.handle(fn));
   }
 
   @Override
   default <U extends @Nullable Object> Request<U> handleAsync(
-      BiFunction<? super T, @Nullable Throwable, ? extends U> fn) {
+      BiFunction<? super T, Throwable, ? extends U> fn) {
     return Stages.derive(this, stage -> stage.handleAsync(fn));
   }
 
   @Override
   default <U extends @Nullable Object> Request<U> handleAsync(
-      BiFunction<? super T, @Nullable Throwable, ? extends U> fn, Executor executor) {
+      BiFunction<? super T, Throwable, ? extends U> fn, Executor executor) {
     return Stages.derive(this, stage -> stage.handleAsync(fn, executor));
   }
 
   @Override
-  default Request<T> whenComplete(BiConsumer<? super T, ? super @Nullable Throwable> action) {
+  default Request<T> whenComplete(BiConsumer<? super T, ? super Throwable> action) {
     return Stages.derive(this, stage -> stage.whenComplete(action));
   }
 
   @Override
-  default Request<T> whenCompleteAsync(BiConsumer<? super T, ? super @Nullable Throwable> action) {
+  default Request<T> whenCompleteAsync(BiConsumer<? super T, ? super Throwable> action) {
     return Stages.derive(this, stage -> stage.whenCompleteAsync(action));
   }
 
   @Override
   default Request<T> whenCompleteAsync(
-      BiConsumer<? super T, ? super @Nullable Throwable> action, Executor executor) {
+      BiConsumer<? super T, ? super Throwable> action, Executor executor) {
     return Stages.derive(this, stage -> stage.whenCompleteAsync(action, executor));
   }
 

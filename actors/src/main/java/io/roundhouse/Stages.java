@@ -44,13 +44,13 @@ final class Stages {
     }
   }
 
-  static Request<@Nullable Void> all(Collection<? extends Request<?>> requests) {
+  static Request<Void> all(Collection<? extends Request<?>> requests) {
     List<Promise<?>> parts = requests.stream().<Promise<?>>map(part -> (Promise<?>) part).toList();
     EventLoop loop = null;
     for (Promise<?> part : parts) {
       loop = loop == null ? part.loop() : loop;
     }
-    Promise<@Nullable Void> all = new Promise<>(loop);
+    Promise<Void> all = new Promise<>(loop);
     AtomicInteger remaining = new AtomicInteger(parts.size() + 1);
     Runnable countDown =
         () -> {

@@ -117,7 +117,7 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
   }
 
   /** Counts a round's transfers as they end, on whichever loop. */
-  private final class Countdown implements Outcome<@Nullable Object> {
+  private final class Countdown implements Outcome<Object> {
     final AtomicInteger remaining = new AtomicInteger();
 
     @Override

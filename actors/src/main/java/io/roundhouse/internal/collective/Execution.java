@@ -46,7 +46,7 @@ final class Execution {
     return List.of();
   }
 
-  MatchingActor.Exchange exchange(List<Step.Transfer> steps, Outcome<@Nullable Object> outcome) {
+  MatchingActor.Exchange exchange(List<Step.Transfer> steps, Outcome<Object> outcome) {
     int sendCount = 0;
     for (int i = 0; i < steps.size(); i++) {
       sendCount += steps.get(i) instanceof Step.Send ? 1 : 0;
@@ -72,7 +72,7 @@ final class Execution {
   }
 
   private Inbound receive(
-      int peer, Range target, Inbound.@Nullable Reducing how, Outcome<@Nullable Object> outcome) {
+      int peer, Range target, Inbound.@Nullable Reducing how, Outcome<Object> outcome) {
     return new Inbound(
         run.group(), peer, run.sequence(), window(target), plan.call(), how, outcome);
   }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sequence tells this call's messages from those of all others in the group
  */
-public record Run(Group group, long sequence, Plan plan, Outcome<@Nullable Void> outcome) {
+public record Run(Group group, long sequence, Plan plan, Outcome<Void> outcome) {
   /** A schedule bound to buffers. The call's {@code toString} names it in errors. */
   public record Plan(
       Call call,

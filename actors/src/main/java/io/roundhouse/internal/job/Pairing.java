@@ -13,9 +13,7 @@ final class Pairing {
   /** The pairs of the first transport, in the lower rank's order, that reaches both; or none. */
   static List<RailPair> between(int rank, Card mine, int peer, Card theirs) {
     if (rank > peer) {
-      return between(peer, theirs, rank, mine).stream()
-          .map(pair -> new RailPair(pair.remote(), pair.local()))
-          .toList();
+      return between(peer, theirs, rank, mine).stream().map(RailPair::reversed).toList();
     }
     boolean sameHost = mine.sharesHostWith(theirs);
     for (String transport : mine.rails().stream().map(PortAddress::transport).distinct().toList()) {

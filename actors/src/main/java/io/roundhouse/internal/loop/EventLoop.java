@@ -156,6 +156,7 @@ public final class EventLoop implements Executor, AutoCloseable {
     return owner.get() == null && owner.compareAndSet(null, Thread.currentThread());
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // The own thread may need this core to let go.
   private boolean takeOver(Awaitable thing) {
     long start = System.nanoTime();
     wanted = true;

@@ -37,6 +37,7 @@ public final class Idler {
   }
 
   /** Waits for a moment, or returns false if it is time to sleep. */
+  @SuppressWarnings("ThreadPriorityCheck") // A yield lets a peer on this core run.
   boolean pause(boolean applicationWaits) {
     if (!applicationWaits && !coreBesideApplication) {
       exhausted = true;

@@ -33,6 +33,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   public record Receive(Inbound receive) implements Command {}
 
   /** Starts the transfers of one round of a collective. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and made for every round.
   public record Exchange(Outbound[] sends, Inbound[] receives) implements Command {}
 
   /**

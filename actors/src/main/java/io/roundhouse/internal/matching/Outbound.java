@@ -17,7 +17,7 @@ public final class Outbound implements OutgoingFrame {
   final long tag;
   final Window source;
   final @Nullable Call call;
-  private final Outcome<? super @Nullable Void> outcome;
+  private final Outcome<? super Void> outcome;
   private @Nullable Envelope envelope;
 
   // The rendezvous.
@@ -32,7 +32,7 @@ public final class Outbound implements OutgoingFrame {
       long tag,
       Window source,
       @Nullable Call call,
-      Outcome<? super @Nullable Void> outcome) {
+      Outcome<? super Void> outcome) {
     this.group = group;
     this.destination = destination;
     this.tag = tag;

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where an operation's end is reported, from any event loop. It must not run users' code. */
 public interface Outcome<T extends @Nullable Object> {
-  void succeed(T result);
+  /** The result is null where {@code T} is {@code Void}. */
+  void succeed(@Nullable T result);
 
   /** {@code operation} reads like "send(destination 1, tag 5) on world". */
   void fail(Fault fault, String operation);

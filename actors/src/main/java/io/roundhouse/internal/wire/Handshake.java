@@ -53,6 +53,7 @@ public record Handshake(int fromRail, int toRail, long epoch, Step step) {
     };
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // header() allocates the exact size.
   public byte[] encode() {
     return switch (step) {
       case Offer(LinkOffer offer) -> {
