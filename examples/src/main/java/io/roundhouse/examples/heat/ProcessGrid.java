@@ -1,0 +1,38 @@
+package io.roundhouse.examples.heat;
+
+import io.roundhouse.Communicator;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Ranks laid out in rows over a plate of {@code width} by {@code height} cells. */
+record ProcessGrid(int across, int down, int width, int height) {
+
+  /** The cells of one rank. */
+  record Area(int left, int top, int width, int height) {}
+
+  /** The layout with the shortest cuts, of those that leave every rank a cell. */
+  static Optional<ProcessGrid> fit(int ranks, int width, int height) {
+    return IntStream.rangeClosed(1, Math.min(ranks, width))
+        .filter(across -> ranks % across == 0 && ranks / across <= height)
+        .mapToObj(across -> new ProcessGrid(across, ranks / across, width, height))
+        .min(Comparator.comparingInt(grid -> grid.across * height + grid.down * width));
+  }
+
+  Area area(int rank) {
+    int column = rank % across;
+    int row = rank / across;
+    int left = column * width / across;
+    int top = row * height / down;
+    return new Area(
+        left, top, (column + 1) * width / across - left, (row + 1) * height / down - top);
+  }
+
+  /** Beyond the plate's edge it is {@code NO_RANK}, with which sends and receives do nothing. */
+  int neighbour(int rank, int dx, int dy) {
+    int column = rank % across + dx;
+    int row = rank / across + dy;
+    boolean inside = column >= 0 && column < across && row >= 0 && row < down;
+    return inside ? row * across + column : Communicator.NO_RANK;
+  }
+}

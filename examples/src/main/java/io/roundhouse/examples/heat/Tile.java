@@ -1,0 +1,146 @@
+package io.roundhouse.examples.heat;
+
+import io.roundhouse.Buffer;
+import io.roundhouse.Communicator;
+import io.roundhouse.Request;
+import io.roundhouse.examples.heat.ProcessGrid.Area;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * One rank's part of the plate. Its cells run from (1, 1) to (width, height). Around them lies a
+ * halo, one cell wide, that holds the neighbours' edges. At the plate's edge the halo stays cold.
+ */
+final class Tile {
+  private static final double DIFFUSION = 0.2;
+  private static final int HALO_TAG = 0;
+  private static final int GATHER_TAG = 1;
+
+  private final Communicator world;
+  private final ProcessGrid grid;
+  private final Area area;
+  private final int width;
+  private final int height;
+  private final int stride;
+  private double[] cells;
+  private double[] spare;
+
+  Tile(Communicator world, ProcessGrid grid, Plate plate) {
+    this.world = world;
+    this.grid = grid;
+    area = grid.area(world.rank());
+    width = area.width();
+    height = area.height();
+    stride = width + 2;
+    cells = new double[stride * (height + 2)];
+    Arrays.fill(cells, Plate.COLD);
+    for (int y = 1; y <= height; y++) {
+      for (int x = 1; x <= width; x++) {
+        cells[index(x, y)] = plate.temperature(area.left() + x - 1, area.top() + y - 1);
+      }
+    }
+    spare = cells.clone();
+  }
+
+  /** One time step. The interior needs no halo, so it is computed while the halos travel. */
+  void step() {
+    Request<?> halos = exchangeHalos();
+    diffuse(2, width - 1, 2, height - 1);
+    halos.join();
+    diffuse(1, width, 1, 1);
+    diffuse(1, width, height, height);
+    diffuse(1, 1, 2, height - 1);
+    diffuse(width, width, 2, height - 1);
+
+    double[] previous = cells;
+    cells = spare;
+    spare = previous;
+  }
+
+  Request<?> exchangeHalos() {
+    return Request.all(
+        List.of(
+            swap(0, -1, row(1), row(0)),
+            swap(0, 1, row(height), row(height + 1)),
+            swap(-1, 0, column(1), column(0)),
+            swap(1, 0, column(width), column(width + 1))));
+  }
+
+  private Request<?> swap(int dx, int dy, Buffer edge, Buffer halo) {
+    int neighbour = grid.neighbour(world.rank(), dx, dy);
+    return Request.all(
+        List.of(world.receive(halo, neighbour, HALO_TAG), world.send(edge, neighbour, HALO_TAG)));
+  }
+
+  private Buffer row(int y) {
+    return Buffer.of(cells).slice(index(1, y), width);
+  }
+
+  private Buffer column(int x) {
+    return Buffer.of(cells).strided(index(x, 1), height, 1, stride);
+  }
+
+  private void diffuse(int firstX, int lastX, int firstY, int lastY) {
+    for (int y = firstY; y <= lastY; y++) {
+      diffuseRun(cells, spare, index(firstX, y), index(lastX, y) + 1, stride);
+    }
+  }
+
+  private static void diffuseRun(double[] now, double[] next, int from, int to, int stride) {
+    for (int i = from; i < to; i++) {
+      double around = now[i - 1] + now[i + 1] + now[i - stride] + now[i + stride];
+      next[i] = now[i] + DIFFUSION * (around - 4 * now[i]);
+    }
+  }
+
+  /** The most that a cell changed in the last step. */
+  double largestChange() {
+    double largest = 0;
+    for (int y = 1; y <= height; y++) {
+      for (int i = index(1, y); i <= index(width, y); i++) {
+        largest = Math.max(largest, Math.abs(cells[i] - spare[i]));
+      }
+    }
+    return largest;
+  }
+
+  /** The XOR of a hash of each cell's place and bits, so the order of cells does not matter. */
+  long checksum() {
+    long checksum = 0;
+    for (int y = 1; y <= height; y++) {
+      for (int x = 1; x <= width; x++) {
+        long place = (area.top() + y - 1L) * grid.width() + area.left() + x;
+        checksum ^= mix(mix(place) + Double.doubleToLongBits(cells[index(x, y)]));
+      }
+    }
+    return checksum;
+  }
+
+  /** The whole plate, row by row, on rank 0. The other ranks get an empty array. */
+  double[] gather() {
+    List<Request<?>> transfers = new ArrayList<>();
+    double[] plate = new double[world.rank() == 0 ? grid.width() * grid.height() : 0];
+    for (int rank = 0; world.rank() == 0 && rank < world.size(); rank++) {
+      Area part = grid.area(rank);
+      int corner = part.top() * grid.width() + part.left();
+      Buffer place = Buffer.of(plate).strided(corner, part.height(), part.width(), grid.width());
+      transfers.add(world.receive(place, rank, GATHER_TAG));
+    }
+    Buffer own = Buffer.of(cells).strided(index(1, 1), height, width, stride);
+    transfers.add(world.send(own, 0, GATHER_TAG));
+    Request.all(transfers).join();
+    return plate;
+  }
+
+  private int index(int x, int y) {
+    return y * stride + x;
+  }
+
+  /** The finaliser of SplitMix64. */
+  private static long mix(long bits) {
+    bits = (bits ^ (bits >>> 30)) * 0xbf58476d1ce4e5b9L;
+    bits = (bits ^ (bits >>> 27)) * 0x94d049bb133111ebL;
+    return bits ^ (bits >>> 31);
+  }
+}
