@@ -1,0 +1,13 @@
+package io.roundhouse.internal.cli;
+
+import io.roundhouse.examples.heat.Heat;
+import picocli.CommandLine.Command;
+
+/** {@code roundhouse example}. Listing a class here makes it an example that takes job options. */
+@Command(
+    name = "example",
+    description = "Run one of the example applications.",
+    synopsisSubcommandLabel = "NAME",
+    commandListHeading = "Examples:%n",
+    subcommands = Heat.class)
+final class ExampleCommand {}

@@ -1,0 +1,40 @@
+package io.roundhouse.internal.cli.bench;
+
+import io.roundhouse.Request;
+
+/** How much of a collective's time is hidden behind arithmetic that never calls the library. */
+final class Overlap {
+  private static final long CALIBRATION_STEPS = 10_000;
+
+  /** Carried from call to call, so that the JIT cannot drop the arithmetic. */
+  private double value = 2;
+
+  private Overlap() {}
+
+  static double percent(Collective collective, Stopwatch watch) {
+    Overlap work = new Overlap();
+    double alone = watch.micros(collective);
+    double calibration = watch.micros(() -> work.compute(CALIBRATION_STEPS));
+    long steps = Math.max(1, Math.round(CALIBRATION_STEPS * alone / calibration));
+    double compute = watch.micros(() -> work.compute(steps));
+    collective.wipe();
+    double both =
+        watch.micros(
+            () -> {
+              Request<?> request = collective.start();
+              work.compute(steps);
+              request.join();
+            });
+    collective.check();
+    return 100 * (1 - (both - compute) / alone);
+  }
+
+  /** Each step needs the one before, so the time is the same for every compiler. */
+  private void compute(long steps) {
+    double x = value;
+    for (long step = 0; step < steps; step++) {
+      x = x * 0.999 + 0.001;
+    }
+    value = x;
+  }
+}

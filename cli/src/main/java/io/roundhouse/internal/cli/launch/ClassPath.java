@@ -1,0 +1,101 @@
+package io.roundhouse.internal.cli.launch;
+
+import static java.util.stream.Collectors.joining;
+
+import io.roundhouse.examples.heat.Heat;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.slf4j.simple.SimpleLogger;
+import picocli.CommandLine;
+
+/** Jars and folders of classes, by their absolute paths. */
+public record ClassPath(List<Path> entries) {
+  private static final String LOG_PROVIDER = "META-INF/services/org.slf4j.spi.SLF4JServiceProvider";
+
+  /** The library, what it depends on, and a logger. */
+  public static ClassPath ofLibrary() {
+    return ofLauncher().without(Heat.class).without(CommandLine.class).without(ClassPath.class);
+  }
+
+  static ClassPath ofLauncher() {
+    return parse(System.getProperty("java.class.path"));
+  }
+
+  /** Reads the syntax of {@code java -cp}, where {@code lib/*} means the jars in {@code lib}. */
+  static ClassPath parse(String text) {
+    return new ClassPath(
+        Arrays.stream(text.split(File.pathSeparator))
+            .filter(entry -> !entry.isEmpty())
+            .map(entry -> Path.of(entry).toAbsolutePath())
+            .flatMap(
+                entry -> entry.endsWith("*") ? jarsIn(entry.resolveSibling("")) : Stream.of(entry))
+            .toList());
+  }
+
+  /** This path, then what a rank needs besides. A logger on this path replaces the default one. */
+  ClassPath withRankRuntime() {
+    ClassPath runtime = ofLauncher().without(Heat.class).without(CommandLine.class);
+    ClassPath all = then(contains(LOG_PROVIDER) ? runtime.without(SimpleLogger.class) : runtime);
+    return new ClassPath(all.entries.stream().distinct().toList());
+  }
+
+  ClassPath then(ClassPath later) {
+    return new ClassPath(Stream.concat(entries.stream(), later.entries.stream()).toList());
+  }
+
+  static ClassPath of(Path entry) {
+    return new ClassPath(List.of(entry.toAbsolutePath()));
+  }
+
+  boolean contains(String resource) {
+    return search(loader -> loader.getResource(resource) != null);
+  }
+
+  /** Applies {@code search} to a loader that sees this path and none of the launcher's own. */
+  public <T> T search(Function<ClassLoader, T> search) {
+    try {
+      URL[] urls = new URL[entries.size()];
+      for (int i = 0; i < urls.length; i++) {
+        urls[i] = entries.get(i).toUri().toURL();
+      }
+      try (var loader = new URLClassLoader(urls, ClassLoader.getPlatformClassLoader())) {
+        return search.apply(loader);
+      }
+    } catch (IOException e) {
+      throw new LaunchException("cannot read the class path: " + e, e);
+    }
+  }
+
+  private ClassPath without(Class<?> member) {
+    URL location = member.getProtectionDomain().getCodeSource().getLocation();
+    Path home = Path.of(URI.create(location.toString()));
+    return new ClassPath(entries.stream().filter(entry -> !isSameFile(entry, home)).toList());
+  }
+
+  private static boolean isSameFile(Path one, Path other) {
+    try {
+      return Files.isSameFile(one, other);
+    } catch (IOException missing) {
+      return false;
+    }
+  }
+
+  private static Stream<Path> jarsIn(Path folder) {
+    File[] jars = folder.toFile().listFiles((_, name) -> name.endsWith(".jar"));
+    return jars == null ? Stream.empty() : Arrays.stream(jars).map(File::toPath).sorted();
+  }
+
+  @Override
+  public String toString() {
+    return entries.stream().map(Path::toString).collect(joining(File.pathSeparator));
+  }
+}

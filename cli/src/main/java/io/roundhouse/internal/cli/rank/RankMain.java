@@ -1,0 +1,91 @@
+package io.roundhouse.internal.cli.rank;
+
+import io.roundhouse.RankFailedException;
+import io.roundhouse.internal.transport.bootstrap.JobSecret;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * The main class of a launched rank. It ties the process to the launcher's life and calls the
+ * program's main method. The arguments are the program's main class, then the program's own.
+ */
+public final class RankMain {
+  /** Names the job's {@link ScratchFolder}, if it has one. */
+  public static final String SCRATCH_PROPERTY = "io.roundhouse.launcher.scratch";
+
+  private static final Duration CULPRIT_HEAD_START = Duration.ofSeconds(3);
+  private static final int CAUSES_EXAMINED = 16;
+
+  private RankMain() {}
+
+  public static void main(String[] arguments) throws InterruptedException {
+    InputStream lifeline = System.in;
+    try {
+      JobSecret.fromStandardInput();
+    } finally {
+      Thread.ofPlatform().daemon().name("roundhouse-lifeline").start(() -> endWith(lifeline));
+    }
+    System.setIn(InputStream.nullInputStream());
+
+    // Exit outright on failure: the program's other threads would keep the JVM alive.
+    try {
+      MainMethod.invoke(
+          Class.forName(arguments[0]), Arrays.copyOfRange(arguments, 1, arguments.length));
+    } catch (InvocationTargetException e) {
+      fail(Objects.requireNonNullElse(e.getCause(), e));
+    } catch (NoSuchMethodException e) {
+      System.err.println(e.getMessage());
+      System.exit(1);
+    } catch (ReflectiveOperationException | Error e) {
+      fail(e);
+    }
+  }
+
+  /**
+   * Pauses a rank that fails only because another did. The other then exits first, so the launcher
+   * reports the cause and not its echo.
+   */
+  public static void yieldToCulprit(Throwable failure) throws InterruptedException {
+    if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .limit(CAUSES_EXAMINED)
+        .anyMatch(RankFailedException.class::isInstance)) {
+      Thread.sleep(CULPRIT_HEAD_START);
+    }
+  }
+
+  private static void fail(Throwable failure) throws InterruptedException {
+    Thread main = Thread.currentThread();
+    try {
+      var _ = Thread.interrupted();
+      yieldToCulprit(failure);
+      main.getUncaughtExceptionHandler().uncaughtException(main, failure);
+    } finally {
+      System.exit(1);
+    }
+  }
+
+  /** The launcher holds the other end of this pipe, and the kernel closes it however that dies. */
+  private static void endWith(InputStream lifeline) {
+    try {
+      lifeline.transferTo(OutputStream.nullOutputStream());
+    } catch (IOException broken) {
+      // A broken lifeline means the same as a closed one.
+    }
+    try {
+      ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+      String scratch = System.getProperty(SCRATCH_PROPERTY);
+      if (scratch != null) {
+        new ScratchFolder(Path.of(scratch)).delete();
+      }
+    } finally {
+      Runtime.getRuntime().halt(1);
+    }
+  }
+}
