@@ -1,0 +1,260 @@
+/*
+ * The twin of `roundhouse bench` for any MPI: the same tests, method, iteration rule and CSV.
+ *
+ *   mpicc -O2 mpi-bench.c -o mpi-bench -lm
+ *   mpiexec -n 2 ./mpi-bench TEST [--sizes 8,65536] [--time SECONDS]
+ */
+#include <math.h>
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WINDOW = 16, BATCHES = 9, DATA = 0, ACKNOWLEDGEMENT = 1, CALIBRATION_STEPS = 10000 };
+enum { LARGEST_SIZE = 1 << 30 };
+
+static int rank, ranks;
+static double period_seconds = 1;
+
+static void fail(const char *message) {
+  fprintf(stderr, "mpi-bench: %s\n", message);
+  MPI_Abort(MPI_COMM_WORLD, 1);
+}
+
+static void *allocate(size_t bytes) {
+  void *memory = calloc(bytes + 1, 1);
+  if (!memory) fail("out of memory");
+  return memory;
+}
+
+/* Timing. A batch starts with a barrier and takes as long as its slowest rank. */
+
+typedef void (*action)(void);
+
+static void nothing(void) {}
+
+static double batch_seconds(action run, long iterations) {
+  MPI_Barrier(MPI_COMM_WORLD);
+  double start = MPI_Wtime();
+  for (long i = 0; i < iterations; i++) run();
+  double seconds = MPI_Wtime() - start;
+  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+  return seconds;
+}
+
+/* With no JIT to wait for, the warm-up takes one period. Returns the size of a batch. */
+static long warm_up(action run) {
+  long iterations = 1;
+  for (double total = 0; total < period_seconds;) {
+    double seconds = batch_seconds(run, iterations);
+    total += seconds;
+    iterations = lround(fmax(1, iterations * fmin(2, period_seconds / BATCHES / seconds)));
+  }
+  return iterations;
+}
+
+static int ascending(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The microseconds of one iteration in the median batch. The data is checked afterwards. */
+static double micros(action run, action wipe, action check) {
+  long iterations = warm_up(run);
+  double seconds[BATCHES];
+  wipe();
+  for (int i = 0; i < BATCHES; i++) seconds[i] = batch_seconds(run, iterations);
+  check();
+  qsort(seconds, BATCHES, sizeof *seconds, ascending);
+  return seconds[BATCHES / 2] / iterations * 1e6;
+}
+
+/* Messages between ranks 0 and 1. Other ranks sit out. */
+
+static struct {
+  int peer, bytes, sends, receives;
+  unsigned char *sources[WINDOW], *destinations[WINDOW];
+} pair;
+
+static unsigned char byte_pattern(int sender, int message, int index) {
+  return 1 + (index + WINDOW * sender + message) % 251;
+}
+
+static void send_and_wait(void *data, int bytes, int tag) {
+  MPI_Request request;
+  MPI_Isend(data, bytes, MPI_BYTE, pair.peer, tag, MPI_COMM_WORLD, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void receive_and_wait(void *data, int bytes, int tag) {
+  MPI_Request request;
+  MPI_Irecv(data, bytes, MPI_BYTE, pair.peer, tag, MPI_COMM_WORLD, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void bounce(void) {
+  if (rank == 0) send_and_wait(pair.sources[0], pair.bytes, DATA);
+  receive_and_wait(pair.destinations[0], pair.bytes, DATA);
+  if (rank == 1) send_and_wait(pair.sources[0], pair.bytes, DATA);
+}
+
+static void stream(void) {
+  MPI_Request pending[2 * WINDOW];
+  MPI_Status statuses[2 * WINDOW];
+  int count = 0;
+  for (int m = 0; m < pair.receives; m++)
+    MPI_Irecv(pair.destinations[m], pair.bytes, MPI_BYTE, pair.peer, DATA, MPI_COMM_WORLD, &pending[count++]);
+  for (int m = 0; m < pair.sends; m++)
+    MPI_Isend(pair.sources[m], pair.bytes, MPI_BYTE, pair.peer, DATA, MPI_COMM_WORLD, &pending[count++]);
+  MPI_Waitall(count, pending, statuses);
+  (rank == 0 ? receive_and_wait : send_and_wait)(NULL, 0, ACKNOWLEDGEMENT);
+}
+
+static void wipe_messages(void) {
+  for (int m = 0; m < pair.receives; m++) memset(pair.destinations[m], 0, pair.bytes);
+}
+
+static void check_messages(void) {
+  for (int m = 0; m < pair.receives; m++)
+    for (int i = 0; i < pair.bytes; i++)
+      if (pair.destinations[m][i] != byte_pattern(pair.peer, m, i)) fail("wrong data arrived");
+}
+
+static double pair_micros(action run, int bytes, int forth, int back) {
+  if (ranks < 2) fail("this test needs two ranks");
+  if (rank > 1) return micros(nothing, nothing, nothing);
+  pair.peer = 1 - rank;
+  pair.bytes = bytes;
+  pair.sends = rank == 0 ? forth : back;
+  pair.receives = rank == 0 ? back : forth;
+  for (int m = 0; m < pair.sends; m++) {
+    pair.sources[m] = allocate(bytes);
+    for (int i = 0; i < bytes; i++) pair.sources[m][i] = byte_pattern(rank, m, i);
+  }
+  for (int m = 0; m < pair.receives; m++) pair.destinations[m] = allocate(bytes);
+  double result = micros(run, wipe_messages, check_messages);
+  for (int m = 0; m < pair.sends; m++) free(pair.sources[m]);
+  for (int m = 0; m < pair.receives; m++) free(pair.destinations[m]);
+  return result;
+}
+
+/* Collectives on doubles, out of place: the non-blocking call, then a wait. */
+
+static struct {
+  int count, results;
+  double *input, *output;
+  void (*start)(MPI_Request *);
+  double (*expected)(int index);
+} collective;
+
+static double pattern(int sender, int index) { return 1.0 + sender + index; }
+
+static double of_root(int index) { return pattern(0, index); }
+
+static double sum_of_all(int index) { return ranks * pattern(0, index) + ranks * (ranks - 1.0) / 2; }
+
+static void start_allreduce(MPI_Request *request) {
+  MPI_Iallreduce(collective.input, collective.output, collective.count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD, request);
+}
+
+static void start_broadcast(MPI_Request *request) {
+  MPI_Ibcast(rank == 0 ? collective.input : collective.output, collective.count, MPI_DOUBLE, 0, MPI_COMM_WORLD, request);
+}
+
+static void start_barrier(MPI_Request *request) { MPI_Ibarrier(MPI_COMM_WORLD, request); }
+
+static void prepare(void (*start)(MPI_Request *), int bytes, int has_result, double (*expected)(int)) {
+  if (bytes % sizeof(double)) fail("collectives move doubles: sizes must be multiples of 8");
+  free(collective.input);
+  free(collective.output);
+  collective.count = bytes / sizeof(double);
+  collective.results = has_result ? collective.count : 0;
+  collective.input = allocate(bytes);
+  collective.output = allocate(bytes);
+  collective.start = start;
+  collective.expected = expected;
+  for (int i = 0; i < collective.count; i++) collective.input[i] = pattern(rank, i);
+}
+
+static void start_and_wait(void) {
+  MPI_Request request;
+  collective.start(&request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void wipe_results(void) { memset(collective.output, 0, collective.results * sizeof(double)); }
+
+static void check_results(void) {
+  for (int i = 0; i < collective.results; i++)
+    if (collective.output[i] != collective.expected(i)) fail("wrong data arrived");
+}
+
+static double collective_micros(void) { return micros(start_and_wait, wipe_results, check_results); }
+
+/* Overlap: arithmetic as long as the collective, with no MPI call in it. */
+
+static long steps;
+static volatile double carried = 2;
+
+static void compute(void) {
+  double x = carried;
+  for (long step = 0; step < steps; step++) x = x * 0.999 + 0.001;
+  carried = x;
+}
+
+static void start_compute_wait(void) {
+  MPI_Request request;
+  collective.start(&request);
+  compute();
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static double overlap_percent(void) {
+  double alone = collective_micros();
+  steps = CALIBRATION_STEPS;
+  steps = lround(fmax(1, CALIBRATION_STEPS * alone / micros(compute, nothing, nothing)));
+  double computing = micros(compute, nothing, nothing);
+  double both = micros(start_compute_wait, wipe_results, check_results);
+  return 100 * (1 - (both - computing) / alone);
+}
+
+static double measure(const char *test, int bytes) {
+  double window_bytes = (double)WINDOW * bytes;
+  if (!strcmp(test, "latency")) return pair_micros(bounce, bytes, 1, 1) / 2;
+  if (!strcmp(test, "bandwidth")) return window_bytes / pair_micros(stream, bytes, WINDOW, 0);
+  if (!strcmp(test, "bibandwidth")) return 2 * window_bytes / pair_micros(stream, bytes, WINDOW, WINDOW);
+
+  int overlap = !strcmp(test, "overlap");
+  if (overlap || !strcmp(test, "allreduce")) prepare(start_allreduce, bytes, 1, sum_of_all);
+  else if (!strcmp(test, "broadcast")) prepare(start_broadcast, bytes, rank != 0, of_root);
+  else if (!strcmp(test, "barrier")) prepare(start_barrier, 0, 0, NULL);
+  else fail("the tests are latency, bandwidth, bibandwidth, allreduce, broadcast, barrier and overlap");
+  return overlap ? overlap_percent() : collective_micros();
+}
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+
+  const char *usage = "usage: mpi-bench TEST [--sizes 8,65536] [--time SECONDS]";
+  const char *sizes = "8,1024,65536,4194304";
+  if (argc % 2) fail(usage);
+  for (int i = 2; i < argc; i += 2) {
+    if (!strcmp(argv[i], "--sizes")) sizes = argv[i + 1];
+    else if (!strcmp(argv[i], "--time")) period_seconds = atof(argv[i + 1]);
+    else fail(usage);
+  }
+  if (!(period_seconds > 0)) fail("--time must be a positive number of seconds");
+  if (!strcmp(argv[1], "barrier")) sizes = "0";
+
+  for (char *end; *sizes; sizes = end + (*end == ',')) {
+    long bytes = strtol(sizes, &end, 10);
+    if (end == sizes || (*end && *end != ',') || bytes < 0 || bytes > LARGEST_SIZE)
+      fail("--sizes must be numbers from 0 to 1073741824");
+    double value = measure(argv[1], bytes);
+    if (rank == 0) printf("%s,%ld,%.3f\n", argv[1], bytes, value);
+    fflush(stdout);
+  }
+  MPI_Finalize();
+  return 0;
+}
