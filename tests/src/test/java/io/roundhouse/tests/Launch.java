@@ -1,0 +1,79 @@
+package io.roundhouse.tests;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+
+/** One run of the real {@code ./roundhouse}, in a folder of the test's own. */
+final class Launch implements AutoCloseable {
+  static final Path SCRIPT = Path.of("../roundhouse").toAbsolutePath().normalize();
+  static final String TEST_CLASSES = Path.of("target/test-classes").toAbsolutePath().toString();
+
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  /** The output has one character for each byte. */
+  record Result(int exitCode, String out, String err) {
+    Result assertExit(int expected) {
+      assertThat(exitCode).as("exit code, after:%n%s%s", out, err).isEqualTo(expected);
+      return this;
+    }
+  }
+
+  private final Path out;
+  private final Path err;
+  private final Process process;
+
+  Launch(Path script, Path folder, String... arguments) throws IOException {
+    out = Files.createTempFile(folder, "out", ".txt");
+    err = Files.createTempFile(folder, "err", ".txt");
+    // A build that runs in the background would pass on its own deafness to SIGINT.
+    List<String> command = new ArrayList<>(List.of("env", "--default-signal", script.toString()));
+    command.addAll(List.of(arguments));
+    process =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile())
+            .start();
+  }
+
+  static Result run(Path folder, String... arguments) throws Exception {
+    try (Launch launch = new Launch(SCRIPT, folder, arguments)) {
+      return launch.result();
+    }
+  }
+
+  static void await(String what, Callable<Boolean> condition) throws Exception {
+    long startNanos = System.nanoTime();
+    while (!condition.call()) {
+      assertThat(Duration.ofNanos(System.nanoTime() - startNanos)).as(what).isLessThan(PATIENCE);
+      Thread.sleep(50);
+    }
+  }
+
+  Process process() {
+    return process;
+  }
+
+  String outSoFar() throws IOException {
+    return Files.readString(out, ISO_8859_1);
+  }
+
+  Result result() throws Exception {
+    assertThat(process.waitFor(PATIENCE)).as("the launcher ends").isTrue();
+    return new Result(process.exitValue(), outSoFar(), Files.readString(err, ISO_8859_1));
+  }
+
+  @Override
+  public void close() {
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
+    process.destroyForcibly();
+  }
+}

@@ -1,0 +1,83 @@
+package io.roundhouse.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StoppingTest {
+  @TempDir Path folder;
+
+  @Test
+  void theFirstFailureStopsTheOthersAndGivesItsExitCode() throws Exception {
+    try (Launch launch = start(Programs.RankOneExits.class, "-n", "3")) {
+      assertThat(launch.result().assertExit(7).err())
+          .isEqualTo("roundhouse: rank 1 failed with exit code 7\n");
+    }
+  }
+
+  @Test
+  void anExceptionFromMainFailsTheJobThoughOtherThreadsLive() throws Exception {
+    try (Launch launch = start(Programs.RankOneThrows.class)) {
+      assertThat(launch.result().assertExit(1).err())
+          .contains("[1] Exception in thread \"main\" java.lang.IllegalStateException: the first")
+          .endsWith("roundhouse: rank 1 failed with exit code 1\n");
+    }
+  }
+
+  @Test
+  void keepGoingLetsTheOthersFinish() throws Exception {
+    try (Launch launch = start(Programs.OutlivesRankOne.class, "--keep-going")) {
+      assertThat(launch.result().assertExit(7).out()).isEqualTo("[0] still here\n");
+    }
+  }
+
+  @Test
+  void theTimeoutStopsTheJob() throws Exception {
+    try (Launch launch = start(Programs.Sleeps.class, "--timeout", "200ms")) {
+      assertThat(launch.result().assertExit(124).err()).contains("timed out after 0.2 s");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"INT, 130", "KILL, 137"})
+  void aSignalToTheLauncherLeavesNoOrphan(String signal, int exitCode) throws Exception {
+    try (Launch launch = start(Programs.Stubborn.class)) {
+      Launch.await("both ranks are ready", () -> launch.outSoFar().lines().count() == 2);
+      List<ProcessHandle> family = launch.process().descendants().toList();
+      try {
+        assertThat(family).as("two ranks, each with a child").hasSize(4);
+        String kill = "kill -" + signal + " " + launch.process().pid();
+        assertThat(new ProcessBuilder("sh", "-c", kill).start().waitFor()).isZero();
+
+        launch.result().assertExit(exitCode);
+        Launch.await("all have ended", () -> family.stream().allMatch(StoppingTest::hasEnded));
+      } finally {
+        family.forEach(ProcessHandle::destroyForcibly);
+      }
+    }
+  }
+
+  /** A container's first process may never reap an orphan, so a zombie counts as ended. */
+  private static boolean hasEnded(ProcessHandle process) {
+    try {
+      return Files.readString(Path.of("/proc/" + process.pid() + "/stat")).contains(") Z ");
+    } catch (IOException gone) {
+      return true;
+    }
+  }
+
+  private Launch start(Class<?> program, String... options) throws IOException {
+    List<String> arguments = new ArrayList<>(List.of("run", "-cp", Launch.TEST_CLASSES));
+    arguments.addAll(List.of(options));
+    arguments.add(program.getName());
+    return new Launch(Launch.SCRIPT, folder, arguments.toArray(String[]::new));
+  }
+}
