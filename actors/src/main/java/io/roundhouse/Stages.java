@@ -2,8 +2,6 @@ package io.roundhouse;
 
 import io.roundhouse.internal.loop.EventLoop;
 import java.util.Collection;
-import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -45,26 +43,35 @@ final class Stages {
   }
 
   static Request<Void> all(Collection<? extends Request<?>> requests) {
-    List<Promise<?>> parts = requests.stream().<Promise<?>>map(part -> (Promise<?>) part).toList();
+    Promise<?>[] parts = requests.toArray(new Promise<?>[0]);
     EventLoop loop = null;
     for (Promise<?> part : parts) {
       loop = loop == null ? part.loop() : loop;
     }
     Promise<Void> all = new Promise<>(loop);
-    AtomicInteger remaining = new AtomicInteger(parts.size() + 1);
+    AtomicInteger remaining = new AtomicInteger(parts.length + 1);
     Runnable countDown =
         () -> {
           if (remaining.decrementAndGet() == 0) {
-            parts.stream()
-                .map(Promise::failure)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .ifPresentOrElse(all::fail, () -> all.succeed(null));
+            endAsFirstFailure(parts, all);
           }
         };
-    parts.forEach(part -> part.whenEnded(countDown));
+    for (Promise<?> part : parts) {
+      part.whenEnded(countDown);
+    }
     countDown.run();
     return all;
+  }
+
+  private static void endAsFirstFailure(Promise<?>[] parts, Promise<Void> all) {
+    for (Promise<?> part : parts) {
+      Throwable failure = part.failure();
+      if (failure != null) {
+        all.fail(failure);
+        return;
+      }
+    }
+    all.succeed(null);
   }
 
   private static <T extends @Nullable Object> void relay(

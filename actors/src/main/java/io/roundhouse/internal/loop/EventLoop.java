@@ -144,7 +144,7 @@ public final class EventLoop implements Executor, AutoCloseable {
     if (otherWork || (thing == null ? wanted : thing.isDone())) {
       return false;
     }
-    return idler.pause(thing != null || parkedWaiters.get() > 0);
+    return idler.pause(thing != null, parkedWaiters.get() > 0);
   }
 
   private boolean mayLend() {
@@ -271,7 +271,9 @@ public final class EventLoop implements Executor, AutoCloseable {
         return true;
       }
     }
-    release(false);
+    // What is queued is left to the thread that wants the loop, or is found again after standby.
+    summoned = false;
+    owner.set(null);
     return false;
   }
 

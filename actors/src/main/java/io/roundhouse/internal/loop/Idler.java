@@ -5,6 +5,7 @@ import java.time.Duration;
 /** Decides how a loop without work waits: it spins, then yields, then gives up and sleeps. */
 public final class Idler {
   private static final long SPIN_BEFORE_YIELD_NANOS = 50_000;
+  private static final long QUICK_YIELD_NANOS = 2_000;
   private static final int SPINS_BETWEEN_CLOCK_READS = 64;
 
   private final long limitNanos;
@@ -16,6 +17,7 @@ public final class Idler {
   private long startNanos;
   private boolean clockStarted;
   private boolean yielding;
+  private boolean crowded;
   private boolean exhausted;
 
   /** The counts say how many loops and application threads compete for this host's cores. */
@@ -36,20 +38,29 @@ public final class Idler {
     return exhausted;
   }
 
-  /** Waits for a moment, or returns false if it is time to sleep. */
+  /**
+   * Waits for a moment, or returns false if it is time to sleep.
+   *
+   * @param lent whether the caller is an application thread with nothing else to do
+   * @param applicationParked whether an application thread has left its core free
+   */
   @SuppressWarnings("ThreadPriorityCheck") // A yield lets a peer on this core run.
-  boolean pause(boolean applicationWaits) {
-    if (!applicationWaits && !coreBesideApplication) {
+  boolean pause(boolean lent, boolean applicationParked) {
+    if (!lent && !(applicationParked ? coreForLoop : coreBesideApplication)) {
       exhausted = true;
       return false;
     }
-    if (yielding || !coreForLoop) {
-      Thread.yield();
-    } else if (++pauses % SPINS_BETWEEN_CLOCK_READS != 0) {
+    boolean spin = coreForLoop && !crowded && !yielding;
+    if (spin && ++pauses % SPINS_BETWEEN_CLOCK_READS != 0) {
       Thread.onSpinWait();
       return true;
     }
     long now = System.nanoTime();
+    if (!spin) {
+      Thread.yield();
+      // If another thread ran meanwhile, it may be the very peer that a spin would hold up.
+      crowded = System.nanoTime() - now > QUICK_YIELD_NANOS;
+    }
     if (!clockStarted) {
       clockStarted = true;
       startNanos = now;

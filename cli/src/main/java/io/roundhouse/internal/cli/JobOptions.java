@@ -55,7 +55,7 @@ final class JobOptions {
       }
       options.add(option);
     }
-    List<String> command = RankCommand.of(options, program, arguments);
+    List<String> command = RankCommand.of(ranks, options, program, arguments);
     return Launcher.run(new JobPlan(ranks, command, style, timeout, keepGoing));
   }
 }

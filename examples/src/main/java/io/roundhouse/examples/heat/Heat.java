@@ -31,7 +31,7 @@ public final class Heat implements Callable<Integer> {
       names = "--steps",
       paramLabel = "N",
       description = "Time steps (default: ${DEFAULT-VALUE}).")
-  int steps = 200;
+  int steps = 1000;
 
   @Option(
       names = "--input",

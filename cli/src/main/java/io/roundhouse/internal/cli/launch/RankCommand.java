@@ -21,18 +21,29 @@ public final class RankCommand {
           "-Xlog:disable",
           "-Xlog:all=warning:stderr");
 
+  /** Where ranks share cores, optimising lukewarm methods costs more than it saves. */
+  private static final List<String> SPARING_COMPILER =
+      List.of(
+          "-XX:Tier4InvocationThreshold=200000",
+          "-XX:Tier4MinInvocationThreshold=100000",
+          "-XX:Tier4CompileThreshold=200000");
+
   private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC\\b");
 
   private RankCommand() {}
 
   /** The user's {@code jvmOptions} come after the defaults, so they win. */
-  public static List<String> of(List<String> jvmOptions, Program program, List<String> arguments) {
+  public static List<String> of(
+      int ranksOnHost, List<String> jvmOptions, Program program, List<String> arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(DEFAULTS);
     if (!choosesCollector(jvmOptions)) {
       // It has no threads of its own to take cores from the other ranks.
       command.add("-XX:+UseSerialGC");
+    }
+    if (ranksOnHost > Runtime.getRuntime().availableProcessors()) {
+      command.addAll(SPARING_COMPILER);
     }
     command.addAll(jvmOptions);
     program
