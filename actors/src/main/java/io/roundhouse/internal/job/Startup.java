@@ -24,7 +24,7 @@ public final class Startup {
   /** Takes the place of the launcher's environment, for ranks that share a JVM. */
   public static final ScopedValue<Bootstrap> BOOTSTRAP = ScopedValue.newInstance();
 
-  private static final Duration TICK = Duration.ofMillis(100);
+  private static final Duration TICK = Duration.ofMillis(200);
 
   private final Settings settings;
   private final Bootstrap bootstrap;
@@ -113,7 +113,10 @@ public final class Startup {
     Runnable tick =
         () -> {
           loop.reportSlowCallback(slowNanos);
-          system.tell(RankActor.Tick.INSTANCE);
+          // A sleeping loop is woken by whatever the tick would look for.
+          if (!loop.isAsleep()) {
+            system.tell(RankActor.Tick.INSTANCE);
+          }
         };
     ExecutionContext sameThread = ExecutionContext.fromExecutor(Runnable::run);
     resources.add(system.scheduler().scheduleWithFixedDelay(TICK, TICK, tick, sameThread)::cancel);

@@ -105,6 +105,10 @@ public final class EventLoop implements Executor, AutoCloseable {
     return Thread.currentThread().equals(owner.getPlain());
   }
 
+  public boolean isAsleep() {
+    return asleep;
+  }
+
   /** Takes the loop, if it is free, to run an operation's first steps in {@link #giveBack}. */
   public boolean tryBorrow() {
     return mayLend() && tryAcquire();
