@@ -138,7 +138,7 @@ final class ElementCombiner<A> implements Combiner {
   /** The two indices may differ only for a short run. */
   private void run(A in, int from, A out, int to, int count, MemorySegment arrived, long offset) {
     if (count >= SHORTEST_KERNEL_RUN) {
-      int longest = Workspace.BLOCK_BYTES >> shift;
+      int longest = Kernel.LONGEST_RUN;
       for (long done = 0; done < count; done += longest) {
         int step = (int) Math.min(longest, count - done);
         kernel.apply(in, out, to + (int) done, step, arrived, offset + (done << shift));

@@ -2,7 +2,6 @@ package io.roundhouse.internal.reduction;
 
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
-import io.roundhouse.internal.memory.Workspace;
 import java.lang.foreign.MemorySegment;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -16,33 +15,37 @@ final class FloatingKernels {
       case SUM ->
           (in, out, first, count, arrived, offset) -> {
             DoubleBuffer values = FloatingViews.doubles(arrived, offset, count);
+            int start = values.position();
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = in[first + i] + values.get(i);
+              out[first + i] = in[first + i] + values.get(start + i);
             }
           };
       case PRODUCT ->
           (in, out, first, count, arrived, offset) -> {
             DoubleBuffer values = FloatingViews.doubles(arrived, offset, count);
+            int start = values.position();
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = in[first + i] * values.get(i);
+              out[first + i] = in[first + i] * values.get(start + i);
             }
           };
       case MIN ->
           (in, out, first, count, arrived, offset) -> {
             DoubleBuffer values = FloatingViews.doubles(arrived, offset, count);
+            int start = values.position();
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = Math.min(in[first + i], values.get(i));
+              out[first + i] = Math.min(in[first + i], values.get(start + i));
             }
           };
       case MAX ->
           (in, out, first, count, arrived, offset) -> {
             DoubleBuffer values = FloatingViews.doubles(arrived, offset, count);
+            int start = values.position();
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = Math.max(in[first + i], values.get(i));
+              out[first + i] = Math.max(in[first + i], values.get(start + i));
             }
           };
       case AND, OR, XOR -> throw operation.needsIntegers();
@@ -54,33 +57,37 @@ final class FloatingKernels {
       case SUM ->
           (in, out, first, count, arrived, offset) -> {
             FloatBuffer values = FloatingViews.floats(arrived, offset, count);
+            int start = values.position();
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = in[first + i] + values.get(i);
+              out[first + i] = in[first + i] + values.get(start + i);
             }
           };
       case PRODUCT ->
           (in, out, first, count, arrived, offset) -> {
             FloatBuffer values = FloatingViews.floats(arrived, offset, count);
+            int start = values.position();
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = in[first + i] * values.get(i);
+              out[first + i] = in[first + i] * values.get(start + i);
             }
           };
       case MIN ->
           (in, out, first, count, arrived, offset) -> {
             FloatBuffer values = FloatingViews.floats(arrived, offset, count);
+            int start = values.position();
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = Math.min(in[first + i], values.get(i));
+              out[first + i] = Math.min(in[first + i], values.get(start + i));
             }
           };
       case MAX ->
           (in, out, first, count, arrived, offset) -> {
             FloatBuffer values = FloatingViews.floats(arrived, offset, count);
+            int start = values.position();
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = Math.max(in[first + i], values.get(i));
+              out[first + i] = Math.max(in[first + i], values.get(start + i));
             }
           };
       case AND, OR, XOR -> throw operation.needsIntegers();
@@ -177,7 +184,7 @@ final class FloatingKernels {
 
   /** Changes no count, but C2 vectorises a loop over a buffer only if it sees that it is short. */
   private static int bounded(int count) {
-    return Math.min(count, Workspace.BLOCK_BYTES / Float.BYTES);
+    return Math.min(count, Kernel.LONGEST_RUN);
   }
 
   private static short shortAt(MemorySegment arrived, long offset, int index) {

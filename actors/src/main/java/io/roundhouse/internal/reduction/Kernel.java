@@ -9,10 +9,11 @@ import java.lang.foreign.MemorySegment;
  */
 @FunctionalInterface
 interface Kernel<A> {
+  int LONGEST_RUN = 1 << 16;
 
   /**
    * Combines {@code count} elements at {@code offset} with those of {@code in} from {@code first}
-   * on. They fill at most one workspace block.
+   * on. There are at most {@link #LONGEST_RUN}.
    */
   void apply(A in, A out, int first, int count, MemorySegment arrived, long offset);
 }
