@@ -26,6 +26,7 @@ record CollectiveCall(int rank, Signature signature) implements Call {
           case BARRIER -> "()";
           case BROADCAST -> "(" + data + ", root " + signature.root() + ")";
           case ALLREDUCE -> "(" + data + ", " + Reduction.describe(signature.reduction()) + ")";
+          default -> "(" + data + ")";
         };
   }
 }

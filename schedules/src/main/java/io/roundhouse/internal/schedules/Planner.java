@@ -2,6 +2,8 @@ package io.roundhouse.internal.schedules;
 
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsException;
+import io.roundhouse.internal.schedules.algorithms.Algorithm;
+import io.roundhouse.internal.schedules.algorithms.Repertoire;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -31,13 +33,14 @@ public final class Planner {
     return Repertoire.of(operation).algorithms().stream().map(Algorithm::name).toList();
   }
 
-  /** One rank's schedule. It has no rounds where a lone rank has nothing to do. */
+  /**
+   * One rank's schedule. It has no rounds where the rank has nothing to do.
+   *
+   * @throws IllegalArgumentException if the shape does not suit the rank or the communicator
+   */
   public Schedule plan(Shape shape, int rank, Placement placement) {
-    requireMember("Rank", rank, placement);
-    requireMember("Root", shape.root(), placement);
-    var draft = new Draft();
-    choose(shape, placement).builder().build(draft, shape, rank, placement.size());
-    return draft.finish();
+    new ShapeRules(shape, rank, placement.size()).check();
+    return choose(shape, placement).plan(shape, rank, placement);
   }
 
   /** The algorithm that {@link #plan} uses: the forced one if it can run the shape. */
@@ -47,7 +50,7 @@ public final class Planner {
 
   private Algorithm choose(Shape shape, Placement placement) {
     Algorithm algorithm = forced.get(shape.operation());
-    return algorithm != null && algorithm.supports().test(shape)
+    return algorithm != null && algorithm.supports(shape, placement.size())
         ? algorithm
         : Repertoire.of(shape.operation()).choose(shape, placement);
   }
@@ -61,12 +64,5 @@ public final class Planner {
     throw new SettingsException(
         "roundhouse.collectives.%s.algorithm: unknown algorithm \"%s\"; use one of %s, %s"
             .formatted(operation.key(), name, AUTO, String.join(", ", algorithms(operation))));
-  }
-
-  private static void requireMember(String role, int rank, Placement placement) {
-    if (rank < 0 || rank >= placement.size()) {
-      throw new IllegalArgumentException(
-          "%s %d is not among the ranks 0 to %d".formatted(role, rank, placement.size() - 1));
-    }
   }
 }

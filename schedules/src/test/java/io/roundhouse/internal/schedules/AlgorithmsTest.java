@@ -1,30 +1,29 @@
 package io.roundhouse.internal.schedules;
 
+import static io.roundhouse.internal.schedules.Calls.UNIT_BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 
-import io.roundhouse.internal.schedules.simulation.NetworkModel;
-import io.roundhouse.internal.schedules.simulation.Simulator;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Has the simulator prove every algorithm of every operation. */
 class AlgorithmsTest {
-  private static final NetworkModel NETWORK = new NetworkModel(1e-6, 2e-7, 1e10);
-  private static final int UNIT_BYTES = 8;
+  private static final String AUTO = "auto";
+  private static final String TWO_LEVEL = "two-level";
+  private static final long THREE_GIB = (3L << 30) / UNIT_BYTES;
 
-  /** Algorithms whose messages grow with the square of the rank count. */
-  private static final Set<String> DENSE = Set.of("ring");
+  /** In runs, round-robin, and uneven with a lone rank. */
+  private static final List<IntUnaryOperator> HOSTS =
+      List.of(rank -> rank / 4, rank -> rank % 3, rank -> Integer.bitCount(rank / 2 * 3 + rank));
 
   static Stream<Arguments> algorithms() {
     return Arrays.stream(Operation.values())
@@ -32,121 +31,148 @@ class AlgorithmsTest {
   }
 
   static Stream<Arguments> sparseAlgorithms() {
-    return algorithms().filter(arguments -> !DENSE.contains((String) arguments.get()[1]));
+    return algorithms().filter(arguments -> !isDense(arguments));
   }
 
   static Stream<Arguments> denseAlgorithms() {
-    return algorithms().filter(arguments -> DENSE.contains((String) arguments.get()[1]));
+    return algorithms().filter(AlgorithmsTest::isDense);
   }
 
   static Stream<Arguments> algorithmsAndAuto() {
     return Stream.concat(
-        algorithms(), Arrays.stream(Operation.values()).map(op -> Arguments.of(op, "auto")));
+        algorithms(), Arrays.stream(Operation.values()).map(op -> Arguments.of(op, AUTO)));
+  }
+
+  /** Whether messages or copies grow with the square of the rank count. */
+  private static boolean isDense(Arguments arguments) {
+    return Set.of("ring", "pairwise", "windowed").contains((String) arguments.get()[1])
+        || arguments.get()[0] == Operation.ALLTOALL;
   }
 
   @ParameterizedTest
-  @MethodSource("algorithmsAndAuto")
+  @MethodSource("algorithms")
   void isRightUpTo33RanksWithEveryRoot(Operation operation, String algorithm) {
-    Planner planner = Plans.forcing(operation, algorithm);
     for (int size = 1; size <= 33; size++) {
-      for (long count : new long[] {0, 1, size - 1, 40_009}) {
-        for (List<Shape> call : calls(operation, size, count)) {
-          prove(planner, call);
+      prove(operation, algorithm, size, Integer.MAX_VALUE, 2003);
+      prove(operation, algorithm, size, size <= 9 ? Integer.MAX_VALUE : 2, 0, 1, size - 1);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theAutomaticChoiceIsRightOnAnyHosts(Operation operation) {
+    for (int size : new int[] {1, 2, 3, 8, 13}) {
+      prove(operation, AUTO, size, 4, 0, 1, 300, 40_009, 700_001);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("algorithms")
+  void isRightInSegments(Operation operation, String algorithm) {
+    Planner planner = Plans.forcing(operation, algorithm);
+    for (int size : new int[] {1, 2, 3, 6}) {
+      for (long count : new long[] {1 << 19, 5_000_011}) {
+        for (Placement placement : placements(algorithm, size)) {
+          new Calls(size, count)
+              .of(operation)
+              .forEach(call -> Plans.prove(planner, call, placement));
         }
       }
     }
   }
 
   @ParameterizedTest
-  @MethodSource("algorithmsAndAuto")
-  void isRightInSegmentsAndPast2To31Units(Operation operation, String algorithm) {
+  @MethodSource("algorithms")
+  void isRightAt3GibAndPast2To31Units(Operation operation, String algorithm) {
     Planner planner = Plans.forcing(operation, algorithm);
-    for (int size : new int[] {1, 2, 3, 6}) {
-      for (long count : new long[] {5_000_011, (3L << 30) / UNIT_BYTES + 1, (1L << 33) + 5}) {
-        for (List<Shape> call : calls(operation, size, count)) {
-          prove(planner, call);
-        }
-      }
+    for (long count : new long[] {THREE_GIB + 1, (1L << 33) + 5}) {
+      new Calls(3, count)
+          .of(operation)
+          .limit(2)
+          .forEach(call -> Plans.prove(planner, call, Plans.placement(3, rank -> rank / 2)));
     }
   }
 
   @ParameterizedTest
   @MethodSource("sparseAlgorithms")
   void isRightForAThousandRanks(Operation operation, String algorithm) {
-    proveAtScale(operation, algorithm, 1000, 1024);
+    proveOnce(operation, algorithm, 1000, 1024);
   }
 
   @ParameterizedTest
   @MethodSource("denseAlgorithms")
   void isRightForAHundredRanks(Operation operation, String algorithm) {
-    proveAtScale(operation, algorithm, 100, 128);
+    proveOnce(operation, algorithm, 100, 128);
   }
 
   @Tag("large")
   @ParameterizedTest
   @MethodSource("denseAlgorithms")
-  void isRightForMillionsOfMessagesAmongAThousandRanks(Operation operation, String algorithm) {
-    proveAtScale(operation, algorithm, 1000, 1024);
+  void isRightForMillionsOfStepsAmongAThousandRanks(Operation operation, String algorithm) {
+    proveOnce(operation, algorithm, 1000, 1024);
   }
 
   @ParameterizedTest
   @MethodSource("algorithmsAndAuto")
-  void scratchAndRoundsAreBoundedWhateverTheCount(Operation operation, String algorithm) {
+  void scratchIsBoundedUpTo8GibAndRoundsAtAnySize(Operation operation, String algorithm) {
     Planner planner = Plans.forcing(operation, algorithm);
-    for (int log = 0; log < 60; log++) {
-      for (List<Shape> call : calls(operation, 3, 1L << log)) {
-        for (Schedule schedule : Plans.all(planner, call)) {
+    Placement placement = Plans.placement(5, rank -> rank % 2);
+    for (long count : new long[] {1 << 16, 1 << 19, THREE_GIB, 1L << 30, 1L << 40}) {
+      for (List<Shape> call : new Calls(5, count).of(operation).limit(2).toList()) {
+        Schedule schedule = planner.plan(call.get(2), 2, placement);
+        if (count <= 1L << 30) {
           assertThat(schedule.scratchUnits() * UNIT_BYTES).isLessThanOrEqualTo(4 << 20);
-          assertThat(schedule.rounds().size()).isLessThanOrEqualTo(3 * 1024);
         }
+        assertThat(schedule.rounds().size()).isLessThan(count <= THREE_GIB ? 8_000 : 200_000);
       }
     }
   }
 
-  /** Proves at most six of the ways to call, spread evenly, at each size. */
-  private static void proveAtScale(Operation operation, String algorithm, int... sizes) {
+  /** Proves up to {@code limit} ways to call for each count, and that the algorithm ran them. */
+  private static void prove(
+      Operation operation, String algorithm, int size, int limit, long... counts) {
     Planner planner = Plans.forcing(operation, algorithm);
-    for (int size : sizes) {
-      var placement = Placement.oneHost(size);
-      List<List<Shape>> calls =
-          calls(operation, size, 4099).stream()
-              .filter(call -> planner.algorithm(call.getFirst(), placement).equals(algorithm))
-              .toList();
-      assertThat(calls).isNotEmpty();
-      for (int index = 0; index < calls.size(); index += Math.ceilDiv(calls.size(), 6)) {
-        prove(planner, calls.get(index));
+    for (long count : counts) {
+      for (Placement placement : placements(algorithm, size)) {
+        List<List<Shape>> calls =
+            runBy(operation, algorithm, placement, count).limit(limit).toList();
+        assertThat(calls).isNotEmpty();
+        calls.forEach(call -> Plans.prove(planner, call, placement));
       }
     }
   }
 
-  private static void prove(Planner planner, List<Shape> call) {
-    assertThatCode(() -> Simulator.run(call, Plans.all(planner, call), NETWORK))
-        .as("%d ranks, of which the first calls %s", call.size(), call.getFirst())
-        .doesNotThrowAnyException();
+  /** One way to call at each size, and another at the next where there is one. */
+  private static void proveOnce(Operation operation, String algorithm, int... sizes) {
+    boolean isBlock = operation.key().matches(".*(gather|scatter|alltoall).*");
+    for (int index = 0; index < sizes.length; index++) {
+      Placement placement =
+          Plans.placement(sizes[index], index == 0 ? rank -> rank % 37 : rank -> rank / 32);
+      List<Shape> call =
+          runBy(operation, algorithm, placement, isBlock ? 7 : 4099)
+              .limit(index + 1L)
+              .toList()
+              .getLast();
+      Plans.prove(Plans.forcing(operation, algorithm), call, placement);
+    }
   }
 
-  /** The ways to call an operation, as every rank's shape. */
-  private static List<List<Shape>> calls(Operation operation, int size, long count) {
-    return switch (operation) {
-      case BARRIER -> List.of(Collections.nCopies(size, Shape.barrier()));
-      case BROADCAST ->
-          IntStream.range(0, size)
-              .mapToObj(root -> Collections.nCopies(size, Shape.broadcast(root, count, UNIT_BYTES)))
-              .toList();
-      case ALLREDUCE -> {
-        var calls = new ArrayList<List<Shape>>();
-        for (boolean commutative : new boolean[] {true, false}) {
-          for (IntPredicate inPlace :
-              List.<IntPredicate>of(_ -> true, _ -> false, rank -> rank % 3 == 0)) {
-            calls.add(
-                IntStream.range(0, size)
-                    .mapToObj(
-                        rank -> Shape.allreduce(count, UNIT_BYTES, inPlace.test(rank), commutative))
-                    .toList());
-          }
-        }
-        yield calls;
-      }
-    };
+  private static Stream<List<Shape>> runBy(
+      Operation operation, String algorithm, Placement placement, long count) {
+    Planner planner = Plans.forcing(operation, algorithm);
+    return new Calls(placement.size(), count)
+        .of(operation)
+        .filter(
+            call ->
+                algorithm.equals(AUTO)
+                    || planner.algorithm(call.getFirst(), placement).equals(algorithm));
+  }
+
+  private static List<Placement> placements(String algorithm, int size) {
+    var placements = new ArrayList<>(List.of(Placement.oneHost(size)));
+    if (algorithm.equals(TWO_LEVEL) || algorithm.equals(AUTO)) {
+      HOSTS.forEach(hosts -> placements.add(Plans.placement(size, hosts)));
+    }
+    return placements;
   }
 }

@@ -5,7 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /** Holds the ranks' final state against their contracts. */
-record Outcome(List<SimulatedRank> ranks, Terms terms) {
+record Outcome(List<SimulatedRank> ranks, Results results, Terms terms) {
   void check() {
     for (SimulatedRank rank : ranks) {
       try {
@@ -21,7 +21,7 @@ record Outcome(List<SimulatedRank> ranks, Terms terms) {
     if (rank.contract.promises(Promise.WAITS_FOR_ALL) && unheard < ranks.size()) {
       throw new InvalidScheduleException("may finish before rank " + unheard + " has started");
     }
-    for (Contract.Result result : rank.contract.results()) {
+    for (Results.Result result : results.of(rank.rank)) {
       List<Piece> contents = rank.data.read(result.range());
       var expected = new BitSet();
       expected.set(result.firstRank(), result.lastRank() + 1);
@@ -35,7 +35,7 @@ record Outcome(List<SimulatedRank> ranks, Terms terms) {
     }
   }
 
-  private void check(Piece piece, Contract.Result result, BitSet expected, Contract contract) {
+  private void check(Piece piece, Results.Result result, BitSet expected, Contract contract) {
     long position = result.range().offset() + piece.start();
     if (piece.firstUnit() != result.firstUnit() + piece.start()) {
       throw wrong(position, "comes from unit " + piece.firstUnit() + " of the data");

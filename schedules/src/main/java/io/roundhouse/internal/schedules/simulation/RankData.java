@@ -6,16 +6,19 @@ import io.roundhouse.internal.schedules.Step;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 
 /** One rank's regions, and what each step does to them. */
 final class RankData {
   private final Map<Region, Memory> regions = new EnumMap<>(Region.class);
-  private final Terms terms;
+  private final BinaryOperator<List<Piece>> reduction;
 
-  RankData(int rank, Range data, Terms terms) {
-    this.terms = terms;
-    if (data.count() > 0) {
-      write(data, List.of(new Piece(0, data.count(), new Term.Data(rank), 0)));
+  RankData(int rank, List<Range> data, BinaryOperator<List<Piece>> reduction) {
+    this.reduction = reduction;
+    for (Range range : data) {
+      if (range.count() > 0) {
+        write(range, List.of(new Piece(0, range.count(), new Term.Data(rank), 0)));
+      }
     }
   }
 
@@ -27,7 +30,7 @@ final class RankData {
     switch (step) {
       case Step.Copy copy -> write(copy.target(), read(copy.source()));
       case Step.Reduce reduce ->
-          write(reduce.target(), terms.reduce(read(reduce.left()), read(reduce.right())));
+          write(reduce.target(), reduction.apply(read(reduce.left()), read(reduce.right())));
     }
   }
 
@@ -40,8 +43,8 @@ final class RankData {
         write(
             reduce.target(),
             reduce.arrivedIsLeft()
-                ? terms.reduce(arrived, operand)
-                : terms.reduce(operand, arrived));
+                ? reduction.apply(arrived, operand)
+                : reduction.apply(operand, arrived));
       }
       case Step.Send _ -> throw new IllegalArgumentException(step + " receives nothing");
     }

@@ -9,6 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The rules that each of one rank's rounds must keep, whatever the other ranks do. */
 record RoundRules(int rank, int size, Contract contract, long scratchUnits) {
+  RoundRules {
+    if (scratchUnits < 0) {
+      throw new InvalidScheduleException(
+          "rank " + rank + " has " + scratchUnits + " units of scratch");
+    }
+  }
+
   void check(Round round) {
     round.local().forEach(this::check);
     List<Step.Transfer> transfers = round.transfers();
@@ -61,9 +68,11 @@ record RoundRules(int rank, int size, Contract contract, long scratchUnits) {
   }
 
   private void checkTarget(Step step, Range target) {
-    if (target.region() == Region.INPUT
-        || (target.region() == Region.OUTPUT
-            && contract.promises(Contract.Promise.OUTPUT_UNTOUCHED))) {
+    boolean readOnly = target.region() == Region.INPUT;
+    for (Range untouched : contract.untouched()) {
+      readOnly |= overlap(untouched, target);
+    }
+    if (readOnly) {
       throw broken(step, "writes to read-only memory");
     }
     checkBounds(step, target);

@@ -2,11 +2,11 @@ package io.roundhouse.internal.schedules.simulation;
 
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Schedule;
-import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.schedules.Step;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's way through its schedule, and its clock. */
@@ -30,11 +30,17 @@ final class SimulatedRank {
   private double linkOutFree;
   private double linkInFree;
 
-  SimulatedRank(int rank, int size, Shape shape, Schedule schedule, Terms terms) {
+  SimulatedRank(
+      int rank,
+      int size,
+      Contract contract,
+      int unitBytes,
+      Schedule schedule,
+      BinaryOperator<List<Piece>> reduction) {
     this.rank = rank;
-    contract = Contract.of(shape, rank, size);
-    data = new RankData(rank, contract.data(), terms);
-    unitBytes = shape.unitBytes();
+    this.contract = contract;
+    data = new RankData(rank, contract.data(), reduction);
+    this.unitBytes = unitBytes;
     rounds = schedule.rounds();
     rules = new RoundRules(rank, size, contract, schedule.scratchUnits());
     heardOf.set(rank, contract.promises(Contract.Promise.WAITS_FOR_ALL));

@@ -21,19 +21,15 @@ public final class Simulator {
   private static final int STUCK_RANKS_SHOWN = 4;
 
   private final NetworkModel model;
-  private final Terms terms = new Terms();
-  private final List<SimulatedRank> ranks = new ArrayList<>();
+  private final List<SimulatedRank> ranks;
 
   // A rank here has no transfer waiting, so its clock stands still.
   private final PriorityQueue<SimulatedRank> ready =
       new PriorityQueue<>(Comparator.comparingDouble(SimulatedRank::clock));
 
-  private Simulator(List<Shape> shapes, List<Schedule> schedules, NetworkModel model) {
+  private Simulator(List<SimulatedRank> ranks, NetworkModel model) {
+    this.ranks = ranks;
     this.model = model;
-    for (int rank = 0; rank < shapes.size(); rank++) {
-      ranks.add(
-          new SimulatedRank(rank, shapes.size(), shapes.get(rank), schedules.get(rank), terms));
-    }
   }
 
   /**
@@ -48,7 +44,44 @@ public final class Simulator {
           "Each of at least one rank needs a shape and a schedule, but there are %d and %d"
               .formatted(shapes.size(), schedules.size()));
     }
-    return new Simulator(shapes, schedules, model).run();
+    int size = shapes.size();
+    var terms = new Terms();
+    var ranks = new ArrayList<SimulatedRank>();
+    for (int rank = 0; rank < size; rank++) {
+      Shape shape = shapes.get(rank);
+      var contract = Contract.of(shape, rank, size);
+      ranks.add(
+          new SimulatedRank(
+              rank, size, contract, shape.unitBytes(), schedules.get(rank), terms::reduce));
+    }
+    double seconds = new Simulator(ranks, model).run();
+    new Outcome(ranks, new Results(shapes), terms).check();
+    return seconds;
+  }
+
+  /**
+   * Proves that the schedules keep the rules, that every send meets its receive and that nothing
+   * deadlocks, but no particular result. Inputs and outputs hold data from the start; scratch does
+   * not. All lists are indexed by rank.
+   *
+   * @return the seconds until the last rank finishes, if all start together and a unit is a byte
+   * @throws InvalidScheduleException at the first broken rule or deadlock
+   */
+  public static double runUnchecked(
+      List<Schedule> schedules, List<Long> inputUnits, List<Long> outputUnits, NetworkModel model) {
+    int size = schedules.size();
+    if (size == 0 || inputUnits.size() != size || outputUnits.size() != size) {
+      throw new IllegalArgumentException(
+          "Each of at least one rank needs a schedule and two lengths, but there are %d, %d and %d"
+              .formatted(size, inputUnits.size(), outputUnits.size()));
+    }
+    var ranks = new ArrayList<SimulatedRank>();
+    for (int rank = 0; rank < size; rank++) {
+      var contract = Contract.open(inputUnits.get(rank), outputUnits.get(rank));
+      // Only what has been written matters here, so any units may be reduced with any others.
+      ranks.add(new SimulatedRank(rank, size, contract, 1, schedules.get(rank), (left, _) -> left));
+    }
+    return new Simulator(ranks, model).run();
   }
 
   private double run() {
@@ -58,7 +91,6 @@ public final class Simulator {
       startRounds(now).stream().forEach(sender -> transmit(ranks.get(sender), now));
     }
     requireNoneStuck();
-    new Outcome(ranks, terms).check();
     return ranks.stream().mapToDouble(SimulatedRank::clock).max().orElseThrow();
   }
 

@@ -1,7 +1,10 @@
-package io.roundhouse.internal.schedules;
+package io.roundhouse.internal.schedules.algorithms;
 
 import static io.roundhouse.internal.schedules.Region.OUTPUT;
 
+import io.roundhouse.internal.schedules.Placement;
+import io.roundhouse.internal.schedules.Range;
+import io.roundhouse.internal.schedules.Shape;
 import java.util.List;
 
 /** Every rank gets the root's data. Each unit reaches a rank once, and the root only reads. */
@@ -14,29 +17,34 @@ final class Broadcast implements Repertoire {
   /** With fewer ranks a tree is too shallow for scattering to repay its extra rounds. */
   private static final int SCATTER_MIN_RANKS = 8;
 
-  /** What a round's rendezvous and drain are taken to cost, in bytes on the wire. */
-  private static final long ROUND_COST_BYTES = 64 << 10;
-
-  private static final int CHAIN_MAX_SEGMENTS = 256;
-
-  private static final Algorithm TREE = new Algorithm("tree", Broadcast::tree);
-  private static final Algorithm CHAIN = new Algorithm("chain", Broadcast::chain);
+  private static final Algorithm TREE = Algorithm.of("tree", Broadcast::tree);
+  private static final Algorithm CHAIN = Algorithm.of("chain", Broadcast::chain);
   private static final Algorithm SCATTER_ALLGATHER =
-      new Algorithm("scatter-allgather", Broadcast::scatterAllgather);
+      Algorithm.of("scatter-allgather", Broadcast::scatterAllgather);
+  private static final Algorithm TWO_LEVEL = Algorithm.twoLevel(Broadcast::twoLevel);
 
   @Override
   public List<Algorithm> algorithms() {
-    return List.of(TREE, CHAIN, SCATTER_ALLGATHER);
+    return List.of(TREE, CHAIN, SCATTER_ALLGATHER, TWO_LEVEL);
   }
 
   @Override
   public Algorithm choose(Shape shape, Placement placement) {
-    int size = placement.size();
+    Algorithm flat = choose(shape, placement.size());
+    var hosts = Hosts.of(placement);
+    // A chain along consecutive ranks already enters each host once, and never pauses.
+    return hosts.haveTwoLevels() && !(flat.equals(CHAIN) && hosts.areConsecutive())
+        ? TWO_LEVEL
+        : flat;
+  }
+
+  /** The best for ranks that are all equally far apart. */
+  static Algorithm choose(Shape shape, int size) {
     if (size <= 2 || shape.bytes() <= SMALL_BYTES) {
       return TREE;
     }
     // Filling the chain then adds at most half to the time of one hop.
-    if (chainSegments(shape, size) >= 2L * (size - 2)) {
+    if (Chain.segments(shape, size) >= 2L * (size - 2)) {
       return CHAIN;
     }
     return size >= SCATTER_MIN_RANKS && shape.count() >= size ? SCATTER_ALLGATHER : TREE;
@@ -65,7 +73,7 @@ final class Broadcast implements Repertoire {
   /** Each rank passes a segment on to the next while it receives the following one. */
   private static void chain(Draft draft, Shape shape, int rank, int size) {
     int next = (rank + 1) % size;
-    int segments = chainSegments(shape, size);
+    int segments = Chain.segments(shape, size);
     for (int index = 0; index < segments; index++) {
       Range segment = Span.all(shape).part(index, segments).in(OUTPUT);
       if (rank != shape.root()) {
@@ -78,11 +86,14 @@ final class Broadcast implements Repertoire {
     }
   }
 
-  /** The s that minimises (s + forwarders) × (round cost + bytes / s). */
-  private static int chainSegments(Shape shape, int size) {
-    double forwarders = Math.max(0, size - 2);
-    long best = (long) Math.sqrt(forwarders * shape.bytes() / ROUND_COST_BYTES);
-    return Math.clamp(Math.min(best, shape.count()), 1, CHAIN_MAX_SEGMENTS);
+  /** The data goes to one leader on each host, and from there to the host's other ranks. */
+  private static void twoLevel(Draft draft, Shape shape, int rank, Placement placement) {
+    var hosts = Hosts.of(placement);
+    for (List<Integer> team : List.of(hosts.leaders(shape.root()), hosts.groupOf(rank))) {
+      int root = team.indexOf(Hosts.leader(team, shape.root()));
+      var phase = Shape.broadcast(root, shape.count(), shape.unitBytes());
+      choose(phase, team.size()).buildAmong(team, draft, phase, rank);
+    }
   }
 
   /** A binomial tree hands each node the blocks of its subtree, then all gather the rest. */
@@ -121,11 +132,9 @@ final class Broadcast implements Repertoire {
     if (missing <= 0) {
       return List.of();
     }
-    int first = (node + held) % size;
-    int end = first + missing;
-    return end <= size
-        ? List.of(data.parts(first, end, size).in(OUTPUT))
-        : List.of(
-            data.parts(first, size, size).in(OUTPUT), data.parts(0, end - size, size).in(OUTPUT));
+    Blocks blocks = index -> data.parts(index, index, size).offset();
+    return blocks.wrapping((node + held) % size, missing, size).stream()
+        .map(span -> span.in(OUTPUT))
+        .toList();
   }
 }

@@ -1,4 +1,10 @@
-package io.roundhouse.internal.schedules;
+package io.roundhouse.internal.schedules.algorithms;
+
+import io.roundhouse.internal.schedules.Range;
+import io.roundhouse.internal.schedules.Region;
+import io.roundhouse.internal.schedules.Shape;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Consecutive units of a collective's data, in whichever region they lie. */
 record Span(long offset, long count) {
@@ -8,6 +14,15 @@ record Span(long offset, long count) {
 
   Range in(Region region) {
     return new Range(region, offset, count);
+  }
+
+  /** This span counted from the start of a range. */
+  Range of(Range whole) {
+    return new Range(whole.region(), whole.offset() + offset, count);
+  }
+
+  List<Span> split(int parts) {
+    return IntStream.range(0, parts).mapToObj(index -> part(index, parts)).toList();
   }
 
   /** One of {@code parts} parts whose lengths differ by at most a unit. */

@@ -1,4 +1,4 @@
-package io.roundhouse.internal.schedules;
+package io.roundhouse.internal.schedules.algorithms;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,0 +1,117 @@
+package io.roundhouse.internal.schedules.algorithms;
+
+import static io.roundhouse.internal.schedules.Region.OUTPUT;
+
+import io.roundhouse.internal.schedules.Placement;
+import io.roundhouse.internal.schedules.Range;
+import io.roundhouse.internal.schedules.Shape;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/**
+ * The root gets the reduction of all ranks' data. The others have no output, so they keep partial
+ * results in scratch, a segment at a time. Only the ring departs from rank order.
+ */
+final class Reduce implements Repertoire {
+  private static final long TREE_MAX_BYTES = 8 << 10;
+
+  private static final Algorithm TREE = Algorithm.of("tree", Reduce::tree);
+  private static final Algorithm DOUBLING =
+      Algorithm.of("recursive-doubling", Reduce::doubling)
+          .onlyIf((shape, _) -> Scratch.suffices(shape, 2));
+  private static final Algorithm HALVING = Algorithm.of("reduce-scatter-gather", Reduce::halving);
+  private static final Algorithm RING =
+      Algorithm.of("ring", Reduce::ring).onlyIf((shape, _) -> shape.commutative());
+
+  @Override
+  public List<Algorithm> algorithms() {
+    return List.of(TREE, DOUBLING, HALVING, RING);
+  }
+
+  @Override
+  public Algorithm choose(Shape shape, Placement placement) {
+    return choose(shape, placement.size());
+  }
+
+  static Algorithm choose(Shape shape, int size) {
+    if (size <= 2 || shape.bytes() <= TREE_MAX_BYTES || shape.count() < size) {
+      return TREE;
+    }
+    return Ring.beatsHalving(shape, size) ? RING : HALVING;
+  }
+
+  private static void tree(Draft draft, Shape shape, int rank, int size) {
+    var tree = new OrderedTree(size, shape.root());
+    List<OrderedTree.Subtree> children = tree.children(rank);
+    // Two ranks have nobody between them who would need scratch.
+    int segments = size <= 2 ? 1 : Scratch.segments(shape.count(), shape, 1);
+    for (Span segment : Span.all(shape).split(segments)) {
+      Range partial = segment.in(shape.source());
+      Range work = work(segment, shape, rank);
+      for (OrderedTree.Subtree child : children) {
+        draft.receiveReduce(child.leader(), partial, work, child.leader() < rank).endRound();
+        partial = work;
+      }
+      if (rank == shape.root()) {
+        draft.copy(partial, work);
+      } else {
+        draft.send(tree.parent(rank), partial).endRound();
+      }
+    }
+  }
+
+  private static void doubling(Draft draft, Shape shape, int rank, int size) {
+    var cube = new Hypercube(size, shape.root());
+    for (Span segment : Span.all(shape).split(Scratch.segments(shape.count(), shape, 2))) {
+      Range data = segment.in(shape.source());
+      if (cube.rests(rank)) {
+        draft.send(cube.partner(rank), data).endRound();
+      } else {
+        Range spare = Scratch.buffer(rank == shape.root() ? 0 : 1, segment.count());
+        Doubling.reduce(draft, data, work(segment, shape, rank), spare, rank, cube);
+      }
+    }
+  }
+
+  /** Ranks halve, then retrace their steps with the results, each until it has passed its on. */
+  private static void halving(Draft draft, Shape shape, int rank, int size) {
+    var cube = new Hypercube(size, shape.root());
+    int differences = cube.corner(rank) ^ cube.corner(shape.root());
+    for (Span segment : Span.all(shape).split(Scratch.segments(shape.count(), shape, 1))) {
+      Range data = segment.in(shape.source());
+      if (cube.rests(rank)) {
+        draft.send(cube.partner(rank), data).endRound();
+        continue;
+      }
+      Range work = work(segment, shape, rank);
+      List<Halving.Split> splits = Halving.reduce(draft, data, work, rank, cube);
+      for (int dimension = splits.size() - 1; dimension >= 0; dimension--) {
+        Halving.Split split = splits.get(dimension);
+        if (differences >> dimension != 0) {
+          draft.send(split.peer(), split.kept().of(work)).endRound();
+          break;
+        }
+        draft.receive(split.peer(), split.given().of(work)).endRound();
+      }
+    }
+  }
+
+  /** Each block of a segment goes round once to be reduced, and then straight to the root. */
+  private static void ring(Draft draft, Shape shape, int rank, int size) {
+    int segments = Scratch.segments(Math.ceilDiv(shape.count(), size), shape, 2);
+    for (Span segment : Span.all(shape).split(segments)) {
+      Range result = work(segment.part(rank, size), shape, rank);
+      IntFunction<Range> block = owner -> segment.part(owner, size).in(shape.source());
+      Ring.reduce(draft, block, _ -> true, result, segment.part(0, size).count(), rank, size);
+      if (rank == shape.root()) {
+        Gather.collect(draft, owner -> segment.part(owner, size).in(OUTPUT), rank, size);
+      } else {
+        draft.send(shape.root(), result).endRound();
+      }
+    }
+  }
+
+  private static Range work(Span span, Shape shape, int rank) {
+    return rank == shape.root() ? span.in(OUTPUT) : Scratch.buffer(0, span.count());
+  }
+}
