@@ -24,11 +24,32 @@ class CostTest {
     "ALLREDUCE, tree, 16, 65536, 8, 524288",
     "ALLREDUCE, recursive-doubling, 16, 1024, 4, 4096",
     "ALLREDUCE, reduce-scatter-allgather, 16, 1024, 8, 1920",
-    "ALLREDUCE, ring, 16, 1024, 30, 1920"
+    "ALLREDUCE, ring, 16, 1024, 30, 1920",
+    "REDUCE, tree, 16, 1024, 4, 4096",
+    "REDUCE, recursive-doubling, 16, 1024, 4, 4096",
+    "REDUCE, reduce-scatter-gather, 16, 1024, 8, 1920",
+    "REDUCE, ring, 16, 1024, 16, 1920",
+    "GATHER, linear, 16, 64, 1, 960",
+    "GATHER, tree, 16, 64, 4, 960",
+    "SCATTER, linear, 16, 64, 1, 960",
+    "SCATTER, tree, 16, 64, 4, 960",
+    "ALLGATHER, recursive-doubling, 16, 64, 4, 960",
+    "ALLGATHER, bruck, 13, 64, 4, 768",
+    "ALLGATHER, ring, 16, 64, 15, 960",
+    "ALLTOALL, bruck, 16, 64, 4, 2048",
+    "ALLTOALL, pairwise, 16, 64, 15, 960",
+    "REDUCE_SCATTER_BLOCK, recursive-halving, 16, 64, 4, 960",
+    "REDUCE_SCATTER_BLOCK, ring, 16, 64, 15, 960",
+    "REDUCE_SCATTER_BLOCK, pairwise, 16, 64, 15, 960",
+    "SCAN, recursive-doubling, 16, 64, 4, 256",
+    "SCAN, chain, 16, 64, 15, 960",
+    "EXCLUSIVE_SCAN, recursive-doubling, 17, 64, 5, 320"
   })
   void takesTheDocumentedHopsAndBytes(
       Operation operation, String algorithm, int size, long bytes, double hops, double pathBytes) {
-    List<Shape> shapes = Collections.nCopies(size, new Shape(operation, 0, bytes, 1, true, true));
+    boolean inPlace = operation == Operation.BARRIER || operation == Operation.BROADCAST;
+    List<Shape> shapes =
+        Collections.nCopies(size, new Shape(operation, 0, bytes, 1, inPlace, true));
     List<Schedule> schedules = Plans.all(Plans.forcing(operation, algorithm), shapes);
     assertThat(Simulator.run(shapes, schedules, LATENCY_ONLY)).isEqualTo(hops);
     assertThat(Simulator.run(shapes, schedules, BANDWIDTH_ONLY)).isEqualTo(pathBytes);

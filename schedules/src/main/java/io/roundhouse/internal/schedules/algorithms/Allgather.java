@@ -35,7 +35,8 @@ final class Allgather implements Repertoire {
     int size = placement.size();
     boolean ringPays = ringPays(shape, size);
     var hosts = Hosts.of(placement);
-    if (hosts.haveTwoLevels() && !(ringPays && hosts.areConsecutive())) {
+    // A ring along consecutive ranks already enters each host once.
+    if (hosts.haveTwoLevels() && (ringPays ? !hosts.areConsecutive() : fitsScratch(shape, size))) {
       return TWO_LEVEL;
     }
     if (ringPays) {
@@ -50,6 +51,10 @@ final class Allgather implements Repertoire {
     long total = blocks.offset(size);
     return total * shape.unitBytes() >= Math.max(RING_MIN_BYTES, size * RING_MIN_BLOCK_BYTES)
         && blocks.longest(size) / 2 <= total / size;
+  }
+
+  private static boolean fitsScratch(Shape shape, int size) {
+    return Blocks.received(shape).offset(size) * shape.unitBytes() <= Scratch.BYTES;
   }
 
   /** Neighbours on a hypercube swap all that they have. */
@@ -123,7 +128,7 @@ final class Allgather implements Repertoire {
           hosts.leaders(),
           rank,
           host -> {
-            if (whole.bytes() < RING_MIN_BYTES) {
+            if (!ringPays(shape, placement.size()) && fitsScratch(shape, placement.size())) {
               sharePacked(draft, runs, host);
             } else {
               Ring.share(draft, runs::get, host, runs.size());
