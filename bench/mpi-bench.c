@@ -4,6 +4,7 @@
  *   mpicc -O2 mpi-bench.c -o mpi-bench -lm
  *   mpiexec -n 2 ./mpi-bench TEST [--sizes 8,65536] [--time SECONDS]
  */
+#include <limits.h>
 #include <math.h>
 #include <mpi.h>
 #include <stdio.h>
@@ -139,40 +140,135 @@ static double pair_micros(action run, int bytes, int forth, int back) {
 
 /* Collectives on doubles, out of place: the non-blocking call, then a wait. */
 
+enum { NEIGHBOURS = 2 };
+
 static struct {
-  int count, results;
+  long count, results;
   double *input, *output;
   void (*start)(MPI_Request *);
-  double (*expected)(int index);
+  double (*expected)(long index);
 } collective;
 
-static double pattern(int sender, int index) { return 1.0 + sender + index; }
+/* For the v- and w-forms: equal blocks, end to end. The neighbours are those in a ring. */
+static int *counts, *places, *byte_places, sources[NEIGHBOURS];
+static MPI_Aint neighbour_places[NEIGHBOURS];
+static MPI_Datatype *types;
+static MPI_Comm ring;
 
-static double of_root(int index) { return pattern(0, index); }
+static double pattern(int sender, long index) { return 1.0 + sender + index; }
+static double sum(int senders, long index) { return senders * pattern(0, index) + senders * (senders - 1.0) / 2; }
 
-static double sum_of_all(int index) { return ranks * pattern(0, index) + ranks * (ranks - 1.0) / 2; }
+#define N collective.count
+static double of_root(long i) { return pattern(0, i); }
+static double sum_of_all(long i) { return sum(ranks, i); }
+static double gathered(long i) { return pattern(i / N, i % N); }
+static double scattered(long i) { return pattern(0, rank * N + i); }
+static double transposed(long i) { return pattern(i / N, rank * N + i % N); }
+static double own_sums(long i) { return sum(ranks, rank * N + i); }
+static double prefix(long i) { return sum(rank + 1, i); }
+static double prefix_before(long i) { return sum(rank, i); }
+static double of_neighbours(long i) { return pattern(sources[i / N], i % N); }
+static double swapped(long i) { return pattern(sources[i / N], (i + N) % (NEIGHBOURS * N)); }
 
-static void start_allreduce(MPI_Request *request) {
-  MPI_Iallreduce(collective.input, collective.output, collective.count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD, request);
+#define IN collective.input
+#define OUT collective.output
+#define D MPI_DOUBLE
+#define W MPI_COMM_WORLD
+static void barrier(MPI_Request *r) { MPI_Ibarrier(W, r); }
+static void broadcast(MPI_Request *r) { MPI_Ibcast(rank == 0 ? IN : OUT, N, D, 0, W, r); }
+static void reduce(MPI_Request *r) { MPI_Ireduce(IN, OUT, N, D, MPI_SUM, 0, W, r); }
+static void allreduce(MPI_Request *r) { MPI_Iallreduce(IN, OUT, N, D, MPI_SUM, W, r); }
+static void gather(MPI_Request *r) { MPI_Igather(IN, N, D, OUT, N, D, 0, W, r); }
+static void gatherv(MPI_Request *r) { MPI_Igatherv(IN, N, D, OUT, counts, places, D, 0, W, r); }
+static void scatter(MPI_Request *r) { MPI_Iscatter(IN, N, D, OUT, N, D, 0, W, r); }
+static void scatterv(MPI_Request *r) { MPI_Iscatterv(IN, counts, places, D, OUT, N, D, 0, W, r); }
+static void allgather(MPI_Request *r) { MPI_Iallgather(IN, N, D, OUT, N, D, W, r); }
+static void allgatherv(MPI_Request *r) { MPI_Iallgatherv(IN, N, D, OUT, counts, places, D, W, r); }
+static void alltoall(MPI_Request *r) { MPI_Ialltoall(IN, N, D, OUT, N, D, W, r); }
+static void alltoallv(MPI_Request *r) { MPI_Ialltoallv(IN, counts, places, D, OUT, counts, places, D, W, r); }
+static void alltoallw(MPI_Request *r) {
+  MPI_Ialltoallw(IN, counts, byte_places, types, OUT, counts, byte_places, types, W, r);
+}
+static void reduce_scatter(MPI_Request *r) { MPI_Ireduce_scatter(IN, OUT, counts, D, MPI_SUM, W, r); }
+static void reduce_scatter_block(MPI_Request *r) { MPI_Ireduce_scatter_block(IN, OUT, N, D, MPI_SUM, W, r); }
+static void scan(MPI_Request *r) { MPI_Iscan(IN, OUT, N, D, MPI_SUM, W, r); }
+static void exclusive_scan(MPI_Request *r) { MPI_Iexscan(IN, OUT, N, D, MPI_SUM, W, r); }
+static void ring_allgather(MPI_Request *r) { MPI_Ineighbor_allgather(IN, N, D, OUT, N, D, ring, r); }
+static void ring_allgatherv(MPI_Request *r) { MPI_Ineighbor_allgatherv(IN, N, D, OUT, counts, places, D, ring, r); }
+static void ring_alltoall(MPI_Request *r) { MPI_Ineighbor_alltoall(IN, N, D, OUT, N, D, ring, r); }
+static void ring_alltoallv(MPI_Request *r) {
+  MPI_Ineighbor_alltoallv(IN, counts, places, D, OUT, counts, places, D, ring, r);
+}
+static void ring_alltoallw(MPI_Request *r) {
+  MPI_Ineighbor_alltoallw(IN, counts, neighbour_places, types, OUT, counts, neighbour_places, types, ring, r);
 }
 
-static void start_broadcast(MPI_Request *request) {
-  MPI_Ibcast(rank == 0 ? collective.input : collective.output, collective.count, MPI_DOUBLE, 0, MPI_COMM_WORLD, request);
+static void lay_out_blocks(void) {
+  int blocks = ranks + NEIGHBOURS, periodic = 1;
+  if (!counts) {
+    counts = allocate(blocks * sizeof *counts);
+    places = allocate(blocks * sizeof *places);
+    byte_places = allocate(blocks * sizeof *byte_places);
+    types = allocate(blocks * sizeof *types);
+    MPI_Cart_create(W, 1, &ranks, &periodic, 0, &ring);
+    MPI_Cart_shift(ring, 0, 1, &sources[0], &sources[1]);
+  }
+  for (int b = 0; b < blocks; b++) {
+    counts[b] = N;
+    places[b] = b * N;
+    byte_places[b] = b * N * sizeof(double);
+    types[b] = D;
+  }
+  neighbour_places[1] = N * sizeof(double);
 }
 
-static void start_barrier(MPI_Request *request) { MPI_Ibarrier(MPI_COMM_WORLD, request); }
-
-static void prepare(void (*start)(MPI_Request *), int bytes, int has_result, double (*expected)(int)) {
+static void prepare(const char *test, int bytes) {
+  int all = ranks, root = rank == 0;
+  struct {
+    const char *name;
+    void (*start)(MPI_Request *);
+    int blocks_in, blocks_out;
+    double (*expected)(long);
+  } tests[] = {
+      {"barrier", barrier, 0, 0, NULL},
+      {"broadcast", broadcast, 1, !root, of_root},
+      {"reduce", reduce, 1, root, sum_of_all},
+      {"allreduce", allreduce, 1, 1, sum_of_all},
+      {"gather", gather, 1, root * all, gathered},
+      {"gatherv", gatherv, 1, root * all, gathered},
+      {"scatter", scatter, root * all, 1, scattered},
+      {"scatterv", scatterv, root * all, 1, scattered},
+      {"allgather", allgather, 1, all, gathered},
+      {"allgatherv", allgatherv, 1, all, gathered},
+      {"alltoall", alltoall, all, all, transposed},
+      {"alltoallv", alltoallv, all, all, transposed},
+      {"alltoallw", alltoallw, all, all, transposed},
+      {"reduce-scatter", reduce_scatter, all, 1, own_sums},
+      {"reduce-scatter-block", reduce_scatter_block, all, 1, own_sums},
+      {"scan", scan, 1, 1, prefix},
+      {"exclusive-scan", exclusive_scan, 1, !root, prefix_before},
+      {"neighbour-allgather", ring_allgather, 1, NEIGHBOURS, of_neighbours},
+      {"neighbour-allgatherv", ring_allgatherv, 1, NEIGHBOURS, of_neighbours},
+      {"neighbour-alltoall", ring_alltoall, NEIGHBOURS, NEIGHBOURS, swapped},
+      {"neighbour-alltoallv", ring_alltoallv, NEIGHBOURS, NEIGHBOURS, swapped},
+      {"neighbour-alltoallw", ring_alltoallw, NEIGHBOURS, NEIGHBOURS, swapped},
+  };
+  size_t t = 0;
+  while (strcmp(tests[t].name, test))
+    if (++t == sizeof tests / sizeof *tests) fail("unknown test: `roundhouse bench --help` lists them");
   if (bytes % sizeof(double)) fail("collectives move doubles: sizes must be multiples of 8");
-  free(collective.input);
-  free(collective.output);
-  collective.count = bytes / sizeof(double);
-  collective.results = has_result ? collective.count : 0;
-  collective.input = allocate(bytes);
-  collective.output = allocate(bytes);
-  collective.start = start;
-  collective.expected = expected;
-  for (int i = 0; i < collective.count; i++) collective.input[i] = pattern(rank, i);
+  if ((tests[t].blocks_in > 1 || tests[t].blocks_out > 1) && (long)ranks * bytes > INT_MAX)
+    fail("all blocks together must stay under 2 GiB");
+  free(IN);
+  free(OUT);
+  N = bytes / sizeof(double);
+  collective.results = tests[t].blocks_out * N;
+  IN = allocate((size_t)tests[t].blocks_in * bytes);
+  OUT = allocate((size_t)(tests[t].blocks_out ? tests[t].blocks_out : 1) * bytes);
+  collective.start = tests[t].start;
+  collective.expected = tests[t].expected;
+  for (long i = 0; i < tests[t].blocks_in * N; i++) IN[i] = pattern(rank, i);
+  lay_out_blocks();
 }
 
 static void start_and_wait(void) {
@@ -184,7 +280,7 @@ static void start_and_wait(void) {
 static void wipe_results(void) { memset(collective.output, 0, collective.results * sizeof(double)); }
 
 static void check_results(void) {
-  for (int i = 0; i < collective.results; i++)
+  for (long i = 0; i < collective.results; i++)
     if (collective.output[i] != collective.expected(i)) fail("wrong data arrived");
 }
 
@@ -224,10 +320,7 @@ static double measure(const char *test, int bytes) {
   if (!strcmp(test, "bibandwidth")) return 2 * window_bytes / pair_micros(stream, bytes, WINDOW, WINDOW);
 
   int overlap = !strcmp(test, "overlap");
-  if (overlap || !strcmp(test, "allreduce")) prepare(start_allreduce, bytes, 1, sum_of_all);
-  else if (!strcmp(test, "broadcast")) prepare(start_broadcast, bytes, rank != 0, of_root);
-  else if (!strcmp(test, "barrier")) prepare(start_barrier, 0, 0, NULL);
-  else fail("the tests are latency, bandwidth, bibandwidth, allreduce, broadcast, barrier and overlap");
+  prepare(overlap ? "allreduce" : test, bytes);
   return overlap ? overlap_percent() : collective_micros();
 }
 

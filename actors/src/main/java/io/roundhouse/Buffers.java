@@ -1,6 +1,8 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.schedules.Counts;
+import java.util.List;
 
 /** Checks on the buffers of a call. */
 final class Buffers {
@@ -12,15 +14,24 @@ final class Buffers {
     }
   }
 
-  /** Checks a pair of buffers of equal type and count, and returns whether they are the same. */
-  static boolean isInPlace(Buffer send, Buffer receive) {
-    requireWritable(receive);
-    if (send.type() != receive.type() || send.span().bytes() != receive.span().bytes()) {
+  /** The type of both. An empty buffer fits any. */
+  static ElementType commonType(Buffer send, Buffer receive) {
+    if (send.type() == receive.type()) {
+      return send.type();
+    }
+    if (send.count() > 0 && receive.count() > 0) {
       throw new IllegalArgumentException(
-          "The buffers must have the same type and count, but send is %s and receive is %s"
+          "The buffers must have the same type, but send is %s and receive is %s"
               .formatted(send, receive));
     }
-    if (Span.same(send.span(), receive.span())) {
+    return send.count() > 0 || (receive.count() == 0 && receive.type() == ElementType.BYTE)
+        ? send.type()
+        : receive.type();
+  }
+
+  /** Whether the two are the same memory. Any other overlap is an error; empty ones have none. */
+  static boolean isInPlace(Buffer send, Buffer receive) {
+    if (send.span().bytes() > 0 && Span.same(send.span(), receive.span())) {
       return true;
     }
     if (Span.overlap(send.span(), receive.span())) {
@@ -28,5 +39,58 @@ final class Buffers {
           "The send and receive buffers overlap: pass the same memory, or disjoint memory");
     }
     return false;
+  }
+
+  static void requireDisjoint(Buffer send, Buffer receive) {
+    if (Span.overlap(send.span(), receive.span())) {
+      throw new IllegalArgumentException(
+          "A receive buffer overlaps another buffer, and this operation has no in-place form");
+    }
+  }
+
+  /** No receive buffer may overlap any other buffer. */
+  static void requireDisjoint(List<Buffer> send, List<Buffer> receive) {
+    for (int i = 0; i < receive.size(); i++) {
+      Buffer target = receive.get(i);
+      send.forEach(source -> requireDisjoint(source, target));
+      receive.subList(0, i).forEach(other -> requireDisjoint(other, target));
+    }
+  }
+
+  static void requireCount(String role, Buffer buffer, long count) {
+    if (buffer.count() != count) {
+      throw new IllegalArgumentException(
+          "The %s buffer must have %d elements here, but it is %s".formatted(role, count, buffer));
+    }
+  }
+
+  /** The elements in each of the equal blocks that make up a buffer. */
+  static long blockCount(String role, Buffer buffer, int blocks) {
+    long count = blocks == 0 ? 0 : buffer.count() / blocks;
+    if (count * blocks != buffer.count()) {
+      throw new IllegalArgumentException(
+          "The %s buffer must hold %d equal blocks, but it is %s".formatted(role, blocks, buffer));
+    }
+    return count;
+  }
+
+  /** Copies the counts of the blocks that make up a buffer. */
+  static Counts counts(String role, Buffer buffer, long[] counts, int blocks) {
+    requireLength(role + " counts", counts.length, blocks);
+    Counts copy = Counts.of(counts);
+    requireCount(role, buffer, copy.total());
+    return copy;
+  }
+
+  static Counts bytesOf(String role, List<Buffer> buffers, int blocks) {
+    requireLength(role + " buffers", buffers.size(), blocks);
+    return Counts.of(buffers.stream().mapToLong(buffer -> buffer.span().bytes()).toArray());
+  }
+
+  static void requireLength(String what, int length, int expected) {
+    if (length != expected) {
+      throw new IllegalArgumentException(
+          "There must be %d %s, not %d".formatted(expected, what, length));
+    }
   }
 }

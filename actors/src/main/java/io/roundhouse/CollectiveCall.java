@@ -3,10 +3,26 @@ package io.roundhouse;
 import io.roundhouse.internal.matching.Call;
 import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.wire.Signature;
+import java.util.Locale;
 
-/** One rank's call of a collective, in words for errors. */
+/**
+ * One rank's call of a collective, in words for errors. Where an operation has no root, that field
+ * of the signature holds whatever else the ranks must agree on.
+ */
 record CollectiveCall(int rank, Signature signature) implements Call {
-  static final int NO_REDUCTION = 0;
+  /** Calls that are not among the planner's operations. Their codes follow those. */
+  enum Other {
+    SPLIT,
+    DUPLICATE,
+    CARTESIAN,
+    GRAPH,
+    HALO,
+    CUSTOM;
+
+    int code() {
+      return Operation.values().length + ordinal();
+    }
+  }
 
   @Override
   public String describeMismatch(int peer, Signature theirs) {
@@ -19,14 +35,45 @@ record CollectiveCall(int rank, Signature signature) implements Call {
   }
 
   private static String describe(Signature signature) {
+    int others = signature.operation() - Operation.values().length;
+    if (others >= 0) {
+      String name = Other.values()[others].name().toLowerCase(Locale.ROOT);
+      return name + (signature.root() == 0 ? "()" : "(arguments " + digest(signature) + ")");
+    }
     Operation operation = Operation.values()[signature.operation()];
-    String data = signature.count() + " " + ElementType.values()[signature.type()];
-    return operation.key()
-        + switch (operation) {
-          case BARRIER -> "()";
-          case BROADCAST -> "(" + data + ", root " + signature.root() + ")";
-          case ALLREDUCE -> "(" + data + ", " + Reduction.describe(signature.reduction()) + ")";
-          default -> "(" + data + ")";
-        };
+    return methodName(operation) + "(" + arguments(operation, signature) + ")";
+  }
+
+  private static String arguments(Operation operation, Signature signature) {
+    String data =
+        signature.count()
+            + (signature.count() == 0 ? " elements" : " " + ElementType.values()[signature.type()]);
+    String root = "root " + signature.root();
+    String op = Reduction.describe(signature.reduction());
+    String counts = data + " in all, counts " + digest(signature);
+    return switch (operation) {
+      case BROADCAST, GATHER, SCATTER -> data + ", " + root;
+      case REDUCE -> data + ", " + op + ", " + root;
+      case ALLREDUCE, REDUCE_SCATTER_BLOCK, SCAN, EXCLUSIVE_SCAN -> data + ", " + op;
+      case GATHERV, SCATTERV -> root;
+      case ALLGATHER -> data;
+      case ALLGATHERV -> counts;
+      case REDUCE_SCATTER -> counts + ", " + op;
+      case ALLTOALL -> data + (signature.root() == 0 ? "" : ", in place");
+      case ALLTOALLV -> signature.root() == 0 ? "" : "in place";
+      default -> "";
+    };
+  }
+
+  private static String digest(Signature signature) {
+    return "#" + Integer.toHexString(signature.root());
+  }
+
+  private static String methodName(Operation operation) {
+    StringBuilder name = new StringBuilder(operation.key());
+    for (int dash = name.indexOf("-"); dash >= 0; dash = name.indexOf("-")) {
+      name.deleteCharAt(dash).setCharAt(dash, Character.toUpperCase(name.charAt(dash)));
+    }
+    return name.toString();
   }
 }

@@ -1,6 +1,11 @@
 package io.roundhouse;
 
+import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.matching.Entry;
+import io.roundhouse.internal.schedules.Neighbourhood;
+import io.roundhouse.internal.schedules.Shape;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ranks that exchange messages and run collectives. Any thread may call it. Every
@@ -11,7 +16,8 @@ import io.roundhouse.internal.matching.Entry;
  * chain of stages. A wrong argument throws {@link IllegalArgumentException} at the call, before
  * anything is sent; all else fails the request with a {@link RoundhouseException}.
  */
-public final class Communicator {
+public sealed class Communicator extends CollectiveOperations<Request<Void>>
+    implements AutoCloseable permits CartesianCommunicator, GraphCommunicator {
   /** As a source: a message from any rank. */
   public static final int ANY_SOURCE = Entry.ANY;
 
@@ -24,23 +30,20 @@ public final class Communicator {
    */
   public static final int NO_RANK = -3;
 
-  private final Membership members;
   private final PointToPoint pointToPoint;
-  private final Collectives collectives;
 
-  Communicator(Membership members) {
-    this.members = members;
+  Communicator(Membership members, @Nullable Neighbourhood topology) {
+    super(members, topology);
     pointToPoint = new PointToPoint(members);
-    collectives = new Collectives(members);
   }
 
   /** Returns this rank's number, from 0 to {@code size() - 1}. */
-  public int rank() {
+  public final int rank() {
     return members.group().rank();
   }
 
   /** Returns the number of ranks. */
-  public int size() {
+  public final int size() {
     return members.group().size();
   }
 
@@ -49,7 +52,7 @@ public final class Communicator {
    * the buffer, which may not be before the receive is posted. Messages from one thread to one rank
    * match in the order of the calls.
    */
-  public Request<Void> send(Buffer data, int destination, int tag) {
+  public final Request<Void> send(Buffer data, int destination, int tag) {
     return pointToPoint.send(data, destination, tag);
   }
 
@@ -57,69 +60,104 @@ public final class Communicator {
    * Receives the oldest message that matches. It must have the buffer's element type, and may be
    * shorter; a longer one fails the request with {@link TruncatedMessageException}.
    */
-  public Request<Status> receive(Buffer into, int source, int tag) {
+  public final Request<Status> receive(Buffer into, int source, int tag) {
     return pointToPoint.receive(into, source, tag);
   }
 
   /** Waits for a message that matches and that no posted receive takes, and leaves it waiting. */
-  public Request<Status> probe(int source, int tag) {
+  public final Request<Status> probe(int source, int tag) {
     return pointToPoint.probe(source, tag);
   }
 
-  /** Ends once every rank has called it. */
-  public Request<Void> barrier() {
-    return collectives.start(collectives.barrier());
-  }
-
-  /** Copies the root's buffer into every other rank's, which has the same type and count. */
-  public Request<Void> broadcast(Buffer data, int root) {
-    return collectives.start(collectives.broadcast(data, root));
-  }
-
-  /**
-   * Combines all ranks' {@code send} buffers element by element, into each rank's {@code receive}.
-   * Every rank gets the same bits. The two have the same type and count, and may be the same
-   * memory.
-   */
-  public Request<Void> allreduce(Buffer send, Buffer receive, Reduction op) {
-    return collectives.start(collectives.allreduce(send, receive, op));
-  }
-
-  /** Combines all ranks' buffers in place. */
-  public Request<Void> allreduce(Buffer data, Reduction op) {
-    return allreduce(data, data, op);
-  }
-
   /** Combines one double from each rank, and yields the result on all. */
-  public Request<Double> allreduce(double value, Reduction op) {
+  public final Request<Double> allreduce(double value, Reduction op) {
     double[] result = new double[1];
-    Buffer mine = Buffer.of(new double[] {value});
-    return collectives.start(collectives.allreduce(mine, Buffer.of(result), op), () -> result[0]);
+    return allreduce(Buffer.of(new double[] {value}), Buffer.of(result), op, _ -> result[0]);
   }
 
   /** Combines one float from each rank, and yields the result on all. */
-  public Request<Float> allreduce(float value, Reduction op) {
+  public final Request<Float> allreduce(float value, Reduction op) {
     float[] result = new float[1];
-    Buffer mine = Buffer.of(new float[] {value});
-    return collectives.start(collectives.allreduce(mine, Buffer.of(result), op), () -> result[0]);
+    return allreduce(Buffer.of(new float[] {value}), Buffer.of(result), op, _ -> result[0]);
   }
 
   /** Combines one long from each rank, and yields the result on all. */
-  public Request<Long> allreduce(long value, Reduction op) {
+  public final Request<Long> allreduce(long value, Reduction op) {
     long[] result = new long[1];
-    Buffer mine = Buffer.of(new long[] {value});
-    return collectives.start(collectives.allreduce(mine, Buffer.of(result), op), () -> result[0]);
+    return allreduce(Buffer.of(new long[] {value}), Buffer.of(result), op, _ -> result[0]);
   }
 
   /** Combines one int from each rank, and yields the result on all. */
-  public Request<Integer> allreduce(int value, Reduction op) {
+  public final Request<Integer> allreduce(int value, Reduction op) {
     int[] result = new int[1];
-    Buffer mine = Buffer.of(new int[] {value});
-    return collectives.start(collectives.allreduce(mine, Buffer.of(result), op), () -> result[0]);
+    return allreduce(Buffer.of(new int[] {value}), Buffer.of(result), op, _ -> result[0]);
+  }
+
+  /** Returns the collectives' persistent forms: plan once, start many times. */
+  public final PersistentCollectives persistent() {
+    return new PersistentCollectives(members, topology);
+  }
+
+  /**
+   * Makes a communicator of the ranks that pass the same color, which is 0 or more. They are
+   * numbered by key, then by their rank here. It is a collective.
+   */
+  public final Request<Communicator> split(int color, int key) {
+    return new Derivations(members).split(color, key);
+  }
+
+  /**
+   * Makes a communicator with the same ranks, topology and class, whose messages never meet this
+   * one's. It is a collective.
+   */
+  public final Request<Communicator> duplicate() {
+    return new Derivations(members).duplicate(this::withMembers);
+  }
+
+  /**
+   * Arranges all ranks in a grid, in row-major order, keeping their numbers. A dimension of 0 is
+   * chosen, as evenly as possible and the larger first. It is a collective.
+   */
+  public final Request<CartesianCommunicator> cartesian(int[] dimensions, boolean[] periodic) {
+    return new Derivations(members).cartesian(Grid.of(size(), dimensions, periodic));
+  }
+
+  /**
+   * Makes a topology in which this rank receives from {@code sources} and sends to {@code
+   * destinations}. A rank may be listed many times, also the caller. It is a collective, and fails
+   * with {@link CollectiveMismatchException} unless both ends list every edge.
+   */
+  public final Request<GraphCommunicator> graph(int[] sources, int[] destinations) {
+    return new Derivations(members).graph(sources.clone(), destinations.clone());
+  }
+
+  /**
+   * Frees this communicator on this rank, without waiting for the others. Pending operations go on;
+   * new ones, its plans' too, throw {@link IllegalStateException}.
+   *
+   * @throws IllegalStateException for the world communicator, which closes with its Roundhouse
+   */
+  @Override
+  public final void close() {
+    members.close();
   }
 
   @Override
-  public String toString() {
+  public final String toString() {
     return members.group().name() + " (rank " + rank() + " of " + size() + ")";
+  }
+
+  @Override
+  final Request<Void> use(Run.Plan plan) {
+    return members.calls().start(plan);
+  }
+
+  Communicator withMembers(Membership same) {
+    return new Communicator(same, null);
+  }
+
+  private <T> Request<T> allreduce(Buffer mine, Buffer all, Reduction op, LongFunction<T> result) {
+    Run.Plan plan = new ReducingCalls(members).elementwise(Shape::allreduce, mine, all, op);
+    return members.calls().start(plan, result);
   }
 }

@@ -21,11 +21,11 @@ final class PointToPoint {
   }
 
   Request<Void> send(Buffer data, int destination, int tag) {
+    members.requireOpen();
     requireTag(tag);
     Window source = window(data);
     Promise<Void> sent = new Promise<>(job.loop());
     if (destination == Communicator.NO_RANK) {
-      job.requireOpen();
       sent.succeed(null);
       return sent;
     }
@@ -59,11 +59,11 @@ final class PointToPoint {
 
   /** Checks the arguments, and answers at once for {@link Communicator#NO_RANK}. */
   private boolean expectsMessage(int source, int tag, Promise<Status> promise) {
+    members.requireOpen();
     if (tag != Communicator.ANY_TAG) {
       requireTag(tag);
     }
     if (source == Communicator.NO_RANK) {
-      job.requireOpen();
       promise.succeed(FROM_NOBODY);
       return false;
     }

@@ -8,7 +8,6 @@ import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.job.Startup;
-import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Planner;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.bootstrap.Bootstrap;
@@ -32,8 +31,7 @@ public final class Roundhouse implements AutoCloseable {
 
   private Roundhouse(Job job, Planner planner) {
     this.job = job;
-    world =
-        new Communicator(new Membership(job, job.world(), planner, Placement.of(job.hostOfRank())));
+    world = new Communicator(Membership.world(job, planner), null);
   }
 
   /**

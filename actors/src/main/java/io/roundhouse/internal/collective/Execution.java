@@ -63,12 +63,12 @@ final class Execution {
             receives[i - sent] = receive(peer, target, null, outcome);
         case Step.ReceiveReduce(int peer, Range operand, Range target, boolean arrivedIsLeft) -> {
           Inbound.Reducing reducing =
-              new Inbound.Reducing(combiner(), span(operand), offset(operand), arrivedIsLeft);
+              new Inbound.Reducing(combiner(), window(operand), arrivedIsLeft);
           receives[i - sent] = receive(peer, target, reducing, outcome);
         }
       }
     }
-    return new MatchingActor.Exchange(sends, receives);
+    return new MatchingActor.Exchange(run.group(), run.sequence(), plan.call(), sends, receives);
   }
 
   private Inbound receive(
@@ -79,18 +79,19 @@ final class Execution {
 
   private void perform(Step.Local step) {
     switch (step) {
-      case Step.Copy(Range source, Range target) ->
-          Span.copy(span(source), offset(source), span(target), offset(target), bytes(target));
-      case Step.Reduce(Range left, Range right, Range target) ->
-          combiner()
-              .combine(
-                  span(left),
-                  offset(left),
-                  span(right),
-                  offset(right),
-                  span(target),
-                  offset(target),
-                  bytes(target));
+      case Step.Copy(Range source, Range target) -> {
+        Window from = window(source);
+        Window to = window(target);
+        Span.copy(from.span(), from.offset(), to.span(), to.offset(), to.bytes());
+      }
+      case Step.Reduce(Range left, Range right, Range target) -> {
+        Window a = window(left);
+        Window b = window(right);
+        Window to = window(target);
+        combiner()
+            .combine(
+                a.span(), a.offset(), b.span(), b.offset(), to.span(), to.offset(), to.bytes());
+      }
     }
   }
 
@@ -99,22 +100,12 @@ final class Execution {
   }
 
   private Window window(Range range) {
-    return new Window(span(range), offset(range), bytes(range), plan.type());
-  }
-
-  private Span span(Range range) {
+    long offset = range.offset() * plan.unitBytes();
+    long bytes = range.count() * plan.unitBytes();
     return switch (range.region()) {
-      case INPUT -> plan.input();
-      case OUTPUT -> plan.output();
-      case SCRATCH -> scratch;
+      case INPUT -> plan.input().at(offset, bytes);
+      case OUTPUT -> plan.output().at(offset, bytes);
+      case SCRATCH -> new Window(scratch, offset, bytes, plan.type());
     };
-  }
-
-  private long offset(Range range) {
-    return range.offset() * plan.unitBytes();
-  }
-
-  private long bytes(Range range) {
-    return range.count() * plan.unitBytes();
   }
 }

@@ -5,7 +5,6 @@ import io.roundhouse.internal.matching.Call;
 import io.roundhouse.internal.matching.Group;
 import io.roundhouse.internal.matching.Outcome;
 import io.roundhouse.internal.memory.Combiner;
-import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.schedules.Schedule;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +18,8 @@ public record Run(Group group, long sequence, Plan plan, Outcome<Void> outcome) 
   public record Plan(
       Call call,
       Schedule schedule,
-      Span input,
-      Span output,
+      Memory input,
+      Memory output,
       ElementType type,
       int unitBytes,
       @Nullable Combiner combiner) {}

@@ -25,6 +25,7 @@ public final class Job {
 
   private final Settings settings;
   private final Roster roster;
+  private final long firstSequence;
   private final EventLoop loop;
   private final ActorRef<MatchingActor.Command> matching;
   private final CollectivePool collectives;
@@ -35,11 +36,13 @@ public final class Job {
   Job(
       Settings settings,
       Roster roster,
+      long firstSequence,
       EventLoop loop,
       RankActor.Entrances entrances,
       Resources resources) {
     this.settings = settings;
     this.roster = roster;
+    this.firstSequence = firstSequence;
     this.loop = loop;
     this.matching = entrances.matching();
     this.collectives = entrances.collectives();
@@ -48,6 +51,10 @@ public final class Job {
 
   public EventLoop loop() {
     return loop;
+  }
+
+  public long firstSequence() {
+    return firstSequence;
   }
 
   public Group world() {
@@ -83,6 +90,7 @@ public final class Job {
   /** Starts a collective, likewise. */
   public void submit(Run run) {
     requireOpen();
+    run.group().history().add(run.sequence(), run.plan().call());
     boolean borrowed = loop.tryBorrow();
     try {
       collectives.start(run);

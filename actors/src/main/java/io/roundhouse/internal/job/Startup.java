@@ -6,6 +6,7 @@ import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.ActorSystems;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.Idler;
+import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.Topology;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
@@ -24,6 +25,10 @@ public final class Startup {
   /** Takes the place of the launcher's environment, for ranks that share a JVM. */
   public static final ScopedValue<Bootstrap> BOOTSTRAP = ScopedValue.newInstance();
 
+  /** Where message and collective numbers start instead of 0, to test them near a boundary. */
+  public static final ScopedValue<Long> FIRST_SEQUENCE = ScopedValue.newInstance();
+
+  private static final Duration SWEEP = Duration.ofSeconds(1);
   private static final Duration TICK = Duration.ofMillis(200);
 
   private final Settings settings;
@@ -64,7 +69,9 @@ public final class Startup {
     Roster roster = meet(devices, control);
 
     EventLoop loop = startLoop(roster);
-    Topology topology = new Topology(roster.rank(), roster.pairs(), options.maxFrameBytes());
+    Topology topology =
+        new Topology(
+            roster.rank(), roster.pairs(), options.maxFrameBytes(), FIRST_SEQUENCE.orElse(0L));
     RankActor.Parts parts = new RankActor.Parts(settings, topology, devices.list(), control, loop);
     CompletableFuture<RankActor.Entrances> started = new CompletableFuture<>();
     ActorSystem<RankActor.Command> system =
@@ -76,8 +83,8 @@ public final class Startup {
         });
     RankActor.Entrances entrances = started.join();
     control.start(roster.controlAddresses(), new ControlMessages(system));
-    startTicks(system, loop);
-    return new Job(settings, roster, loop, entrances, resources);
+    startTimers(system, loop, entrances);
+    return new Job(settings, roster, topology.firstSequence(), loop, entrances, resources);
   }
 
   private Roster meet(Devices devices, ControlPlane control) {
@@ -107,7 +114,8 @@ public final class Startup {
     return loop;
   }
 
-  private void startTicks(ActorSystem<RankActor.Command> system, EventLoop loop) {
+  private void startTimers(
+      ActorSystem<RankActor.Command> system, EventLoop loop, RankActor.Entrances entrances) {
     long slowNanos = settings.progress().slowCallback().toNanos();
     // On the timer's own thread, which a slow callback cannot hold up.
     Runnable tick =
@@ -118,8 +126,20 @@ public final class Startup {
             system.tell(RankActor.Tick.INSTANCE);
           }
         };
+    every(TICK, tick, system);
+    Runnable sweep =
+        () -> {
+          if (entrances.collectives().hasPending()) {
+            entrances.matching().tell(new MatchingActor.Sweep());
+          }
+        };
+    every(SWEEP, sweep, system);
+  }
+
+  private void every(Duration period, Runnable action, ActorSystem<?> system) {
     ExecutionContext sameThread = ExecutionContext.fromExecutor(Runnable::run);
-    resources.add(system.scheduler().scheduleWithFixedDelay(TICK, TICK, tick, sameThread)::cancel);
+    resources.add(
+        system.scheduler().scheduleWithFixedDelay(period, period, action, sameThread)::cancel);
   }
 
   private record ControlMessages(ActorRef<RankActor.Command> rank)

@@ -8,6 +8,7 @@ public final class Group {
   private final String name;
   private final int rank;
   private final int[] worldRanks;
+  private final CallHistory history = new CallHistory();
 
   public Group(long context, String name, int rank, int[] worldRanks) {
     this.context = context;
@@ -30,6 +31,10 @@ public final class Group {
 
   public int rank() {
     return rank;
+  }
+
+  public CallHistory history() {
+    return history;
   }
 
   public int size() {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A receive. Its progress belongs to the matching actor; copy actors only write its chunks. */
 public final class Inbound extends Wanted {
   /** Makes a receive combine what arrives with an operand, rather than store it. */
-  public record Reducing(Combiner combiner, Span operand, long offset, boolean arrivedIsLeft) {}
+  public record Reducing(Combiner combiner, Window operand, boolean arrivedIsLeft) {}
 
   private final Window target;
   private final @Nullable Reducing reducing;
@@ -61,20 +61,27 @@ public final class Inbound extends Wanted {
   /** Why the matched message cannot be received, if it cannot. */
   @Nullable Fault objection(Envelope message) {
     Signature signature = message.signature();
+    boolean typeFits = message.type() == target.type() || message.bytes() == 0;
     if (call != null && signature != null) {
-      return call.signature().agreesWith(signature) && message.bytes() == target.bytes()
+      return call.signature().agreesWith(signature) && typeFits && message.bytes() == target.bytes()
           ? null
           : collectiveObjection(call, signature, message);
     }
-    boolean fits = message.type() == target.type() && message.bytes() <= target.bytes();
-    return fits || message.bytes() == 0 ? null : misfit(message);
+    return typeFits && message.bytes() <= target.bytes() ? null : misfit(message);
   }
 
   private Fault collectiveObjection(Call mine, Signature theirs, Envelope message) {
     String reason =
         mine.signature().agreesWith(theirs)
-            ? "rank %d sends %d elements where rank %d expects %d"
-                .formatted(message.source(), message.count(), group.rank(), capacity())
+            ? "in %s, rank %d sends %d %s where rank %d expects %d %s"
+                .formatted(
+                    mine,
+                    message.source(),
+                    message.count(),
+                    message.type(),
+                    group.rank(),
+                    capacity(),
+                    target.type())
             : mine.describeMismatch(message.source(), theirs);
     return Fault.of(Fault.Kind.MISMATCH, reason);
   }
@@ -120,15 +127,16 @@ public final class Inbound extends Wanted {
 
   private void reduce(Reducing how, long offset, MemorySegment source, long from, long length) {
     Combiner combiner = how.combiner();
-    long operandAt = how.offset() + offset;
+    Span operand = how.operand().span();
+    long operandAt = how.operand().offset() + offset;
     long at = target.offset() + offset;
     if (source.isNative()) {
       combiner.combine(
-          source, from, how.operand(), operandAt, target.span(), at, length, how.arrivedIsLeft());
+          source, from, operand, operandAt, target.span(), at, length, how.arrivedIsLeft());
     } else if (how.arrivedIsLeft()) {
-      combiner.combine(Span.of(source), from, how.operand(), operandAt, target.span(), at, length);
+      combiner.combine(Span.of(source), from, operand, operandAt, target.span(), at, length);
     } else {
-      combiner.combine(how.operand(), operandAt, Span.of(source), from, target.span(), at, length);
+      combiner.combine(operand, operandAt, Span.of(source), from, target.span(), at, length);
     }
   }
 }

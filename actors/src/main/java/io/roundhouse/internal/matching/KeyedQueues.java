@@ -19,6 +19,10 @@ final class KeyedQueues<E extends Entry> {
     this.type = type;
   }
 
+  boolean isEmpty() {
+    return size == 0;
+  }
+
   void add(E entry) {
     if (size == heads.length) {
       grow();

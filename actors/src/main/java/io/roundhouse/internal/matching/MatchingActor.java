@@ -13,6 +13,7 @@ import io.roundhouse.internal.wire.Grant;
 import io.roundhouse.internal.wire.Notice;
 import io.roundhouse.internal.wire.NoticeFrame;
 import io.roundhouse.internal.wire.OutgoingFrame;
+import io.roundhouse.internal.wire.Signature;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
@@ -34,7 +35,9 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
 
   /** Starts the transfers of one round of a collective. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and made for every round.
-  public record Exchange(Outbound[] sends, Inbound[] receives) implements Command {}
+  public record Exchange(
+      Group group, long sequence, Call call, Outbound[] sends, Inbound[] receives)
+      implements Command {}
 
   /**
    * A frame in a link's ring.
@@ -45,6 +48,15 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       implements Command {
     public static final long NO_RELEASE = -1;
   }
+
+  /** A communicator has been made. */
+  public record Open(Group group) implements Occasional {}
+
+  /** A communicator has been closed. What is pending on it goes on. */
+  public record Forget(Group group) implements Occasional {}
+
+  /** Looks for collectives that are stuck because the ranks disagree. */
+  public record Sweep() implements Occasional {}
 
   /** Posts a probe. */
   public record Look(Probe probe) implements Occasional {}
@@ -88,6 +100,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   private final Receiver receiver;
   private final Sender sender;
   private final Revocations revocations;
+  private final Mismatches mismatches;
   private final Departures departures;
 
   /** {@code rails} is read only once a message arrives, so it may be filled in later. */
@@ -111,6 +124,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
     receiver = new Receiver(peers, refusals, puller);
     sender = new Sender(peers, refusals, receiver, settings.messages().eagerLimit());
     revocations = new Revocations(peers, refusals, sender, receiver);
+    mismatches = new Mismatches(peers, receiver, revocations);
     departures = new Departures(topology.rank(), peers, refusals, sender, receiver, puller);
   }
 
@@ -143,6 +157,9 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       }
       case Unsent(Channel channel, OutgoingFrame frame) ->
           Departures.discard(frame, departures.lossOf(peerOf(channel)));
+      case Open(Group group) -> mismatches.open(group);
+      case Forget(Group group) -> mismatches.close(group);
+      case Sweep() -> mismatches.sweep();
       case Look(Probe probe) -> receiver.probe(probe);
       case Cancel(Wanted wanted) -> receiver.cancel(wanted);
       case Revoke(Group group, long collective, Fault fault) ->
@@ -161,6 +178,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   }
 
   private void onExchange(Exchange exchange) {
+    mismatches.onRound(exchange.group(), exchange.sequence(), exchange.call());
     for (Outbound send : exchange.sends()) {
       sender.send(send);
     }
@@ -196,8 +214,10 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
     Envelope envelope = Envelope.read(ring, frame);
     if (Envelope.isWithdrawn(ring, frame)) {
       peer.creditFor(envelope);
-    } else {
-      receiver.onEnvelope(peer, envelope, ring, frame + envelope.headerBytes());
+    } else if (!receiver.onEnvelope(peer, envelope, ring, frame + envelope.headerBytes())
+        && envelope.signature() != null) {
+      mismatches.onPeerCalled(
+          envelope.context(), envelope.tag(), envelope.source(), envelope.signature());
     }
   }
 
@@ -207,6 +227,8 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       case Notice.Decline(long message) -> sender.onDeclined(peer, message);
       case Notice.Reject(long message, Fault fault) -> sender.onRejected(peer, message, fault);
       case Notice.Revoke revoke -> revocations.apply(revoke);
+      case Notice.Inquiry(long context, long collective, int source, Signature signature) ->
+          mismatches.onPeerCalled(context, collective, source, signature);
       case Notice.Closing() -> departures.onPeerClosing(peer);
       case Notice.Farewell() -> peer.farewellReceived = true;
     }

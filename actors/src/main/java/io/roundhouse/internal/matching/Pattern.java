@@ -8,8 +8,8 @@ final class Pattern {
 
   private Pattern() {}
 
-  static int of(Entry entry) {
-    return (entry.source == Entry.ANY ? ANY_SOURCE : 0) | (entry.tag == Entry.ANY ? ANY_TAG : 0);
+  static int of(int source, long tag) {
+    return (source == Entry.ANY ? ANY_SOURCE : 0) | (tag == Entry.ANY ? ANY_TAG : 0);
   }
 
   static int source(int pattern, int source) {

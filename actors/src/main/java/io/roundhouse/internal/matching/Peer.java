@@ -18,7 +18,7 @@ final class Peer {
   final int rank;
   final boolean isSelf;
   final List<Route> routes;
-  final Sequencer arrivals = new Sequencer();
+  final Sequencer arrivals;
 
   /** Sends that wait for the peer's grants, by message id. */
   final Long2ObjectHashMap<Outbound> offered = new Long2ObjectHashMap<>();
@@ -49,10 +49,12 @@ final class Peer {
   private @Nullable Route quickest;
   private long nextSequence;
 
-  Peer(int rank, boolean isSelf, List<Route> routes, Limits limits) {
+  Peer(int rank, boolean isSelf, List<Route> routes, Limits limits, long firstSequence) {
     this.rank = rank;
     this.isSelf = isSelf;
     this.routes = routes;
+    nextSequence = firstSequence;
+    arrivals = new Sequencer(firstSequence);
     maxFrameBytes = limits.maxFrameBytes();
     pointToPoint = new Credits(limits.envelopes(), limits.payloadBytes());
     collective = new Credits(limits.envelopes(), limits.payloadBytes());

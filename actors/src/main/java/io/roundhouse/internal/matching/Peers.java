@@ -43,7 +43,7 @@ final class Peers {
       route.rail.accept(new RailActor.Connect(rank, pair.remote()));
       routes.add(route);
     }
-    Peer peer = new Peer(rank, rank == topology.rank(), routes, limits);
+    Peer peer = new Peer(rank, rank == topology.rank(), routes, limits, topology.firstSequence());
     byRank[rank] = peer;
     known.add(peer);
     return peer;

@@ -14,7 +14,7 @@ final class Posted<E extends Entry> {
   }
 
   void add(E entry) {
-    countByPattern[Pattern.of(entry)]++;
+    countByPattern[Pattern.of(entry.source, entry.tag)]++;
     queues.add(entry);
   }
 
@@ -39,9 +39,14 @@ final class Posted<E extends Entry> {
     if (!entry.queued) {
       return false;
     }
-    countByPattern[Pattern.of(entry)]--;
+    countByPattern[Pattern.of(entry.source, entry.tag)]--;
     queues.remove(entry);
     return true;
+  }
+
+  /** Oldest first. */
+  List<E> toList() {
+    return queues.toList();
   }
 
   List<E> takeAll(Predicate<? super E> which) {

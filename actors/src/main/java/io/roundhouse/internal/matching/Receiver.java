@@ -36,7 +36,7 @@ final class Receiver {
       return;
     }
     Queues queues = queues(receive.call != null);
-    Unexpected message = queues.messages().find(receive);
+    Unexpected message = queues.messages().find(receive.context, receive.source, receive.tag);
     if (message == null) {
       await(receive, queues.receives());
       return;
@@ -53,7 +53,7 @@ final class Receiver {
     if (isRefused(probe)) {
       return;
     }
-    Unexpected message = pointToPoint.messages().find(probe);
+    Unexpected message = pointToPoint.messages().find(probe.context, probe.source, probe.tag);
     if (message == null) {
       await(probe, probes);
     } else {
@@ -72,8 +72,8 @@ final class Receiver {
     }
   }
 
-  /** An eager message's payload lies in {@code ring} only until this returns. */
-  void onEnvelope(Peer peer, Envelope envelope, MemorySegment ring, long payloadOffset) {
+  /** Returns whether a receive took it. An eager payload lies in {@code ring} only until then. */
+  boolean onEnvelope(Peer peer, Envelope envelope, MemorySegment ring, long payloadOffset) {
     if (!envelope.eager()) {
       peer.openRendezvous++;
     }
@@ -85,6 +85,7 @@ final class Receiver {
       MemorySegment.copy(ring, payloadOffset, payload, 0, envelope.inlineBytes());
       store(new Unexpected(peer, envelope, payload, null));
     }
+    return receive != null;
   }
 
   void onOwnSend(Peer self, Outbound send) {
@@ -104,6 +105,16 @@ final class Receiver {
     } else {
       store(new Unexpected(self, envelope, Payloads.NONE, send));
     }
+  }
+
+  /** The oldest stored message of a collective, if there is one. */
+  @Nullable Envelope storedCollective(long context, long sequence) {
+    Unexpected message = collective.messages().find(context, Entry.ANY, sequence);
+    return message == null ? null : message.envelope;
+  }
+
+  List<Inbound> waitingCollectives() {
+    return collective.receives().toList();
   }
 
   /** Fails the unmatched receives and probes for which {@code verdict} has a fault. */

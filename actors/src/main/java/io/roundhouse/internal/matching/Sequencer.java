@@ -10,6 +10,10 @@ final class Sequencer {
   private final Long2ObjectHashMap<MemorySegment> early = new Long2ObjectHashMap<>();
   private long expected;
 
+  Sequencer(long first) {
+    expected = first;
+  }
+
   /** Whether it is this frame's turn. One that is early is copied, to free its ring. */
   boolean admit(MemorySegment ring, long frame, int length) {
     long sequence = Frames.sequence(ring, frame);

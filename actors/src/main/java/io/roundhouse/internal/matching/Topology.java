@@ -7,4 +7,5 @@ import java.util.List;
  *
  * @param pairs for each rank of the job, the rails that lead there, quickest first
  */
-public record Topology(int rank, List<List<RailPair>> pairs, int maxFrameBytes) {}
+public record Topology(
+    int rank, List<List<RailPair>> pairs, int maxFrameBytes, long firstSequence) {}

@@ -22,17 +22,20 @@ final class UnexpectedMessages {
     }
   }
 
-  /** The oldest message that matches the receive or probe. */
-  @Nullable Unexpected find(Entry wanted) {
-    int pattern = Pattern.of(wanted);
+  /** The oldest message that matches. The source and the tag may be wildcards. */
+  @Nullable Unexpected find(long context, int source, long tag) {
+    if (exact.isEmpty()) {
+      return null;
+    }
+    int pattern = Pattern.of(source, tag);
     if (pattern == 0) {
-      return exact.first(wanted.context, wanted.source, wanted.tag);
+      return exact.first(context, source, tag);
     }
     if (!indexed[pattern]) {
       indexed[pattern] = true;
       exact.toList().forEach(message -> index(message, pattern));
     }
-    Unexpected.Alias alias = wild.first(wanted.context, wanted.source, wanted.tag);
+    Unexpected.Alias alias = wild.first(context, source, tag);
     return alias == null ? null : alias.message;
   }
 

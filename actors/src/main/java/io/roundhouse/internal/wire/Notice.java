@@ -16,6 +16,10 @@ public sealed interface Notice {
     public static final long EVERYTHING = -1;
   }
 
+  /** The sender has been waiting in this collective, and asks whether the calls agree. */
+  record Inquiry(long context, long collective, int source, Signature signature)
+      implements Notice {}
+
   /** The sender will start no more messages. */
   record Closing() implements Notice {}
 

@@ -22,6 +22,7 @@ public final class NoticeFrame implements OutgoingFrame {
   private static final byte REVOKE = 4;
   private static final byte CLOSING = 5;
   private static final byte FAREWELL = 6;
+  private static final byte INQUIRY = 7;
 
   private final ByteBuffer bytes;
 
@@ -36,6 +37,13 @@ public final class NoticeFrame implements OutgoingFrame {
       case Notice.Reject(long message, Fault fault) -> put(which(REJECT).putLong(message), fault);
       case Notice.Revoke(long context, long collective, Fault fault) ->
           put(which(REVOKE).putLong(context).putLong(collective), fault);
+      case Notice.Inquiry(long context, long collective, int source, Signature signature) ->
+          which(INQUIRY)
+              .putLong(context)
+              .putLong(collective)
+              .putInt(source)
+              .putLong(signature.call())
+              .putLong(signature.count());
       case Notice.Closing() -> which(CLOSING);
       case Notice.Farewell() -> which(FAREWELL);
     }
@@ -51,6 +59,9 @@ public final class NoticeFrame implements OutgoingFrame {
       case DECLINE -> new Notice.Decline(in.getLong());
       case REJECT -> new Notice.Reject(in.getLong(), getFault(in));
       case REVOKE -> new Notice.Revoke(in.getLong(), in.getLong(), getFault(in));
+      case INQUIRY ->
+          new Notice.Inquiry(
+              in.getLong(), in.getLong(), in.getInt(), new Signature(in.getLong(), in.getLong()));
       case CLOSING -> new Notice.Closing();
       case FAREWELL -> new Notice.Farewell();
       default -> throw new IllegalStateException("unknown notice " + in.get(WHICH));

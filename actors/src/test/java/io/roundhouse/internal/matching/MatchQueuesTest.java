@@ -62,7 +62,7 @@ class MatchQueuesTest {
         Key wanted = new Key(random, step > 5000);
         Unexpected expected =
             model.stream().filter(m -> matches(wanted, m)).findFirst().orElse(null);
-        assertThat(messages.find(wanted)).isSameAs(expected);
+        assertThat(messages.find(wanted.context, wanted.source, wanted.tag)).isSameAs(expected);
         if (model.remove(expected)) {
           messages.remove(expected);
         }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class SequencerTest {
   @Test
   void framesTakeEffectOnceAndInOrder() {
-    Sequencer sequencer = new Sequencer();
+    Sequencer sequencer = new Sequencer(0);
     MemorySegment ring = Payloads.allocate(64);
     List<Long> delivered = new ArrayList<>();
     for (long sequence : new long[] {2, 0, 0, 3, 2, 1, 3, 4}) {

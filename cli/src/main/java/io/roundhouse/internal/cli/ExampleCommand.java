@@ -1,6 +1,7 @@
 package io.roundhouse.internal.cli;
 
 import io.roundhouse.examples.heat.Heat;
+import io.roundhouse.examples.smooth.Smooth;
 import picocli.CommandLine.Command;
 
 /** {@code roundhouse example}. Listing a class here makes it an example that takes job options. */
@@ -9,5 +10,5 @@ import picocli.CommandLine.Command;
     description = "Run one of the example applications.",
     synopsisSubcommandLabel = "NAME",
     commandListHeading = "Examples:%n",
-    subcommands = Heat.class)
+    subcommands = {Heat.class, Smooth.class})
 final class ExampleCommand {}

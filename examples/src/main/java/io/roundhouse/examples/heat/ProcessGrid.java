@@ -1,6 +1,5 @@
 package io.roundhouse.examples.heat;
 
-import io.roundhouse.Communicator;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -26,13 +25,5 @@ record ProcessGrid(int across, int down, int width, int height) {
     int top = row * height / down;
     return new Area(
         left, top, (column + 1) * width / across - left, (row + 1) * height / down - top);
-  }
-
-  /** Beyond the plate's edge it is {@code NO_RANK}, with which sends and receives do nothing. */
-  int neighbour(int rank, int dx, int dy) {
-    int column = rank % across + dx;
-    int row = rank / across + dy;
-    boolean inside = column >= 0 && column < across && row >= 0 && row < down;
-    return inside ? row * across + column : Communicator.NO_RANK;
   }
 }

@@ -2,6 +2,7 @@ package io.roundhouse.examples.heat;
 
 import io.roundhouse.Buffer;
 import io.roundhouse.Communicator;
+import io.roundhouse.HaloPlan;
 import io.roundhouse.Request;
 import io.roundhouse.examples.heat.ProcessGrid.Area;
 import java.util.ArrayList;
@@ -14,8 +15,8 @@ import java.util.List;
  */
 final class Tile {
   private static final double DIFFUSION = 0.2;
-  private static final int HALO_TAG = 0;
-  private static final int GATHER_TAG = 1;
+
+  private static final int GATHER_TAG = 0;
 
   private final Communicator world;
   private final ProcessGrid grid;
@@ -23,6 +24,7 @@ final class Tile {
   private final int width;
   private final int height;
   private final int stride;
+  private final HaloPlan halo;
   private double[] cells;
   private double[] spare;
 
@@ -33,6 +35,11 @@ final class Tile {
     width = area.width();
     height = area.height();
     stride = width + 2;
+    halo =
+        world
+            .cartesian(new int[] {grid.down(), grid.across()}, new boolean[2])
+            .join()
+            .halo(new int[] {height, width}, 1, HaloPlan.Stencil.STAR);
     cells = new double[stride * (height + 2)];
     Arrays.fill(cells, Plate.COLD);
     for (int y = 1; y <= height; y++) {
@@ -59,26 +66,7 @@ final class Tile {
   }
 
   Request<?> exchangeHalos() {
-    return Request.all(
-        List.of(
-            swap(0, -1, row(1), row(0)),
-            swap(0, 1, row(height), row(height + 1)),
-            swap(-1, 0, column(1), column(0)),
-            swap(1, 0, column(width), column(width + 1))));
-  }
-
-  private Request<?> swap(int dx, int dy, Buffer edge, Buffer halo) {
-    int neighbour = grid.neighbour(world.rank(), dx, dy);
-    return Request.all(
-        List.of(world.receive(halo, neighbour, HALO_TAG), world.send(edge, neighbour, HALO_TAG)));
-  }
-
-  private Buffer row(int y) {
-    return Buffer.of(cells).slice(index(1, y), width);
-  }
-
-  private Buffer column(int x) {
-    return Buffer.of(cells).strided(index(x, 1), height, 1, stride);
+    return halo.exchange(Buffer.of(cells));
   }
 
   private void diffuse(int firstX, int lastX, int firstY, int lastY) {

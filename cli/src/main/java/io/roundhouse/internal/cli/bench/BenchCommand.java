@@ -20,8 +20,9 @@ public final class BenchCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "TEST",
       converter = Benchmark.ByName.class,
+      completionCandidates = Benchmark.Names.class,
       description = "One of: ${COMPLETION-CANDIDATES}.")
-  Benchmark benchmark = Benchmark.LATENCY;
+  Benchmark benchmark = Benchmark.Pairwise.LATENCY;
 
   @Option(
       names = "--sizes",

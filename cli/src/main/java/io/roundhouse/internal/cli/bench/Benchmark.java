@@ -1,58 +1,42 @@
 package io.roundhouse.internal.cli.bench;
 
 import io.roundhouse.Communicator;
+import io.roundhouse.internal.schedules.Operation;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** The tests. A new collective needs a constant, a case in {@link #measure}, and its buffers. */
-enum Benchmark {
-  LATENCY("us"),
-  BANDWIDTH("MB/s"),
-  BIBANDWIDTH("MB/s"),
-  ALLREDUCE("us"),
-  BROADCAST("us"),
-  BARRIER("us"),
-  OVERLAP("%");
-
-  private static final long LARGEST_SIZE = 1 << 30;
-
-  private final String unit;
-
-  Benchmark(String unit) {
-    this.unit = unit;
-  }
+/** A test of {@code roundhouse bench}. Its {@code toString} is its name. */
+sealed interface Benchmark {
+  long LARGEST_SIZE = 1 << 30;
 
   /** Collective: every rank calls it, and gets the same value. */
-  double measure(Communicator world, Stopwatch watch, int bytes) {
-    int doubles = bytes / Double.BYTES;
-    double windowBytes = (double) Pair.WINDOW * bytes;
-    return switch (this) {
-      case LATENCY -> watch.micros(Pair.pingPong(world, bytes)) / 2;
-      case BANDWIDTH -> windowBytes / watch.micros(Pair.oneWay(world, bytes));
-      case BIBANDWIDTH -> 2 * windowBytes / watch.micros(Pair.bothWays(world, bytes));
-      case ALLREDUCE -> watch.micros(Collective.allreduce(world, doubles));
-      case BROADCAST -> watch.micros(Collective.broadcast(world, doubles));
-      case BARRIER -> watch.micros(Collective.barrier(world));
-      case OVERLAP -> Overlap.percent(Collective.allreduce(world, doubles), watch);
-    };
-  }
+  double measure(Communicator world, Stopwatch watch, int bytes);
 
-  String unit() {
-    return unit;
+  String unit();
+
+  static List<Benchmark> all() {
+    return Stream.of(
+            Arrays.stream(Pairwise.values()),
+            Arrays.stream(Operation.values()).map(Timed::new),
+            Stream.of(new Overlapped()))
+        .<Benchmark>flatMap(tests -> tests)
+        .toList();
   }
 
   /** Whether it runs between ranks 0 and 1 alone. */
-  boolean isPairwise() {
-    return this == LATENCY || this == BANDWIDTH || this == BIBANDWIDTH;
+  default boolean isPairwise() {
+    return this instanceof Pairwise;
   }
 
   /** The sizes to measure, given those asked for. */
-  List<Integer> sizes(long[] asked, Function<String, RuntimeException> refusal) {
-    if (this == BARRIER) {
+  default List<Integer> sizes(long[] asked, Function<String, RuntimeException> refusal) {
+    if (equals(new Timed(Operation.BARRIER))) {
       return List.of(0);
     }
     for (long bytes : asked) {
@@ -66,21 +50,81 @@ enum Benchmark {
     return Arrays.stream(asked).mapToObj(Math::toIntExact).toList();
   }
 
-  @Override
-  public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+  enum Pairwise implements Benchmark {
+    LATENCY,
+    BANDWIDTH,
+    BIBANDWIDTH;
+
+    @Override
+    public double measure(Communicator world, Stopwatch watch, int bytes) {
+      double windowBytes = (double) Pair.WINDOW * bytes;
+      return switch (this) {
+        case LATENCY -> watch.micros(Pair.pingPong(world, bytes)) / 2;
+        case BANDWIDTH -> windowBytes / watch.micros(Pair.oneWay(world, bytes));
+        case BIBANDWIDTH -> 2 * windowBytes / watch.micros(Pair.bothWays(world, bytes));
+      };
+    }
+
+    @Override
+    public String unit() {
+      return this == LATENCY ? "us" : "MB/s";
+    }
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
   }
 
-  static final class ByName implements ITypeConverter<Benchmark> {
+  record Timed(Operation operation) implements Benchmark {
+    @Override
+    public double measure(Communicator world, Stopwatch watch, int bytes) {
+      return watch.micros(new Workloads(world, bytes / Double.BYTES).of(operation));
+    }
+
+    @Override
+    public String unit() {
+      return "us";
+    }
+
+    @Override
+    public String toString() {
+      return operation.key();
+    }
+  }
+
+  record Overlapped() implements Benchmark {
+    @Override
+    public double measure(Communicator world, Stopwatch watch, int bytes) {
+      Workloads workloads = new Workloads(world, bytes / Double.BYTES);
+      return Overlap.percent(workloads.of(Operation.ALLREDUCE), watch);
+    }
+
+    @Override
+    public String unit() {
+      return "%";
+    }
+
+    @Override
+    public String toString() {
+      return "overlap";
+    }
+  }
+
+  final class Names implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return all().stream().map(Benchmark::toString).iterator();
+    }
+  }
+
+  final class ByName implements ITypeConverter<Benchmark> {
     @Override
     public Benchmark convert(String name) {
-      return Arrays.stream(values())
+      return all().stream()
           .filter(benchmark -> benchmark.toString().equals(name))
           .findFirst()
-          .orElseThrow(
-              () ->
-                  new TypeConversionException(
-                      "'" + name + "' is not one of " + Arrays.toString(values())));
+          .orElseThrow(() -> new TypeConversionException("'" + name + "' is not one of " + all()));
     }
   }
 }

@@ -3,9 +3,9 @@ package io.roundhouse.internal.cli.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.testkit.LocalCluster;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -17,7 +17,7 @@ class BenchmarkTest {
             .call(
                 world -> {
                   Stopwatch watch = new Stopwatch(world, Duration.ofMillis(2));
-                  return Arrays.stream(Benchmark.values())
+                  return Benchmark.all().stream()
                       .map(benchmark -> benchmark.measure(world, watch, 20_000))
                       .toList();
                 });
@@ -32,7 +32,8 @@ class BenchmarkTest {
         .run(
             world -> {
               for (Exchange exchange :
-                  List.of(Pair.bothWays(world, 64), Collective.allreduce(world, 8))) {
+                  List.of(
+                      Pair.bothWays(world, 64), new Workloads(world, 8).of(Operation.ALLREDUCE))) {
                 exchange.run();
                 exchange.check();
                 exchange.wipe();
@@ -43,9 +44,13 @@ class BenchmarkTest {
 
   @Test
   void refusesSizesThatItCannotMeasure() {
-    assertThatThrownBy(() -> Benchmark.ALLREDUCE.sizes(new long[] {12}, RuntimeException::new))
+    assertThatThrownBy(
+            () ->
+                new Benchmark.Timed(Operation.ALLREDUCE)
+                    .sizes(new long[] {12}, RuntimeException::new))
         .hasMessageContaining("multiples of 8, not 12");
-    assertThatThrownBy(() -> Benchmark.LATENCY.sizes(new long[] {1L << 40}, RuntimeException::new))
+    assertThatThrownBy(
+            () -> Benchmark.Pairwise.LATENCY.sizes(new long[] {1L << 40}, RuntimeException::new))
         .hasMessageContaining("from 0 to 1073741824");
   }
 }

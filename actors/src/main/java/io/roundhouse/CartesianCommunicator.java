@@ -1,0 +1,80 @@
+package io.roundhouse;
+
+import java.util.Arrays;
+
+/**
+ * A communicator whose ranks form a grid, in row-major order: the last coordinate changes fastest.
+ *
+ * <p>In the neighbour collectives, blocks 2d and 2d + 1 belong to the neighbours one step back and
+ * one step forward in dimension d. What is sent forward arrives in the peer's block for "back",
+ * also where both neighbours are the same rank. Past an edge that is not periodic, a block is
+ * skipped.
+ */
+public final class CartesianCommunicator extends Communicator {
+  private final Grid grid;
+
+  CartesianCommunicator(Membership members, Grid grid) {
+    super(members, grid.neighbourhood(members.rank(), grid.faces()));
+    this.grid = grid;
+  }
+
+  /** Returns the number of ranks in each dimension. */
+  public int[] dimensions() {
+    return grid.dimensions();
+  }
+
+  /** Returns whether each dimension wraps around. */
+  public boolean[] periodic() {
+    return grid.periodic();
+  }
+
+  /** Returns this rank's coordinates. */
+  public int[] coordinates() {
+    return grid.coordinates(rank());
+  }
+
+  /** Returns a rank's coordinates. */
+  public int[] coordinates(int rank) {
+    members.requireRank("rank", rank);
+    return grid.coordinates(rank);
+  }
+
+  /** Returns the rank at these coordinates, which wrap where periodic; else {@link #NO_RANK}. */
+  public int rankAt(int... coordinates) {
+    Buffers.requireLength("coordinates", coordinates.length, grid.dimensionCount());
+    return grid.shifted(0, coordinates);
+  }
+
+  /** Returns the rank some steps from this one along a dimension, or {@link #NO_RANK}. */
+  public int neighbour(int dimension, int steps) {
+    if (dimension < 0 || dimension >= grid.dimensionCount()) {
+      throw new IllegalArgumentException(
+          "The grid %s has no dimension %d".formatted(Arrays.toString(dimensions()), dimension));
+    }
+    return grid.shifted(rank(), grid.along(dimension, steps));
+  }
+
+  /** Plans a halo exchange with the same ghost width in every dimension. */
+  public HaloPlan halo(int[] interior, int ghostWidth, HaloPlan.Stencil stencil) {
+    int[] widths = new int[interior.length];
+    Arrays.fill(widths, ghostWidth);
+    return halo(interior, widths, stencil);
+  }
+
+  /**
+   * Plans a halo exchange on a grid of one to three dimensions. It sends nothing, but all ranks
+   * make a communicator's plans in the same order.
+   *
+   * @param interior this rank's cells in each dimension, without ghosts; neighbours must agree on
+   *     the faces that they share
+   * @param ghostWidths the same on all ranks; from 0 to the interior's extent
+   */
+  public HaloPlan halo(int[] interior, int[] ghostWidths, HaloPlan.Stencil stencil) {
+    return new HaloPlan(members, grid, interior.clone(), ghostWidths.clone(), stencil);
+  }
+
+  @Override
+  Communicator withMembers(Membership same) {
+    return new CartesianCommunicator(same, grid);
+  }
+}

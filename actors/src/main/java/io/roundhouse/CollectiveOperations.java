@@ -1,0 +1,211 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.schedules.Neighbourhood;
+import io.roundhouse.internal.schedules.Shape;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The collectives, which a {@link Communicator} starts and {@link PersistentCollectives} plans.
+ *
+ * <p>Blocks lie end to end in rank order, and a buffer has exactly the elements that the call
+ * needs. The same memory as {@code send} and {@code receive} means in place; any other overlap is
+ * an error. Where only the root needs a buffer, others pass {@link Buffer#empty()}. Arrays of
+ * counts are copied at the call. A reduction that does not commute folds in rank order.
+ *
+ * <p>The neighbour operations need a {@link CartesianCommunicator} or a {@link GraphCommunicator},
+ * and have no in-place form.
+ *
+ * @param <R> a request, or a plan
+ */
+public abstract sealed class CollectiveOperations<R> permits Communicator, PersistentCollectives {
+  final Membership members;
+  final @Nullable Neighbourhood topology;
+  private final ReducingCalls reducing;
+  private final GatheringCalls gathering;
+  private final AlltoallCalls alltoalls;
+
+  CollectiveOperations(Membership members, @Nullable Neighbourhood topology) {
+    this.members = members;
+    this.topology = topology;
+    reducing = new ReducingCalls(members);
+    gathering = new GatheringCalls(members);
+    alltoalls = new AlltoallCalls(members);
+  }
+
+  abstract R use(Run.Plan plan);
+
+  /** Ends once every rank has called it. */
+  public final R barrier() {
+    return use(Binding.reading(Buffer.empty()).plan(members, Shape.barrier(), 0, 0));
+  }
+
+  /** Copies the root's buffer into every other rank's, which has the same type and count. */
+  public final R broadcast(Buffer data, int root) {
+    return use(gathering.broadcast(data, root));
+  }
+
+  /**
+   * Combines all ranks' {@code send} buffers element by element, into the root's {@code receive},
+   * which has the same count or is the same memory. Other ranks' {@code receive} is ignored.
+   */
+  public final R reduce(Buffer send, Buffer receive, Reduction op, int root) {
+    return use(reducing.reduce(send, receive, op, root));
+  }
+
+  /**
+   * Combines all ranks' {@code send} buffers element by element, into each rank's {@code receive},
+   * which has the same count or is the same memory. Every rank gets the same bits.
+   */
+  public final R allreduce(Buffer send, Buffer receive, Reduction op) {
+    return use(reducing.elementwise(Shape::allreduce, send, receive, op));
+  }
+
+  /** Combines all ranks' buffers in place. */
+  public final R allreduce(Buffer data, Reduction op) {
+    return use(reducing.elementwise(Shape::allreduce, data, data, op));
+  }
+
+  /**
+   * Collects each rank's {@code send} as block r of the root's {@code receive}. In place, on any
+   * rank, the buffer has all blocks and holds this rank's at its place.
+   */
+  public final R gather(Buffer send, Buffer receive, int root) {
+    return use(gathering.gather(send, receive, root));
+  }
+
+  /**
+   * Gathers blocks of {@code counts[r]} elements. Only the root and ranks in place need the counts;
+   * others may pass an empty array.
+   */
+  public final R gatherv(Buffer send, Buffer receive, long[] counts, int root) {
+    return use(gathering.gatherv(send, receive, counts, root));
+  }
+
+  /**
+   * Gives block r of the root's {@code send} to rank r's {@code receive}. In place, on any rank,
+   * the buffer has all blocks and this rank's ends at its place.
+   */
+  public final R scatter(Buffer send, Buffer receive, int root) {
+    return use(gathering.scatter(send, receive, root));
+  }
+
+  /**
+   * Scatters blocks of {@code counts[r]} elements. Only the root and ranks in place need the
+   * counts; others may pass an empty array.
+   */
+  public final R scatterv(Buffer send, long[] counts, Buffer receive, int root) {
+    return use(gathering.scatterv(send, counts, receive, root));
+  }
+
+  /**
+   * Collects each rank's {@code send} as block r of every rank's {@code receive}. In place, the
+   * buffer has all blocks and holds this rank's at its place.
+   */
+  public final R allgather(Buffer send, Buffer receive) {
+    return use(gathering.allgather(send, receive));
+  }
+
+  /** Allgathers blocks of {@code counts[r]} elements. All ranks pass the same counts. */
+  public final R allgatherv(Buffer send, Buffer receive, long[] counts) {
+    return use(gathering.allgatherv(send, receive, counts));
+  }
+
+  /**
+   * Sends block j of rank i's {@code send} to block i of rank j's {@code receive}. In place, each
+   * block is replaced; then all ranks must be in place.
+   */
+  public final R alltoall(Buffer send, Buffer receive) {
+    return use(alltoalls.alltoall(send, receive));
+  }
+
+  /**
+   * An all-to-all with a count for each rank, which may be 0. In place, the two arrays are equal.
+   */
+  public final R alltoallv(Buffer send, long[] sendCounts, Buffer receive, long[] receiveCounts) {
+    return use(alltoalls.alltoallv(send, sendCounts, receive, receiveCounts));
+  }
+
+  /**
+   * An all-to-all with a buffer for each rank, each of its own type and layout. It has no in-place
+   * form.
+   */
+  public final R alltoallw(List<Buffer> send, List<Buffer> receive) {
+    return use(alltoalls.alltoallw(send, receive));
+  }
+
+  /**
+   * Combines all ranks' {@code send} buffers, and gives rank r block r of the result, of {@code
+   * counts[r]} elements. In place, that block ends at the buffer's start, and the rest is
+   * undefined.
+   */
+  public final R reduceScatter(Buffer send, Buffer receive, long[] counts, Reduction op) {
+    return use(reducing.reduceScatter(send, receive, counts, op));
+  }
+
+  /** A {@link #reduceScatter} with equal blocks. */
+  public final R reduceScatterBlock(Buffer send, Buffer receive, Reduction op) {
+    return use(reducing.reduceScatterBlock(send, receive, op));
+  }
+
+  /** Gives rank r the combination of the {@code send} buffers of ranks 0 to r. */
+  public final R scan(Buffer send, Buffer receive, Reduction op) {
+    return use(reducing.elementwise(Shape::scan, send, receive, op));
+  }
+
+  /**
+   * Gives rank r the combination of the {@code send} buffers of ranks 0 to r − 1. Rank 0's {@code
+   * receive} has the same count, and stays as it is.
+   */
+  public final R exclusiveScan(Buffer send, Buffer receive, Reduction op) {
+    return use(reducing.elementwise(Shape::exclusiveScan, send, receive, op));
+  }
+
+  /** Sends the buffer to every destination of the topology, and receives block i from source i. */
+  public final R neighbourAllgather(Buffer send, Buffer receive) {
+    return use(neighbours().allgather(send, receive));
+  }
+
+  /** A {@link #neighbourAllgather} with a count for each source. */
+  public final R neighbourAllgatherv(Buffer send, Buffer receive, long[] counts) {
+    return use(neighbours().allgatherv(send, receive, counts));
+  }
+
+  /** Sends block j to destination j of the topology, and receives block i from source i. */
+  public final R neighbourAlltoall(Buffer send, Buffer receive) {
+    return use(neighbours().alltoall(send, receive));
+  }
+
+  /** A {@link #neighbourAlltoall} with a count for each destination and source. */
+  public final R neighbourAlltoallv(
+      Buffer send, long[] sendCounts, Buffer receive, long[] receiveCounts) {
+    return use(neighbours().alltoallv(send, sendCounts, receive, receiveCounts));
+  }
+
+  /** A {@link #neighbourAlltoall} with a buffer for each destination and source. */
+  public final R neighbourAlltoallw(List<Buffer> send, List<Buffer> receive) {
+    return use(neighbours().alltoallw(send, receive));
+  }
+
+  /** Runs a schedule of the user's that does not reduce. */
+  @Incubating
+  public final R custom(CustomCollective collective, Buffer send, Buffer receive) {
+    return use(collective.plan(members, send, receive, null));
+  }
+
+  /** Runs a schedule of the user's, whose reducing steps apply {@code op}. */
+  @Incubating
+  public final R custom(CustomCollective collective, Buffer send, Buffer receive, Reduction op) {
+    return use(collective.plan(members, send, receive, op));
+  }
+
+  private NeighbourCalls neighbours() {
+    if (topology == null) {
+      throw new IllegalStateException(
+          members.group().name()
+              + " has no neighbours: make a topology with cartesian() or graph()");
+    }
+    return new NeighbourCalls(members, topology);
+  }
+}

@@ -1,0 +1,94 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.schedules.Schedule;
+import io.roundhouse.internal.schedules.simulation.InvalidScheduleException;
+import io.roundhouse.internal.schedules.simulation.NetworkModel;
+import io.roundhouse.internal.schedules.simulation.ScheduleRules;
+import io.roundhouse.internal.schedules.simulation.Simulator;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A collective of the user's own, written as a schedule. {@link CollectiveOperations#custom} runs
+ * or plans it like any other. Keep it in a constant, since its schedules are cached.
+ */
+@Incubating
+public final class CustomCollective {
+  private record Key(
+      CustomCollective collective, long input, long output, boolean inPlace, boolean reduces) {}
+
+  private final String name;
+  private final Consumer<ScheduleBuilder> definition;
+
+  private CustomCollective(String name, Consumer<ScheduleBuilder> definition) {
+    this.name = name;
+    this.definition = definition;
+  }
+
+  /**
+   * Defines a collective.
+   *
+   * @param name the same on all ranks, which is checked
+   * @param definition writes one rank's steps; it must depend on nothing but its argument
+   */
+  public static CustomCollective of(String name, Consumer<ScheduleBuilder> definition) {
+    return new CustomCollective(name, definition);
+  }
+
+  /**
+   * Simulates all ranks, with no network, and proves that every send meets a receive of its count,
+   * that nothing deadlocks, and that no step breaks a rule. For tests.
+   *
+   * @throws IllegalArgumentException with the first rank and step at fault
+   */
+  public void verify(int ranks, long sendCount, long receiveCount) {
+    Key key = new Key(this, sendCount, receiveCount, false, true);
+    List<Schedule> schedules =
+        IntStream.range(0, ranks).mapToObj(rank -> build(key, rank, ranks)).toList();
+    try {
+      Simulator.runUnchecked(
+          schedules,
+          Collections.nCopies(ranks, sendCount),
+          Collections.nCopies(ranks, receiveCount),
+          new NetworkModel(0, 0, 1));
+    } catch (InvalidScheduleException e) {
+      throw invalid(e);
+    }
+  }
+
+  Run.Plan plan(Membership members, Buffer send, Buffer receive, @Nullable Reduction op) {
+    Binding data = Binding.of(send, receive, op);
+    boolean inPlace = Buffers.isInPlace(send, receive);
+    Key key =
+        new Key(this, data.units(send.count()), data.units(receive.count()), inPlace, op != null);
+    Schedule schedule = members.schedule(key, _ -> build(key, members.rank(), members.size()));
+    return data.plan(members, schedule, CollectiveCall.Other.CUSTOM.code(), name.hashCode(), 0);
+  }
+
+  private Schedule build(Key key, int rank, int size) {
+    ScheduleBuilder builder =
+        new ScheduleBuilder(rank, size, key.input(), key.output(), key.inPlace(), key.reduces());
+    definition.accept(builder);
+    Schedule schedule = builder.finish();
+    try {
+      ScheduleRules.check(schedule, rank, size, key.input(), key.output());
+    } catch (InvalidScheduleException e) {
+      throw invalid(e);
+    }
+    return schedule;
+  }
+
+  private IllegalArgumentException invalid(InvalidScheduleException cause) {
+    return new IllegalArgumentException(
+        "The schedule of " + name + " is invalid: " + cause.getMessage(), cause);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,94 @@
+package io.roundhouse;
+
+import io.roundhouse.CollectiveCall.Other;
+import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.schedules.Shape;
+import java.util.Comparator;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** The collectives that make communicators. */
+record Derivations(Membership members) {
+  Request<Communicator> split(int color, int key) {
+    if (color < 0) {
+      throw new IllegalArgumentException("A color is 0 or more, not " + color);
+    }
+    int[] choices = new int[2 * members.size()];
+    Binding data = Binding.of(Buffer.of(new int[] {color, key}), Buffer.of(choices), null);
+    Run.Plan plan = plan(Other.SPLIT, data, Shape.allgather(2, Integer.BYTES, false), 0);
+    return members
+        .calls()
+        .start(
+            plan,
+            call -> {
+              int[] chosen =
+                  everyone()
+                      .filter(rank -> choices[2 * rank] == color)
+                      .boxed()
+                      .sorted(Comparator.comparingInt(rank -> choices[2 * rank + 1]))
+                      .mapToInt(Integer::intValue)
+                      .toArray();
+              return new Communicator(
+                  members.derive("split(" + color + ")", call, color, chosen), null);
+            });
+  }
+
+  Request<Communicator> duplicate(Function<Membership, Communicator> kind) {
+    return members
+        .calls()
+        .start(barrier(Other.DUPLICATE, 0), call -> kind.apply(same("duplicate", call)));
+  }
+
+  Request<CartesianCommunicator> cartesian(Grid grid) {
+    return members
+        .calls()
+        .start(
+            barrier(Other.CARTESIAN, grid.digest()),
+            call -> new CartesianCommunicator(same("cartesian", call), grid));
+  }
+
+  /**
+   * An edge that only one end lists would hang every exchange, so the ranks balance their books.
+   */
+  Request<GraphCommunicator> graph(int[] sources, int[] destinations) {
+    long[] balance = new long[1];
+    for (int source : sources) {
+      members.requireRank("source", source);
+      balance[0] -= Digest.of(source, members.rank());
+    }
+    for (int destination : destinations) {
+      members.requireRank("destination", destination);
+      balance[0] += Digest.of(members.rank(), destination);
+    }
+    Binding data = Binding.of(Buffer.of(balance), Buffer.of(balance), Reduction.SUM);
+    Run.Plan plan = plan(Other.GRAPH, data, Shape.allreduce(1, Long.BYTES, true, true), 0);
+    return members
+        .calls()
+        .start(
+            plan,
+            call -> {
+              if (balance[0] != 0) {
+                throw new CollectiveMismatchException(
+                    "graph() on %s failed: some rank lists an edge that its other end does not"
+                        .formatted(members.group().name()));
+              }
+              return new GraphCommunicator(same("graph", call), sources, destinations);
+            });
+  }
+
+  private Run.Plan barrier(Other call, int arguments) {
+    return plan(call, Binding.reading(Buffer.empty()), Shape.barrier(), arguments);
+  }
+
+  private Run.Plan plan(Other call, Binding data, Shape shape, int arguments) {
+    return data.plan(members, members.schedule(shape), call.code(), arguments, 0);
+  }
+
+  private Membership same(String how, long call) {
+    return members.derive(how, call, 0, everyone().toArray());
+  }
+
+  private IntStream everyone() {
+    return IntStream.range(0, members.size());
+  }
+}

@@ -1,0 +1,146 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.schedules.Schedule;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Fills the ghost cells of a rank's array from its neighbours' interiors.
+ *
+ * <p>The array is row-major, with {@code interior[d] + 2 * ghostWidth[d]} cells in dimension d.
+ * Ghosts past an edge that is not periodic stay as they are. The plan is bound to no array, so it
+ * serves a program that swaps two, and several exchanges may be pending. They match in the order in
+ * which they start, apart from all other collectives.
+ */
+public final class HaloPlan {
+  private static final int MOST_DIMENSIONS = 3;
+  private static final int REMEMBERED_ARRAYS = 2;
+
+  /** Which ghosts a stencil reads. */
+  public enum Stencil {
+    /** Those across a face: 2 neighbours for each dimension. */
+    STAR,
+    /** Edges and corners too: 8 neighbours in two dimensions, 26 in three. */
+    BOX
+  }
+
+  private record Bound(Buffer cells, Run.Plan plan) {}
+
+  private final Membership members;
+  private final int[] interior;
+  private final int[] ghosts;
+  private final long cellCount;
+  private final int digest;
+  private final List<int[]> directions;
+  private final NeighbourCalls neighbours;
+  private final Series series;
+  private final List<Bound> remembered = new ArrayList<>();
+
+  HaloPlan(Membership members, Grid grid, int[] interior, int[] ghosts, Stencil stencil) {
+    this.members = members;
+    this.interior = interior;
+    this.ghosts = ghosts;
+    cellCount = checkedCellCount(grid.dimensionCount(), interior, ghosts);
+    digest = (int) Digest.of(Arrays.hashCode(ghosts), stencil.ordinal());
+    directions =
+        (stencil == Stencil.STAR ? grid.faces() : allDirections(interior.length))
+            .stream().filter(this::hasGhosts).toList();
+    neighbours = new NeighbourCalls(members, grid.neighbourhood(members.rank(), directions));
+    series = members.newSeries();
+  }
+
+  /**
+   * Starts an exchange. Until it ends, the ghosts may not be touched, and the interior may be read
+   * but not written.
+   */
+  public synchronized Request<Void> exchange(Buffer cells) {
+    for (Bound bound : remembered) {
+      if (bound.cells().type() == cells.type() && Span.same(bound.cells().span(), cells.span())) {
+        Buffers.requireWritable(cells);
+        return series.start(bound.plan());
+      }
+    }
+    Run.Plan plan = bind(cells);
+    if (remembered.size() == REMEMBERED_ARRAYS) {
+      remembered.removeFirst();
+    }
+    remembered.add(new Bound(cells, plan));
+    return series.start(plan);
+  }
+
+  private Run.Plan bind(Buffer cells) {
+    Buffers.requireCount("halo", cells, cellCount);
+    List<Buffer> edges = directions.stream().map(towards -> box(cells, towards, false)).toList();
+    List<Buffer> halos = directions.stream().map(towards -> box(cells, towards, true)).toList();
+    Schedule schedule = members.schedule(neighbours.shapeOf(edges, halos));
+    return Binding.ofBlocks(edges, halos)
+        .plan(members, schedule, CollectiveCall.Other.HALO.code(), digest, 0);
+  }
+
+  /** The ghosts in a direction, or the interior cells that the neighbour there needs. */
+  private Buffer box(Buffer cells, int[] direction, boolean ghost) {
+    Buffer box = cells;
+    long inner = 1;
+    for (int d = interior.length - 1; d >= 0; d--) {
+      long width = ghosts[d];
+      long extent = interior[d] + 2 * width;
+      long length = direction[d] == 0 ? interior[d] : width;
+      long first =
+          switch (direction[d]) {
+            case 0 -> width;
+            case -1 -> ghost ? 0 : width;
+            default -> ghost ? width + interior[d] : interior[d];
+          };
+      long rows = box.count() / (extent * inner);
+      box = box.strided(first * inner, rows, length * inner, extent * inner);
+      inner *= length;
+    }
+    return box;
+  }
+
+  private boolean hasGhosts(int[] direction) {
+    return IntStream.range(0, ghosts.length).allMatch(d -> direction[d] == 0 || ghosts[d] > 0);
+  }
+
+  /** Every offset of -1, 0 or 1 in each dimension but all zeros, in opposite pairs. */
+  private static List<int[]> allDirections(int dimensions) {
+    List<int[]> directions = new ArrayList<>();
+    int count = (int) Math.pow(3, dimensions);
+    for (int index = 0; index < count / 2; index++) {
+      int[] direction = new int[dimensions];
+      for (int d = 0, rest = index; d < dimensions; d++, rest /= 3) {
+        direction[d] = rest % 3 - 1;
+      }
+      directions.add(direction);
+      directions.add(Arrays.stream(direction).map(step -> -step).toArray());
+    }
+    return directions;
+  }
+
+  private static long checkedCellCount(int dimensions, int[] interior, int[] ghosts) {
+    if (dimensions > MOST_DIMENSIONS) {
+      throw new IllegalArgumentException("A halo has 1 to 3 dimensions, not " + dimensions);
+    }
+    Buffers.requireLength("interior extents", interior.length, dimensions);
+    Buffers.requireLength("ghost widths", ghosts.length, dimensions);
+    long cells = 1;
+    for (int d = 0; d < dimensions; d++) {
+      if (interior[d] < 1 || ghosts[d] < 0 || ghosts[d] > interior[d]) {
+        throw new IllegalArgumentException(
+            ("Dimension %d has %d interior cells and a ghost width of %d: it needs at least one"
+                    + " cell, and ghosts no wider than the interior that they copy")
+                .formatted(d, interior[d], ghosts[d]));
+      }
+      long extent = interior[d] + 2L * ghosts[d];
+      if (cells > Long.MAX_VALUE / extent) {
+        throw new IllegalArgumentException(Arrays.toString(interior) + " is over 2^63 cells");
+      }
+      cells *= extent;
+    }
+    return cells;
+  }
+}

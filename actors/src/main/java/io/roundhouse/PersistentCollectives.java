@@ -1,0 +1,20 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.schedules.Neighbourhood;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans collectives instead of starting them. Planning sends nothing, but all ranks make a
+ * communicator's plans, its halo plans included, in the same order.
+ */
+public final class PersistentCollectives extends CollectiveOperations<CollectivePlan> {
+  PersistentCollectives(Membership members, @Nullable Neighbourhood topology) {
+    super(members, topology);
+  }
+
+  @Override
+  CollectivePlan use(Run.Plan plan) {
+    return new CollectivePlan(members.newSeries(), plan);
+  }
+}

@@ -1,0 +1,65 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.schedules.Counts;
+import io.roundhouse.internal.schedules.Shape;
+import java.util.Arrays;
+
+/** Checks and plans the collectives that reduce. */
+record ReducingCalls(Membership members) {
+  /** A {@link Shape} factory for an operation with one count. */
+  interface Elementwise {
+    Shape shape(long count, int unitBytes, boolean inPlace, boolean commutative);
+  }
+
+  /** Allreduce and the scans. */
+  Run.Plan elementwise(Elementwise operation, Buffer send, Buffer receive, Reduction op) {
+    Binding data = Binding.of(send, receive, op);
+    long count = send.count();
+    Buffers.requireCount("receive", receive, count);
+    boolean inPlace = Buffers.isInPlace(send, receive);
+    Shape shape = operation.shape(data.units(count), data.unitBytes(), inPlace, data.commutative());
+    return data.plan(members, shape, 0, count);
+  }
+
+  Run.Plan reduce(Buffer send, Buffer receive, Reduction op, int root) {
+    members.requireRank("root", root);
+    boolean isRoot = members.rank() == root;
+    Binding data = Binding.of(send, isRoot ? receive : Buffer.empty(), op);
+    long count = send.count();
+    if (isRoot) {
+      Buffers.requireCount("receive", receive, count);
+    }
+    boolean inPlace = isRoot && Buffers.isInPlace(send, receive);
+    Shape shape =
+        Shape.reduce(root, data.units(count), data.unitBytes(), inPlace, data.commutative());
+    return data.plan(members, shape, root, count);
+  }
+
+  Run.Plan reduceScatter(Buffer send, Buffer receive, long[] counts, Reduction op) {
+    Binding data = Binding.of(send, receive, op);
+    long[] elements = counts.clone();
+    Counts checked = Buffers.counts("send", send, elements, members.size());
+    boolean inPlace = isInPlace(send, receive, checked.get(members.rank()));
+    Counts units = Counts.of(Arrays.stream(elements).map(data::units).toArray());
+    Shape shape = Shape.reduceScatter(units, data.unitBytes(), inPlace, data.commutative());
+    return data.plan(members, shape, (int) Digest.of(elements), checked.total());
+  }
+
+  Run.Plan reduceScatterBlock(Buffer send, Buffer receive, Reduction op) {
+    Binding data = Binding.of(send, receive, op);
+    long count = Buffers.blockCount("send", send, members.size());
+    boolean inPlace = isInPlace(send, receive, count);
+    Shape shape =
+        Shape.reduceScatterBlock(data.units(count), data.unitBytes(), inPlace, data.commutative());
+    return data.plan(members, shape, 0, count);
+  }
+
+  private static boolean isInPlace(Buffer send, Buffer receive, long ownCount) {
+    boolean inPlace = Buffers.isInPlace(send, receive);
+    if (!inPlace) {
+      Buffers.requireCount("receive", receive, ownCount);
+    }
+    return inPlace;
+  }
+}

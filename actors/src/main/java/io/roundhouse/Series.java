@@ -1,0 +1,63 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.matching.Outcome;
+import io.roundhouse.internal.wire.Fault;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collectives that match in the order in which they start. A call's number has its series above 40
+ * bits of count, which may wrap: no call stays pending that long.
+ */
+final class Series {
+  private static final int COUNT_BITS = 40;
+  static final long MOST = (1L << (Long.SIZE - 1 - COUNT_BITS)) - 1;
+
+  private final Membership members;
+  private final long prefix;
+  private final AtomicLong started;
+
+  Series(Membership members, long series, long firstCount) {
+    this.members = members;
+    prefix = series << COUNT_BITS;
+    started = new AtomicLong(firstCount);
+  }
+
+  Request<Void> start(Run.Plan plan) {
+    Promise<Void> done = new Promise<>(members.job().loop());
+    members.job().submit(new Run(members.group(), next(), plan, done));
+    return done;
+  }
+
+  /** Yields a value once the plan has finished, computed from the call's number. */
+  <T> Request<T> start(Run.Plan plan, LongFunction<T> result) {
+    Promise<T> done = new Promise<>(members.job().loop());
+    long call = next();
+    members.job().submit(new Run(members.group(), call, plan, new Yielding<>(done, call, result)));
+    return done;
+  }
+
+  private long next() {
+    members.requireOpen();
+    return prefix | (started.getAndIncrement() & ((1L << COUNT_BITS) - 1));
+  }
+
+  private record Yielding<T>(Promise<T> promise, long call, LongFunction<T> result)
+      implements Outcome<Void> {
+    @Override
+    public void succeed(@Nullable Void nothing) {
+      try {
+        promise.succeed(result.apply(call));
+      } catch (RoundhouseException e) {
+        promise.fail(e);
+      }
+    }
+
+    @Override
+    public void fail(Fault fault, String operation) {
+      promise.fail(fault, operation);
+    }
+  }
+}
