@@ -8,6 +8,7 @@ import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.Idler;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.Topology;
+import io.roundhouse.internal.transport.ListenAddress;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.bootstrap.Bootstrap;
@@ -45,7 +46,9 @@ public final class Startup {
             bootstrap.size(),
             settings.messages().ringSize(),
             Grant.CHUNK_HEADER_BYTES + settings.pipeline().largestChunk(),
-            settings.pipeline().slots());
+            settings.pipeline().slots(),
+            bootstrap.secret(),
+            port -> ListenAddress.anyPort(port.addresses().getFirst()));
   }
 
   /** Returns once every rank has got this far. The job takes over the bootstrap. */

@@ -33,7 +33,7 @@ class HostReportTest {
   }
 
   private static Finding port(String name, Optional<Problem> problem) {
-    var port = new PortReport("mlx5_0", name, List.of(), List.of("GID 1"), problem);
+    var port = new PortReport("mlx5_0", name, List.of(), List.of("GID 1"), problem, -1, false);
     return new Finding("verbs", Optional.of(port), problem);
   }
 }

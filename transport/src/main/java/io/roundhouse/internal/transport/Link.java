@@ -14,6 +14,12 @@ import org.jspecify.annotations.Nullable;
 public interface Link extends AutoCloseable {
   long NO_ROOM = -1;
 
+  /** Sees one frame where it was written. */
+  @FunctionalInterface
+  interface FrameVisitor {
+    void visit(MemorySegment outbox, long offset, int length);
+  }
+
   int peer();
 
   long epoch();
@@ -51,6 +57,13 @@ public interface Link extends AutoCloseable {
    * sender never runs out of room for good while less than that is unreleased.
    */
   void release(long position);
+
+  /**
+   * Visits every posted frame whose release has not been heard of, oldest first, so that it can be
+   * sent another way. This also works before {@link #connect} and after {@link #close}. Shared
+   * memory loses nothing, and visits nothing.
+   */
+  void forEachUnacknowledgedFrame(FrameVisitor visitor);
 
   /**
    * Whether chunks are staged in the port's own memory and must be kept until the peer has

@@ -1,13 +1,25 @@
 package io.roundhouse.internal.transport;
 
+import io.roundhouse.internal.transport.bootstrap.JobSecret;
+import java.util.function.Function;
+
 /**
- * The sizes that a port is opened with. All ranks of a job use the same ring and slot sizes.
+ * What a port is opened with. All ranks of a job use the same ring and slot sizes.
  *
  * @param ringBytes each link's frame ring in each direction, a power of two
  * @param slotBytes the capacity of a staging slot, a multiple of 64
  * @param slots staging slots in each direction
+ * @param secret what a TCP connection must prove
+ * @param listen where a TCP port listens; other transports never ask
  */
-public record PortOptions(int rank, int ranks, int ringBytes, int slotBytes, int slots) {
+public record PortOptions(
+    int rank,
+    int ranks,
+    int ringBytes,
+    int slotBytes,
+    int slots,
+    JobSecret secret,
+    Function<PortReport, ListenAddress> listen) {
   /** The longest frame. With a transport's own header it takes at most a quarter of the ring. */
   public int maxFrameBytes() {
     return ringBytes / 4 - 64;

@@ -3,6 +3,7 @@ package io.roundhouse.internal.transport;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import io.roundhouse.internal.transport.os.Epoll;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -20,6 +21,8 @@ public final class TestPort implements PortListener, AutoCloseable {
 
   public record Chunk(Link link, int slot) {}
 
+  public static final JobSecret SECRET = JobSecret.generate();
+
   public final Port port;
   public final Deque<Frame> frames = new ArrayDeque<>();
   public final Deque<Chunk> chunks = new ArrayDeque<>();
@@ -35,6 +38,17 @@ public final class TestPort implements PortListener, AutoCloseable {
     rank = options.rank();
     device = transport.open(List.of(report), options);
     port = device.ports().getFirst();
+  }
+
+  public static PortOptions options(int rank, int ranks, int ringBytes, int slotBytes, int slots) {
+    return new PortOptions(
+        rank,
+        ranks,
+        ringBytes,
+        slotBytes,
+        slots,
+        SECRET,
+        port -> ListenAddress.anyPort(port.addresses().getFirst()));
   }
 
   /** Posts a frame, or returns false if there is no room. */

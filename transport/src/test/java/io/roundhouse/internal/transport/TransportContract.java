@@ -48,7 +48,7 @@ public abstract class TransportContract extends TransportFixture {
   void refusesAnEndWithAnotherRingSize() {
     Link near = open(0).port.createLink(1, 0);
     Link far =
-        open(new PortOptions(1, RANKS, 2 * RING_BYTES, SLOT_BYTES, SLOTS)).port.createLink(0, 0);
+        open(TestPort.options(1, RANKS, 2 * RING_BYTES, SLOT_BYTES, SLOTS)).port.createLink(0, 0);
     assertThatThrownBy(() -> near.connect(far.offer())).isInstanceOf(TransportException.class);
   }
 
@@ -103,6 +103,22 @@ public abstract class TransportContract extends TransportFixture {
     b.frames.clear();
     send(aToB, payload(7, MAX_FRAME_BYTES));
     assertThat(nextFrame(b).bytes()).isEqualTo(payload(7, MAX_FRAME_BYTES));
+  }
+
+  @Test
+  void keepsUnacknowledgedFramesForAnotherRailEvenWhenClosed() {
+    openPair();
+    assertThat(unacknowledged(a.port.createLink(2, 0))).isEmpty();
+    for (int index = 0; index < 11; index++) {
+      exchange(payload(index, 300));
+    }
+    List<byte[]> kept = List.of(payload(1, 300), payload(2, 700), payload(3, 1));
+    kept.forEach(frame -> send(aToB, frame));
+    aToB.claimFrame(50);
+    await("the releases", () -> unacknowledged(aToB).size() <= kept.size());
+    aToB.close();
+    assertThat(unacknowledged(aToB))
+        .containsExactlyElementsOf(aToB.retainsChunks() ? kept : List.of());
   }
 
   @Test
@@ -293,6 +309,13 @@ public abstract class TransportContract extends TransportFixture {
     a.port.createLink(2, 0);
     closePorts();
     assertThat(OpenDescriptors.since(before)).isEmpty();
+  }
+
+  private static List<byte[]> unacknowledged(Link link) {
+    List<byte[]> frames = new ArrayList<>();
+    link.forEachUnacknowledgedFrame(
+        (outbox, offset, length) -> frames.add(outbox.asSlice(offset, length).toArray(JAVA_BYTE)));
+    return frames;
   }
 
   private void exchange(byte[] bytes) {

@@ -48,7 +48,7 @@ public abstract class TransportFixture {
   }
 
   protected static PortOptions options(int rank) {
-    return new PortOptions(rank, RANKS, RING_BYTES, SLOT_BYTES, SLOTS);
+    return TestPort.options(rank, RANKS, RING_BYTES, SLOT_BYTES, SLOTS);
   }
 
   protected final TestPort open(int rank) {

@@ -107,6 +107,11 @@ final class ShmLink implements Link {
   }
 
   @Override
+  public void forEachUnacknowledgedFrame(FrameVisitor visitor) {
+    // A posted frame already lies in the peer's own ring.
+  }
+
+  @Override
   public boolean retainsChunks() {
     return false;
   }

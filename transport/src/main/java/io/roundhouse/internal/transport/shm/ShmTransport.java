@@ -25,7 +25,8 @@ public final class ShmTransport implements Transport {
   @Override
   public Survey survey() {
     List<String> details = List.of("reaches ranks on this host", "uses no space in /dev/shm");
-    PortReport port = new PortReport(NAME, NAME, List.of(), details, probe());
+    PortReport port =
+        new PortReport(NAME, NAME, List.of(), details, probe(), PortReport.UNKNOWN_NODE, false);
     return new Survey(List.of(port), Optional.empty());
   }
 

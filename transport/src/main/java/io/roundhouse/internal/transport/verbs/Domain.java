@@ -2,12 +2,13 @@ package io.roundhouse.internal.transport.verbs;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 
 /**
  * What the ports of an open device share.
  *
  * @param protection the {@code ibv_pd}
- * @param arena lives until the device closes
+ * @param arena where registered memory comes from
  */
 record Domain(Context context, long protection, DataPath dataPath, Arena arena) {
   /** The device pins whole pages, and hides them from forked children. */
@@ -15,6 +16,11 @@ record Domain(Context context, long protection, DataPath dataPath, Arena arena) 
 
   /** Memory that the device may use until {@code owner} closes. */
   record Region(MemorySegment memory, int localKey, int remoteKey) {}
+
+  /** For memory that is still read after its owner has closed, and must not pile up. */
+  Domain withCollectedMemory() {
+    return new Domain(context, protection, dataPath, Arena.ofAuto());
+  }
 
   Region registerSource(long bytes, Resources owner) {
     return register(bytes, Constants.IBV_ACCESS_LOCAL_WRITE, owner);
@@ -28,10 +34,15 @@ record Domain(Context context, long protection, DataPath dataPath, Arena arena) 
   private Region register(long bytes, int access, Resources owner) {
     long pages = Math.ceilDiv(bytes, PAGE_BYTES);
     MemorySegment memory = arena.allocate(pages * PAGE_BYTES, PAGE_BYTES).asSlice(0, bytes);
-    long region =
-        owner.own(
-            Verbs.IBV_REG_MR.create(protection, memory.address(), bytes, access),
-            Verbs.IBV_DEREG_MR);
+    long region = Verbs.IBV_REG_MR.create(protection, memory.address(), bytes, access);
+    owner.onClose(
+        () -> {
+          try {
+            Verbs.IBV_DEREG_MR.run(region);
+          } finally {
+            Reference.reachabilityFence(memory);
+          }
+        });
     return new Region(
         memory, (int) Structs.MR_LKEY.getAt(region), (int) Structs.MR_RKEY.getAt(region));
   }

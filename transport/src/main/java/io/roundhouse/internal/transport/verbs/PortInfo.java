@@ -2,6 +2,7 @@ package io.roundhouse.internal.transport.verbs;
 
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Problem;
+import io.roundhouse.internal.transport.os.Sysfs;
 import java.net.InetAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
@@ -121,7 +122,8 @@ record PortInfo(
             .map(entry -> entry.gid().toInetAddress())
             .distinct()
             .toList();
-    return new PortReport(device, name(), addresses, details(), problem());
+    int node = Sysfs.numaNode("infiniband", device);
+    return new PortReport(device, name(), addresses, details(), problem(), node, false);
   }
 
   private List<String> details() {

@@ -90,6 +90,13 @@ final class Surveyor {
   /** Every device has a first port, which stands for those that cannot be asked about. */
   private static List<PortReport> unusable(String device, Problem problem) {
     return List.of(
-        new PortReport(device, device + ":1", List.of(), List.of(), Optional.of(problem)));
+        new PortReport(
+            device,
+            device + ":1",
+            List.of(),
+            List.of(),
+            Optional.of(problem),
+            PortReport.UNKNOWN_NODE,
+            false));
   }
 }

@@ -51,9 +51,10 @@ final class VerbsLink implements Link {
     this.peer = peer;
     this.resources = resources;
     int ringBytes = port.options().ringBytes();
-    Domain.Region ring = port.domain().registerTarget(ringBytes, resources);
+    Domain domain = port.domain().withCollectedMemory();
+    Domain.Region ring = domain.registerTarget(ringBytes, resources);
     inbox = ring.memory();
-    outbox = port.domain().registerSource(ringBytes, resources);
+    outbox = domain.registerSource(ringBytes, resources);
     writer = new RingWriter(outbox.memory());
     reader = new RingReader(ringBytes);
     sendQueue = new SendQueue(port.sendDepth());
@@ -154,6 +155,11 @@ final class VerbsLink implements Link {
       request.to(remote.ring(), 0);
       post(0, Immediate.credit(reader.takeCredit()));
     }
+  }
+
+  @Override
+  public void forEachUnacknowledgedFrame(FrameVisitor visitor) {
+    writer.forEachUnacknowledged((offset, length, _) -> visitor.visit(outbox(), offset, length));
   }
 
   @Override

@@ -32,7 +32,7 @@ final class ShmRank implements AutoCloseable {
     control = ControlPlane.open(bootstrap.rank(), bootstrap.secret());
     control.start(swapAddresses(bootstrap), inbox);
     ShmTransport shm = new ShmTransport();
-    PortOptions options = new PortOptions(bootstrap.rank(), 2, 4096, 4096, 2);
+    PortOptions options = TestPort.options(bootstrap.rank(), 2, 4096, 4096, 2);
     port = new TestPort(shm, shm.survey().ports().getFirst(), options);
     link = port.port.createLink(peer, 0);
 

@@ -3,7 +3,7 @@ package io.roundhouse.internal.transport.verbs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.TransportException;
 import org.junit.jupiter.api.Test;
 
@@ -34,7 +34,7 @@ class SizingTest {
 
   @Test
   void aThousandRanksFitAQuarterOfAGibibyte() {
-    assertThat(MemoryLockLimit.need(new PortOptions(0, 1024, 64 << 10, 128 << 10, 32)))
+    assertThat(MemoryLockLimit.need(TestPort.options(0, 1024, 64 << 10, 128 << 10, 32)))
         .isBetween(136L << 20, 256L << 20);
   }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.management.ThreadMXBean;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.PortListener;
-import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.Transport;
@@ -34,8 +33,8 @@ class VerbsLinkTest extends TransportFixture {
   }
 
   private void openPair() {
-    a = open(new PortOptions(0, RANKS, LARGE_RING, SLOT_BYTES, SLOTS));
-    b = open(new PortOptions(1, RANKS, LARGE_RING, SLOT_BYTES, SLOTS));
+    a = open(TestPort.options(0, RANKS, LARGE_RING, SLOT_BYTES, SLOTS));
+    b = open(TestPort.options(1, RANKS, LARGE_RING, SLOT_BYTES, SLOTS));
     Pair pair = connect(a, b, 0);
     aToB = pair.near();
     bToA = pair.far();
@@ -124,7 +123,7 @@ class VerbsLinkTest extends TransportFixture {
   @Test
   void closingALinkKeepsTheWaitingFramesOfOthersInOrder() {
     openPair();
-    Pair fromC = connect(open(new PortOptions(2, RANKS, LARGE_RING, SLOT_BYTES, SLOTS)), b, 0);
+    Pair fromC = connect(open(TestPort.options(2, RANKS, LARGE_RING, SLOT_BYTES, SLOTS)), b, 0);
     fillSendQueue(fromC.near());
     FrameStream stream = new FrameStream(a, aToB, b, 300, index -> payload(index, 8));
     stream.sendSome();
@@ -158,8 +157,8 @@ class VerbsLinkTest extends TransportFixture {
 
   @Test
   void opensForAThousandRanks() {
-    TestPort near = open(new PortOptions(0, 1024, RING_BYTES, SLOT_BYTES, SLOTS));
-    TestPort far = open(new PortOptions(1023, 1024, RING_BYTES, SLOT_BYTES, SLOTS));
+    TestPort near = open(TestPort.options(0, 1024, RING_BYTES, SLOT_BYTES, SLOTS));
+    TestPort far = open(TestPort.options(1023, 1024, RING_BYTES, SLOT_BYTES, SLOTS));
     run(new FrameStream(near, connect(near, far, 0).near(), far, 300, i -> payload(i, 8)));
   }
 
@@ -170,7 +169,7 @@ class VerbsLinkTest extends TransportFixture {
       largest = context.port(1).maxMessageBytes();
     }
     int slotBytes = Math.toIntExact(largest + 64);
-    assertThatThrownBy(() -> open(new PortOptions(0, RANKS, RING_BYTES, slotBytes, 1)))
+    assertThatThrownBy(() -> open(TestPort.options(0, RANKS, RING_BYTES, slotBytes, 1)))
         .isInstanceOf(TransportException.class)
         .hasMessageContainingAll("at most " + largest, "largest-chunk");
   }
