@@ -1,6 +1,5 @@
 package io.roundhouse.internal.config;
 
-import com.typesafe.config.Config;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigUtil;
 import com.typesafe.config.ConfigValue;
@@ -9,24 +8,38 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 
-/** The keys that have defaults. Any other key under {@code roundhouse} is a mistake. */
+/** The keys that a section may have. Any other is a mistake. */
 final class KnownKeys {
   static final String ROOT = "roundhouse";
 
   private final List<String> keys;
 
-  KnownKeys(Config defaults) {
-    keys = defaults.entrySet().stream().map(Map.Entry::getKey).sorted().toList();
+  private KnownKeys(List<String> keys) {
+    this.keys = keys;
+  }
+
+  /** The keys that have defaults, below the section. An empty section takes any keys. */
+  static List<String> namesIn(ConfigObject defaults) {
+    List<String> names = new ArrayList<>();
+    new TreeMap<>(defaults)
+        .forEach(
+            (name, value) -> {
+              if (value instanceof ConfigObject section && !section.isEmpty()) {
+                namesIn(section).forEach(member -> names.add(name + "." + member));
+              } else {
+                names.add(name);
+              }
+            });
+    return names;
   }
 
   /** Reports all unknown keys at once. */
-  void check(Config config) {
+  static void check(Setting section, List<String> names) {
     List<String> mistakes = new ArrayList<>();
-    visit(ROOT, Objects.requireNonNull(config.root().get(ROOT)), mistakes);
+    new KnownKeys(names.stream().map(name -> section.key() + "." + name).toList())
+        .visit(section.key(), section.value(), mistakes);
     if (!mistakes.isEmpty()) {
       throw new SettingsException(String.join("\n", mistakes));
     }
@@ -44,7 +57,7 @@ final class KnownKeys {
       mistakes.add(
           "Unknown setting %s (set in %s). Did you mean %s?"
               .formatted(key, value.origin().description(), nearest(key)));
-    } else {
+    } else if (!(value instanceof ConfigObject)) {
       mistakes.add(
           "%s: it must be a section, with keys such as %s"
               .formatted(Setting.describe(key, value), members.getFirst()));

@@ -4,14 +4,19 @@ import java.net.InetAddress;
 import java.util.List;
 import java.util.Optional;
 
-/** Decides which rails may be used. Exclusion wins, and an empty include list admits all others. */
+/**
+ * Decides which rails may be used. Exclusion wins. An empty include list admits all others but
+ * those in the skip list.
+ */
 public final class RailFilter {
   private final List<RailPattern> include;
   private final List<RailPattern> exclude;
+  private final List<RailPattern> skip;
 
   private RailFilter(Settings.Rails rails) {
     include = rails.include().stream().map(RailPattern::parse).toList();
     exclude = rails.exclude().stream().map(RailPattern::parse).toList();
+    skip = rails.skip().stream().map(RailPattern::parse).toList();
   }
 
   public static RailFilter of(Settings.Rails rails) {
@@ -30,8 +35,17 @@ public final class RailFilter {
         return Optional.of("it matches " + pattern.text() + " in roundhouse.rails.exclude");
       }
     }
-    if (include.isEmpty()
-        || include.stream().anyMatch(pattern -> pattern.matches(device, name, addresses))) {
+    if (include.isEmpty()) {
+      return skip.stream()
+          .filter(pattern -> pattern.matches(device, name, addresses))
+          .findFirst()
+          .map(
+              pattern ->
+                  "it matches "
+                      + pattern.text()
+                      + " in roundhouse.rails.skip, and roundhouse.rails.include does not name it");
+    }
+    if (include.stream().anyMatch(pattern -> pattern.matches(device, name, addresses))) {
       return Optional.empty();
     }
     return Optional.of(

@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** One entry of {@code rails.include} or {@code rails.exclude}. */
-sealed interface RailPattern {
+/** Selects rails by name or address, wherever the settings name rails. */
+public sealed interface RailPattern {
 
   String text();
 

@@ -1,8 +1,10 @@
 package io.roundhouse.internal.config;
 
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -34,8 +36,50 @@ public record Settings(
     return shared;
   }
 
-  /** Which rails may be used. */
-  public record Rails(List<String> include, List<String> exclude) {}
+  /**
+   * Which rails may be used, and how.
+   *
+   * @param advertise by a rail's name, the address that peers dial in place of the one bound
+   * @param firstPort 0, like {@code lastPort}, if listeners may take any port
+   */
+  public record Rails(
+      List<String> include,
+      List<String> exclude,
+      List<String> skip,
+      Threading threading,
+      Policy policy,
+      List<Weight> weights,
+      List<SizeRule> rules,
+      Map<String, InetAddress> advertise,
+      int firstPort,
+      int lastPort,
+      Duration silence) {
+
+    /** Whether network rails share the rank's event loop. */
+    public enum Threading {
+      AUTO,
+      SINGLE,
+      PER_RAIL
+    }
+
+    /** How a receiver spreads a large message's chunks over the rails. */
+    public enum Policy {
+      ADAPTIVE,
+      WEIGHTED,
+      ROUND_ROBIN,
+      PER_RANK
+    }
+
+    /** The weight of the rails that match a {@link RailPattern} and no earlier weight's. */
+    public record Weight(String pattern, double weight) {}
+
+    /**
+     * How messages travel that are at most this large, and too large for the rules before.
+     *
+     * @param rails {@link RailPattern}s; none means all rails
+     */
+    public record SizeRule(long upToBytes, List<String> rails, Optional<Policy> policy) {}
+  }
 
   /** How the event loop is driven. */
   public record Progress(boolean lendThreads, Duration spin, Duration slowCallback) {}
@@ -51,5 +95,5 @@ public record Settings(
   public record Collectives(Map<String, String> algorithms) {}
 
   /** Deadlines of the job's life cycle. */
-  public record Timeouts(Duration start, Duration close) {}
+  public record Timeouts(Duration start, Duration close, Duration unreachable) {}
 }

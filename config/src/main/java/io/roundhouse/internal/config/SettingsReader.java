@@ -11,7 +11,7 @@ import java.util.Set;
 
 /** Turns a configuration into validated settings. */
 public final class SettingsReader {
-  private static final List<String> TRANSPORTS = List.of("shm", "verbs");
+  private static final List<String> TRANSPORTS = List.of("shm", "verbs", "tcp");
   private static final long KIB = 1024;
   private static final long MIB = KIB * KIB;
   private static final long GIB = KIB * MIB;
@@ -34,6 +34,11 @@ public final class SettingsReader {
    * @throws SettingsException if a key is unknown or a value is not allowed
    */
   public static Settings read(Config config) {
+    return read(config, HostOverrides.thisHost());
+  }
+
+  /** Reads the settings as the host of this name would. */
+  public static Settings read(Config config, String hostName) {
     Config defaults =
         ConfigFactory.parseResources(SettingsReader.class.getClassLoader(), "reference.conf")
             .withOnlyPath(KnownKeys.ROOT);
@@ -43,14 +48,23 @@ public final class SettingsReader {
     } catch (ConfigException e) {
       throw new SettingsException("Cannot resolve the settings: " + e.getMessage(), e);
     }
-    new KnownKeys(defaults.resolve()).check(resolved);
-    return new SettingsReader(resolved).settings();
+    List<String> names = KnownKeys.namesIn(defaults.resolve().getObject(KnownKeys.ROOT));
+    KnownKeys.check(Setting.root(resolved), names);
+    Config here = resolved;
+    for (HostOverrides overrides : HostOverrides.in(resolved, names)) {
+      // A mistake shows on every host, not only on those that it is meant for.
+      var _ = new SettingsReader(overrides.over(resolved)).settings();
+      if (overrides.applyTo(hostName)) {
+        here = overrides.over(here);
+      }
+    }
+    return new SettingsReader(here).settings();
   }
 
   private Settings settings() {
     return new Settings(
         transports(),
-        new Settings.Rails(patterns("rails.include"), patterns("rails.exclude")),
+        RailsReader.read(setting("rails")),
         new Settings.Progress(
             setting("progress.lend-threads").flag(),
             setting("progress.spin").duration(Duration.ZERO),
@@ -60,7 +74,8 @@ public final class SettingsReader {
         collectives(),
         new Settings.Timeouts(
             setting("timeouts.start").duration(SHORTEST_WAIT),
-            setting("timeouts.close").duration(Duration.ZERO)));
+            setting("timeouts.close").duration(Duration.ZERO),
+            setting("timeouts.unreachable").duration(SHORTEST_WAIT)));
   }
 
   private List<String> transports() {
@@ -74,18 +89,6 @@ public final class SettingsReader {
       throw setting.mustBe(allowed);
     }
     return names;
-  }
-
-  private List<String> patterns(String key) {
-    Setting setting = setting(key);
-    String allowed = "a list of globs (mlx5_*:1) and CIDR blocks (10.1.0.0/16)";
-    List<String> patterns = setting.list(allowed);
-    try {
-      patterns.forEach(RailPattern::parse);
-    } catch (SettingsException e) {
-      throw setting.mustBe(allowed + ", but " + e.getMessage());
-    }
-    return patterns;
   }
 
   private Settings.Messages messages() {
@@ -141,6 +144,6 @@ public final class SettingsReader {
   }
 
   private Setting setting(String key) {
-    return new Setting(config, KnownKeys.ROOT + "." + key);
+    return Setting.root(config).member(key);
   }
 }

@@ -3,8 +3,10 @@ package io.roundhouse.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.typesafe.config.ConfigFactory;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,7 +57,7 @@ class RailFilterTest {
 
   @Test
   void aRailWithoutAddressesIsInNoBlock() {
-    RailFilter filter = RailFilter.of(new Settings.Rails(List.of("0.0.0.0/0"), List.of()));
+    RailFilter filter = filter(List.of("0.0.0.0/0"), List.of());
 
     assertThat(filter.refusal("mlx5_0", "mlx5_0:1", List.of())).isPresent();
   }
@@ -83,10 +85,24 @@ class RailFilterTest {
         .hasMessageContaining('"' + pattern + '"');
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"docker0", "br-5f2a", "veth12ab", "flannel.1", "tun0"})
+  void skipsBridgesAndTunnelsUnlessTheyAreIncluded(String name) {
+    RailFilter byDefault = filter(List.of(), List.of());
+
+    assertThat(byDefault.refusal(name, name, List.of()).orElseThrow()).contains("rails.skip");
+    assertThat(byDefault.refusal("br0", "br0", List.of())).isEmpty();
+    assertThat(filter(List.of(name), List.of()).refusal(name, name, List.of())).isEmpty();
+  }
+
+  private static RailFilter filter(List<String> include, List<String> exclude) {
+    var lists = Map.of("roundhouse.rails.include", include, "roundhouse.rails.exclude", exclude);
+    return RailFilter.of(SettingsReader.read(ConfigFactory.parseMap(lists)).rails());
+  }
+
   private static Optional<String> refusal(List<String> include, List<String> exclude) {
     List<InetAddress> addresses =
         List.of(InetAddress.ofLiteral("10.1.130.7"), InetAddress.ofLiteral("fd12::7"));
-    return RailFilter.of(new Settings.Rails(include, exclude))
-        .refusal("mlx5_2", "mlx5_2:1", addresses);
+    return filter(include, exclude).refusal("mlx5_2", "mlx5_2:1", addresses);
   }
 }

@@ -20,16 +20,16 @@ class SettingsReaderTest {
     Settings settings =
         read(
             """
-            transports = [verbs]
+            transports = [verbs, tcp]
             rails { "include" = ["mlx5_*"], exclude = ["10.0.0.0/8"] }
             progress { lend-threads = off, spin = 20us, slow-callback = 2s }
             messages { eager-limit = 0, ring-size = 1KiB, unexpected-payload = 8GiB, unexpected-envelopes = 7 }
             pipeline { first-chunk = 64, growth = 2.5, largest-chunk = 4KiB, slots = 4096, window = 3 }
             collectives.allreduce.algorithm = ring
-            timeouts { start = 3m, close = 0 }
+            timeouts { start = 3m, close = 0, unreachable = 5s }
             """);
 
-    assertThat(settings.transports()).containsExactly("verbs");
+    assertThat(settings.transports()).containsExactly("verbs", "tcp");
     assertThat(settings.rails().include()).containsExactly("mlx5_*");
     assertThat(settings.rails().exclude()).containsExactly("10.0.0.0/8");
     assertThat(settings.progress())
@@ -40,7 +40,8 @@ class SettingsReaderTest {
         .containsEntry("allreduce", "ring")
         .containsEntry("barrier", "auto");
     assertThat(settings.timeouts())
-        .isEqualTo(new Settings.Timeouts(Duration.ofMinutes(3), Duration.ZERO));
+        .isEqualTo(
+            new Settings.Timeouts(Duration.ofMinutes(3), Duration.ZERO, Duration.ofSeconds(5)));
   }
 
   @Test
@@ -118,6 +119,22 @@ class SettingsReaderTest {
           rails | "mlx5_0" | a section
           rails.include | ["10.0.0.0/33"] | more than 32 bits
           rails.exclude | ["mlx5_[0"] | not a glob
+          rails.skip | ["a b"] | contains a space
+          rails.threading | "many" | one of auto, single, per-rail
+          rails.policy | "ROUND_ROBIN" | one of adaptive, weighted, round-robin, per-rank
+          rails.weights | [2] | a list such as
+          rails.rules | "eth0" | a list such as
+          rails.advertise | "10.0.0.1" | a section such as
+          rails.advertise.eth0 | "node1" | an IP address
+          rails.advertise.eth0 | "10.1" | an IP address
+          rails.advertise.eth0 | "0.0.0.0" | an IP address
+          rails.ports | "50100-50000" | any, or a range
+          rails.ports | "0-10" | from 1 to 65535
+          rails.ports | "1-65536" | from 1 to 65535
+          rails.ports | "1-99999999999" | from 1 to 65535
+          rails.silence | 0 | a duration from 1ms
+          hosts | "a,b" | a list such as
+          timeouts.unreachable | 0 | a duration from 1ms
           progress.lend-threads | "maybe" | on or off
           progress.spin | "-1ms" | a duration from 0ms
           timeouts.start | 0 | a duration from 1ms
@@ -166,8 +183,13 @@ class SettingsReaderTest {
         .isEqualTo(read("messages.eager-limit = 4096, pipeline.window = 1").shared());
   }
 
-  private static Settings read(String body) {
+  static Settings read(String body) {
+    return read(body, "node1");
+  }
+
+  static Settings read(String body, String host) {
     ConfigParseOptions options = ConfigParseOptions.defaults().setOriginDescription("job.conf");
-    return SettingsReader.read(ConfigFactory.parseString("roundhouse { " + body + " }", options));
+    return SettingsReader.read(
+        ConfigFactory.parseString("roundhouse { " + body + " }", options), host);
   }
 }
