@@ -1,7 +1,6 @@
 package io.roundhouse.internal.transport.bootstrap;
 
 import io.roundhouse.internal.transport.TransportException;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,20 +38,26 @@ public final class Bootstraps {
           "the environment lacks %s (set all of %s, or none for a job of one rank)"
               .formatted(String.join(", ", missing), String.join(", ", VARIABLES)));
     }
-    int size = number(SIZE, valueOf(env, SIZE), 1, Gathering.MAX_RANKS);
-    int rank = number(RANK, valueOf(env, RANK), 0, size - 1);
-    InetSocketAddress server = hostAndPort(valueOf(env, RENDEZVOUS));
+    int size = Variables.number(SIZE, valueOf(env, SIZE), 1, Gathering.MAX_RANKS);
+    int rank = Variables.number(RANK, valueOf(env, RANK), 0, size - 1);
+    List<HostAndPort> server = HostAndPort.parseAll(RENDEZVOUS, valueOf(env, RENDEZVOUS));
     if (!valueOf(env, SECRET).equals(SECRET_ON_STANDARD_INPUT)) {
       // The value is not shown, since it may be the secret itself.
       throw new TransportException(
           SECRET + " must be \"stdin\", with the secret on the first line of standard input");
     }
-    return new RendezvousClient(rank, size, server, standardInput.get());
+    return new RendezvousClient(
+        rank, size, standardInput.get(), server, RendezvousDialler.Host.LAUNCHER);
+  }
+
+  /** Whether a launcher started this process as one rank. A batch script or shell is not one. */
+  public static boolean isUnderLauncher(Map<String, String> env) {
+    return Launcher.of(new Variables(env)).isPresent();
   }
 
   /** The ranks of a job that lives in this JVM. */
   public static List<Bootstrap> inProcess(int size) {
-    Gathering gathering = new Gathering(size);
+    Gathering gathering = new Gathering(size, List.of());
     JobSecret secret = JobSecret.generate();
     List<Bootstrap> ranks = new ArrayList<>();
     for (int rank = 0; rank < size; rank++) {
@@ -63,23 +68,5 @@ public final class Bootstraps {
 
   private static String valueOf(Map<String, String> env, String variable) {
     return env.getOrDefault(variable, "").strip();
-  }
-
-  private static InetSocketAddress hostAndPort(String text) {
-    int colon = text.lastIndexOf(':');
-    if (colon < 1) {
-      throw new TransportException(RENDEZVOUS + " must be host:port, not \"" + text + "\"");
-    }
-    int port = number("the port in " + RENDEZVOUS, text.substring(colon + 1), 1, 65_535);
-    return InetSocketAddress.createUnresolved(text.substring(0, colon), port);
-  }
-
-  private static int number(String what, String text, int least, int most) {
-    int value = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : -1;
-    if (value < least || value > most) {
-      throw new TransportException(
-          "%s must be a whole number from %d to %d, not \"%s\"".formatted(what, least, most, text));
-    }
-    return value;
   }
 }

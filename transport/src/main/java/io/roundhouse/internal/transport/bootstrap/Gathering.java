@@ -1,9 +1,9 @@
 package io.roundhouse.internal.transport.bootstrap;
 
 import io.roundhouse.internal.transport.TransportException;
-import java.math.BigDecimal;
-import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -11,21 +11,31 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Collects one card from each rank. It ends the same way for all: complete, or failed. */
+/** Collects one card from each rank, round after round. A round ends the same way for all. */
 final class Gathering {
   static final int MAX_RANKS = 1 << 20;
 
   private static final int MAX_NAMED_RANKS = 32;
 
   private final int size;
-  private final SortedMap<Integer, byte[]> cards = new TreeMap<>();
+  private final String place;
+  private final BitSet joined = new BitSet();
+  private SortedMap<Integer, byte[]> cards = new TreeMap<>();
   private @Nullable String failure;
 
-  Gathering(int size) {
+  /**
+   * @param addresses where the ranks are expected, if a timeout should say so
+   */
+  Gathering(int size, List<HostAndPort> addresses) {
+    requireSize(size);
+    this.size = size;
+    place = addresses.isEmpty() ? "" : " at " + HostAndPort.join(addresses);
+  }
+
+  static void requireSize(int size) {
     if (size < 1 || size > MAX_RANKS) {
       throw new IllegalArgumentException("a job has 1 to " + MAX_RANKS + " ranks, not " + size);
     }
-    this.size = size;
   }
 
   static void requireCardFits(int length) {
@@ -40,48 +50,45 @@ final class Gathering {
   }
 
   /** Waits for all ranks. A rank that gives up fails the others, who could not run without it. */
-  synchronized List<byte[]> join(int rank, byte[] card, Duration timeout) {
+  synchronized List<byte[]> join(int rank, byte[] card, Deadline deadline) {
     requireCardFits(card.length);
-    if (cards.containsKey(rank)) {
-      throw new TransportException("rank " + rank + " has already joined this job");
-    }
-    if (failure == null) {
-      cards.put(rank, card.clone());
-      awaitEnd(rank, timeout);
-    }
     if (failure != null) {
       throw new TransportException(failure);
     }
-    return cards.values().stream().map(byte[]::clone).toList();
+    SortedMap<Integer, byte[]> round = cards;
+    if (round.putIfAbsent(rank, card.clone()) != null) {
+      throw new TransportException("rank " + rank + " has already joined this job");
+    }
+    joined.set(rank);
+    if (round.size() == size) {
+      cards = new TreeMap<>();
+      notifyAll();
+    }
+    await(round, rank, deadline);
+    if (round.size() < size) {
+      throw new TransportException(Objects.requireNonNull(failure));
+    }
+    return round.values().stream().map(byte[]::clone).toList();
   }
 
-  /** Does nothing once the gathering has ended. */
+  /** Fails the open round and all later ones. The first cause stays. */
   synchronized void fail(String cause) {
-    if (isOpen()) {
+    if (failure == null) {
       failure = cause;
       notifyAll();
     }
   }
 
   synchronized boolean hasJoined(int rank) {
-    return cards.containsKey(rank);
+    return joined.get(rank);
   }
 
-  private boolean isOpen() {
-    return failure == null && cards.size() < size;
-  }
-
-  private void awaitEnd(int rank, Duration timeout) {
-    if (!isOpen()) {
-      notifyAll();
-    }
-    long start = System.nanoTime();
+  private void await(SortedMap<Integer, byte[]> round, int rank, Deadline deadline) {
     try {
-      while (isOpen()) {
-        long leftNanos = TimeUnit.NANOSECONDS.convert(timeout) - (System.nanoTime() - start);
+      while (failure == null && round.size() < size) {
+        long leftNanos = deadline.leftNanos();
         if (leftNanos <= 0) {
-          BigDecimal seconds = BigDecimal.valueOf(timeout.toMillis(), 3).stripTrailingZeros();
-          fail(absentRanks() + " did not join the job within " + seconds.toPlainString() + " s");
+          fail(absentRanks() + " did not join the job" + place + " within " + deadline.seconds());
         }
         TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
       }

@@ -12,7 +12,7 @@ record InProcessBootstrap(int rank, JobSecret secret, Gathering gathering) imple
 
   @Override
   public List<byte[]> allgather(byte[] card, Duration timeout) {
-    return gathering.join(rank, card, timeout);
+    return gathering.join(rank, card, Deadline.after(timeout));
   }
 
   @Override

@@ -1,44 +1,37 @@
 package io.roundhouse.internal.transport.bootstrap;
 
 import io.roundhouse.internal.transport.TransportException;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetSocketAddress;
-import java.net.Socket;
 import java.net.SocketTimeoutException;
-import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** A rank that meets the others at a {@link RendezvousServer}. */
+/** A rank that meets the others at a {@link RendezvousServer}, over one connection. */
 final class RendezvousClient implements Bootstrap {
   /** Lets the server's own timeout, which names the missing ranks, come first. */
   private static final int GRACE_MILLIS = 10_000;
 
+  /** A server that is known to be up gets this long, however short the timeout. */
+  private static final Duration LEAST_DIAL = Duration.ofSeconds(5);
+
   private final int rank;
   private final int size;
-  private final InetSocketAddress server;
   private final JobSecret secret;
+  private final RendezvousDialler.Host host;
+  private final RendezvousDialler dialler;
 
-  // Unlike a plain socket, a channel's socket can be interrupted.
-  private final SocketChannel channel;
+  private volatile @Nullable RendezvousConnection connection;
   private volatile boolean closed;
 
-  RendezvousClient(int rank, int size, InetSocketAddress server, JobSecret secret) {
+  RendezvousClient(
+      int rank, int size, JobSecret secret, List<HostAndPort> server, RendezvousDialler.Host host) {
     this.rank = rank;
     this.size = size;
-    this.server = server;
     this.secret = secret;
-    try {
-      channel = SocketChannel.open();
-    } catch (IOException e) {
-      throw new TransportException("cannot open a socket: " + e.getMessage(), e);
-    }
+    this.host = host;
+    dialler = new RendezvousDialler(rank, secret, server, host);
   }
 
   @Override
@@ -59,54 +52,70 @@ final class RendezvousClient implements Bootstrap {
   @Override
   public List<byte[]> allgather(byte[] card, Duration timeout) {
     Gathering.requireCardFits(card.length);
-    int timeoutMillis =
-        Math.clamp(TimeUnit.MILLISECONDS.convert(timeout), 0, Integer.MAX_VALUE - GRACE_MILLIS);
-    String trouble = "cannot be reached";
-    try (Socket socket = channel.socket()) {
-      socket.connect(
-          new InetSocketAddress(server.getHostString(), server.getPort()),
-          timeoutMillis + GRACE_MILLIS);
-      socket.setSoTimeout(timeoutMillis + GRACE_MILLIS);
-      socket.setTcpNoDelay(true);
-      var input = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-      var output = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
-      trouble = "hung up during the handshake, as it does if the job's secret is wrong";
-      Handshake handshake = Handshake.ofCaller(secret, rank, Handshake.SERVER);
-      handshake.run(input, output);
-      handshake.requireSameVersion();
-      trouble = "went away before the job had started";
-      output.writeInt(size);
-      output.writeInt(timeoutMillis);
-      RendezvousWire.writeCard(output, card);
-      output.flush();
-      return RendezvousWire.readReply(input, size);
-    } catch (SocketTimeoutException e) {
-      throw failure("does not answer", e);
+    Deadline deadline = Deadline.after(timeout);
+    RendezvousConnection server = connect(deadline);
+    try {
+      server.handshake().requireSameVersion();
+      long leftMillis = TimeUnit.NANOSECONDS.toMillis(deadline.leftNanos());
+      server.socket().setSoTimeout(Math.clamp(leftMillis + GRACE_MILLIS, 1, Integer.MAX_VALUE));
+      RendezvousWire.writeRequest(server.output(), size, deadline, card);
+      server.output().flush();
+      return RendezvousWire.readReply(server.input(), size);
     } catch (IOException e) {
-      throw failure(trouble, e);
+      String trouble =
+          e instanceof SocketTimeoutException
+              ? "does not answer"
+              : "went away before the job had started";
+      throw failure(
+          "the rendezvous server at %s:%d %s (%s)"
+              .formatted(
+                  server.socket().getInetAddress().getHostAddress(),
+                  server.socket().getPort(),
+                  trouble,
+                  e),
+          e);
     }
   }
 
   @Override
   public void close() {
     closed = true;
-    try {
-      channel.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    dialler.cancel();
+    RendezvousConnection server = connection;
+    if (server != null) {
+      RendezvousConnection.hangUp(server.socket());
     }
   }
 
-  private TransportException failure(String trouble, IOException cause) {
-    if (closed || Thread.currentThread().isInterrupted()) {
-      return new TransportException(
-          "rank %d %s before the job had started"
-              .formatted(rank, closed ? "closed" : "was interrupted"),
-          cause);
+  private RendezvousConnection connect(Deadline deadline) {
+    RendezvousConnection server = connection;
+    if (server != null) {
+      return server;
     }
+    boolean extend =
+        host == RendezvousDialler.Host.LAUNCHER && deadline.timeout().compareTo(LEAST_DIAL) < 0;
+    try {
+      server = dialler.dial(extend ? Deadline.after(LEAST_DIAL) : deadline);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new TransportException(abandoned(), e);
+    } catch (TransportException e) {
+      throw closed ? new TransportException(abandoned(), e) : e;
+    }
+    connection = server;
+    if (closed) {
+      RendezvousConnection.hangUp(server.socket());
+    }
+    return server;
+  }
+
+  private TransportException failure(String trouble, Exception cause) {
     return new TransportException(
-        "the rendezvous server at %s:%d %s (%s)"
-            .formatted(server.getHostString(), server.getPort(), trouble, cause),
-        cause);
+        closed || Thread.currentThread().isInterrupted() ? abandoned() : trouble, cause);
+  }
+
+  private String abandoned() {
+    return "rank %d %s before the job had started"
+        .formatted(rank, closed ? "closed" : "was interrupted");
   }
 }

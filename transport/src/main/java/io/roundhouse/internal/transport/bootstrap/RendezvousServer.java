@@ -1,46 +1,59 @@
 package io.roundhouse.internal.transport.bootstrap;
 
 import io.roundhouse.internal.transport.TransportException;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.Closeable;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
+import java.net.Inet4Address;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedSet;
 
 /** Where the ranks of one job swap their cards. It is thread-safe. */
 public final class RendezvousServer implements AutoCloseable {
+  private record Member(Socket socket, Thread thread) {}
+
+  private static final Duration FLUSH = Duration.ofSeconds(5);
+
   private final ServerSocket listener;
   private final JobSecret secret;
+  private final List<HostAndPort> addresses;
   private final Gathering gathering;
   private final SequencedSet<Socket> unproven = new LinkedHashSet<>();
+  private final Map<Integer, Member> members = new HashMap<>();
 
-  private RendezvousServer(ServerSocket listener, JobSecret secret, Gathering gathering) {
+  private RendezvousServer(
+      ServerSocket listener, JobSecret secret, List<HostAndPort> addresses, Gathering gathering) {
     this.listener = listener;
     this.secret = secret;
+    this.addresses = addresses;
     this.gathering = gathering;
   }
 
   public static RendezvousServer onLoopback(int size, JobSecret secret) {
-    Gathering gathering = new Gathering(size);
-    ServerSocket listener;
-    try {
-      listener =
-          new ServerSocket(0, size + Handshake.SPARE_CONNECTIONS, InetAddress.getLoopbackAddress());
-    } catch (IOException e) {
-      throw new TransportException("cannot listen on the loopback interface: " + e.getMessage(), e);
-    }
-    RendezvousServer server = new RendezvousServer(listener, secret, gathering);
-    Thread.ofVirtual().name("roundhouse-rendezvous").start(server::acceptAll);
-    return server;
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    ServerSocket listener = listen(size, new InetSocketAddress(loopback, 0));
+    return start(
+        listener, secret, named(listener, List.of(loopback)), new Gathering(size, List.of()));
+  }
+
+  /** For ranks on other hosts, who are given all of this host's addresses to try. */
+  public static RendezvousServer onAllInterfaces(int size, JobSecret secret) {
+    List<InetAddress> own = ownAddresses();
+    ServerSocket listener = listen(size, new InetSocketAddress(0));
+    List<HostAndPort> addresses = named(listener, own);
+    return start(listener, secret, addresses, new Gathering(size, addresses));
   }
 
   /** The variables for a rank's process, which also needs the secret on standard input. */
@@ -52,23 +65,97 @@ public final class RendezvousServer implements AutoCloseable {
         Bootstraps.SIZE,
         Integer.toString(gathering.size()),
         Bootstraps.RENDEZVOUS,
-        listener.getInetAddress().getHostAddress() + ":" + listener.getLocalPort(),
+        HostAndPort.join(addresses),
         Bootstraps.SECRET,
         Bootstraps.SECRET_ON_STANDARD_INPUT);
   }
 
-  /** Fails the ranks that wait, and those still to come, unless the job has already started. */
+  /** Fails the ranks that wait, and those still to come. A job that has started goes on. */
   public void rankExited(int rank) {
     String when = gathering.hasJoined(rank) ? "the job had started" : "it joined the job";
     gathering.fail("rank " + rank + " exited before " + when);
   }
 
-  /** Ranks that wait are told so. Replies on their way are still delivered. */
+  /** Ranks that wait are told so. It returns once the replies on their way have been sent. */
   @Override
-  public synchronized void close() {
+  public void close() {
     gathering.fail("the rendezvous server closed before the job had started");
-    hangUp(listener);
-    unproven.forEach(RendezvousServer::hangUp);
+    List<Member> connected = stopListening();
+    Deadline deadline = Deadline.after(FLUSH);
+    try {
+      for (Member member : connected) {
+        endRequests(member.socket);
+        member.thread.join(Duration.ofNanos(deadline.leftNanos()));
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      connected.forEach(member -> endRequests(member.socket));
+    }
+  }
+
+  private static ServerSocket listen(int size, InetSocketAddress local) {
+    Gathering.requireSize(size);
+    try {
+      return new ServerSocket(
+          local.getPort(), size + Handshake.SPARE_CONNECTIONS, local.getAddress());
+    } catch (IOException e) {
+      throw new TransportException(
+          "the rendezvous server cannot listen at %s: %s"
+              .formatted(new HostAndPort(local.getHostString(), local.getPort()), e.getMessage()),
+          e);
+    }
+  }
+
+  private static RendezvousServer start(
+      ServerSocket listener, JobSecret secret, List<HostAndPort> addresses, Gathering gathering) {
+    RendezvousServer server = new RendezvousServer(listener, secret, addresses, gathering);
+    Thread.ofVirtual().name("roundhouse-rendezvous").start(server::acceptAll);
+    return server;
+  }
+
+  private static List<HostAndPort> named(ServerSocket listener, List<InetAddress> addresses) {
+    // An IPv6 scope names an interface of this host, which means nothing on another.
+    return addresses.stream()
+        .map(address -> address.getHostAddress().replaceFirst("%.*", ""))
+        .map(host -> new HostAndPort(host, listener.getLocalPort()))
+        .toList();
+  }
+
+  /** IPv4 comes first, in the order of the interfaces, and loopback last. */
+  private static List<InetAddress> ownAddresses() {
+    List<InetAddress> addresses = new ArrayList<>();
+    try {
+      List<NetworkInterface> interfaces = Collections.list(NetworkInterface.getNetworkInterfaces());
+      interfaces.sort(Comparator.comparingInt(NetworkInterface::getIndex));
+      for (NetworkInterface candidate : interfaces) {
+        if (candidate.isUp()) {
+          addresses.addAll(candidate.inetAddresses().toList());
+        }
+      }
+    } catch (SocketException e) {
+      throw new TransportException("cannot list this host's addresses: " + e.getMessage(), e);
+    }
+    addresses.removeIf(
+        address ->
+            address.isLoopbackAddress()
+                || (address.isLinkLocalAddress() && !(address instanceof Inet4Address)));
+    addresses.sort(Comparator.comparing(address -> !(address instanceof Inet4Address)));
+    addresses.add(InetAddress.getLoopbackAddress());
+    return addresses;
+  }
+
+  private synchronized List<Member> stopListening() {
+    RendezvousConnection.hangUp(listener);
+    unproven.forEach(RendezvousConnection::hangUp);
+    return List.copyOf(members.values());
+  }
+
+  private static void endRequests(Socket socket) {
+    try {
+      socket.shutdownInput();
+    } catch (IOException alreadyClosed) {
+      // Then no request can come either.
+    }
   }
 
   private void acceptAll() {
@@ -78,14 +165,14 @@ public final class RendezvousServer implements AutoCloseable {
       }
     } catch (IOException e) {
       gathering.fail("the rendezvous server cannot accept connections: " + e.getMessage());
-      close();
+      stopListening();
     }
   }
 
   private synchronized void admit(Socket socket) {
     unproven.add(socket);
     if (unproven.size() > gathering.size() + Handshake.SPARE_CONNECTIONS) {
-      hangUp(unproven.removeFirst());
+      RendezvousConnection.hangUp(unproven.removeFirst());
     }
     Thread.ofVirtual().name("roundhouse-rendezvous-connection").start(() -> serve(socket));
   }
@@ -94,49 +181,50 @@ public final class RendezvousServer implements AutoCloseable {
     unproven.remove(socket);
   }
 
+  private synchronized void enrol(int rank, int size, Socket socket) {
+    if (size != gathering.size() || rank < 0 || rank >= size) {
+      throw new TransportException(
+          "rank %d of %d came to a job of %d ranks".formatted(rank, size, gathering.size()));
+    }
+    if (members.putIfAbsent(rank, new Member(socket, Thread.currentThread())) != null) {
+      throw new TransportException("rank " + rank + " has already joined this job");
+    }
+  }
+
   private void serve(Socket socket) {
     try (socket) {
-      socket.setSoTimeout((int) Handshake.PATIENCE.toMillis());
-      socket.setTcpNoDelay(true);
-      var input = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-      var output = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
-      Handshake handshake = Handshake.ofCallee(secret, Handshake.SERVER);
-      handshake.run(input, output);
+      RendezvousConnection connection =
+          RendezvousConnection.prove(socket, Handshake.ofCallee(secret, Handshake.SERVER));
       endProbation(socket);
-      serveRank(handshake, input, output);
-      output.flush();
+      try {
+        serveRank(connection);
+      } catch (TransportException e) {
+        String cause = String.valueOf(e.getMessage());
+        gathering.fail(cause);
+        RendezvousWire.writeFailure(connection.output(), cause);
+        connection.output().flush();
+      }
     } catch (IOException | TransportException strangerOrGone) {
-      // A stranger must change nothing, and the launcher reports a rank that has died.
+      // Neither a stranger nor a rank that got here by two addresses may change anything.
     } finally {
       endProbation(socket);
     }
   }
 
-  private void serveRank(Handshake handshake, DataInputStream input, DataOutputStream output)
-      throws IOException {
+  private void serveRank(RendezvousConnection connection) throws IOException {
+    connection.handshake().requireSameVersion();
+    int rank = connection.handshake().peer();
+    RendezvousWire.Request request = RendezvousWire.readRequest(connection.input());
+    enrol(rank, request.size(), connection.socket());
     try {
-      handshake.requireSameVersion();
-      int rank = handshake.peer();
-      int size = input.readInt();
-      Duration timeout = Duration.ofMillis(input.readInt());
-      byte[] card = RendezvousWire.readCard(input);
-      if (size != gathering.size() || rank < 0 || rank >= size) {
-        throw new TransportException(
-            "rank %d of %d came to a job of %d ranks".formatted(rank, size, gathering.size()));
+      while (true) {
+        List<byte[]> cards = gathering.join(rank, request.card().array(), request.deadline());
+        RendezvousWire.writeCards(connection.output(), cards);
+        connection.output().flush();
+        request = RendezvousWire.readRequest(connection.input());
       }
-      RendezvousWire.writeCards(output, gathering.join(rank, card, timeout));
-    } catch (TransportException e) {
-      String cause = String.valueOf(e.getMessage());
-      gathering.fail(cause);
-      RendezvousWire.writeFailure(output, cause);
-    }
-  }
-
-  private static void hangUp(Closeable socket) {
-    try {
-      socket.close();
-    } catch (IOException ignored) {
-      // The descriptor is freed all the same.
+    } catch (IOException gone) {
+      gathering.fail("rank " + rank + " left before the job had started");
     }
   }
 }

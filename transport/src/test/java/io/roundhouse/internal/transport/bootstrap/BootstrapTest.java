@@ -129,7 +129,8 @@ class BootstrapTest {
       DataOutputStream output = new DataOutputStream(socket.getOutputStream());
       Handshake.ofCaller(secret, 0, Handshake.SERVER).run(input, output);
       output.writeInt(3);
-      output.writeInt(1000);
+      output.writeLong(1000);
+      output.writeLong(0);
       output.writeInt(Integer.MAX_VALUE);
       assertThatThrownBy(() -> RendezvousWire.readReply(input, 3))
           .hasMessageContaining("up to 65536 bytes");
@@ -221,6 +222,8 @@ class BootstrapTest {
     return CompletableFuture.supplyAsync(
         () -> {
           try (rank) {
+            List<byte[]> first = rank.allgather(new byte[] {(byte) rank.rank()}, LONG);
+            assertThat(first).containsExactly(new byte[] {0}, new byte[] {1}, new byte[] {2});
             return rank.allgather(card(rank.rank()), LONG);
           }
         },
