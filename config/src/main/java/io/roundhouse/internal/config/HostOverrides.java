@@ -1,9 +1,7 @@
 package io.roundhouse.internal.config;
 
 import com.typesafe.config.Config;
-import java.io.IOException;
 import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.List;
@@ -14,15 +12,6 @@ import java.util.stream.Stream;
 /** One entry of {@code roundhouse.hosts}: settings for the hosts whose names match. */
 record HostOverrides(List<PathMatcher> globs, Config settings) {
   private static final String MATCH = "match";
-
-  /** Unlike InetAddress.getLocalHost, this asks no name server. */
-  static String thisHost() {
-    try {
-      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-    } catch (IOException e) {
-      throw new SettingsException("Cannot read this host's name: " + e, e);
-    }
-  }
 
   /** The entries in order. The names are those of all keys below {@code roundhouse}. */
   static List<HostOverrides> in(Config config, List<String> names) {

@@ -34,7 +34,7 @@ public final class SettingsReader {
    * @throws SettingsException if a key is unknown or a value is not allowed
    */
   public static Settings read(Config config) {
-    return read(config, HostOverrides.thisHost());
+    return read(config, HostName.read());
   }
 
   /** Reads the settings as the host of this name would. */
