@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 
 /** One run of the real {@code ./roundhouse}, in a folder of the test's own. */
@@ -36,6 +37,11 @@ final class Launch implements AutoCloseable {
     // A build that runs in the background would pass on its own deafness to SIGINT.
     List<String> command = new ArrayList<>(List.of("env", "--default-signal", script.toString()));
     command.addAll(List.of(arguments));
+    if (arguments.length > 1 && Set.of("run", "example", "bench").contains(arguments[0])) {
+      // Short jobs gain nothing from the optimising compiler, and it takes much of their time.
+      int jobOptions = command.size() - arguments.length + (arguments[0].equals("example") ? 2 : 1);
+      command.add(jobOptions, "-J-XX:TieredStopAtLevel=1");
+    }
     process =
         new ProcessBuilder(command)
             .directory(folder.toFile())
@@ -55,6 +61,15 @@ final class Launch implements AutoCloseable {
     while (!condition.call()) {
       assertThat(Duration.ofNanos(System.nanoTime() - startNanos)).as(what).isLessThan(PATIENCE);
       Thread.sleep(50);
+    }
+  }
+
+  /** A container's first process may never reap an orphan, so a zombie counts as ended. */
+  static boolean hasEnded(ProcessHandle process) {
+    try {
+      return Files.readString(Path.of("/proc/" + process.pid() + "/stat")).contains(") Z ");
+    } catch (IOException gone) {
+      return true;
     }
   }
 

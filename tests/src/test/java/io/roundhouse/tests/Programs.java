@@ -32,6 +32,19 @@ final class Programs {
     }
   }
 
+  static final class SlowToStop {
+    static void main() {
+      Runtime.getRuntime().addShutdownHook(new Thread(SlowToStop::linger));
+      System.out.println("ready");
+      sleep();
+    }
+
+    private static void linger() {
+      System.out.println("stopping");
+      sleep();
+    }
+  }
+
   static final class Sleeps {
     static void main() {
       sleep();

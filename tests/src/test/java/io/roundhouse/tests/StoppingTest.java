@@ -3,7 +3,6 @@ package io.roundhouse.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,19 +57,10 @@ class StoppingTest {
         assertThat(new ProcessBuilder("sh", "-c", kill).start().waitFor()).isZero();
 
         launch.result().assertExit(exitCode);
-        Launch.await("all have ended", () -> family.stream().allMatch(StoppingTest::hasEnded));
+        Launch.await("all have ended", () -> family.stream().allMatch(Launch::hasEnded));
       } finally {
         family.forEach(ProcessHandle::destroyForcibly);
       }
-    }
-  }
-
-  /** A container's first process may never reap an orphan, so a zombie counts as ended. */
-  private static boolean hasEnded(ProcessHandle process) {
-    try {
-      return Files.readString(Path.of("/proc/" + process.pid() + "/stat")).contains(") Z ");
-    } catch (IOException gone) {
-      return true;
     }
   }
 

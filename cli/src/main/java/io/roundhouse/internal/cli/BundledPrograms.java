@@ -46,7 +46,7 @@ final class BundledPrograms {
     JobOptions job = (JobOptions) Objects.requireNonNull(program.getMixins().get(JOB));
     try {
       return job.launch(
-          Program.bundled(BundledPrograms.class), arguments, OutputStyle.RANK_ZERO_SPEAKS);
+          _ -> Program.bundled(BundledPrograms.class), arguments, OutputStyle.RANK_ZERO_SPEAKS);
     } catch (InterruptedException | RuntimeException e) {
       throw new ExecutionException(program, e.toString(), e);
     }

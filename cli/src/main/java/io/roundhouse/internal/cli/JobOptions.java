@@ -1,27 +1,29 @@
 package io.roundhouse.internal.cli;
 
+import io.roundhouse.internal.cli.launch.Exec;
 import io.roundhouse.internal.cli.launch.JobPlan;
 import io.roundhouse.internal.cli.launch.LaunchException;
 import io.roundhouse.internal.cli.launch.Launcher;
 import io.roundhouse.internal.cli.launch.OutputStyle;
+import io.roundhouse.internal.cli.launch.Placement;
 import io.roundhouse.internal.cli.launch.Program;
 import io.roundhouse.internal.cli.launch.RankCommand;
+import io.roundhouse.internal.cli.rank.ExternalRankMain;
+import io.roundhouse.internal.cli.rank.RankMain;
+import io.roundhouse.internal.cli.rank.ScratchFolder;
+import io.roundhouse.internal.transport.bootstrap.Bootstraps;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that starts ranks. */
 final class JobOptions {
-  private static final int MAX_RANKS = 1024;
-
-  @Option(
-      names = "-n",
-      paramLabel = "RANKS",
-      description = "How many ranks to start (default: ${DEFAULT-VALUE}).")
-  int ranks = 2;
+  @Mixin PlacementOptions placement = new PlacementOptions();
 
   @Mixin SettingsOptions settings = new SettingsOptions();
 
@@ -41,12 +43,49 @@ final class JobOptions {
   @Option(names = "--keep-going", description = "Let the other ranks run on when one fails.")
   boolean keepGoing;
 
-  /** Checks the options, runs the job to its end, and returns its exit code. */
-  int launch(Program program, List<String> arguments, OutputStyle style)
+  /**
+   * Checks the options, runs the job to its end, and returns its exit code. Under another launcher
+   * this process turns into one rank instead.
+   *
+   * @param finder makes the program, and compiles it into the given place if need be
+   */
+  int launch(
+      Function<ScratchFolder.Place, Program> finder, List<String> arguments, OutputStyle style)
       throws InterruptedException {
-    if (ranks < 1 || ranks > MAX_RANKS) {
-      throw new LaunchException("-n must be from 1 to " + MAX_RANKS + ", not " + ranks);
+    if (Bootstraps.isUnderLauncher(System.getenv())) {
+      throw Exec.become(commandOfThisRank(finder, arguments));
     }
+    Placement places = placement.read();
+    boolean oneHost = places.isAllOnThisHost();
+    Program program =
+        finder.apply(oneHost ? ScratchFolder.Place.THIS_HOST : ScratchFolder.Place.ALL_HOSTS);
+    List<String> options = checkedJvmOptions(program);
+    // A rank that loses its connection must not delete the classes of those that keep going.
+    if (oneHost || !keepGoing) {
+      program.scratch().map(ScratchFolder::asJvmOption).ifPresent(options::add);
+    }
+    List<String> command =
+        RankCommand.of(RankMain.class, places.mostOnOneHost(), options, program, arguments);
+    return Launcher.run(new JobPlan(places, command, style, timeout, keepGoing));
+  }
+
+  private List<String> commandOfThisRank(
+      Function<ScratchFolder.Place, Program> finder, List<String> arguments) {
+    List<String> misplaced =
+        Stream.concat(placement.given(), Stream.of("--keep-going").filter(_ -> keepGoing)).toList();
+    if (!misplaced.isEmpty()) {
+      throw new LaunchException(
+          "leave out %s: a launcher such as srun or mpiexec started this process as one rank, so it decides that"
+              .formatted(String.join(" and ", misplaced)));
+    }
+    Program program = finder.apply(ScratchFolder.Place.THIS_HOST);
+    List<String> options = checkedJvmOptions(program);
+    program.scratch().map(ScratchFolder::asJvmOption).ifPresent(options::add);
+    timeout.ifPresent(limit -> options.add("-D" + ExternalRankMain.TIMEOUT_PROPERTY + "=" + limit));
+    return RankCommand.of(ExternalRankMain.class, 1, options, program, arguments);
+  }
+
+  private List<String> checkedJvmOptions(Program program) {
     settings.read(program.classPath());
     List<String> options = new ArrayList<>(settings.asJvmOptions());
     for (String option : jvmOptions) {
@@ -55,7 +94,6 @@ final class JobOptions {
       }
       options.add(option);
     }
-    List<String> command = RankCommand.of(ranks, options, program, arguments);
-    return Launcher.run(new JobPlan(ranks, command, style, timeout, keepGoing));
+    return options;
   }
 }

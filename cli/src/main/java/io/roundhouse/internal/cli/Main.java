@@ -1,6 +1,7 @@
 package io.roundhouse.internal.cli;
 
 import io.roundhouse.internal.cli.bench.BenchCommand;
+import io.roundhouse.internal.cli.hosts.HostsException;
 import io.roundhouse.internal.cli.launch.LaunchException;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.transport.TransportException;
@@ -86,7 +87,7 @@ public final class Main {
   private static int explain(Exception failure, CommandLine command) throws Exception {
     int exitCode =
         switch (failure) {
-          case LaunchException _, SettingsException _ -> ExitCode.USAGE;
+          case LaunchException _, HostsException _, SettingsException _ -> ExitCode.USAGE;
           case TransportException _ -> ExitCode.SOFTWARE;
           default -> throw failure;
         };

@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code roundhouse run}. */
-@Command(name = "run", description = "Run a program as a job of several ranks on this host.")
+@Command(name = "run", description = "Run a program as a job of several ranks.")
 final class RunCommand implements Callable<Integer> {
   @Mixin JobOptions job = new JobOptions();
 
@@ -32,6 +32,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    return job.launch(Program.find(target, classPath), arguments, OutputStyle.PREFIXED);
+    return job.launch(
+        place -> Program.find(target, classPath, place), arguments, OutputStyle.PREFIXED);
   }
 }

@@ -20,6 +20,11 @@ class RefusalTest {
           example heat -JXmx1g                      | -J takes a JVM option
           example heat -Droundhouse.transprots=shm  | roundhouse.transports
           example heat --config missing.conf        | missing.conf
+          example heat --hosts=-V                   | is not a host name
+          example heat --hosts a --hostfile f       | not both
+          example heat --hostfile missing.txt       | the hostfile missing.txt does not exist
+          example heat --hosts localhost:2000       | 2000 slots, but the limit is 1024
+          example heat --remote-shell=              | needs a command
           example cold                              | cold
           bench speed                               | is not one of [latency, bandwidth
           bench latency --sizes 8,big               | big

@@ -2,6 +2,7 @@ package io.roundhouse.internal.cli.launch;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.roundhouse.internal.cli.hosts.Host;
 import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import io.roundhouse.internal.transport.bootstrap.RendezvousServer;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
 
 /** Runs a job: starts its ranks, waits for them, and leaves none behind. */
 public final class Launcher {
@@ -20,7 +22,12 @@ public final class Launcher {
   /** How long a rank has between SIGTERM and SIGKILL. */
   private static final Duration GRACE = Duration.ofSeconds(3);
 
+  /** By default sshd drops connections once ten are logging in. */
+  private static final int LOGINS_AT_ONCE = 8;
+
   private sealed interface Event {}
+
+  private record Started() implements Event {}
 
   private record Exited(RankProcess rank) implements Event {}
 
@@ -30,11 +37,14 @@ public final class Launcher {
   private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
   private final Terminal terminal = new Terminal(() -> events.add(new Abandoned(BROKEN_PIPE)));
   private final List<RankProcess> ranks = new ArrayList<>();
+  private final List<Integer> waiting;
+  private final JobSecret secret = JobSecret.generate();
   private final CountDownLatch ended = new CountDownLatch(1);
   private final long startNanos = System.nanoTime();
 
   private Launcher(JobPlan plan) {
     this.plan = plan;
+    waiting = new ArrayList<>(IntStream.range(0, plan.placement().ranks()).boxed().toList());
   }
 
   /** Returns 0, or the exit code of the first rank to fail. */
@@ -44,15 +54,11 @@ public final class Launcher {
 
   private int run() throws InterruptedException {
     Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "stop-ranks"));
-    JobSecret secret = JobSecret.generate();
-    try (RendezvousServer rendezvous = RendezvousServer.onLoopback(plan.ranks(), secret)) {
+    try (RendezvousServer rendezvous =
+        plan.placement().isAllOnThisHost()
+            ? RendezvousServer.onLoopback(plan.placement().ranks(), secret)
+            : RendezvousServer.onAllInterfaces(plan.placement().ranks(), secret)) {
       try {
-        for (int rank = 0; rank < plan.ranks(); rank++) {
-          RankProcess process = new RankProcess(rank, plan, rendezvous.environment(rank), terminal);
-          ranks.add(process);
-          process.sendSecret(secret);
-          process.onExit(exited -> events.add(new Exited(exited)));
-        }
         return supervise(rendezvous);
       } finally {
         stopRanks();
@@ -62,10 +68,33 @@ public final class Launcher {
     }
   }
 
+  /** Starts every waiting rank whose host can take another login. */
+  private void startRanks(RendezvousServer rendezvous) {
+    for (int rank : List.copyOf(waiting)) {
+      if (loginsTo(plan.placement().hosts().get(rank)) < LOGINS_AT_ONCE) {
+        waiting.remove(Integer.valueOf(rank));
+        RankProcess process =
+            new RankProcess(rank, plan, rendezvous.environment(rank), secret, terminal);
+        ranks.add(process);
+        process.onStart(() -> events.add(new Started()));
+        process.onExit(exited -> events.add(new Exited(exited)));
+      }
+    }
+  }
+
+  private long loginsTo(Host host) {
+    return ranks.stream()
+        .filter(rank -> !rank.hasStarted() && rank.host().name().equals(host.name()))
+        .filter(rank -> rank.process().isAlive())
+        .count();
+  }
+
   private int supervise(RendezvousServer rendezvous) throws InterruptedException {
     long timeoutNanos = plan.timeout().map(Duration::toNanos).orElse(Long.MAX_VALUE);
     int firstFailure = 0;
-    for (int running = plan.ranks(); running > 0; running--) {
+    int unfinished = plan.placement().ranks();
+    while (unfinished > 0) {
+      startRanks(rendezvous);
       switch (events.poll(timeoutNanos - (System.nanoTime() - startNanos), NANOSECONDS)) {
         case null -> {
           List<Integer> late =
@@ -77,7 +106,13 @@ public final class Launcher {
         case Abandoned(int exitCode) -> {
           return exitCode;
         }
+        case Started _ -> {}
         case Exited(RankProcess rank) -> {
+          unfinished--;
+          if (!rank.hasStarted()) {
+            // The news that it did start may still be in the pipe.
+            rank.drainOutput();
+          }
           if (rank.exitCode() != 0 && !plan.keepGoing()) {
             stopRanks();
             terminal.report(rank.describeFailure());
@@ -98,7 +133,7 @@ public final class Launcher {
   /** Ends the ranks that still run, with their children, and relays the last of all output. */
   private void stopRanks() throws InterruptedException {
     List<ProcessHandle> processes = ranks.stream().flatMap(RankProcess::family).toList();
-    processes.forEach(ProcessHandle::destroy);
+    ranks.forEach(RankProcess::askToStop);
     long deadlineNanos = System.nanoTime() + GRACE.toNanos();
     for (RankProcess rank : ranks) {
       rank.process().waitFor(deadlineNanos - System.nanoTime(), NANOSECONDS);

@@ -22,10 +22,10 @@ public record Program(String mainClass, ClassPath classPath, Optional<ScratchFol
   }
 
   /** The program that a user named: a source file, a jar, or a class on the given path. */
-  public static Program find(String target, String classPath) {
+  public static Program find(String target, String classPath, ScratchFolder.Place place) {
     ClassPath given = ClassPath.parse(classPath);
     if (target.endsWith(".java")) {
-      return SourceCompiler.compile(existing(target), given);
+      return SourceCompiler.compile(existing(target), given, place);
     }
     if (target.endsWith(".jar")) {
       Path jar = existing(target);

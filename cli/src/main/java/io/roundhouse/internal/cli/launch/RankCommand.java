@@ -1,6 +1,5 @@
 package io.roundhouse.internal.cli.launch;
 
-import io.roundhouse.internal.cli.rank.RankMain;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +33,11 @@ public final class RankCommand {
 
   /** The user's {@code jvmOptions} come after the defaults, so they win. */
   public static List<String> of(
-      int ranksOnHost, List<String> jvmOptions, Program program, List<String> arguments) {
+      Class<?> rankMain,
+      int ranksOnHost,
+      List<String> jvmOptions,
+      Program program,
+      List<String> arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(DEFAULTS);
@@ -46,11 +49,8 @@ public final class RankCommand {
       command.addAll(SPARING_COMPILER);
     }
     command.addAll(jvmOptions);
-    program
-        .scratch()
-        .ifPresent(s -> command.add("-D" + RankMain.SCRATCH_PROPERTY + "=" + s.path()));
     command.addAll(List.of("-cp", program.classPath().toString()));
-    command.addAll(List.of(RankMain.class.getName(), program.mainClass()));
+    command.addAll(List.of(rankMain.getName(), program.mainClass()));
     command.addAll(arguments);
     return List.copyOf(command);
   }

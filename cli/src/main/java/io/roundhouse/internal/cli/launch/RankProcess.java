@@ -1,36 +1,73 @@
 package io.roundhouse.internal.cli.launch;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.roundhouse.internal.cli.hosts.Host;
 import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** One rank's process on this host, and the relays of its output. */
+/** One rank's process, or the remote shell that stands for it, and the relays of its output. */
 final class RankProcess {
   private static final Map<Integer, String> SIGNAL_EXIT_CODES =
       Map.of(129, "SIGHUP", 130, "SIGINT", 134, "SIGABRT", 137, "SIGKILL", 143, "SIGTERM");
+  private static final int SSH_FAILED = 255;
 
   private final int rank;
+  private final Host host;
+  private final boolean remote;
+  private final JobSecret secret;
   private final Process process;
   private final LineRelay output;
   private final LineRelay errors;
+  private final CompletableFuture<Boolean> started = new CompletableFuture<>();
   private volatile String reason = "";
 
-  RankProcess(int rank, JobPlan plan, Map<String, String> environment, Terminal terminal) {
+  RankProcess(
+      int rank,
+      JobPlan plan,
+      Map<String, String> environment,
+      JobSecret secret,
+      Terminal terminal) {
     this.rank = rank;
-    ProcessBuilder builder = new ProcessBuilder(plan.command());
+    this.secret = secret;
+    Host place = plan.placement().hosts().get(rank);
+    Optional<RemoteShell> shell = plan.placement().shellFor(rank);
+    host = place;
+    remote = shell.isPresent();
+    ProcessBuilder builder =
+        new ProcessBuilder(shell.map(s -> s.command(place)).orElse(plan.command()));
     builder.environment().putAll(environment);
     try {
       process = builder.start();
     } catch (IOException e) {
       throw new LaunchException("cannot start rank " + rank + ": " + e.getMessage(), e);
     }
+    if (remote) {
+      String script = RemoteShell.script(Path.of("").toAbsolutePath(), environment, plan.command());
+      // A long script fills the pipe until the remote shell has connected.
+      Thread.ofPlatform().daemon().name("script-" + rank).start(() -> send(script));
+    } else {
+      sendSecret();
+    }
     String prefix = plan.style().prefix(rank);
-    output = new LineRelay("out-" + rank, process.getInputStream(), l -> terminal.out(prefix, l));
+    output =
+        new LineRelay(
+            "out-" + rank,
+            process.getInputStream(),
+            line -> {
+              // What a login script printed may be on the same line.
+              if (!hasStarted() && new String(line, UTF_8).endsWith(RemoteShell.READY)) {
+                sendSecret();
+              } else {
+                terminal.out(prefix, line);
+              }
+            });
     errors =
         new LineRelay(
             "err-" + rank,
@@ -42,14 +79,13 @@ final class RankProcess {
             });
   }
 
-  /** Standard input stays open afterwards: the rank ends itself when it closes. */
-  void sendSecret(JobSecret secret) {
-    try {
-      process.getOutputStream().write((secret.toLine() + "\n").getBytes(US_ASCII));
-      process.getOutputStream().flush();
-    } catch (IOException alreadyEnded) {
-      // Its exit code and output say why.
-    }
+  /** Whether the rank has its secret. Until then, its remote shell is still logging in. */
+  boolean hasStarted() {
+    return started.isDone();
+  }
+
+  void onStart(Runnable listener) {
+    var _ = started.thenRun(listener);
   }
 
   void onExit(Consumer<RankProcess> listener) {
@@ -60,8 +96,22 @@ final class RankProcess {
     return rank;
   }
 
+  Host host() {
+    return host;
+  }
+
+  /** A remote shell that ends without starting its rank has failed, whatever it says. */
   int exitCode() {
-    return process.exitValue();
+    return process.exitValue() == 0 && !hasStarted() ? 1 : process.exitValue();
+  }
+
+  /** A signal would end only the remote shell, so a remote rank is told on its lifeline. */
+  void askToStop() {
+    if (remote && hasStarted()) {
+      send("\n");
+    } else {
+      family().toList().forEach(ProcessHandle::destroy);
+    }
   }
 
   /** The process and all that it started. Signals sent to these leave the pipes open. */
@@ -82,13 +132,36 @@ final class RankProcess {
 
   /** Call it once the output is drained. */
   String describeFailure() {
-    String signal = SIGNAL_EXIT_CODES.get(exitCode());
-    return "rank %d failed with exit code %d%s%s"
+    if (!hasStarted()) {
+      return "cannot start rank %d on %s: the remote shell ended with exit code %d"
+          .formatted(rank, host, process.exitValue());
+    }
+    String meaning =
+        remote && exitCode() == SSH_FAILED
+            ? "from ssh, a signal or a lost connection"
+            : SIGNAL_EXIT_CODES.get(exitCode());
+    return "rank %d%s failed with exit code %d%s%s"
         .formatted(
             rank,
+            remote ? " on " + host : "",
             exitCode(),
-            signal == null ? "" : " (" + signal + ")",
+            meaning == null ? "" : " (" + meaning + ")",
             reason.isEmpty() ? "" : ": " + reason);
+  }
+
+  /** Standard input stays open afterwards: the rank ends itself when it closes. */
+  private void sendSecret() {
+    send(secret.toLine() + "\n");
+    started.complete(true);
+  }
+
+  private void send(String text) {
+    try {
+      process.getOutputStream().write(text.getBytes(Exec.ARGUMENTS));
+      process.getOutputStream().flush();
+    } catch (IOException alreadyEnded) {
+      // Its exit code and output say why.
+    }
   }
 
   private boolean keepIfReason(byte[] line) {

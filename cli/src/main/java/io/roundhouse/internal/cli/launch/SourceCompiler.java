@@ -24,7 +24,7 @@ import javax.tools.ToolProvider;
 final class SourceCompiler {
   private SourceCompiler() {}
 
-  static Program compile(Path file, ClassPath given) {
+  static Program compile(Path file, ClassPath given, ScratchFolder.Place place) {
     try {
       JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
       List<JavaFileObject> source = List.of(new SourceFile(file));
@@ -35,7 +35,7 @@ final class SourceCompiler {
       String packagePrefix = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
       Path sourceRoot = sourceRoot(file, packagePrefix);
 
-      ScratchFolder classes = ScratchFolder.create();
+      ScratchFolder classes = ScratchFolder.create(place);
       List<String> options =
           List.of(
               "-proc:none",

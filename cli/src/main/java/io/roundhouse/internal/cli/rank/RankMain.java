@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
@@ -17,9 +16,7 @@ import java.util.stream.Stream;
  * program's main method. The arguments are the program's main class, then the program's own.
  */
 public final class RankMain {
-  /** Names the job's {@link ScratchFolder}, if it has one. */
-  public static final String SCRATCH_PROPERTY = "io.roundhouse.launcher.scratch";
-
+  private static final int TERMINATED = 143;
   private static final Duration CULPRIT_HEAD_START = Duration.ofSeconds(3);
   private static final int CAUSES_EXAMINED = 16;
 
@@ -33,7 +30,10 @@ public final class RankMain {
       Thread.ofPlatform().daemon().name("roundhouse-lifeline").start(() -> endWith(lifeline));
     }
     System.setIn(InputStream.nullInputStream());
+    runProgram(arguments);
+  }
 
+  static void runProgram(String[] arguments) throws InterruptedException {
     // Exit outright on failure: the program's other threads would keep the JVM alive.
     try {
       MainMethod.invoke(
@@ -71,19 +71,28 @@ public final class RankMain {
     }
   }
 
-  /** The launcher holds the other end of this pipe, and the kernel closes it however that dies. */
+  /** What SIGTERM would do, if a remote shell passed signals on. */
+  private static void stop() {
+    ProcessHandle.current().descendants().forEach(ProcessHandle::destroy);
+    System.exit(TERMINATED);
+  }
+
+  /**
+   * The launcher holds the other end of this pipe, and the kernel closes it however that dies. Any
+   * byte on it asks the rank to stop.
+   */
   private static void endWith(InputStream lifeline) {
     try {
+      if (lifeline.read() >= 0) {
+        Thread.ofPlatform().name("roundhouse-stop").start(RankMain::stop);
+      }
       lifeline.transferTo(OutputStream.nullOutputStream());
     } catch (IOException broken) {
       // A broken lifeline means the same as a closed one.
     }
     try {
       ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-      String scratch = System.getProperty(SCRATCH_PROPERTY);
-      if (scratch != null) {
-        new ScratchFolder(Path.of(scratch)).delete();
-      }
+      ScratchFolder.ofThisRank().ifPresent(ScratchFolder::delete);
     } finally {
       Runtime.getRuntime().halt(1);
     }

@@ -6,15 +6,49 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
 /** A job's temporary folder. The launcher deletes it, or the ranks do if it was killed. */
 public record ScratchFolder(Path path) {
+  private static final String PROPERTY = "io.roundhouse.launcher.scratch";
+
+  /** Who must see the folder. */
+  public enum Place {
+    THIS_HOST,
+    ALL_HOSTS
+  }
+
   /** Creates a folder that lasts until this JVM exits and its children have ended. */
-  public static ScratchFolder create() throws IOException {
-    ScratchFolder folder = new ScratchFolder(Files.createTempDirectory("roundhouse-"));
+  public static ScratchFolder create(Place place) throws IOException {
+    ScratchFolder folder =
+        new ScratchFolder(
+            switch (place) {
+              case THIS_HOST -> Files.createTempDirectory("roundhouse-");
+              // Hosts share the working directory, but seldom /tmp.
+              case ALL_HOSTS ->
+                  Files.createDirectory(
+                      Path.of(".roundhouse-" + UUID.randomUUID()).toAbsolutePath());
+            });
     Runtime.getRuntime().addShutdownHook(new Thread(folder::deleteAfterChildren, "delete-scratch"));
     return folder;
+  }
+
+  /** Makes this a rank's {@link #ofThisRank}. */
+  public String asJvmOption() {
+    return "-D" + PROPERTY + "=" + path;
+  }
+
+  static Optional<ScratchFolder> ofThisRank() {
+    return Optional.ofNullable(System.getProperty(PROPERTY)).map(Path::of).map(ScratchFolder::new);
+  }
+
+  /** The JVM deletes these files in reverse order, and after the program's shutdown hooks. */
+  void deleteOnExit() {
+    contents().forEach(File::deleteOnExit);
   }
 
   /** A rank that is being stopped may still load classes for its shutdown hooks. */
@@ -29,16 +63,21 @@ public record ScratchFolder(Path path) {
 
   /** Several processes may do this at once, so a file that has gone is no error. */
   void delete() {
-    delete(path.toFile());
+    for (File file : contents().reversed()) {
+      var _ = file.delete();
+    }
   }
 
-  private static void delete(File file) {
-    File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
-    if (children != null) {
-      for (File child : children) {
-        delete(child);
+  /** Each folder comes before what is in it. */
+  private List<File> contents() {
+    List<File> files = new ArrayList<>(List.of(path.toFile()));
+    for (int next = 0; next < files.size(); next++) {
+      File file = files.get(next);
+      File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
+      if (children != null) {
+        files.addAll(List.of(children));
       }
     }
-    var _ = file.delete();
+    return files;
   }
 }

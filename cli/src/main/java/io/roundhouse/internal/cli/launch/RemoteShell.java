@@ -1,0 +1,59 @@
+package io.roundhouse.internal.cli.launch;
+
+import static java.util.stream.Collectors.joining;
+
+import io.roundhouse.internal.cli.hosts.Host;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Starts a rank on another host. The remote command is always plain {@code sh}, which reads a
+ * script from standard input. So no argument passes through a login shell, whose quoting rules are
+ * unknown.
+ *
+ * @param text a command as typed in a shell, to which the host and the remote command are added
+ */
+record RemoteShell(String text) {
+  /** It never prompts, and gives up on a host that has gone. */
+  static final RemoteShell SSH =
+      new RemoteShell("ssh -T -o BatchMode=yes -o ConnectTimeout=30 -o ServerAliveInterval=20");
+
+  /** The script's last word. Until then sh may read ahead, and would swallow the secret. */
+  static final String READY = "roundhouse: ready for the secret\n";
+
+  /** They decide how a JVM decodes its arguments. */
+  private static final List<String> LOCALE_VARIABLES = List.of("LANG", "LC_ALL", "LC_CTYPE");
+
+  List<String> command(Host host) {
+    return List.of("sh", "-c", "exec " + text.strip() + " \"$@\"", "sh", host.toString(), "sh");
+  }
+
+  /** One compound command, which sh reads to its end before it runs any of it. */
+  static String script(Path folder, Map<String, String> environment, List<String> command) {
+    Map<String, String> variables = new TreeMap<>(environment);
+    LOCALE_VARIABLES.forEach(name -> variables.put(name, System.getenv().getOrDefault(name, "")));
+    return """
+        {
+        cd %1$s || exit
+        [ -x %2$s ] || { printf 'there is no %%s on this host\\n' %2$s >&2; exit 127; }
+        export %3$s
+        printf %4$s
+        exec %5$s
+        }
+        """
+        .formatted(
+            quote(folder.toString()),
+            quote(command.getFirst()),
+            variables.entrySet().stream()
+                .map(variable -> variable.getKey() + "=" + quote(variable.getValue()))
+                .collect(joining(" ")),
+            quote(READY),
+            command.stream().map(RemoteShell::quote).collect(joining(" ")));
+  }
+
+  private static String quote(String word) {
+    return "'" + word.replace("'", "'\\''") + "'";
+  }
+}

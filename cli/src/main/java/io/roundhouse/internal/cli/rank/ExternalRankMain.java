@@ -1,0 +1,38 @@
+package io.roundhouse.internal.cli.rank;
+
+import java.time.Duration;
+
+/**
+ * The main class of a rank that srun, mpiexec or the like started, and will also stop. The
+ * arguments are those of {@link RankMain}.
+ */
+public final class ExternalRankMain {
+  /** How long the rank may run, if there is a limit. */
+  public static final String TIMEOUT_PROPERTY = "io.roundhouse.launcher.timeout";
+
+  private static final int TIMED_OUT = 124;
+
+  private ExternalRankMain() {}
+
+  public static void main(String[] arguments) throws InterruptedException {
+    ScratchFolder.ofThisRank().ifPresent(ScratchFolder::deleteOnExit);
+    String timeout = System.getProperty(TIMEOUT_PROPERTY);
+    if (timeout != null) {
+      Thread.ofPlatform()
+          .daemon()
+          .name("roundhouse-timeout")
+          .start(() -> exitAfter(Duration.parse(timeout)));
+    }
+    RankMain.runProgram(arguments);
+  }
+
+  private static void exitAfter(Duration timeout) {
+    try {
+      Thread.sleep(timeout);
+      System.err.println("roundhouse: timed out after " + timeout.toNanos() / 1e9 + " s");
+      System.exit(TIMED_OUT);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
