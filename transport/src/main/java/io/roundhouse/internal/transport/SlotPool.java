@@ -29,6 +29,10 @@ public final class SlotPool {
     return slots[index];
   }
 
+  public boolean anyTaken() {
+    return freeCount < slots.length;
+  }
+
   /** Takes a slot, or returns null if all are taken. */
   public @Nullable Slot acquire() {
     if (freeCount == 0) {

@@ -26,6 +26,15 @@ public abstract class TransportContract extends TransportFixture {
     link(0);
   }
 
+  /** A link may finish connecting only as both its ports are polled. */
+  private void openWorkingPair() {
+    openPair();
+    exchange(payload(0, 8));
+    Slot staged = sendChunk(aToB, 0, payload(0, 8));
+    expectChunk(b, bToA, 0, payload(0, 8));
+    aToB.recycle(staged);
+  }
+
   private void link(long epoch) {
     Pair pair = connect(a, b, epoch);
     aToB = pair.near();
@@ -210,7 +219,7 @@ public abstract class TransportContract extends TransportFixture {
 
   @Test
   void wakesForEachFrame() {
-    openPair();
+    openWorkingPair();
     for (int round = 0; round < 5; round++) {
       expectWake(b, () -> send(aToB, payload(0, 8)), () -> !b.frames.isEmpty());
       b.frames.clear();
@@ -219,7 +228,7 @@ public abstract class TransportContract extends TransportFixture {
 
   @Test
   void wakesForAChunk() {
-    openPair();
+    openWorkingPair();
     expectWake(b, () -> sendChunk(aToB, 0, payload(0, 100)), () -> !b.chunks.isEmpty());
   }
 
@@ -233,7 +242,7 @@ public abstract class TransportContract extends TransportFixture {
 
   @Test
   void staysQuietOnceDisarmed() {
-    openPair();
+    openWorkingPair();
     expectWake(b, () -> send(aToB, payload(0, 8)), () -> !b.frames.isEmpty());
     b.frames.clear();
     assertThat(b.wakesWithin(0)).isFalse();

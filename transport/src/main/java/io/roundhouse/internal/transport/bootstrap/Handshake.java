@@ -20,18 +20,18 @@ import org.jspecify.annotations.Nullable;
  *
  * This format must stay the same in every wire version, so that a mismatch can be named.
  */
-final class Handshake {
+public final class Handshake {
   /** Raise it with any change to what ranks send each other. */
-  static final int WIRE_VERSION = 1;
+  static final int WIRE_VERSION = 2;
 
   /** Stands for the rendezvous server where a rank is expected. */
   static final int SERVER = -1;
 
   /** How long a callee waits for the caller's proof. */
-  static final Duration PATIENCE = Duration.ofSeconds(30);
+  public static final Duration PATIENCE = Duration.ofSeconds(30);
 
   /** How many unproven connections a callee holds beyond one a rank. It drops the oldest. */
-  static final int SPARE_CONNECTIONS = 64;
+  public static final int SPARE_CONNECTIONS = 64;
 
   private static final int CHALLENGE_BYTES = 16;
   private static final int CLAIM_BYTES = 2 * Integer.BYTES;
@@ -55,25 +55,25 @@ final class Handshake {
     this.peer = peer;
   }
 
-  static Handshake ofCaller(JobSecret secret, int self, int callee) {
+  public static Handshake ofCaller(JobSecret secret, int self, int callee) {
     return new Handshake(secret, WIRE_VERSION, self, true, callee);
   }
 
-  static Handshake ofCallee(JobSecret secret, int self) {
+  public static Handshake ofCallee(JobSecret secret, int self) {
     return new Handshake(secret, WIRE_VERSION, self, false, SERVER);
   }
 
   /** What this end sends first. */
-  byte[] opening() {
+  public byte[] opening() {
     return challenge.clone();
   }
 
-  int expectedBytes() {
+  public int expectedBytes() {
     return peerChallenge == null ? CHALLENGE_BYTES : ANSWER_BYTES;
   }
 
   /** Takes the next {@link #expectedBytes} and returns the reply, which may be empty. */
-  byte[] receive(byte[] bytes) {
+  public byte[] receive(byte[] bytes) {
     if (peerChallenge == null) {
       peerChallenge = bytes.clone();
       return calling ? answer(bytes) : new byte[0];
@@ -102,17 +102,17 @@ final class Handshake {
     }
   }
 
-  boolean isProven() {
+  public boolean isProven() {
     return proven;
   }
 
   /** A callee knows this only once it is proven. */
-  int peer() {
+  public int peer() {
     return peer;
   }
 
   /** Called after the last reply is sent, so that both ends learn of a mismatch. */
-  void requireSameVersion() {
+  public void requireSameVersion() {
     if (peerVersion != version) {
       throw new TransportException(
           "%s speaks wire version %d but %s speaks %d (use one Roundhouse release for the whole job)"

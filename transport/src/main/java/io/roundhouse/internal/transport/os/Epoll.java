@@ -25,11 +25,17 @@ public final class Epoll implements AutoCloseable {
   private static final Libc WAIT = Libc.returningInt("epoll_wait");
 
   private final MemorySegment events = Arena.ofAuto().allocate(MAX_EVENTS * EVENT_BYTES, 8);
+  private final MemorySegment change = Arena.ofAuto().allocate(EVENT_BYTES, 8);
   private final int epoll;
   private boolean closed;
 
   public Epoll() {
     epoll = CREATE.checkInt(CREATE.call(Libc.CLOEXEC));
+  }
+
+  /** Readable while {@link #await} has something to report. */
+  public int descriptor() {
+    return epoll;
   }
 
   /** Reports the descriptor while it is readable, has failed or has been hung up on. */
@@ -78,12 +84,9 @@ public final class Epoll implements AutoCloseable {
     return WAIT.callOnce(epoll, events.address(), MAX_EVENTS, timeoutMillis, 0, 0);
   }
 
-  private void control(int operation, int descriptor, int interest) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment event = arena.allocate(EVENT_BYTES, 8);
-      event.set(JAVA_INT, 0, interest);
-      event.set(JAVA_INT, DATA_OFFSET, descriptor);
-      CONTROL.check(CONTROL.call(epoll, operation, descriptor, event.address()));
-    }
+  private synchronized void control(int operation, int descriptor, int interest) {
+    change.set(JAVA_INT, 0, interest);
+    change.set(JAVA_INT, DATA_OFFSET, descriptor);
+    CONTROL.check(CONTROL.call(epoll, operation, descriptor, change.address()));
   }
 }

@@ -6,7 +6,10 @@ import java.lang.foreign.MemorySegment;
 public final class Errno {
   static final int EINTR = 4;
   static final int EAGAIN = 11;
+  static final int EADDRINUSE = 98;
+  static final int ECONNABORTED = 103;
   static final int ECONNRESET = 104;
+  static final int EINPROGRESS = 115;
   private static final int EMFILE = 24;
 
   private static final Libc STRERROR = Libc.returningLong("strerror");

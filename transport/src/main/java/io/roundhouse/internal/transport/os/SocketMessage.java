@@ -10,12 +10,12 @@ import java.util.List;
 
 /** A struct msghdr with one buffer and at most one struct cmsghdr, which carries descriptors. */
 final class SocketMessage {
-  private static final long MSG_IOV = 16;
-  private static final long MSG_IOVLEN = 24;
+  static final long MSG_IOV = 16;
+  static final long MSG_IOVLEN = 24;
   private static final long MSG_CONTROL = 32;
   private static final long MSG_CONTROLLEN = 40;
   private static final long MSG_FLAGS = 48;
-  private static final long MSGHDR_BYTES = 56;
+  static final long MSGHDR_BYTES = 56;
 
   private static final long CMSG_LEN = 0;
   private static final long CMSG_LEVEL = 8;

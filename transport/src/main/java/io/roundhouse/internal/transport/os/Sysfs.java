@@ -14,6 +14,11 @@ public final class Sysfs {
     return number(deviceClass, device, "device/numa_node").orElse(PortReport.UNKNOWN_NODE);
   }
 
+  /** A network interface's nominal rate, or 0 if unknown. */
+  public static long bitsPerSecond(String networkInterface) {
+    return Math.max(0, number("net", networkInterface, "speed").orElse(0)) * 1_000_000L;
+  }
+
   private static OptionalInt number(String deviceClass, String device, String attribute) {
     try {
       Path file = Path.of("/sys/class", deviceClass, device, attribute);

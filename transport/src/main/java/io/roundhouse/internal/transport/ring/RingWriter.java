@@ -10,6 +10,9 @@ import java.lang.foreign.MemorySegment;
  * peer's ring, until the peer's credit covers it.
  */
 public final class RingWriter {
+  /** So many bytes lie before each frame in the mirror. They start with its length, an int. */
+  public static final int HEADER_BYTES = RingLayout.HEADER_BYTES;
+
   /** In place of a length: the next record starts the next lap. */
   private static final int SKIPPED_TAIL = -1;
 
@@ -83,14 +86,25 @@ public final class RingWriter {
   public void forEachUnacknowledged(FrameVisitor visitor) {
     long position = credited;
     while (position < committed) {
-      int length = mirror.get(JAVA_INT, layout.offset(position));
-      if (length == SKIPPED_TAIL) {
-        position = layout.nextLap(position);
-      } else {
-        long offset = layout.frameOffset(position);
-        position = layout.end(position, length);
-        visitor.visit(offset, length, position);
-      }
+      position = visitNext(position, visitor);
     }
+  }
+
+  /** The end of the last committed frame. */
+  public long committed() {
+    return committed;
+  }
+
+  /** Visits the committed frame that follows a position, and returns its end. */
+  public long visitNext(long position, FrameVisitor visitor) {
+    long start = lengthAt(position) == SKIPPED_TAIL ? layout.nextLap(position) : position;
+    int length = lengthAt(start);
+    long end = layout.end(start, length);
+    visitor.visit(layout.frameOffset(start), length, end);
+    return end;
+  }
+
+  private int lengthAt(long position) {
+    return mirror.get(JAVA_INT, layout.offset(position));
   }
 }

@@ -1,0 +1,54 @@
+package io.roundhouse.internal.transport.tcp;
+
+import io.roundhouse.internal.transport.LinkOffer;
+import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.os.InetAddresses;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where one end of a link listens, and its sizes. */
+record TcpOffer(long epoch, int ringBytes, int slotBytes, int slots, InetSocketAddress endpoint) {
+  /** The words before the address, which takes one more for each of its bytes. */
+  private static final int FIXED_WORDS = 5;
+
+  static TcpOffer from(LinkOffer offer) {
+    List<Long> words = offer.words();
+    try {
+      byte[] address = new byte[words.size() - FIXED_WORDS];
+      for (int index = 0; index < address.length; index++) {
+        address[index] = words.get(FIXED_WORDS + index).byteValue();
+      }
+      return new TcpOffer(
+          words.get(0),
+          words.get(1).intValue(),
+          words.get(2).intValue(),
+          words.get(3).intValue(),
+          new InetSocketAddress(InetAddresses.of(address), words.get(4).intValue()));
+    } catch (IllegalArgumentException | NegativeArraySizeException e) {
+      throw new TransportException("the other end's offer is not one for TCP: " + words, e);
+    }
+  }
+
+  LinkOffer toOffer() {
+    List<Long> words = new ArrayList<>();
+    for (long word : new long[] {epoch, ringBytes, slotBytes, slots, endpoint.getPort()}) {
+      words.add(word);
+    }
+    for (byte part : endpoint.getAddress().getAddress()) {
+      words.add((long) part);
+    }
+    return new LinkOffer(words, List.of());
+  }
+
+  void requireFits(TcpOffer other, int peer) {
+    if (epoch != other.epoch || ringBytes != other.ringBytes || slotBytes != other.slotBytes) {
+      throw new TransportException(
+          "rank %d offers %s, but this end has %s".formatted(peer, other.terms(), terms()));
+    }
+  }
+
+  private String terms() {
+    return "rings of %d bytes and slots of %d in epoch %d".formatted(ringBytes, slotBytes, epoch);
+  }
+}
