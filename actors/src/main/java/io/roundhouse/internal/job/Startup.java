@@ -67,7 +67,7 @@ public final class Startup {
     Devices devices = new Devices();
     resources.add(devices::close);
     devices.open(settings, options, /* oneHost= */ true);
-    ControlPlane control = ControlPlane.open(bootstrap.rank(), bootstrap.secret());
+    ControlPlane control = ControlPlane.open(bootstrap.rank(), bootstrap.secret(), List.of());
     resources.add(control::close);
     Roster roster = meet(devices, control);
 

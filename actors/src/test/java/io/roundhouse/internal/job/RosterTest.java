@@ -21,7 +21,7 @@ class RosterTest {
   private static Card card(String host, String setting, PortAddress... rails) {
     Card card =
         new Card(
-            new ControlAddress(host, "socket"),
+            new ControlAddress(host, "socket", List.of()),
             List.of(rails),
             new TreeMap<>(Map.of("key", setting)),
             "verbs: no device");

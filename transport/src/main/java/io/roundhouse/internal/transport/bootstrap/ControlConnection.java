@@ -3,6 +3,8 @@ package io.roundhouse.internal.transport.bootstrap;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.Descriptors;
 import io.roundhouse.internal.transport.os.Epoll;
+import io.roundhouse.internal.transport.os.StreamSocket;
+import io.roundhouse.internal.transport.os.TcpSocket;
 import io.roundhouse.internal.transport.os.UnixSocket;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -16,18 +18,19 @@ import org.jspecify.annotations.Nullable;
  * TransportException} has found the connection broken.
  */
 final class ControlConnection {
-  private final UnixSocket socket;
+  private final StreamSocket socket;
   private final Handshake handshake;
   private final Epoll epoll;
   private final Queue<ControlMessage> outgoing = new ArrayDeque<>();
   private final List<Integer> descriptors = new ArrayList<>();
   private final ByteBuffer header = ByteBuffer.allocate(ControlMessage.HEADER_BYTES);
+  private final ByteBuffer choice = ByteBuffer.allocate(1);
   private ByteBuffer greeting;
   private @Nullable ByteBuffer body;
   private boolean awaitingRoom;
 
   /** Takes over the socket, and has the epoll set watch it. */
-  ControlConnection(UnixSocket socket, Handshake handshake, Epoll epoll) {
+  ControlConnection(StreamSocket socket, Handshake handshake, Epoll epoll) {
     this.socket = socket;
     this.handshake = handshake;
     this.epoll = epoll;
@@ -58,6 +61,29 @@ final class ControlConnection {
       flush();
     }
     return handshake.isProven();
+  }
+
+  /**
+   * A TCP caller may prove itself on several connections and keep one. It says which with one byte,
+   * so that the callee neither sends on the others nor takes their end for the caller's.
+   */
+  void choose() {
+    outgoing.add(ControlMessage.unframed(new byte[1]));
+    flush();
+  }
+
+  /** Whether the proven caller keeps this connection. */
+  boolean isChosen() {
+    return !crossesHosts() || fill(choice, 0);
+  }
+
+  boolean crossesHosts() {
+    return socket instanceof TcpSocket;
+  }
+
+  /** Whether closing now could lose bytes that the kernel has taken. */
+  boolean hasUndelivered() {
+    return socket instanceof TcpSocket tcp && tcp.hasUnacknowledged();
   }
 
   /** Returns the next message's body and descriptors, or null until all of it has come. */

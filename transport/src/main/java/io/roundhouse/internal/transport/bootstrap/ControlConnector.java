@@ -2,16 +2,15 @@ package io.roundhouse.internal.transport.bootstrap;
 
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.Epoll;
+import io.roundhouse.internal.transport.os.StreamSocket;
 import io.roundhouse.internal.transport.os.UnixSocket;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 
 /** Dials and accepts control connections, and keeps them until their peers are proven. */
@@ -27,44 +26,62 @@ final class ControlConnector {
   private record Stranger(ControlConnection connection, long deadlineNanos) {}
 
   /** A callee hangs up on a rank that stalls or is crowded out, so one hang-up proves nothing. */
-  private static final int DIAL_ATTEMPTS = 3;
+  static final int DIAL_ATTEMPTS = 3;
 
-  private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+  private static final Duration RETRY = Duration.ofMillis(10);
 
   private final int rank;
   private final JobSecret secret;
   private final List<ControlAddress> ranks;
-  private final UnixSocket listener;
+  private final List<StreamSocket> listeners;
   private final Epoll epoll;
+  private final ControlTimers timers;
   private final Duration patience;
   private final Map<Integer, Dial> dials = new HashMap<>();
   private final SequencedMap<Integer, Stranger> strangers = new LinkedHashMap<>();
-  private final List<Runnable> retries = new ArrayList<>();
-  private long retryNanos;
+  private final Map<Integer, ControlRace> races = new HashMap<>();
   private boolean warned;
 
   ControlConnector(
       int rank,
       JobSecret secret,
       List<ControlAddress> ranks,
-      UnixSocket listener,
+      List<StreamSocket> listeners,
       Epoll epoll,
+      ControlTimers timers,
       Duration patience) {
     this.rank = rank;
     this.secret = secret;
     this.ranks = ranks;
-    this.listener = listener;
+    this.listeners = listeners;
+    this.timers = timers;
     this.epoll = epoll;
     this.patience = patience;
-    epoll.add(listener.descriptor());
+    listeners.forEach(listener -> epoll.add(listener.descriptor()));
   }
 
   void dial(int peer, Outcomes outcomes) {
     if (ranks.get(peer).host().equals(ranks.get(rank).host())) {
       dial(peer, 1, outcomes);
     } else {
-      outcomes.onDialFailed(peer, "it is on another host, and control sockets reach only this one");
+      ControlRace race =
+          new ControlRace(
+              peer,
+              ranks.get(peer).endpoints(),
+              () -> Handshake.ofCaller(secret, rank, peer),
+              epoll,
+              timers,
+              outcomes);
+      races.put(peer, race);
+      race.start(patience);
     }
+  }
+
+  /** Whether the peer has proved itself on a connection that it may yet choose. */
+  boolean awaitsChoiceOf(int peer) {
+    return strangers.values().stream()
+        .map(stranger -> stranger.connection.handshake())
+        .anyMatch(handshake -> handshake.isProven() && handshake.peer() == peer);
   }
 
   /**
@@ -72,6 +89,7 @@ final class ControlConnector {
    * so the connection is returned.
    */
   Optional<ControlConnection> finishDial(int peer) {
+    Optional.ofNullable(races.remove(peer)).ifPresent(ControlRace::cancel);
     for (Dial dial : List.copyOf(dials.values())) {
       ControlConnection connection = dial.connection;
       if (connection.handshake().peer() == peer) {
@@ -98,15 +116,26 @@ final class ControlConnector {
       advance(dial, outcomes);
     } else if (stranger != null) {
       advance(stranger, outcomes);
-    } else if (descriptor == listener.descriptor()) {
-      accept(outcomes);
+    } else {
+      listeners.stream()
+          .filter(listener -> listener.descriptor() == descriptor)
+          .findAny()
+          .ifPresentOrElse(listener -> accept(listener, outcomes), () -> advanceRace(descriptor));
     }
+  }
+
+  private void advanceRace(int descriptor) {
+    races.values().removeIf(ControlRace::isOver);
+    races.values().stream()
+        .filter(race -> race.owns(descriptor))
+        .findAny()
+        .ifPresent(race -> race.onReady(descriptor));
   }
 
   /** How long until {@link #runTimers} has work: {@link Long#MAX_VALUE} if it has none. */
   long nanosUntilTimer() {
     long now = System.nanoTime();
-    long nanos = retries.isEmpty() ? Long.MAX_VALUE : retryNanos - now;
+    long nanos = timers.nanosUntilDue();
     return strangers.isEmpty() ? nanos : Math.min(nanos, oldestStranger().deadlineNanos - now);
   }
 
@@ -115,14 +144,11 @@ final class ControlConnector {
     while (!strangers.isEmpty() && oldestStranger().deadlineNanos - now <= 0) {
       drop(oldestStranger());
     }
-    if (!retries.isEmpty() && retryNanos - now <= 0) {
-      List<Runnable> due = List.copyOf(retries);
-      retries.clear();
-      due.forEach(Runnable::run);
-    }
+    timers.runDue();
   }
 
   void close() {
+    races.values().forEach(ControlRace::cancel);
     dials.values().forEach(dial -> dial.connection.close());
     strangers.values().forEach(stranger -> stranger.connection.close());
   }
@@ -132,7 +158,7 @@ final class ControlConnector {
     try {
       UnixSocket socket = UnixSocket.connect(ranks.get(peer).socketName());
       if (socket == null) {
-        retry(() -> dial(peer, attempt, outcomes));
+        timers.after(RETRY, () -> dial(peer, attempt, outcomes));
         return;
       }
       Handshake handshake = Handshake.ofCaller(secret, rank, peer);
@@ -156,7 +182,7 @@ final class ControlConnector {
       connection.close();
       int peer = connection.handshake().peer();
       if (dial.attempt < DIAL_ATTEMPTS) {
-        retry(() -> dial(peer, dial.attempt + 1, outcomes));
+        timers.after(RETRY, () -> dial(peer, dial.attempt + 1, outcomes));
       } else {
         outcomes.onDialFailed(
             peer, "the handshake failed, as it does if the secrets differ: " + e.getMessage());
@@ -167,16 +193,16 @@ final class ControlConnector {
     outcomes.onProven(connection);
   }
 
-  private void accept(Outcomes outcomes) {
+  private void accept(StreamSocket listener, Outcomes outcomes) {
     ControlConnection connection;
     try {
-      UnixSocket socket = listener.accept();
+      StreamSocket socket = listener.accept();
       if (socket == null) {
         return;
       }
       connection = new ControlConnection(socket, Handshake.ofCallee(secret, rank), epoll);
     } catch (TransportException e) {
-      pauseAccepting(e);
+      pauseAccepting(listener, e);
       return;
     }
     if (strangers.size() >= ranks.size() + Handshake.SPARE_CONNECTIONS) {
@@ -188,19 +214,19 @@ final class ControlConnector {
   }
 
   /** Out of descriptors, the listener stays readable and would keep the thread spinning. */
-  private void pauseAccepting(TransportException cause) {
+  private void pauseAccepting(StreamSocket listener, TransportException cause) {
     if (!warned) {
       warned = true;
       LoggerFactory.getLogger(ControlPlane.class)
           .warn("rank {} cannot take control connections for now: {}", rank, cause.getMessage());
     }
     epoll.remove(listener.descriptor());
-    retry(() -> epoll.add(listener.descriptor()));
+    timers.after(RETRY, () -> epoll.add(listener.descriptor()));
   }
 
   private void advance(Stranger stranger, Outcomes outcomes) {
     try {
-      if (!stranger.connection.shakeHands()) {
+      if (!stranger.connection.shakeHands() || !stranger.connection.isChosen()) {
         return;
       }
     } catch (TransportException notOneOfUs) {
@@ -218,12 +244,5 @@ final class ControlConnector {
   private void drop(Stranger stranger) {
     strangers.remove(stranger.connection.descriptor());
     stranger.connection.close();
-  }
-
-  private void retry(Runnable action) {
-    if (retries.isEmpty()) {
-      retryNanos = System.nanoTime() + RETRY_NANOS;
-    }
-    retries.add(action);
   }
 }

@@ -20,6 +20,10 @@ final class ControlPeer {
   final Queue<ControlMessage> waiting = new ArrayDeque<>();
 
   boolean dialled;
+
+  /** One connection has ended, and its last messages may still come on the other. */
+  boolean leaving;
+
   boolean lost;
 
   ControlPeer(int rank) {

@@ -1,10 +1,15 @@
 package io.roundhouse.internal.transport.bootstrap;
 
+import io.roundhouse.internal.transport.ListenAddress;
 import io.roundhouse.internal.transport.os.Epoll;
 import io.roundhouse.internal.transport.os.EventFd;
+import io.roundhouse.internal.transport.os.StreamSocket;
+import io.roundhouse.internal.transport.os.TcpSocket;
 import io.roundhouse.internal.transport.os.UnixSocket;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntConsumer;
@@ -16,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ControlPlane implements AutoCloseable {
   public static final int MAX_MESSAGE_BYTES = 1 << 20;
+
+  /** No event tells that another host has acknowledged everything, so closing asks this often. */
+  private static final long DELIVERY_CHECK_NANOS = 2_000_000;
 
   /** Called on the control thread, and no more once {@link #close} has begun. */
   public interface Listener {
@@ -31,7 +39,7 @@ public final class ControlPlane implements AutoCloseable {
 
   /**
    * @param backlog the kernel lowers it to its own limit
-   * @param handshake how long a connection may stay unproven
+   * @param handshake how long a connection may stay unproven, and another host be dialled
    * @param flush how long {@link #close} tries to send what is queued
    */
   record Limits(int backlog, Duration handshake, Duration flush) {
@@ -43,26 +51,26 @@ public final class ControlPlane implements AutoCloseable {
   private final int rank;
   private final JobSecret secret;
   private final Limits limits;
-  private final ControlAddress address = ControlAddress.fresh();
-  private final UnixSocket socket;
+  private final ControlAddress address;
+  private final List<StreamSocket> listeners = new ArrayList<>();
   private final Epoll epoll;
   private final EventFd doorbell;
 
   // Guarded by this.
   private final List<Send> sends = new ArrayList<>();
   private @Nullable Thread thread;
-  private int size;
+  private List<ControlAddress> ranks = List.of();
 
   private volatile boolean closing;
 
-  private ControlPlane(int rank, JobSecret secret, Limits limits) {
+  private ControlPlane(int rank, JobSecret secret, List<ListenAddress> addresses, Limits limits) {
     this.rank = rank;
     this.secret = secret;
     this.limits = limits;
     List<Runnable> undo = new ArrayList<>();
     try {
-      socket = UnixSocket.listen(address.socketName(), limits.backlog);
-      undo.add(socket::close);
+      undo.add(() -> listeners.forEach(StreamSocket::close));
+      address = listen(addresses);
       epoll = new Epoll();
       undo.add(epoll::close);
       doorbell = new EventFd();
@@ -72,13 +80,31 @@ public final class ControlPlane implements AutoCloseable {
     }
   }
 
-  /** Starts listening. Peers that connect wait until {@link #start}. */
-  public static ControlPlane open(int rank, JobSecret secret) {
-    return open(rank, secret, Limits.DEFAULT);
+  private ControlAddress listen(List<ListenAddress> addresses) {
+    // Nobody else can have taken a random name first.
+    String name = "roundhouse-" + HexFormat.of().formatHex(JobSecret.randomBytes(16));
+    listeners.add(UnixSocket.listen(name, limits.backlog));
+    List<InetSocketAddress> endpoints = new ArrayList<>();
+    for (ListenAddress each : addresses) {
+      TcpSocket socket = TcpSocket.listen(each, limits.backlog);
+      listeners.add(socket);
+      endpoints.add(new InetSocketAddress(each.advertised(), socket.localPort()));
+    }
+    return new ControlAddress(ControlAddress.thisHost(), name, List.copyOf(endpoints));
   }
 
-  static ControlPlane open(int rank, JobSecret secret, Limits limits) {
-    return new ControlPlane(rank, secret, limits);
+  /**
+   * Starts listening. Peers that connect wait until {@link #start}.
+   *
+   * @param addresses where other hosts reach this rank by TCP, in the order that they should try
+   */
+  public static ControlPlane open(int rank, JobSecret secret, List<ListenAddress> addresses) {
+    return open(rank, secret, addresses, Limits.DEFAULT);
+  }
+
+  static ControlPlane open(
+      int rank, JobSecret secret, List<ListenAddress> addresses, Limits limits) {
+    return new ControlPlane(rank, secret, addresses, limits);
   }
 
   public ControlAddress address() {
@@ -90,11 +116,13 @@ public final class ControlPlane implements AutoCloseable {
       throw new IllegalStateException("the control plane is started or closed");
     }
     Objects.checkIndex(rank, ranks.size());
-    size = ranks.size();
+    this.ranks = List.copyOf(ranks);
     epoll.add(doorbell.descriptor());
+    ControlTimers timers = new ControlTimers();
     ControlConnector connector =
-        new ControlConnector(rank, secret, List.copyOf(ranks), socket, epoll, limits.handshake);
-    ControlRouter router = new ControlRouter(size, connector, listener, () -> closing);
+        new ControlConnector(rank, secret, this.ranks, listeners, epoll, timers, limits.handshake);
+    ControlRouter router =
+        new ControlRouter(ranks.size(), connector, timers, listener, () -> closing);
     thread =
         Thread.ofPlatform()
             .daemon()
@@ -106,7 +134,7 @@ public final class ControlPlane implements AutoCloseable {
    * Queues a message without blocking, and connects on first use. Each peer gets its messages in
    * order. One for a lost peer, or sent after {@link #close}, is dropped.
    *
-   * @param descriptors they are duplicated, so they stay the caller's
+   * @param descriptors they are duplicated, so they stay the caller's; only for this host
    */
   public synchronized void send(int peer, byte[] message, List<Integer> descriptors) {
     if (message.length > MAX_MESSAGE_BYTES || descriptors.size() > UnixSocket.MAX_DESCRIPTORS) {
@@ -124,8 +152,12 @@ public final class ControlPlane implements AutoCloseable {
     if (thread == null) {
       throw new IllegalStateException("the control plane is not started");
     }
-    sends.add(
-        new Send(Objects.checkIndex(peer, size), ControlMessage.framed(message, descriptors)));
+    boolean sameHost = ranks.get(peer).host().equals(ranks.get(rank).host());
+    if (!sameHost && !descriptors.isEmpty()) {
+      throw new IllegalArgumentException(
+          "descriptors cannot go to rank " + peer + " on another host");
+    }
+    sends.add(new Send(peer, ControlMessage.framed(message, descriptors)));
     if (sends.size() == 1) {
       doorbell.signal();
     }
@@ -176,8 +208,8 @@ public final class ControlPlane implements AutoCloseable {
       }
       routeSends(router);
       long deadline = System.nanoTime() + limits.flush.toNanos();
-      while (router.hasUnsent() && deadline - System.nanoTime() > 0) {
-        turn(connector, onReady, deadline - System.nanoTime());
+      while ((router.hasUnsent() || router.hasUndelivered()) && deadline - System.nanoTime() > 0) {
+        turn(connector, onReady, DELIVERY_CHECK_NANOS);
       }
     } finally {
       router.close();
@@ -209,7 +241,7 @@ public final class ControlPlane implements AutoCloseable {
   private synchronized void release() {
     closing = true;
     sends.forEach(send -> send.message.closeDescriptors());
-    socket.close();
+    listeners.forEach(StreamSocket::close);
     doorbell.close();
     epoll.close();
   }

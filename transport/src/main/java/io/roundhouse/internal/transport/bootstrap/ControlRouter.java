@@ -1,6 +1,7 @@
 package io.roundhouse.internal.transport.bootstrap;
 
 import io.roundhouse.internal.transport.TransportException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,8 +12,12 @@ import org.slf4j.LoggerFactory;
 final class ControlRouter implements ControlConnector.Outcomes {
   private static final int MESSAGES_PER_TURN = 64;
 
+  /** How long the last messages of a lost peer may take on its other TCP connection. */
+  private static final Duration STRAGGLING = Duration.ofSeconds(1);
+
   private final int size;
   private final ControlConnector connector;
+  private final ControlTimers timers;
   private final ControlPlane.Listener listener;
   private final BooleanSupplier closing;
   private final Map<Integer, ControlPeer> peers = new HashMap<>();
@@ -21,17 +26,19 @@ final class ControlRouter implements ControlConnector.Outcomes {
   ControlRouter(
       int size,
       ControlConnector connector,
+      ControlTimers timers,
       ControlPlane.Listener listener,
       BooleanSupplier closing) {
     this.size = size;
     this.connector = connector;
+    this.timers = timers;
     this.listener = listener;
     this.closing = closing;
   }
 
   void send(int rank, ControlMessage message) {
     ControlPeer peer = peer(rank);
-    if (peer.lost) {
+    if (peer.lost || peer.leaving) {
       message.closeDescriptors();
       return;
     }
@@ -53,8 +60,7 @@ final class ControlRouter implements ControlConnector.Outcomes {
     try {
       deliver(connection, MESSAGES_PER_TURN);
     } catch (TransportException e) {
-      discard(peer, connection);
-      lose(peer, String.valueOf(e.getMessage()));
+      onEnded(peer, connection, String.valueOf(e.getMessage()));
     }
     flush(peer);
   }
@@ -91,6 +97,10 @@ final class ControlRouter implements ControlConnector.Outcomes {
     return peers.values().stream().anyMatch(ControlPeer::hasUnsent);
   }
 
+  boolean hasUndelivered() {
+    return connections.values().stream().anyMatch(ControlConnection::hasUndelivered);
+  }
+
   void close() {
     connections.values().forEach(ControlConnection::close);
     peers.values().forEach(ControlPeer::dropWaiting);
@@ -110,7 +120,28 @@ final class ControlRouter implements ControlConnector.Outcomes {
     try {
       connection.flush();
     } catch (TransportException e) {
-      lose(peer, "the connection was closed: " + e.getMessage());
+      deliverRest(connection);
+      onEnded(peer, connection, "the connection was closed: " + e.getMessage());
+    }
+  }
+
+  private void onEnded(ControlPeer peer, ControlConnection connection, String cause) {
+    discard(peer, connection);
+    if (connection.crossesHosts()
+        && (!peer.connections.isEmpty() || connector.awaitsChoiceOf(peer.rank))) {
+      peer.leaving = true;
+      peer.dropWaiting();
+      timers.after(STRAGGLING, () -> lose(peer, cause));
+    } else {
+      lose(peer, cause);
+    }
+  }
+
+  private void deliverRest(ControlConnection connection) {
+    try {
+      deliver(connection, Integer.MAX_VALUE);
+    } catch (TransportException endOfStream) {
+      // The first cause is the one to report.
     }
   }
 
@@ -138,11 +169,7 @@ final class ControlRouter implements ControlConnector.Outcomes {
     // Whatever the peer sent before it went is already here, though perhaps on another connection.
     connector.finishDial(peer.rank).ifPresent(peer.connections::add);
     for (ControlConnection connection : List.copyOf(peer.connections)) {
-      try {
-        deliver(connection, Integer.MAX_VALUE);
-      } catch (TransportException endOfStream) {
-        // The first cause is the one to report.
-      }
+      deliverRest(connection);
       discard(peer, connection);
     }
     if (!closing.getAsBoolean()) {

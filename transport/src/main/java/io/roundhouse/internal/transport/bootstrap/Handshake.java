@@ -102,6 +102,11 @@ public final class Handshake {
     }
   }
 
+  /** Whether the other end has sent its challenge. */
+  public boolean isChallenged() {
+    return peerChallenge != null;
+  }
+
   public boolean isProven() {
     return proven;
   }

@@ -25,7 +25,6 @@ final class Greeting {
   private final ByteBuffer purpose = ByteBuffer.allocate(PURPOSE_BYTES);
   private final Queue<ByteBuffer> outgoing = new ArrayDeque<>();
   private ByteBuffer incoming;
-  private boolean answered;
 
   private Greeting(TcpSocket socket, Sockets sockets, Handshake handshake, boolean calling) {
     this.socket = socket;
@@ -55,7 +54,6 @@ final class Greeting {
   boolean advance() {
     flush();
     while (!handshake.isProven() && fill(incoming)) {
-      answered = true;
       outgoing.add(ByteBuffer.wrap(handshake.receive(incoming.array())));
       incoming = ByteBuffer.allocate(handshake.expectedBytes());
       if (calling && handshake.isProven()) {
@@ -72,7 +70,7 @@ final class Greeting {
 
   /** Whether something listens at the other end, but has not proved to be the rank wanted. */
   boolean isInDoubt() {
-    return answered && !handshake.isProven();
+    return handshake.isChallenged() && !handshake.isProven();
   }
 
   TcpSocket socket() {

@@ -28,7 +28,9 @@ final class TcpPort implements Port {
   private static final int FEW_LINKS = 2;
 
   /** How often epoll is asked while nothing but frames is expected. */
-  private static final int POLLS_PER_SWEEP = 256;
+  private static final int POLLS_PER_SWEEP = 32;
+
+  private static final int POLLS_PER_SWEEP_WITHOUT_LINKS = 1024;
 
   private final PortOptions options;
   private final Subnet subnet;
@@ -104,7 +106,7 @@ final class TcpPort implements Port {
 
   private int pollSockets(PortListener listener) {
     if (--pollsUntilSweep < 0 || !expectsOnlyFewFrames()) {
-      pollsUntilSweep = POLLS_PER_SWEEP;
+      pollsUntilSweep = live.isEmpty() ? POLLS_PER_SWEEP_WITHOUT_LINKS : POLLS_PER_SWEEP;
       acceptor.dropOverdue();
       return sockets.poll(listener);
     }

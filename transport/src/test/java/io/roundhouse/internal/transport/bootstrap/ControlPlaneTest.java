@@ -9,6 +9,7 @@ import io.roundhouse.internal.transport.bootstrap.ControlPlane.Limits;
 import io.roundhouse.internal.transport.os.Descriptors;
 import io.roundhouse.internal.transport.os.Epoll;
 import io.roundhouse.internal.transport.os.EventFd;
+import io.roundhouse.internal.transport.os.StreamSocket;
 import io.roundhouse.internal.transport.os.UnixSocket;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
@@ -167,7 +168,7 @@ class ControlPlaneTest {
   @Test
   void aWrongSecretReachesNoListener() throws InterruptedException {
     open(1, PATIENT);
-    planes.add(ControlPlane.open(1, JobSecret.generate()));
+    planes.add(ControlPlane.open(1, JobSecret.generate(), List.of()));
     ControlInbox honest = start(0);
     ControlInbox impostor = start(1);
     planes.get(1).send(0, bytes(1), List.of());
@@ -240,7 +241,7 @@ class ControlPlaneTest {
 
   private void open(int size, Limits limits) {
     for (int rank = 0; rank < size; rank++) {
-      planes.add(ControlPlane.open(rank, secret, limits));
+      planes.add(ControlPlane.open(rank, secret, List.of(), limits));
     }
   }
 
@@ -266,7 +267,7 @@ class ControlPlaneTest {
     }
   }
 
-  private static void expectHangUp(UnixSocket socket) {
+  static void expectHangUp(StreamSocket socket) {
     try (Epoll epoll = new Epoll()) {
       epoll.add(socket.descriptor());
       assertThatThrownBy(
