@@ -1,8 +1,18 @@
 package io.roundhouse;
 
+import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import io.roundhouse.internal.job.Startup;
+import io.roundhouse.internal.transport.bootstrap.Bootstrap;
+import io.roundhouse.internal.transport.bootstrap.Bootstraps;
 import io.roundhouse.testkit.LocalCluster;
 import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /** Clusters and data for tests. The lab picks the transport with a system property. */
@@ -18,13 +28,44 @@ final class Clusters {
 
   /** The timeout allows for emulation. */
   static LocalCluster of(int ranks, String settings) {
-    return LocalCluster.of(ranks)
-        .withConfig(ConfigFactory.parseString("roundhouse {\n" + settings + "\n}"))
-        .withTimeout(Duration.ofMinutes(3));
+    return LocalCluster.of(ranks).withConfig(parse(settings)).withTimeout(Duration.ofMinutes(3));
   }
 
   static LocalCluster of(int ranks) {
     return of(ranks, "");
+  }
+
+  /** Runs ranks that start with some of the library's test hooks bound. */
+  static void runScoped(
+      ScopedValue.Carrier hooks, int ranks, String settings, LocalCluster.Program program)
+      throws Exception {
+    Config config = parse(settings).withFallback(ConfigFactory.load());
+    ExecutorService threads = Executors.newCachedThreadPool();
+    CompletionService<Object> finished = new ExecutorCompletionService<>(threads);
+    try {
+      for (Bootstrap bootstrap : Bootstraps.inProcess(ranks)) {
+        var unused =
+            finished.submit(
+                () -> {
+                  try (Roundhouse job =
+                      hooks
+                          .where(Startup.BOOTSTRAP, bootstrap)
+                          .call(() -> Roundhouse.start(config))) {
+                    program.run(job.world());
+                  }
+                  return null;
+                });
+      }
+      for (int rank = 0; rank < ranks; rank++) {
+        Objects.requireNonNull(finished.poll(1, TimeUnit.MINUTES), "a rank hangs").get();
+      }
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
+  private static Config parse(String settings) {
+    return ConfigFactory.parseString("roundhouse {\n" + settings + "\n}");
   }
 
   static int[] pattern(int count, int seed) {

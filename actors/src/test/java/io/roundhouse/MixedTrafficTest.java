@@ -3,21 +3,13 @@ package io.roundhouse;
 import static io.roundhouse.Clusters.pattern;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.typesafe.config.ConfigFactory;
 import io.roundhouse.Case.Spec;
 import io.roundhouse.internal.job.Startup;
 import io.roundhouse.internal.schedules.Operation;
-import io.roundhouse.internal.transport.bootstrap.Bootstrap;
-import io.roundhouse.internal.transport.bootstrap.Bootstraps;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -34,27 +26,15 @@ class MixedTrafficTest {
   @ParameterizedTest
   @ValueSource(ints = {16, 24, 31, 32, 40})
   void sequenceNumbersMayCrossAPowerOfTwo(int bits) throws Exception {
-    List<Callable<Integer>> ranks = new ArrayList<>();
-    for (Bootstrap bootstrap : Bootstraps.inProcess(3)) {
-      ranks.add(
-          () -> {
-            try (Roundhouse job =
-                ScopedValue.where(Startup.BOOTSTRAP, bootstrap)
-                    .where(Startup.FIRST_SEQUENCE, (1L << bits) - 5)
-                    .call(() -> Roundhouse.start(ConfigFactory.load()))) {
-              return mix(job.world(), bits, 80);
-            }
-          });
-    }
-    try (ExecutorService threads = Executors.newCachedThreadPool()) {
-      for (Future<Integer> rank : threads.invokeAll(ranks, 3, TimeUnit.MINUTES)) {
-        assertThat(rank.get()).isEqualTo(80);
-      }
-    }
+    Clusters.runScoped(
+        ScopedValue.where(Startup.FIRST_SEQUENCE, (1L << bits) - 5),
+        3,
+        "",
+        world -> mix(world, bits, 80));
   }
 
   /** All ranks draw the same operations, and each waits for them in an order of its own. */
-  static int mix(Communicator world, long seed, int operations) {
+  static void mix(Communicator world, long seed, int operations) {
     List<Communicator> communicators =
         List.of(
             Case.withGraph(world),
@@ -89,7 +69,7 @@ class MixedTrafficTest {
     lateStarts.forEach(Runnable::run);
     Collections.shuffle(checks, own);
     checks.forEach(Runnable::run);
-    return checks.size();
+    assertThat(checks).hasSize(operations);
   }
 
   /** Sends to a rank some steps on, and returns the posting of the matching receive. */

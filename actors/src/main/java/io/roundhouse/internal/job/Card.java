@@ -21,12 +21,14 @@ import java.util.TreeMap;
  *
  * @param settings those on which all ranks must agree
  * @param refusals why its other ports are not among the rails
+ * @param idleHardware why its RDMA adapters cannot be used, if that is so
  */
 record Card(
     ControlAddress control,
     List<PortAddress> rails,
     SortedMap<String, String> settings,
-    String refusals) {
+    String refusals,
+    String idleHardware) {
 
   byte[] encode() {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -47,6 +49,7 @@ record Card(
         out.writeUTF(setting.getValue());
       }
       out.writeUTF(refusals);
+      out.writeUTF(idleHardware);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -72,7 +75,7 @@ record Card(
       for (int left = in.readInt(); left > 0; left--) {
         settings.put(in.readUTF(), in.readUTF());
       }
-      return new Card(control, rails, settings, in.readUTF());
+      return new Card(control, rails, settings, in.readUTF(), in.readUTF());
     } catch (IOException e) {
       throw new TransportException("rank " + rank + " introduced itself with a damaged card", e);
     }

@@ -7,7 +7,9 @@ import io.roundhouse.internal.transport.Problem;
 import io.roundhouse.internal.transport.Survey;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.shm.ShmTransport;
+import io.roundhouse.internal.transport.tcp.TcpTransport;
 import io.roundhouse.internal.transport.verbs.VerbsTransport;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +18,8 @@ import java.util.stream.Collectors;
 /** Which of this host's ports the settings admit, and why not the others. */
 public record RailSurvey(List<Finding> findings) {
   private static final List<Transport> TRANSPORTS =
-      List.of(new ShmTransport(), new VerbsTransport());
+      List.of(new ShmTransport(), new VerbsTransport(), new TcpTransport());
+  private static final File ADAPTERS = new File("/sys/class/infiniband");
 
   /**
    * The verdict on one port, or on a transport that has none.
@@ -51,7 +54,10 @@ public record RailSurvey(List<Finding> findings) {
   }
 
   static Transport transport(String name) {
-    return TRANSPORTS.stream().filter(known -> known.name().equals(name)).findAny().orElseThrow();
+    return Startup.TRANSPORTS.orElse(TRANSPORTS).stream()
+        .filter(known -> known.name().equals(name))
+        .findAny()
+        .orElseThrow();
   }
 
   List<PortReport> usablePorts() {
@@ -59,6 +65,33 @@ public record RailSurvey(List<Finding> findings) {
         .filter(finding -> finding.refusal().isEmpty())
         .flatMap(finding -> finding.port().stream())
         .toList();
+  }
+
+  /** Whether adapters are present, none works, and it is not the settings that exclude them. */
+  boolean hasOnlyUnusableRdmaHardware() {
+    String[] adapters = ADAPTERS.list();
+    return adapters != null
+        && adapters.length > 0
+        && findings.stream()
+            .allMatch(
+                finding ->
+                    transport(finding.transport()) instanceof VerbsTransport
+                        && finding.port().map(port -> port.problem().isPresent()).orElse(true));
+  }
+
+  /** The interfaces for control connections to other hosts: the admitted ones, or else any. */
+  static List<PortReport> controlInterfaces(Settings settings) {
+    RailFilter filter = RailFilter.of(settings.rails());
+    List<PortReport> working =
+        new TcpTransport()
+            .survey().ports().stream()
+                .filter(port -> port.problem().isEmpty() && !port.loopback())
+                .toList();
+    List<PortReport> admitted =
+        working.stream()
+            .filter(port -> filter.refusal(port.device(), port.name(), port.addresses()).isEmpty())
+            .toList();
+    return admitted.isEmpty() ? working : admitted;
   }
 
   String describeRefusals() {
@@ -77,7 +110,7 @@ public record RailSurvey(List<Finding> findings) {
       return Optional.of(
           new Problem("the settings leave out " + transport, "add it to roundhouse.transports"));
     }
-    if (transport(transport) instanceof ShmTransport) {
+    if (transport(transport) instanceof ShmTransport || port.loopback()) {
       return Optional.empty();
     }
     return RailFilter.of(settings.rails())

@@ -8,6 +8,7 @@ import io.roundhouse.internal.collective.CollectiveActor;
 import io.roundhouse.internal.collective.CollectivePool;
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.loop.ActorSystems;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.matching.MatchingActor;
@@ -59,7 +60,7 @@ final class RankActor extends LoopActor<RankActor.Command> {
       Topology topology,
       List<Device> devices,
       ControlPlane control,
-      EventLoop loop) {}
+      Loops loops) {}
 
   /** Where operations go in. */
   record Entrances(ActorRef<MatchingActor.Command> matching, CollectivePool collectives) {}
@@ -97,7 +98,12 @@ final class RankActor extends LoopActor<RankActor.Command> {
     entrances =
         new Entrances(
             context.spawn(
-                MatchingActor.create(parts.settings(), parts.topology(), rails, faults),
+                MatchingActor.create(
+                    parts.settings(),
+                    parts.topology(),
+                    rails,
+                    (peer, step) -> parts.control().send(peer, step.encode(), step.descriptors()),
+                    faults),
                 "matching"),
             new CollectivePool(
                 run -> self.tell(new StartCollective(run)),
@@ -107,20 +113,27 @@ final class RankActor extends LoopActor<RankActor.Command> {
 
   private void spawnDevices(Parts parts) {
     ActorRef<Command> self = context.getSelf();
-    ActorRef<ProgressActor.Command> progress =
-        context.spawn(ProgressActor.create(parts.loop(), faults), "progress");
+    List<ActorRef<ProgressActor.Command>> progress = new ArrayList<>();
+    for (EventLoop loop : parts.loops().all()) {
+      int index = progress.size();
+      progress.add(
+          context.spawn(
+              ProgressActor.create(loop, faults), "progress-" + index, ActorSystems.onLoop(index)));
+    }
     for (Device device : parts.devices()) {
       List<RailContext> contexts = new ArrayList<>();
       for (Port port : device.ports()) {
+        int index = rails.size() + contexts.size();
+        int loop = parts.loops().indexFor(index);
         contexts.add(
             new RailContext(
-                rails.size() + contexts.size(),
+                index,
                 port,
                 parts.topology().pairs().size(),
                 parts.settings().messages().ringSize(),
-                parts.control(),
                 entrances.matching(),
-                progress,
+                progress.get(loop),
+                ActorSystems.onLoop(loop),
                 faults));
       }
       rails.addAll(Collections.nCopies(contexts.size(), RankActor::notStarted));
@@ -128,7 +141,7 @@ final class RankActor extends LoopActor<RankActor.Command> {
           HcaActor.create(
               device,
               contexts,
-              parts.loop(),
+              parts.loops().main(),
               (index, rail) -> self.tell(new RailStarted(index, rail)),
               faults);
       adapters.add(context.spawn(hca, "hca-" + adapters.size()));
@@ -148,7 +161,10 @@ final class RankActor extends LoopActor<RankActor.Command> {
           rails.get(handshake.toRail()).accept(new RailActor.Negotiate(peer, handshake));
       case PeerLost(int peer, String cause) ->
           entrances.matching().tell(new MatchingActor.PeerLost(peer, cause));
-      case Tick _ -> adapters.forEach(adapter -> adapter.tell(HcaActor.Command.READ_EVENTS));
+      case Tick _ -> {
+        adapters.forEach(adapter -> adapter.tell(HcaActor.Command.READ_EVENTS));
+        entrances.matching().tell(new MatchingActor.Tick());
+      }
       case RailStarted(int index, ActorRef<RailActor.Command> rail) -> {
         rails.set(index, rail::tell);
         if (++railsStarted == rails.size()) {

@@ -8,10 +8,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** All ranks' cards, and what follows from them for this rank. */
 record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
+  private static final Logger LOG = LoggerFactory.getLogger("io.roundhouse.Roundhouse");
+
   /** Throws {@link SettingsException} if the ranks disagree, or one cannot be reached. */
   static Roster of(int rank, List<Card> cards) {
     List<List<RailPair>> pairs = new ArrayList<>();
@@ -33,8 +38,46 @@ record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
         .toArray();
   }
 
-  int ranksOnHost() {
-    return (int) cards.stream().filter(cards.get(rank)::sharesHostWith).count();
+  Cores cores() {
+    Card mine = cards.get(rank);
+    String kernel = mine.control().kernel();
+    return new Cores(
+        (int) cards.stream().filter(mine::sharesHostWith).count(),
+        (int) cards.stream().filter(card -> card.control().kernel().equals(kernel)).count());
+  }
+
+  int localRank() {
+    return (int) cards.stream().limit(rank).filter(cards.get(rank)::sharesHostWith).count();
+  }
+
+  boolean usesNetwork() {
+    return usedRails().anyMatch(index -> !rail(index).hostLocal());
+  }
+
+  /** Says what this rank uses, and warns of the first rank whose adapters lie idle. */
+  void log() {
+    long hosts = IntStream.of(hostOfRank()).distinct().count();
+    String rails =
+        usedRails()
+            .mapToObj(this::rail)
+            .map(
+                rail ->
+                    rail.transport().equals(rail.name())
+                        ? rail.name()
+                        : rail.transport() + " " + rail.name())
+            .collect(Collectors.joining(", "));
+    LOG.info("{} ranks on {} host(s); rank {} uses {}", cards.size(), hosts, rank, rails);
+    int[] idle =
+        IntStream.range(0, cards.size())
+            .filter(peer -> !cards.get(peer).idleHardware().isEmpty())
+            .toArray();
+    if (idle.length > 0) {
+      LOG.warn(
+          "{} rank(s) have RDMA hardware that they cannot use. On rank {}: {}",
+          idle.length,
+          idle[0],
+          cards.get(idle[0]).idleHardware());
+    }
   }
 
   /** The indexes of this rank's rails that lead to some peer. */

@@ -1,20 +1,26 @@
 package io.roundhouse.internal.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.ActorSystems;
 import io.roundhouse.internal.loop.EventLoop;
-import io.roundhouse.internal.loop.Idler;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.Topology;
 import io.roundhouse.internal.transport.ListenAddress;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.PortReport;
+import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.bootstrap.Bootstrap;
+import io.roundhouse.internal.transport.bootstrap.ControlAddress;
 import io.roundhouse.internal.transport.bootstrap.ControlPlane;
 import io.roundhouse.internal.wire.Grant;
 import io.roundhouse.internal.wire.Handshake;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -28,6 +34,9 @@ public final class Startup {
 
   /** Where message and collective numbers start instead of 0, to test them near a boundary. */
   public static final ScopedValue<Long> FIRST_SEQUENCE = ScopedValue.newInstance();
+
+  /** Takes the place of the real transports, to test rails that fail. */
+  public static final ScopedValue<List<Transport>> TRANSPORTS = ScopedValue.newInstance();
 
   private static final Duration SWEEP = Duration.ofSeconds(1);
   private static final Duration TICK = Duration.ofMillis(200);
@@ -48,7 +57,7 @@ public final class Startup {
             Grant.CHUNK_HEADER_BYTES + settings.pipeline().largestChunk(),
             settings.pipeline().slots(),
             bootstrap.secret(),
-            port -> ListenAddress.anyPort(port.addresses().getFirst()));
+            this::listenAddress);
   }
 
   /** Returns once every rank has got this far. The job takes over the bootstrap. */
@@ -64,21 +73,40 @@ public final class Startup {
 
   private Job start() {
     resources.add(bootstrap::close);
-    Devices devices = new Devices();
+    // Only a job that spans hosts listens beyond loopback, so that is settled first.
+    boolean oneHost =
+        allgather(ControlAddress.thisHost().getBytes(UTF_8)).stream()
+                .map(ByteBuffer::wrap)
+                .distinct()
+                .count()
+            == 1;
+    Devices devices = new Devices(settings);
     resources.add(devices::close);
-    devices.open(settings, options, /* oneHost= */ true);
-    ControlPlane control = ControlPlane.open(bootstrap.rank(), bootstrap.secret(), List.of());
+    devices.open(options, oneHost);
+    List<PortReport> interfaces = oneHost ? List.of() : RailSurvey.controlInterfaces(settings);
+    ControlPlane control =
+        ControlPlane.open(
+            bootstrap.rank(),
+            bootstrap.secret(),
+            interfaces.stream().map(this::listenAddress).toList());
     resources.add(control::close);
     Roster roster = meet(devices, control);
+    if (roster.rank() == 0 && bootstrap.size() > 1) {
+      roster.log();
+    }
 
-    EventLoop loop = startLoop(roster);
+    Loops loops = Loops.start(settings, roster, resources);
     Topology topology =
         new Topology(
-            roster.rank(), roster.pairs(), options.maxFrameBytes(), FIRST_SEQUENCE.orElse(0L));
-    RankActor.Parts parts = new RankActor.Parts(settings, topology, devices.list(), control, loop);
+            roster.rank(),
+            roster.pairs(),
+            devices.rules(roster.localRank()),
+            options.maxFrameBytes(),
+            FIRST_SEQUENCE.orElse(0L));
+    RankActor.Parts parts = new RankActor.Parts(settings, topology, devices.list(), control, loops);
     CompletableFuture<RankActor.Entrances> started = new CompletableFuture<>();
     ActorSystem<RankActor.Command> system =
-        ActorSystems.create(RankActor.create(parts, started), "rank-" + roster.rank(), loop);
+        ActorSystems.create(RankActor.create(parts, started), "rank-" + roster.rank(), loops.all());
     resources.add(
         () -> {
           system.terminate();
@@ -86,8 +114,8 @@ public final class Startup {
         });
     RankActor.Entrances entrances = started.join();
     control.start(roster.controlAddresses(), new ControlMessages(system));
-    startTimers(system, loop, entrances);
-    return new Job(settings, roster, topology.firstSequence(), loop, entrances, resources);
+    startTimers(system, loops.main(), entrances, roster.usesNetwork());
+    return new Job(settings, roster, topology.firstSequence(), loops.main(), entrances, resources);
   }
 
   private Roster meet(Devices devices, ControlPlane control) {
@@ -96,8 +124,9 @@ public final class Startup {
             control.address(),
             devices.ports().stream().map(Port::address).toList(),
             settings.shared(),
-            devices.refusals());
-    List<byte[]> cards = bootstrap.allgather(mine.encode(), settings.timeouts().start());
+            devices.refusals(),
+            devices.idleHardware());
+    List<byte[]> cards = allgather(mine.encode());
     return Roster.of(
         bootstrap.rank(),
         IntStream.range(0, cards.size())
@@ -105,27 +134,32 @@ public final class Startup {
             .toList());
   }
 
-  private EventLoop startLoop(Roster roster) {
-    int ranks = roster.ranksOnHost();
-    Idler idler =
-        new Idler(
-            settings.progress().spin(), Runtime.getRuntime().availableProcessors(), ranks, ranks);
-    EventLoop loop =
-        new EventLoop("roundhouse-loop-" + roster.rank(), settings.progress().lendThreads(), idler);
-    loop.start();
-    resources.add(loop::close);
-    return loop;
+  private List<byte[]> allgather(byte[] mine) {
+    return bootstrap.allgather(mine, settings.timeouts().start());
+  }
+
+  private ListenAddress listenAddress(PortReport port) {
+    Settings.Rails rails = settings.rails();
+    InetAddress bound = port.addresses().getFirst();
+    return new ListenAddress(
+        bound,
+        rails.advertise().getOrDefault(port.name(), bound),
+        rails.firstPort(),
+        rails.lastPort());
   }
 
   private void startTimers(
-      ActorSystem<RankActor.Command> system, EventLoop loop, RankActor.Entrances entrances) {
+      ActorSystem<RankActor.Command> system,
+      EventLoop loop,
+      RankActor.Entrances entrances,
+      boolean network) {
     long slowNanos = settings.progress().slowCallback().toNanos();
     // On the timer's own thread, which a slow callback cannot hold up.
     Runnable tick =
         () -> {
           loop.reportSlowCallback(slowNanos);
-          // A sleeping loop is woken by whatever the tick would look for.
-          if (!loop.isAsleep()) {
+          // A sleeping loop is woken by all that the tick looks for, but a rail's silence.
+          if (network || !loop.isAsleep()) {
             system.tell(RankActor.Tick.INSTANCE);
           }
         };
@@ -149,7 +183,8 @@ public final class Startup {
       implements ControlPlane.Listener {
     @Override
     public void onMessage(int peer, byte[] message, List<Integer> descriptors) {
-      rank.tell(new RankActor.Negotiate(peer, Handshake.decode(message, descriptors)));
+      rank.tell(
+          new RankActor.Negotiate(peer, Handshake.decode(ByteBuffer.wrap(message), descriptors)));
     }
 
     @Override

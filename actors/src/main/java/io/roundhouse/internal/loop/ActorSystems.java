@@ -4,8 +4,10 @@ import akka.actor.BootstrapSetup;
 import akka.actor.setup.ActorSystemSetup;
 import akka.actor.typed.ActorSystem;
 import akka.actor.typed.Behavior;
+import akka.actor.typed.DispatcherSelector;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigValueFactory;
 import java.util.List;
 
 /** Creates a rank's actor system, apart from the application's own Akka settings. */
@@ -18,10 +20,25 @@ public final class ActorSystems {
 
   private ActorSystems() {}
 
-  /** Every actor runs on the loop, Akka's own too, so the system adds only its timer's thread. */
-  public static <T> ActorSystem<T> create(Behavior<T> guardian, String name, EventLoop loop) {
-    BootstrapSetup bootstrap = BootstrapSetup.create(AKKA).withClassloader(LOADER);
+  /** Actors run on the first loop by default, Akka's own too, so the system adds only its timer. */
+  public static <T> ActorSystem<T> create(
+      Behavior<T> guardian, String name, List<EventLoop> loops) {
+    Config config = AKKA;
+    for (int index = 1; index < loops.size(); index++) {
+      config = config.withValue(dispatcher(index) + ".loop", ConfigValueFactory.fromAnyRef(index));
+    }
+    BootstrapSetup bootstrap = BootstrapSetup.create(config).withClassloader(LOADER);
     return ActorSystem.create(
-        guardian, name, ActorSystemSetup.create(bootstrap, new LoopExecutor.Loops(List.of(loop))));
+        guardian, name, ActorSystemSetup.create(bootstrap, new LoopExecutor.Loops(loops)));
+  }
+
+  public static DispatcherSelector onLoop(int index) {
+    return index == 0
+        ? DispatcherSelector.defaultDispatcher()
+        : DispatcherSelector.fromConfig(dispatcher(index));
+  }
+
+  private static String dispatcher(int index) {
+    return "loop-" + index;
   }
 }

@@ -20,11 +20,16 @@ public final class Idler {
   private boolean crowded;
   private boolean exhausted;
 
-  /** The counts say how many loops and application threads compete for this host's cores. */
-  public Idler(Duration limit, int cores, int loopsOnHost, int ranksOnHost) {
+  /**
+   * Creates an idler for a loop's share of the machine.
+   *
+   * @param coreForLoop whether every loop can have a core while the applications wait
+   * @param coreBesideApplication whether that holds while they compute, too
+   */
+  public Idler(Duration limit, boolean coreForLoop, boolean coreBesideApplication) {
     limitNanos = limit.toNanos();
-    coreForLoop = loopsOnHost <= cores;
-    coreBesideApplication = loopsOnHost + ranksOnHost <= cores;
+    this.coreForLoop = coreForLoop;
+    this.coreBesideApplication = coreBesideApplication;
   }
 
   void reset() {

@@ -91,31 +91,22 @@ final class Departures {
     }
   }
 
-  void onLinkDown(Peer peer, int rail, String cause) {
-    peer.setChannel(rail, null);
-    disconnect(peer, unreachable(peer, cause));
-    if (peer.routes.stream().allMatch(route -> route.down)) {
+  /** One rail has handed back all that it held for the peer. */
+  void onDisconnected(Peer peer) {
+    if (++peer.railsDisconnected == peer.routes.size()) {
       Fault fault = depart(peer, Objects.requireNonNull(peer.loss));
       peer.gone = true;
       peer.takeUnrouted().forEach(frame -> discard(frame, fault));
       sender.fail(peer, send -> fault);
+      peer.retries.addAll(peer.losses.clear());
       puller.failAll(peer, fault);
     }
-  }
-
-  /** Why something that a closed link handed back has failed. */
-  Fault lossOf(Peer peer) {
-    return Objects.requireNonNullElse(peer.loss, unreachable(peer, "its link has closed"));
   }
 
   static void discard(OutgoingFrame frame, Fault fault) {
     if (frame instanceof Outbound send && send.envelope().eager()) {
       send.end(fault);
     }
-  }
-
-  private static Fault unreachable(Peer peer, String cause) {
-    return Fault.rankFailed(peer.rank, "cannot be reached: " + cause);
   }
 
   private Fault depart(Peer peer, Fault cause) {

@@ -6,16 +6,20 @@ import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.rail.Channel;
 import io.roundhouse.internal.rail.RailActor;
+import io.roundhouse.internal.rail.Salvage;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Frames;
 import io.roundhouse.internal.wire.Grant;
+import io.roundhouse.internal.wire.Handshake;
 import io.roundhouse.internal.wire.Notice;
 import io.roundhouse.internal.wire.NoticeFrame;
 import io.roundhouse.internal.wire.OutgoingFrame;
+import io.roundhouse.internal.wire.Ping;
 import io.roundhouse.internal.wire.Signature;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -74,8 +78,8 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   /** A copy actor is done with an arrived chunk. */
   public record Drained(RailActor.Pull pull, @Nullable Fault fault) implements Occasional {}
 
-  /** A link closed before the chunk came. */
-  public record Unpulled(RailActor.Pull pull) implements Occasional {}
+  /** A link closed before the chunk came; if it was granted, the peer may have staged it. */
+  public record Unpulled(RailActor.Pull pull, boolean granted) implements Occasional {}
 
   /** A link closed before the frame went. */
   public record Unsent(Channel channel, OutgoingFrame frame) implements Occasional {}
@@ -84,7 +88,17 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   public record LinkUp(Channel channel) implements Occasional {}
 
   /** A link has closed, and all that it held has been handed back. */
-  public record LinkDown(int peer, int rail, String cause) implements Occasional {}
+  public record LinkDown(int peer, int rail, long epoch, String cause, Salvage salvage)
+      implements Occasional {}
+
+  /** A rail is done with a peer for good. */
+  public record Disconnected(int peer) implements Occasional {}
+
+  /** Takes a step of a link's set-up to the peer. */
+  public record Relay(int peer, Handshake handshake) implements Occasional {}
+
+  /** Checks the health of network routes. */
+  public record Tick() implements Occasional {}
 
   /** The control connection to a peer has ended. */
   public record PeerLost(int peer, String cause) implements Occasional {}
@@ -102,30 +116,38 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   private final Revocations revocations;
   private final Mismatches mismatches;
   private final Departures departures;
+  private final Failover failover;
+  private final Health health;
 
   /** {@code rails} is read only once a message arrives, so it may be filled in later. */
   public static Behavior<Command> create(
       Settings settings,
       Topology topology,
       List<Consumer<RailActor.Command>> rails,
+      BiConsumer<Integer, Handshake> control,
       Consumer<Throwable> faults) {
-    return Behaviors.setup(context -> new MatchingActor(settings, topology, rails, faults));
+    return Behaviors.setup(
+        context -> new MatchingActor(settings, topology, rails, control, faults));
   }
 
   private MatchingActor(
       Settings settings,
       Topology topology,
       List<Consumer<RailActor.Command>> rails,
+      BiConsumer<Integer, Handshake> control,
       Consumer<Throwable> faults) {
     super(faults);
     Refusals refusals = new Refusals();
-    peers = new Peers(topology, rails, settings.messages());
-    puller = new Puller(settings.pipeline());
+    Striper striper = new Striper(topology.rules(), settings.pipeline().window());
+    peers = new Peers(topology, rails, settings.messages(), striper);
+    puller = new Puller(settings.pipeline(), striper);
     receiver = new Receiver(peers, refusals, puller);
     sender = new Sender(peers, refusals, receiver, settings.messages().eagerLimit());
     revocations = new Revocations(peers, refusals, sender, receiver);
     mismatches = new Mismatches(peers, receiver, revocations);
     departures = new Departures(topology.rank(), peers, refusals, sender, receiver, puller);
+    failover = new Failover(topology.rank(), puller, departures, control);
+    health = new Health(topology.rank(), peers, departures, settings);
   }
 
   @Override
@@ -144,19 +166,14 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
 
   private void onOccasional(Occasional command) {
     switch (command) {
-      case Filled(RailActor.Fill fill, int bytes, Fault fault) -> {
-        if (fill.send() != null) {
-          sender.onFilled(peerOf(fill.channel()), fill.send(), bytes, fault);
-        }
-      }
+      case Filled(RailActor.Fill fill, int bytes, Fault fault) ->
+          sender.onFilled(peerOf(fill.channel()), fill.source(), bytes, fault);
       case Drained(RailActor.Pull pull, Fault fault) ->
-          puller.onReturned(peerOf(pull.channel()), pull, fault);
-      case Unpulled(RailActor.Pull pull) -> {
-        Peer peer = peerOf(pull.channel());
-        puller.onReturned(peer, pull, departures.lossOf(peer));
-      }
+          puller.onDrained(peerOf(pull.channel()), pull, fault);
+      case Unpulled(RailActor.Pull pull, boolean granted) ->
+          failover.onUnpulled(peerOf(pull.channel()), pull, granted);
       case Unsent(Channel channel, OutgoingFrame frame) ->
-          Departures.discard(frame, departures.lossOf(peerOf(channel)));
+          failover.onUnsent(peerOf(channel), channel, frame);
       case Open(Group group) -> mismatches.open(group);
       case Forget(Group group) -> mismatches.close(group);
       case Sweep() -> mismatches.sweep();
@@ -164,12 +181,11 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       case Cancel(Wanted wanted) -> receiver.cancel(wanted);
       case Revoke(Group group, long collective, Fault fault) ->
           revocations.announce(group, collective, fault);
-      case LinkUp(Channel channel) -> {
-        peerOf(channel).setChannel(channel.rail(), channel);
-        puller.pull(peerOf(channel));
-      }
-      case LinkDown(int peer, int rail, String cause) ->
-          departures.onLinkDown(peers.get(peer), rail, cause);
+      case LinkUp(Channel channel) -> failover.onLinkUp(peerOf(channel), channel);
+      case LinkDown link -> failover.onLinkDown(peers.get(link.peer()), link);
+      case Disconnected(int peer) -> departures.onDisconnected(peers.get(peer));
+      case Relay(int peer, Handshake handshake) -> failover.relay(peers.get(peer), handshake);
+      case Tick() -> health.tick();
       case PeerLost(int peer, String cause) ->
           departures.disconnect(peers.get(peer), Fault.rankFailed(peer, "has ended: " + cause));
       case Close(Runnable whenDone) -> departures.close(whenDone);
@@ -191,18 +207,30 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
     Channel channel = frame.channel();
     Peer peer = peerOf(channel);
     MemorySegment ring = frame.ring();
+    Route route = peer.route(channel.rail());
+    route.heard = true;
     byte kind = Frames.kind(ring, frame.offset());
-    if (kind == Frames.GRANT) {
-      sender.onGrant(peer, channel, Grant.read(ring, frame.offset()));
-    } else if (kind != Frames.ACKNOWLEDGEMENT
-        && peer.arrivals.admit(ring, frame.offset(), frame.length())) {
+    if (!Frames.isNumbered(kind)) {
+      onLinkFrame(peer, route, frame, kind);
+    } else if (peer.arrivals.admit(ring, frame.offset(), frame.length())) {
       onNumberedFrame(peer, ring, frame.offset(), frame.length());
       for (MemorySegment early; (early = peer.arrivals.next()) != null; ) {
         onNumberedFrame(peer, early, 0, (int) early.byteSize());
       }
     }
     if (frame.release() != Frame.NO_RELEASE) {
-      peer.route(channel.rail()).rail.accept(new RailActor.Release(channel, frame.release()));
+      route.rail.accept(new RailActor.Release(channel, frame.release()));
+    }
+  }
+
+  private void onLinkFrame(Peer peer, Route route, Frame frame, byte kind) {
+    switch (kind) {
+      case Frames.GRANT ->
+          sender.onGrant(peer, frame.channel(), Grant.read(frame.ring(), frame.offset()));
+      case Frames.PING -> route.rail.accept(new RailActor.Post(frame.channel(), Ping.ANSWER));
+      case Frames.PONG -> Health.onPong(route, frame.channel());
+      case Frames.ACKNOWLEDGEMENT -> {}
+      default -> throw new IllegalStateException("a frame of unknown kind " + kind);
     }
   }
 
@@ -229,6 +257,9 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       case Notice.Revoke revoke -> revocations.apply(revoke);
       case Notice.Inquiry(long context, long collective, int source, Signature signature) ->
           mismatches.onPeerCalled(context, collective, source, signature);
+      case Notice.LinkLost link -> failover.onLinkLost(peer, link);
+      case Notice.Negotiation(Handshake handshake) ->
+          peer.route(handshake.toRail()).rail.accept(new RailActor.Negotiate(peer.rank, handshake));
       case Notice.Closing() -> departures.onPeerClosing(peer);
       case Notice.Farewell() -> peer.farewellReceived = true;
     }

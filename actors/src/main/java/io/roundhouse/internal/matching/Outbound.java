@@ -1,5 +1,6 @@
 package io.roundhouse.internal.matching;
 
+import io.roundhouse.internal.rail.ChunkSource;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.OutgoingFrame;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A send, and the frame that carries its envelope. An eager one is ended by the rail that copies
  * it; any other by the matching actor, once no copy actor holds a chunk of it.
  */
-public final class Outbound implements OutgoingFrame {
+public final class Outbound implements OutgoingFrame, ChunkSource {
   final Group group;
   final int destination;
   final long tag;
@@ -59,7 +60,7 @@ public final class Outbound implements OutgoingFrame {
     return Objects.requireNonNull(envelope);
   }
 
-  /** Copies out part of the message, and returns the fault if that fails. */
+  @Override
   public @Nullable Fault read(long offset, MemorySegment target, long targetOffset, long length) {
     try {
       source.span().read(source.offset() + offset, target, targetOffset, length);

@@ -8,6 +8,12 @@ public final class Payloads {
 
   private Payloads() {}
 
+  public static MemorySegment copyOf(MemorySegment source, long offset, long bytes) {
+    MemorySegment copy = allocate(bytes);
+    MemorySegment.copy(source, offset, copy, 0, bytes);
+    return copy;
+  }
+
   public static MemorySegment allocate(long bytes) {
     if (bytes == 0) {
       return NONE;

@@ -1,6 +1,5 @@
 package io.roundhouse.internal.matching;
 
-import io.roundhouse.internal.rail.Channel;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
@@ -10,6 +9,7 @@ import io.roundhouse.internal.wire.OutgoingFrame;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +25,22 @@ final class Peer {
 
   /** Matched receives with chunks still to ask for, oldest first. */
   final ArrayDeque<Inbound> pulling = new ArrayDeque<>(0);
+
+  /** The bytes of those that have not been asked for. */
+  long unaskedBytes;
+
+  /** Chunks to ask for again. */
+  final ArrayDeque<RailActor.Pull> retries = new ArrayDeque<>(0);
+
+  final Losses losses = new Losses();
+
+  /** Whether there has been traffic since its routes were last pinged. */
+  boolean active;
+
+  /** For how long no route has been up, or has answered its ping. */
+  long unheardNanos;
+
+  int railsDisconnected;
 
   /** The peer's messages whose payload is still with it, matched or not. */
   int openRendezvous;
@@ -46,13 +62,20 @@ final class Peer {
   private final Credits collective;
   private final int maxFrameBytes;
   private final List<OutgoingFrame> unrouted = new ArrayList<>();
-  private @Nullable Route quickest;
+  private final Striper striper;
   private long nextSequence;
 
-  Peer(int rank, boolean isSelf, List<Route> routes, Limits limits, long firstSequence) {
+  Peer(
+      int rank,
+      boolean isSelf,
+      List<Route> routes,
+      Striper striper,
+      Limits limits,
+      long firstSequence) {
     this.rank = rank;
     this.isSelf = isSelf;
     this.routes = routes;
+    this.striper = striper;
     nextSequence = firstSequence;
     arrivals = new Sequencer(firstSequence);
     maxFrameBytes = limits.maxFrameBytes();
@@ -72,7 +95,8 @@ final class Peer {
   }
 
   Route route(int rail) {
-    for (Route route : routes) {
+    for (int i = 0; i < routes.size(); i++) {
+      Route route = routes.get(i);
       if (route.pair.local() == rail) {
         return route;
       }
@@ -82,7 +106,10 @@ final class Peer {
 
   /** Sends a numbered frame on the best route that is up, or keeps it until one is. */
   void post(OutgoingFrame frame) {
-    Route route = quickest;
+    active = true;
+    Route route =
+        striper.forFrame(
+            routes, frame instanceof Outbound send ? send.envelope().inlineBytes() : 0);
     if (route == null || route.channel == null) {
       unrouted.add(frame);
     } else {
@@ -123,14 +150,20 @@ final class Peer {
     }
   }
 
-  void setChannel(int rail, @Nullable Channel channel) {
-    Route changed = route(rail);
-    changed.channel = channel;
-    changed.down = channel == null;
-    quickest = routes.stream().filter(route -> route.channel != null).findFirst().orElse(null);
-    if (quickest != null) {
-      takeUnrouted().forEach(this::post);
-    }
+  boolean hasRouteUp() {
+    return routes.stream().anyMatch(Route::isUp);
+  }
+
+  boolean isHostLocal() {
+    return routes.getFirst().traits.hostLocal();
+  }
+
+  Fault unreachable() {
+    String causes =
+        routes.stream()
+            .map(route -> "on " + route.traits.name() + ", " + route.lastFailure)
+            .collect(Collectors.joining("; "));
+    return Fault.rankFailed(rank, "cannot be reached: " + causes);
   }
 
   List<OutgoingFrame> takeUnrouted() {

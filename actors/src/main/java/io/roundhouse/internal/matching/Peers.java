@@ -13,10 +13,16 @@ final class Peers {
   private final Topology topology;
   private final List<Consumer<RailActor.Command>> rails;
   private final Peer.Limits limits;
+  private final Striper striper;
   private final @Nullable Peer[] byRank;
   private final List<Peer> known = new ArrayList<>();
 
-  Peers(Topology topology, List<Consumer<RailActor.Command>> rails, Settings.Messages settings) {
+  Peers(
+      Topology topology,
+      List<Consumer<RailActor.Command>> rails,
+      Settings.Messages settings,
+      Striper striper) {
+    this.striper = striper;
     this.topology = topology;
     this.rails = rails;
     int size = topology.pairs().size();
@@ -39,11 +45,13 @@ final class Peers {
   private Peer meet(int rank) {
     List<Route> routes = new ArrayList<>();
     for (RailPair pair : topology.pairs().get(rank)) {
-      Route route = new Route(pair, rails.get(pair.local()));
-      route.rail.accept(new RailActor.Connect(rank, pair.remote()));
+      Route route =
+          new Route(pair, topology.rules().rails().get(pair.local()), rails.get(pair.local()));
+      route.connect(rank, 0, System.nanoTime());
       routes.add(route);
     }
-    Peer peer = new Peer(rank, rank == topology.rank(), routes, limits, topology.firstSequence());
+    Peer peer =
+        new Peer(rank, rank == topology.rank(), routes, striper, limits, topology.firstSequence());
     byRank[rank] = peer;
     known.add(peer);
     return peer;

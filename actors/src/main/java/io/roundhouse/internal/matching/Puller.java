@@ -1,7 +1,7 @@
 package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.config.Settings;
-import io.roundhouse.internal.rail.RailActor;
+import io.roundhouse.internal.rail.RailActor.Pull;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
@@ -9,16 +9,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The receiver's half of the rendezvous: asks for a matched message chunk by chunk, on whichever
- * rail has room in its window. That stripes a message, and lets unequal rails balance themselves.
+ * The receiver's half of the rendezvous: asks for a matched message chunk by chunk, each on the
+ * rail that the striper picks, and asks again for those that a failed link has lost.
  */
 final class Puller {
   private final ChunkSizes sizes;
-  private final int window;
+  private final Striper striper;
 
-  Puller(Settings.Pipeline settings) {
+  Puller(Settings.Pipeline settings, Striper striper) {
     sizes = ChunkSizes.of(settings);
-    window = settings.window();
+    this.striper = striper;
   }
 
   void start(Peer peer, Inbound receive, Envelope envelope, @Nullable Fault objection) {
@@ -31,64 +31,94 @@ final class Puller {
     // Behind another message the pipeline is already full, and small chunks would gain nothing.
     receive.nextChunk = peer.pulling.isEmpty() ? sizes.first() : sizes.largest();
     peer.pulling.addLast(receive);
+    peer.unaskedBytes += envelope.bytes();
     pull(peer);
   }
 
-  void onReturned(Peer peer, RailActor.Pull pull, @Nullable Fault fault) {
-    Inbound receive = pull.receive();
-    peer.route(pull.channel().rail()).pulls--;
-    receive.pulls--;
-    if (fault != null || receive.fault != null) {
-      abandon(peer, receive, fault);
-    } else {
-      receive.arrived += pull.length();
-      if (receive.arrived == receive.matched().bytes()) {
-        receive.succeed(receive.matched());
-        peer.endRendezvous();
-      }
-    }
+  void onDrained(Peer peer, Pull pull, @Nullable Fault fault) {
+    Route route = peer.route(pull.channel().rail());
+    route.meter.onDelivered(pull.length(), System.nanoTime());
+    route.heard = true;
+    peer.active = true;
+    end(peer, pull, fault);
     pull(peer);
+  }
+
+  /** Queues a chunk that did not come, and that the peer can now send on another link. */
+  void retry(Peer peer, Pull pull) {
+    if (peer.gone) {
+      end(peer, pull, peer.departure);
+    } else {
+      peer.retries.addLast(pull);
+      pull(peer);
+    }
   }
 
   void failAll(Peer peer, Fault fault) {
     List.copyOf(peer.pulling).forEach(receive -> abandon(peer, receive, fault));
+    while (!peer.retries.isEmpty()) {
+      end(peer, peer.retries.removeFirst(), fault);
+    }
   }
 
   void pull(Peer peer) {
-    while (!peer.pulling.isEmpty()) {
-      Route route = leastBusy(peer);
-      if (route == null || route.channel == null) {
+    while (!peer.retries.isEmpty()) {
+      Pull lost = peer.retries.getFirst();
+      if (!ask(peer, lost.receive(), lost.offset(), lost.length())) {
         return;
       }
+      peer.retries.removeFirst();
+    }
+    while (!peer.pulling.isEmpty()) {
       Inbound receive = peer.pulling.getFirst();
       long remaining = receive.matched().bytes() - receive.requested;
       int length = ChunkSizes.cut(receive.nextChunk, receive.unitBytes(), remaining);
-      route.rail.accept(new RailActor.Pull(route.channel, receive, receive.requested, length));
-      route.pulls++;
+      if (!ask(peer, receive, receive.requested, length)) {
+        return;
+      }
       receive.pulls++;
       receive.requested += length;
       receive.nextChunk = sizes.after(receive.nextChunk);
+      peer.unaskedBytes -= length;
       if (length == remaining) {
         peer.pulling.removeFirst();
       }
     }
   }
 
-  private @Nullable Route leastBusy(Peer peer) {
-    Route best = null;
-    for (Route route : peer.routes) {
-      if (route.channel != null && route.pulls < (best == null ? window : best.pulls)) {
-        best = route;
-      }
+  private boolean ask(Peer peer, Inbound receive, long offset, int length) {
+    Route route =
+        striper.forChunk(peer.routes, receive.matched().bytes(), length, peer.unaskedBytes);
+    if (route == null || route.channel == null) {
+      return false;
     }
-    return best;
+    route.meter.onAsked(length, System.nanoTime());
+    route.rail.accept(new Pull(route.channel, receive, offset, length));
+    peer.active = true;
+    return true;
+  }
+
+  private static void end(Peer peer, Pull pull, @Nullable Fault fault) {
+    Inbound receive = pull.receive();
+    receive.pulls--;
+    if (fault != null || receive.fault != null) {
+      abandon(peer, receive, fault);
+      return;
+    }
+    receive.arrived += pull.length();
+    if (receive.arrived == receive.matched().bytes()) {
+      receive.succeed(receive.matched());
+      peer.endRendezvous();
+    }
   }
 
   /** Asks for no more, and fails the receive once no rail holds a chunk of it. */
   private static void abandon(Peer peer, Inbound receive, @Nullable Fault fault) {
     if (receive.fault == null) {
       receive.fault = fault;
-      peer.pulling.remove(receive);
+      if (peer.pulling.remove(receive)) {
+        peer.unaskedBytes -= receive.matched().bytes() - receive.requested;
+      }
       peer.tell(new Notice.Decline(receive.message()));
     }
     if (receive.pulls == 0 && receive.fault != null) {

@@ -81,8 +81,7 @@ final class Receiver {
     if (receive != null) {
       accept(peer, envelope, receive, ring, payloadOffset);
     } else {
-      MemorySegment payload = Payloads.allocate(envelope.inlineBytes());
-      MemorySegment.copy(ring, payloadOffset, payload, 0, envelope.inlineBytes());
+      MemorySegment payload = Payloads.copyOf(ring, payloadOffset, envelope.inlineBytes());
       store(new Unexpected(peer, envelope, payload, null));
     }
     return receive != null;

@@ -1,7 +1,9 @@
 package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.rail.Channel;
+import io.roundhouse.internal.rail.ChunkSource;
 import io.roundhouse.internal.rail.RailActor;
+import io.roundhouse.internal.rail.Salvage;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Grant;
@@ -54,19 +56,24 @@ final class Sender {
   }
 
   void onGrant(Peer peer, Channel channel, Grant grant) {
+    ChunkSource source = peer.losses.take(grant.message(), grant.offset());
     Outbound send = peer.offered.get(grant.message());
-    if (send == null || isAbandoned(send)) {
-      send = null;
-    } else {
+    if (source == null && send != null && !isAbandoned(send)) {
       send.fills++;
+      source = send;
     }
-    peer.route(channel.rail()).rail.accept(new RailActor.Fill(channel, grant, send));
+    peer.active = true;
+    peer.route(channel.rail()).rail.accept(new RailActor.Fill(channel, grant, source));
   }
 
-  void onFilled(Peer peer, Outbound send, int copied, @Nullable Fault fault) {
-    send.fills--;
-    send.copied += copied;
-    stop(peer, send, fault);
+  void onFilled(Peer peer, @Nullable ChunkSource source, int copied, @Nullable Fault fault) {
+    if (source instanceof Outbound send) {
+      send.fills--;
+      send.copied += copied;
+      stop(peer, send, fault);
+    } else if (source instanceof Salvage.Chunk chunk && copied == 0) {
+      peer.losses.keep(chunk);
+    }
   }
 
   /** As with an eager message, a receive that fails does not fail the send. */

@@ -22,9 +22,7 @@ final class Sequencer {
       return true;
     }
     if (sequence > expected) {
-      MemorySegment copy = Payloads.allocate(length);
-      MemorySegment.copy(ring, frame, copy, 0, length);
-      early.put(sequence, copy);
+      early.put(sequence, Payloads.copyOf(ring, frame, length));
     }
     return false;
   }

@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * How this rank reaches the others.
  *
- * @param pairs for each rank of the job, the rails that lead there, quickest first
+ * @param pairs for each rank of the job, the rails that lead there, nearest first
  */
 public record Topology(
-    int rank, List<List<RailPair>> pairs, int maxFrameBytes, long firstSequence) {}
+    int rank, List<List<RailPair>> pairs, RailRules rules, int maxFrameBytes, long firstSequence) {}

@@ -12,12 +12,14 @@ public final class Channel {
   enum State {
     OFFERED,
     CONNECTED,
+    GREETED,
     UP,
     CLOSED
   }
 
   private final int peer;
   private final int rail;
+  private final long epoch;
   final int remoteRail;
   final Link link;
   final ArrayDeque<OutgoingFrame> backlog = new ArrayDeque<>();
@@ -32,6 +34,7 @@ public final class Channel {
     this.link = link;
     this.peer = link.peer();
     this.rail = rail;
+    this.epoch = link.epoch();
     this.remoteRail = remoteRail;
   }
 
@@ -41,6 +44,10 @@ public final class Channel {
 
   public int rail() {
     return rail;
+  }
+
+  public long epoch() {
+    return epoch;
   }
 
   boolean isClosed() {

@@ -5,95 +5,119 @@ import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.Descriptors;
+import io.roundhouse.internal.wire.Acknowledgement;
 import io.roundhouse.internal.wire.Handshake;
+import java.util.Arrays;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A rail's links, from the first offer to their end. */
+/**
+ * A rail's links, from the first offer to their end. Each link to a peer has a higher epoch than
+ * the one before, and each epoch that this end learns of is reported down exactly once.
+ */
 final class Channels {
+  private static final long NEVER_AGAIN = Long.MAX_VALUE;
+
   private final RailContext rail;
   private final BiConsumer<Channel, String> onClosed;
-  private final @Nullable Channel[] byPeer;
+  private final @Nullable Channel[] open;
+  private final long[] latestEpoch;
 
   Channels(RailContext rail, BiConsumer<Channel, String> onClosed) {
     this.rail = rail;
     this.onClosed = onClosed;
-    byPeer = new Channel[rail.ranks()];
+    open = new Channel[rail.ranks()];
+    latestEpoch = new long[rail.ranks()];
+    Arrays.fill(latestEpoch, -1);
   }
 
   /** The channel of a link that something came in on, or null if it has been closed since. */
   @Nullable Channel receivingOn(Link link) {
-    Channel channel = byPeer[link.peer()];
-    if (channel == null || !channel.link.equals(link) || channel.isClosed()) {
-      return null;
+    Channel channel = of(link);
+    // Only an arrival shows that the rails really reach each other.
+    if (channel != null && channel.state != Channel.State.UP) {
+      greet(channel);
+      channel.state = Channel.State.UP;
+      rail.matching().tell(new MatchingActor.LinkUp(channel));
     }
-    // The peer's first frame can overtake its word that it is ready.
-    markUp(channel);
     return channel;
   }
 
-  void connect(int peer, int remoteRail) {
-    if (byPeer[peer] != null) {
+  @Nullable Channel of(Link link) {
+    Channel channel = open[link.peer()];
+    return channel != null && channel.link.equals(link) ? channel : null;
+  }
+
+  void connect(int peer, int remoteRail, long epoch) {
+    if (epoch <= latestEpoch[peer]) {
       return;
     }
+    close(peer, latestEpoch[peer], "a new link replaced it");
+    latestEpoch[peer] = epoch;
     try {
-      Channel channel = new Channel(rail.port().createLink(peer, 0), rail.index(), remoteRail);
-      byPeer[peer] = channel;
+      Channel channel = new Channel(rail.port().createLink(peer, epoch), rail.index(), remoteRail);
+      open[peer] = channel;
       send(channel, new Handshake.Offer(channel.link.offer()));
     } catch (TransportException e) {
-      String cause = describe(e.toString());
-      send(peer, new Handshake(rail.index(), remoteRail, 0, new Handshake.Broken(cause)));
-      close(peer, cause);
+      String cause = String.valueOf(e.getMessage());
+      send(peer, new Handshake(rail.index(), remoteRail, epoch, new Handshake.Broken(cause)));
+      reportDown(peer, epoch, cause);
     }
   }
 
   void negotiate(int peer, Handshake handshake) {
     try {
       switch (handshake.step()) {
-        case Handshake.Offer(LinkOffer offer) -> accept(peer, handshake.fromRail(), offer);
-        case Handshake.Ready() -> {
-          Channel channel = byPeer[peer];
-          if (channel != null) {
-            markUp(channel);
-          }
+        case Handshake.Offer(LinkOffer offer) -> {
+          connect(peer, handshake.fromRail(), handshake.epoch());
+          accept(find(peer, handshake.epoch()), offer);
         }
-        case Handshake.Broken(String cause) -> close(peer, cause);
+        case Handshake.Ready() -> greet(find(peer, handshake.epoch()));
+        case Handshake.Broken(String cause) -> close(peer, handshake.epoch(), cause);
       }
     } finally {
       handshake.descriptors().forEach(Descriptors::close);
     }
   }
 
-  void fail(Link link, String cause) {
-    Channel channel = byPeer[link.peer()];
-    if (channel != null && channel.link.equals(link) && !channel.isClosed()) {
-      send(channel, new Handshake.Broken(describe(cause)));
-      close(channel.peer(), describe(cause));
+  void fail(@Nullable Channel channel, String cause) {
+    if (channel != null) {
+      send(channel, new Handshake.Broken(cause));
+      close(channel.peer(), channel.epoch(), cause);
     }
   }
 
   void failAll(String cause) {
-    for (Channel channel : byPeer) {
-      if (channel != null) {
-        fail(channel.link, cause);
-      }
+    for (Channel channel : open) {
+      fail(channel, cause);
     }
   }
 
-  void close(int peer, String cause) {
-    Channel channel = byPeer[peer];
-    if (channel == null) {
-      rail.matching().tell(new MatchingActor.LinkDown(peer, rail.index(), cause));
-    } else if (!channel.isClosed()) {
+  void close(int peer, long epoch, String cause) {
+    Channel channel = open[peer];
+    if (channel != null && channel.epoch() <= epoch) {
+      open[peer] = null;
       channel.state = Channel.State.CLOSED;
       channel.link.close();
       onClosed.accept(channel, cause);
     }
+    if (epoch > latestEpoch[peer]) {
+      latestEpoch[peer] = epoch;
+      reportDown(peer, epoch, cause);
+    }
   }
 
-  private void accept(int peer, int remoteRail, LinkOffer offer) {
-    connect(peer, remoteRail);
-    Channel channel = byPeer[peer];
+  void closeForGood(int peer, String cause) {
+    close(peer, latestEpoch[peer], cause);
+    latestEpoch[peer] = NEVER_AGAIN;
+  }
+
+  private @Nullable Channel find(int peer, long epoch) {
+    Channel channel = open[peer];
+    return channel != null && channel.epoch() == epoch ? channel : null;
+  }
+
+  private void accept(@Nullable Channel channel, LinkOffer offer) {
     if (channel == null || channel.state != Channel.State.OFFERED) {
       return;
     }
@@ -102,28 +126,28 @@ final class Channels {
       channel.state = Channel.State.CONNECTED;
       send(channel, new Handshake.Ready());
     } catch (TransportException e) {
-      fail(channel.link, e.toString());
+      fail(channel, String.valueOf(e.getMessage()));
     }
   }
 
-  private void markUp(Channel channel) {
-    if (channel.state == Channel.State.CONNECTED) {
-      channel.state = Channel.State.UP;
-      rail.matching().tell(new MatchingActor.LinkUp(channel));
+  /** Sends the first frame, once the peer is known to have connected. */
+  private static void greet(@Nullable Channel channel) {
+    if (channel != null && channel.state == Channel.State.CONNECTED) {
+      channel.state = Channel.State.GREETED;
+      channel.post(new Acknowledgement(0));
     }
   }
 
-  private String describe(String cause) {
-    return "the link on " + rail.port().address().name() + " failed: " + cause;
+  private void reportDown(int peer, long epoch, String cause) {
+    rail.matching()
+        .tell(new MatchingActor.LinkDown(peer, rail.index(), epoch, cause, Salvage.NOTHING));
   }
 
   private void send(Channel channel, Handshake.Step step) {
-    send(
-        channel.peer(),
-        new Handshake(rail.index(), channel.remoteRail, channel.link.epoch(), step));
+    send(channel.peer(), new Handshake(rail.index(), channel.remoteRail, channel.epoch(), step));
   }
 
   private void send(int peer, Handshake handshake) {
-    rail.control().send(peer, handshake.encode(), handshake.descriptors());
+    rail.matching().tell(new MatchingActor.Relay(peer, handshake));
   }
 }

@@ -5,7 +5,6 @@ import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.Behaviors;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.matching.MatchingActor;
-import io.roundhouse.internal.matching.Outbound;
 import io.roundhouse.internal.rail.RailActor.Fill;
 import io.roundhouse.internal.rail.RailActor.Pull;
 import io.roundhouse.internal.transport.Slot;
@@ -28,6 +27,8 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
   record Acknowledged(Channel channel, long chunks) implements Command {}
 
   record Closed(Channel channel, String cause) implements Command {}
+
+  record Disconnected(int peer) implements Command {}
 
   /** The post actor has taken a chunk, or has freed slots. */
   enum Next implements Command {
@@ -67,6 +68,7 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
       case Next next -> posting &= next != Next.POSTED;
       case Acknowledged(Channel channel, long chunks) ->
           post.tell(new PostActor.Acknowledged(channel, chunks, self));
+      case Disconnected(int peer) -> post.tell(new PostActor.Disconnected(peer));
       case Closed(Channel channel, String cause) -> {
         waiting.removeIf(this::handBackIfClosed);
         post.tell(new PostActor.Closed(channel, cause, self));
@@ -98,12 +100,12 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
 
   private void stage(Fill fill, Slot slot) {
     Grant grant = fill.grant();
-    Outbound send = fill.send();
+    ChunkSource source = fill.source();
     Fault fault =
-        send == null
+        source == null
             ? null
-            : send.read(grant.offset(), slot.memory(), Grant.CHUNK_HEADER_BYTES, grant.length());
-    Grant answer = send == null || fault != null ? grant.refused() : grant;
+            : source.read(grant.offset(), slot.memory(), Grant.CHUNK_HEADER_BYTES, grant.length());
+    Grant answer = source == null || fault != null ? grant.refused() : grant;
     answer.writeTo(slot.memory(), 0);
     posting = true;
     post.tell(new PostActor.Post(fill.channel(), new StagedChunk(slot, answer), self));

@@ -42,7 +42,7 @@ public final class HcaActor extends LoopActor<HcaActor.Command> {
           Map<Port, ActorRef<RailActor.Command>> rails = new HashMap<>();
           for (RailContext rail : contexts) {
             ActorRef<RailActor.Command> actor =
-                context.spawn(RailActor.create(rail), "rail-" + rail.index());
+                context.spawn(RailActor.create(rail), "rail-" + rail.index(), rail.loop());
             rails.put(rail.port(), actor);
             onRailStarted.accept(rail.index(), actor);
           }

@@ -24,6 +24,8 @@ final class PostActor extends LoopActor<PostActor.Command> {
   record Closed(Channel channel, String cause, ActorRef<CopyActor.Command> copy)
       implements Command {}
 
+  record Disconnected(int peer) implements Command {}
+
   private final RailContext rail;
 
   static Behavior<Command> create(RailContext rail) {
@@ -43,6 +45,7 @@ final class PostActor extends LoopActor<PostActor.Command> {
         postWaiting(channel);
         copy.tell(CopyActor.Next.POSTED);
       }
+      case Disconnected(int peer) -> rail.matching().tell(new MatchingActor.Disconnected(peer));
       case Retry(Channel channel) -> postWaiting(channel);
       case Acknowledged(Channel channel, long chunks, ActorRef<CopyActor.Command> copy) -> {
         for (; channel.chunksAcknowledged < chunks; channel.chunksAcknowledged++) {
@@ -51,12 +54,12 @@ final class PostActor extends LoopActor<PostActor.Command> {
         copy.tell(CopyActor.Next.RECYCLED);
       }
       case Closed(Channel channel, String cause, ActorRef<CopyActor.Command> copy) -> {
-        channel.unacknowledged.addAll(channel.unposted);
-        channel.unacknowledged.forEach(chunk -> channel.link.recycle(chunk.slot()));
-        channel.unposted.clear();
-        channel.unacknowledged.clear();
+        Salvage salvage = Salvage.of(channel);
         copy.tell(CopyActor.Next.RECYCLED);
-        rail.matching().tell(new MatchingActor.LinkDown(channel.peer(), rail.index(), cause));
+        rail.matching()
+            .tell(
+                new MatchingActor.LinkDown(
+                    channel.peer(), rail.index(), channel.epoch(), cause, salvage));
       }
     }
   }

@@ -8,7 +8,6 @@ import akka.actor.typed.javadsl.Behaviors;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.matching.Inbound;
 import io.roundhouse.internal.matching.MatchingActor;
-import io.roundhouse.internal.matching.Outbound;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.wire.Acknowledgement;
@@ -28,12 +27,15 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   public sealed interface Command {}
 
   /** Sets up the link to a peer, unless the peer has begun to. */
-  public record Connect(int peer, int remoteRail) implements Command {}
+  public record Connect(int peer, int remoteRail, long epoch) implements Command {}
 
   /** A peer's step in setting up a link. */
   public record Negotiate(int peer, Handshake handshake) implements Command {}
 
-  /** Delivers what has arrived from a peer, closes the link, and reports it down. */
+  /** Closes a link, unless a later one has replaced it. */
+  public record Close(int peer, long epoch, String cause) implements Command {}
+
+  /** Delivers what has arrived from a peer, makes no more links to it, and says so. */
   public record Disconnect(int peer, String cause) implements Command {}
 
   /** Sends a frame. */
@@ -46,8 +48,9 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   public record Pull(Channel channel, Inbound receive, long offset, int length)
       implements Command {}
 
-  /** Answers a peer's grant with a chunk of the send, or with a refusal if there is none. */
-  public record Fill(Channel channel, Grant grant, @Nullable Outbound send) implements Command {}
+  /** Answers a peer's grant with a chunk, or with a refusal if there is no source. */
+  public record Fill(Channel channel, Grant grant, @Nullable ChunkSource source)
+      implements Command {}
 
   record FrameArrived(Link link, long offset, int length, long position) implements Command {}
 
@@ -59,7 +62,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
 
   record SlotDrained(Slot slot) implements Command {}
 
-  record Close(int peer, String cause) implements Command {}
+  record Flushed(int peer, String cause) implements Command {}
 
   record PortFailed(String cause) implements Command {}
 
@@ -69,6 +72,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   private final ActorRef<PostActor.Command> post;
   private final Channels channels;
   private final SlotGrants grants;
+  private boolean watched;
 
   static Behavior<Command> create(RailContext rail) {
     return Behaviors.setup(context -> new RailActor(context, rail));
@@ -83,7 +87,6 @@ public final class RailActor extends LoopActor<RailActor.Command> {
     copy = context.spawn(CopyActor.create(rail, self, post), "copy", sameLoop);
     channels = new Channels(rail, this::close);
     grants = new SlotGrants(rail.port().receiveSlots());
-    rail.progress().tell(new ProgressActor.Watch(rail.port(), self));
   }
 
   @Override
@@ -104,20 +107,41 @@ public final class RailActor extends LoopActor<RailActor.Command> {
       case SlotDrained(Slot slot) -> grants.release(slot);
       case Release(Channel channel, long position) -> onRelease(channel, position);
       case RoomFreed(Link link) -> onRoom(link);
-      case Connect(int peer, int remoteRail) -> channels.connect(peer, remoteRail);
-      case Negotiate(int peer, Handshake handshake) -> channels.negotiate(peer, handshake);
+      case Connect(int peer, int remoteRail, long epoch) ->
+          watchedChannels().connect(peer, remoteRail, epoch);
+      case Negotiate(int peer, Handshake handshake) -> watchedChannels().negotiate(peer, handshake);
       case Disconnect(int peer, String cause) ->
-          rail.progress().tell(new ProgressActor.Flush(rail.port(), self, new Close(peer, cause)));
-      case Close(int peer, String cause) -> channels.close(peer, cause);
-      case LinkFailed(Link link, String cause) -> channels.fail(link, cause);
+          rail.progress()
+              .tell(new ProgressActor.Flush(rail.port(), self, new Flushed(peer, cause)));
+      case Flushed(int peer, String cause) -> {
+        channels.closeForGood(peer, cause);
+        copy.tell(new CopyActor.Disconnected(peer));
+      }
+      case Close(int peer, long epoch, String cause) -> channels.close(peer, epoch, cause);
+      case LinkFailed(Link link, String cause) -> channels.fail(channels.of(link), cause);
       case PortFailed(String cause) -> channels.failAll(cause);
       case Post _, FrameArrived _ -> throw new AssertionError(command);
     }
   }
 
+  /** A port is not polled until it has a link. */
+  private Channels watchedChannels() {
+    if (!watched) {
+      watched = true;
+      rail.progress().tell(new ProgressActor.Watch(rail.port(), self));
+    }
+    return channels;
+  }
+
+  private void handBack(Channel channel, OutgoingFrame frame) {
+    if (!frame.endsWithItsLink()) {
+      rail.matching().tell(new MatchingActor.Unsent(channel, frame));
+    }
+  }
+
   private void onPost(Channel channel, OutgoingFrame frame) {
     if (channel.isClosed()) {
-      rail.matching().tell(new MatchingActor.Unsent(channel, frame));
+      handBack(channel, frame);
     } else {
       channel.post(frame);
     }
@@ -153,7 +177,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
 
   private void onPull(Pull pull) {
     if (pull.channel().isClosed()) {
-      rail.matching().tell(new MatchingActor.Unpulled(pull));
+      rail.matching().tell(new MatchingActor.Unpulled(pull, false));
     } else {
       grants.request(pull);
     }
@@ -172,7 +196,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   }
 
   private void onRoom(Link link) {
-    Channel channel = channels.receivingOn(link);
+    Channel channel = channels.of(link);
     if (channel != null) {
       channel.postBacklog();
       if (!channel.unposted.isEmpty()) {
@@ -183,15 +207,9 @@ public final class RailActor extends LoopActor<RailActor.Command> {
 
   /** Hands back what waited on a link that has just been closed. */
   private void close(Channel channel, String cause) {
-    for (OutgoingFrame frame : channel.backlog) {
-      if (!(frame instanceof Grant || frame instanceof Acknowledgement)) {
-        rail.matching().tell(new MatchingActor.Unsent(channel, frame));
-      }
-    }
+    channel.backlog.forEach(frame -> handBack(channel, frame));
     channel.backlog.clear();
-    grants
-        .withdraw(channel)
-        .forEach(pull -> rail.matching().tell(new MatchingActor.Unpulled(pull)));
+    grants.withdraw(channel).forEach(rail.matching()::tell);
     // The report follows the pipeline, so that it arrives after the chunks that are in it.
     copy.tell(new CopyActor.Closed(channel, cause));
   }

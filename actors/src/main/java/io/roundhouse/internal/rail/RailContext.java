@@ -1,9 +1,9 @@
 package io.roundhouse.internal.rail;
 
 import akka.actor.typed.ActorRef;
+import akka.actor.typed.DispatcherSelector;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.transport.Port;
-import io.roundhouse.internal.transport.bootstrap.ControlPlane;
 import java.util.function.Consumer;
 
 /**
@@ -16,7 +16,7 @@ public record RailContext(
     Port port,
     int ranks,
     int ringBytes,
-    ControlPlane control,
     ActorRef<MatchingActor.Command> matching,
     ActorRef<ProgressActor.Command> progress,
+    DispatcherSelector loop,
     Consumer<Throwable> faults) {}

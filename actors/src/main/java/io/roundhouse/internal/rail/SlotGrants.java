@@ -1,5 +1,6 @@
 package io.roundhouse.internal.rail;
 
+import io.roundhouse.internal.matching.MatchingActor.Unpulled;
 import io.roundhouse.internal.rail.RailActor.Pull;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.SlotPool;
@@ -44,16 +45,17 @@ final class SlotGrants {
   }
 
   /** Takes back the grants of a closed channel, and returns the pulls that it leaves undone. */
-  List<Pull> withdraw(Channel channel) {
-    List<Pull> undone = new ArrayList<>();
+  List<Unpulled> withdraw(Channel channel) {
+    List<Unpulled> undone = new ArrayList<>();
     for (int slot = 0; slot < grantedTo.length; slot++) {
       Pull pull = grantedTo[slot];
       if (pull != null && pull.channel().equals(channel)) {
-        undone.add(arrived(slot));
+        undone.add(new Unpulled(arrived(slot), true));
         pool.release(pool.get(slot));
       }
     }
-    waiting.removeIf(pull -> pull.channel().equals(channel) && undone.add(pull));
+    waiting.removeIf(
+        pull -> pull.channel().equals(channel) && undone.add(new Unpulled(pull, false)));
     grantWaiting();
     return undone;
   }

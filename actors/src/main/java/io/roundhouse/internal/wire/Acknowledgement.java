@@ -18,6 +18,11 @@ public record Acknowledgement(long chunks) implements OutgoingFrame {
   }
 
   @Override
+  public boolean endsWithItsLink() {
+    return true;
+  }
+
+  @Override
   public int frameBytes() {
     return CHUNKS + Long.BYTES;
   }

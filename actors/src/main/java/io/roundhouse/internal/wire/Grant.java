@@ -35,6 +35,11 @@ public record Grant(long message, long offset, int length, int slot) implements 
   }
 
   @Override
+  public boolean endsWithItsLink() {
+    return true;
+  }
+
+  @Override
   public int frameBytes() {
     return LENGTH + Integer.BYTES;
   }

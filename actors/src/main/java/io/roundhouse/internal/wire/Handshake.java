@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A control-socket message that sets up a link. Each end sends an offer, and is ready once it has
- * the other's. Both ends do the same, so it does not matter which starts, or if both do.
+ * A message that sets up a link. Each end sends an offer, and is ready once it has the other's.
+ * Both ends do the same, so it does not matter which starts, or if both do.
  *
  * @param fromRail the sender's rail, by its index on that rank
  * @param toRail the receiver's
@@ -32,8 +32,7 @@ public record Handshake(int fromRail, int toRail, long epoch, Step step) {
   /** The sender has given the link up. */
   public record Broken(String cause) implements Step {}
 
-  public static Handshake decode(byte[] message, List<Integer> descriptors) {
-    ByteBuffer in = ByteBuffer.wrap(message);
+  public static Handshake decode(ByteBuffer in, List<Integer> descriptors) {
     return new Handshake(in.getInt(), in.getInt(), in.getLong(), decodeStep(in, descriptors));
   }
 

@@ -20,6 +20,12 @@ public sealed interface Notice {
   record Inquiry(long context, long collective, int source, Signature signature)
       implements Notice {}
 
+  /** The sender has closed a link on this rail of the receiver's, having got so many chunks. */
+  record LinkLost(int rail, long epoch, long chunksArrived) implements Notice {}
+
+  /** A step in setting up a link on another rail. */
+  record Negotiation(Handshake handshake) implements Notice {}
+
   /** The sender will start no more messages. */
   record Closing() implements Notice {}
 

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 
 /**
  * A {@link Notice} in its frame.
@@ -23,6 +24,8 @@ public final class NoticeFrame implements OutgoingFrame {
   private static final byte CLOSING = 5;
   private static final byte FAREWELL = 6;
   private static final byte INQUIRY = 7;
+  private static final byte LINK_LOST = 8;
+  private static final byte NEGOTIATION = 9;
 
   private final ByteBuffer bytes;
 
@@ -44,6 +47,10 @@ public final class NoticeFrame implements OutgoingFrame {
               .putInt(source)
               .putLong(signature.call())
               .putLong(signature.count());
+      case Notice.LinkLost(int rail, long epoch, long chunks) ->
+          which(LINK_LOST).putInt(rail).putLong(epoch).putLong(chunks);
+      case Notice.Negotiation(Handshake handshake) ->
+          putRest(which(NEGOTIATION), handshake.encode());
       case Notice.Closing() -> which(CLOSING);
       case Notice.Farewell() -> which(FAREWELL);
     }
@@ -62,6 +69,8 @@ public final class NoticeFrame implements OutgoingFrame {
       case INQUIRY ->
           new Notice.Inquiry(
               in.getLong(), in.getLong(), in.getInt(), new Signature(in.getLong(), in.getLong()));
+      case LINK_LOST -> new Notice.LinkLost(in.getInt(), in.getLong(), in.getLong());
+      case NEGOTIATION -> new Notice.Negotiation(Handshake.decode(in.slice(), List.of()));
       case CLOSING -> new Notice.Closing();
       case FAREWELL -> new Notice.Farewell();
       default -> throw new IllegalStateException("unknown notice " + in.get(WHICH));
@@ -74,8 +83,12 @@ public final class NoticeFrame implements OutgoingFrame {
 
   private static void put(ByteBuffer out, Fault fault) {
     out.putInt(fault.kind().ordinal()).putInt(fault.rank());
-    byte[] reason = fault.reason().getBytes(UTF_8);
-    out.put(reason, 0, Math.min(reason.length, out.remaining()));
+    putRest(out, fault.reason().getBytes(UTF_8));
+  }
+
+  /** Only text can be too long for the smallest frame. */
+  private static void putRest(ByteBuffer out, byte[] rest) {
+    out.put(rest, 0, Math.min(rest.length, out.remaining()));
   }
 
   private static Fault getFault(ByteBuffer in) {

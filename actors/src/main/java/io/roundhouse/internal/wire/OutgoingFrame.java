@@ -8,6 +8,11 @@ public interface OutgoingFrame {
 
   void writeTo(MemorySegment ring, long frame);
 
+  /** Whether it is dropped, rather than sent on another link, when its link closes. */
+  default boolean endsWithItsLink() {
+    return false;
+  }
+
   /** Called once the written frame is on its way. */
   default void onPosted() {}
 }

@@ -24,7 +24,8 @@ class RosterTest {
             new ControlAddress(host, "socket", List.of()),
             List.of(rails),
             new TreeMap<>(Map.of("key", setting)),
-            "verbs: no device");
+            "verbs: no device",
+            "");
     return Card.decode(0, card.encode());
   }
 
@@ -41,7 +42,7 @@ class RosterTest {
             List.of(new RailPair(0, 0)),
             List.of(new RailPair(1, 3), new RailPair(2, 1)));
     assertThat(Roster.of(2, cards).pairs().getFirst())
-        .containsExactly(new RailPair(3, 1), new RailPair(1, 2));
+        .containsExactly(new RailPair(1, 2), new RailPair(3, 1));
   }
 
   @Test

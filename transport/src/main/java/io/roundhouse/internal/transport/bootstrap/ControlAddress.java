@@ -44,6 +44,11 @@ public record ControlAddress(String host, String socketName, List<InetSocketAddr
     }
   }
 
+  /** Equal for ranks that run on one kernel, even in different containers. */
+  public String kernel() {
+    return host.split("/", 2)[0];
+  }
+
   /** The {@link #host} of this process. */
   public static String thisHost() {
     try {

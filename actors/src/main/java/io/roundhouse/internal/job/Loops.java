@@ -1,0 +1,52 @@
+package io.roundhouse.internal.job;
+
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.loop.EventLoop;
+import io.roundhouse.internal.loop.Idler;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A rank's event loops. The first runs matching, collectives and callbacks.
+ *
+ * @param railsWithOwnLoop the rails, by index, that run on the further loops, in their order
+ */
+record Loops(List<EventLoop> all, List<Integer> railsWithOwnLoop) {
+  static Loops start(Settings settings, Roster roster, Resources resources) {
+    List<Integer> network =
+        roster.usedRails().filter(rail -> !roster.rail(rail).hostLocal()).boxed().toList();
+    Cores cores = roster.cores();
+    boolean perRail =
+        switch (settings.rails().threading()) {
+          case SINGLE -> false;
+          case PER_RAIL -> true;
+          // The main loop and the application need a core each, too.
+          case AUTO -> network.size() > 1 && cores.sufficeFor(network.size() + 2);
+        };
+    Loops loops = new Loops(new ArrayList<>(), perRail ? network : List.of());
+    int count = 1 + loops.railsWithOwnLoop.size();
+    for (int index = 0; index < count; index++) {
+      String name = "roundhouse-loop-" + roster.rank();
+      EventLoop loop =
+          new EventLoop(
+              index == 0 ? name : name + "-" + roster.rail(network.get(index - 1)).name(),
+              settings.progress().lendThreads(),
+              new Idler(
+                  settings.progress().spin(),
+                  cores.sufficeFor(count),
+                  cores.sufficeFor(count + 1)));
+      loop.start();
+      resources.add(loop::close);
+      loops.all.add(loop);
+    }
+    return loops;
+  }
+
+  EventLoop main() {
+    return all.getFirst();
+  }
+
+  int indexFor(int rail) {
+    return 1 + railsWithOwnLoop.indexOf(rail);
+  }
+}

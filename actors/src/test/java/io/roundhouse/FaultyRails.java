@@ -1,0 +1,190 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.transport.Device;
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.Port;
+import io.roundhouse.internal.transport.PortAddress;
+import io.roundhouse.internal.transport.PortListener;
+import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.PortReport;
+import io.roundhouse.internal.transport.SlotPool;
+import io.roundhouse.internal.transport.Survey;
+import io.roundhouse.internal.transport.Transport;
+import io.roundhouse.internal.transport.tcp.TcpTransport;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.IntStream;
+
+/** Rails rail0, rail1, ... on loopback TCP, whose arrivals a test can count, drop or break off. */
+final class FaultyRails implements Transport {
+  enum Condition {
+    WORKING,
+    SILENT,
+    BROKEN
+  }
+
+  private final TcpTransport tcp = new TcpTransport();
+  private final PortReport loopback =
+      tcp.survey().ports().stream().filter(PortReport::loopback).findFirst().orElseThrow();
+  private final AtomicIntegerArray conditions;
+  private final AtomicLongArray chunks;
+  private final Map<List<Integer>, Boolean> live = new ConcurrentHashMap<>();
+
+  FaultyRails(int rails) {
+    conditions = new AtomicIntegerArray(rails);
+    chunks = new AtomicLongArray(rails);
+  }
+
+  void set(int rail, Condition condition) {
+    conditions.set(rail, condition.ordinal());
+  }
+
+  /** How many ends of the rail's links have heard their peer since they were last made or cut. */
+  long liveLinkEnds(int rail) {
+    return live.entrySet().stream()
+        .filter(end -> end.getKey().getFirst() == rail && end.getValue())
+        .count();
+  }
+
+  /** How many chunks the rail has delivered, to all ranks together. */
+  long chunks(int rail) {
+    return chunks.get(rail);
+  }
+
+  @Override
+  public String name() {
+    return "tcp";
+  }
+
+  @Override
+  public Survey survey() {
+    return new Survey(
+        IntStream.range(0, conditions.length())
+            .mapToObj(rail -> "rail" + rail)
+            .map(
+                name ->
+                    new PortReport(
+                        name, name, loopback.addresses(), List.of(), Optional.empty(), -1, false))
+            .toList(),
+        Optional.empty());
+  }
+
+  @Override
+  public Device open(List<PortReport> ports, PortOptions options) {
+    return new Rail(ports.getFirst().name(), options.rank(), tcp.open(List.of(loopback), options));
+  }
+
+  private final class Rail implements Device, Port, PortListener {
+    private final String name;
+    private final int index;
+    private final int rank;
+    private final Device device;
+    private final Port port;
+    private final Set<Link> dead = Collections.newSetFromMap(new IdentityHashMap<>());
+    private PortListener listener;
+
+    Rail(String name, int rank, Device device) {
+      this.rank = rank;
+      this.name = name;
+      this.device = device;
+      index = Integer.parseInt(name.substring("rail".length()));
+      port = device.ports().getFirst();
+    }
+
+    /** A link that has dropped anything never delivers again, as if it were stuck there. */
+    private boolean delivers(Link link) {
+      Condition condition = Condition.values()[conditions.get(index)];
+      if (condition != Condition.WORKING && dead.add(link) && condition == Condition.BROKEN) {
+        listener.onFailure(link, "the test broke it");
+      }
+      live.put(List.of(index, rank, link.peer()), !dead.contains(link));
+      return !dead.contains(link);
+    }
+
+    @Override
+    public void onFrame(Link link, long offset, int length, long position) {
+      if (delivers(link)) {
+        listener.onFrame(link, offset, length, position);
+      }
+    }
+
+    @Override
+    public void onChunk(Link link, int slot) {
+      if (delivers(link)) {
+        chunks.incrementAndGet(index);
+        listener.onChunk(link, slot);
+      }
+    }
+
+    @Override
+    public void onRoom(Link link) {
+      listener.onRoom(link);
+    }
+
+    @Override
+    public void onFailure(Link link, String cause) {
+      if (delivers(link)) {
+        listener.onFailure(link, cause);
+      }
+    }
+
+    @Override
+    public int poll(PortListener real) {
+      listener = real;
+      return port.poll(this);
+    }
+
+    @Override
+    public PortAddress address() {
+      return new PortAddress("tcp", name, name, false, 0);
+    }
+
+    @Override
+    public Link createLink(int peer, long epoch) {
+      live.put(List.of(index, rank, peer), false);
+      return port.createLink(peer, epoch);
+    }
+
+    @Override
+    public SlotPool receiveSlots() {
+      return port.receiveSlots();
+    }
+
+    @Override
+    public int wakeDescriptor() {
+      return port.wakeDescriptor();
+    }
+
+    @Override
+    public void arm() {
+      port.arm();
+    }
+
+    @Override
+    public void disarm() {
+      port.disarm();
+    }
+
+    @Override
+    public String name() {
+      return name;
+    }
+
+    @Override
+    public List<Port> ports() {
+      return List.of(this);
+    }
+
+    @Override
+    public void close() {
+      device.close();
+    }
+  }
+}
