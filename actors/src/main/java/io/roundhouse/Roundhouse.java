@@ -13,6 +13,7 @@ import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.bootstrap.Bootstrap;
 import io.roundhouse.internal.transport.bootstrap.Bootstraps;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * This process's part in a job. A program started by plain {@code java} is a job of one rank.
@@ -56,14 +57,31 @@ public final class Roundhouse implements AutoCloseable {
    * @throws RoundhouseException if a device cannot be opened, or the other ranks do not come
    */
   public static Roundhouse start(Config config) {
+    return join(
+        config,
+        settings ->
+            Startup.BOOTSTRAP.isBound()
+                ? Startup.BOOTSTRAP.get()
+                : Bootstraps.fromEnvironment(System.getenv(), settings.timeouts().start()));
+  }
+
+  /**
+   * Joins the job that {@code rendezvous} describes, whatever the environment says.
+   *
+   * @see #start(Config)
+   */
+  public static Roundhouse start(Config config, Rendezvous rendezvous) {
+    return join(config, _ -> rendezvous.open());
+  }
+
+  private static Roundhouse join(Config config, Function<Settings, Bootstrap> bootstraps) {
     try {
       Settings settings = SettingsReader.read(config);
       Planner planner = new Planner(settings.collectives());
-      Bootstrap bootstrap =
-          Startup.BOOTSTRAP.isBound()
-              ? Startup.BOOTSTRAP.get()
-              : Bootstraps.fromEnvironment(System.getenv());
-      return new Roundhouse(Startup.start(settings, bootstrap), planner);
+      Bootstrap bootstrap = bootstraps.apply(settings);
+      Job job = Startup.start(settings, bootstrap);
+      bootstrap.onJobStarted();
+      return new Roundhouse(job, planner);
     } catch (SettingsException e) {
       throw new ConfigurationException(String.valueOf(e.getMessage()), e);
     } catch (TransportException e) {

@@ -6,6 +6,7 @@ import java.util.List;
 
 /** How one rank learns its place in a job and meets the others. */
 public interface Bootstrap extends AutoCloseable {
+  int MAX_RANKS = 1 << 20;
   int MAX_CARD_BYTES = 64 * 1024;
 
   int rank();
@@ -22,6 +23,9 @@ public interface Bootstrap extends AutoCloseable {
    *     never came; or if the thread is interrupted, which it then still is
    */
   List<byte[]> allgather(byte[] card, Duration timeout);
+
+  /** Says that this rank is up, and will gather no more. */
+  default void onJobStarted() {}
 
   /** May be called from any thread, and ends a waiting {@link #allgather}. */
   @Override

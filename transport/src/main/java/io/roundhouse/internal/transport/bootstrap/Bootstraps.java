@@ -1,9 +1,14 @@
 package io.roundhouse.internal.transport.bootstrap;
 
 import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.os.InheritedSocket;
+import java.net.InetAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** Chooses how a rank joins its job. */
@@ -13,46 +18,81 @@ public final class Bootstraps {
   static final String RENDEZVOUS = "ROUNDHOUSE_RENDEZVOUS";
   static final String SECRET = "ROUNDHOUSE_SECRET";
   static final String SECRET_ON_STANDARD_INPUT = "stdin";
+  static final String SECRET_FILE = "ROUNDHOUSE_SECRET_FILE";
 
-  private static final List<String> VARIABLES = List.of(RANK, SIZE, RENDEZVOUS, SECRET);
+  private static final AtomicBoolean PMI_USED = new AtomicBoolean();
 
   private Bootstraps() {}
 
   /**
-   * Joins the job that the variables describe, or makes a job of one rank if none is set.
+   * Joins the job that the variables describe, or makes a job of one rank if they describe none.
    *
-   * @throws TransportException if only some are set, or one is malformed
+   * @param timeout how long to wait for the secret, where it comes from rank 0
+   * @throws TransportException if a variable is malformed, or the ranks have no way to meet
    */
-  public static Bootstrap fromEnvironment(Map<String, String> env) {
-    return fromEnvironment(env, JobSecret::fromStandardInput);
+  public static Bootstrap fromEnvironment(Map<String, String> env, Duration timeout) {
+    return fromEnvironment(new Variables(env), timeout, JobSecret::fromStandardInput);
   }
 
-  static Bootstrap fromEnvironment(Map<String, String> env, Supplier<JobSecret> standardInput) {
-    List<String> missing = new ArrayList<>(VARIABLES);
-    missing.removeAll(env.keySet());
-    if (missing.size() == VARIABLES.size()) {
-      return inProcess(1).getFirst();
+  static Bootstrap fromEnvironment(
+      Variables env, Duration timeout, Supplier<JobSecret> standardInput) {
+    Optional<Launcher> found = Launcher.of(env);
+    if (found.isEmpty()) {
+      requireNoHalfJob(env);
+      return alone();
     }
-    if (!missing.isEmpty()) {
-      throw new TransportException(
-          "the environment lacks %s (set all of %s, or none for a job of one rank)"
-              .formatted(String.join(", ", missing), String.join(", ", VARIABLES)));
+    Launcher launcher = found.get();
+    int size = launcher.size(env);
+    int rank = env.number(launcher.rankVariable, 0, size - 1);
+    if (env.has(SECRET)) {
+      return atLaunchersServer(env, rank, size, standardInput);
     }
-    int size = Variables.number(SIZE, valueOf(env, SIZE), 1, Gathering.MAX_RANKS);
-    int rank = Variables.number(RANK, valueOf(env, RANK), 0, size - 1);
-    List<HostAndPort> server = HostAndPort.parseAll(RENDEZVOUS, valueOf(env, RENDEZVOUS));
-    if (!valueOf(env, SECRET).equals(SECRET_ON_STANDARD_INPUT)) {
-      // The value is not shown, since it may be the secret itself.
-      throw new TransportException(
-          SECRET + " must be \"stdin\", with the secret on the first line of standard input");
+    if (size == 1) {
+      return alone();
     }
-    return new RendezvousClient(
-        rank, size, standardInput.get(), server, RendezvousDialler.Host.LAUNCHER);
+    if (env.has(RENDEZVOUS)) {
+      return atRankZero(env, rank, size, launcher.provesOneHost(env, size));
+    }
+    if (launcher == Launcher.PMI && env.has("PMI_FD")) {
+      return throughPmi(env, rank, size, timeout);
+    }
+    throw new TransportException(
+        "%s is %d, but the ranks have no way to meet: set %s to host:port, with rank 0's host and a free port%s"
+            .formatted(
+                launcher.sizeVariable,
+                size,
+                RENDEZVOUS,
+                launcher == Launcher.SLURM ? ", or use srun --mpi=pmi2" : ""));
   }
 
   /** Whether a launcher started this process as one rank. A batch script or shell is not one. */
   public static boolean isUnderLauncher(Map<String, String> env) {
     return Launcher.of(new Variables(env)).isPresent();
+  }
+
+  /**
+   * A rank of a job whose rank 0 runs the rendezvous server.
+   *
+   * @param addresses where the others look for rank 0, which listens on the first one's port
+   */
+  public static Bootstrap atRankZero(
+      int rank, int size, List<HostAndPort> addresses, JobSecret secret) {
+    if (size == 1) {
+      return alone();
+    }
+    return rank == 0
+        ? new RendezvousHost(size, secret, RendezvousServer.at(addresses, size, secret))
+        : new RendezvousClient(rank, size, secret, addresses, RendezvousDialler.Host.RANK_ZERO);
+  }
+
+  private static Bootstrap atRankZero(Variables env, int rank, int size, boolean oneHost) {
+    List<HostAndPort> addresses = HostAndPort.parseAll(RENDEZVOUS, env.text(RENDEZVOUS));
+    boolean loopback = HostAndPort.sharedLoopback(addresses).isPresent();
+    if (oneHost && !loopback) {
+      String host = InetAddress.getLoopbackAddress().getHostAddress();
+      addresses = List.of(new HostAndPort(host, addresses.getFirst().port()));
+    }
+    return atRankZero(rank, size, addresses, SecretFile.find(env, oneHost || loopback));
   }
 
   /** The ranks of a job that lives in this JVM. */
@@ -66,7 +106,40 @@ public final class Bootstraps {
     return List.copyOf(ranks);
   }
 
-  private static String valueOf(Map<String, String> env, String variable) {
-    return env.getOrDefault(variable, "").strip();
+  private static Bootstrap alone() {
+    return inProcess(1).getFirst();
+  }
+
+  /** Under a launcher that is not known here, each process would else be a job of its own. */
+  private static void requireNoHalfJob(Variables env) {
+    for (String variable : List.of(SIZE, RENDEZVOUS, SECRET)) {
+      if (env.has(variable)) {
+        throw new TransportException(
+            "%s is set, but the environment lacks %s or a launcher's rank (unset it for a job of one rank)"
+                .formatted(variable, RANK));
+      }
+    }
+  }
+
+  private static Bootstrap atLaunchersServer(
+      Variables env, int rank, int size, Supplier<JobSecret> standardInput) {
+    if (!env.text(SECRET).equals(SECRET_ON_STANDARD_INPUT)) {
+      // The value is not shown, since it may be the secret itself.
+      throw new TransportException(
+          "%s must be left to roundhouse run: put the secret in a file, and name that in %s"
+              .formatted(SECRET, SECRET_FILE));
+    }
+    List<HostAndPort> server = HostAndPort.parseAll(RENDEZVOUS, env.text(RENDEZVOUS));
+    return new RendezvousClient(
+        rank, size, standardInput.get(), server, RendezvousDialler.Host.LAUNCHER);
+  }
+
+  private static Bootstrap throughPmi(Variables env, int rank, int size, Duration timeout) {
+    InheritedSocket launcher = new InheritedSocket(env.number("PMI_FD", 0, 999_999_999));
+    if (PMI_USED.getAndSet(true)) {
+      throw new TransportException(
+          "a process can start through PMI only once (to start again, set " + RENDEZVOUS + ")");
+    }
+    return new PmiBootstrap(rank, size, launcher, timeout);
   }
 }

@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects one card from each rank, round after round. A round ends the same way for all. */
 final class Gathering {
-  static final int MAX_RANKS = 1 << 20;
-
   private static final int MAX_NAMED_RANKS = 32;
 
   private final int size;
@@ -33,8 +31,9 @@ final class Gathering {
   }
 
   static void requireSize(int size) {
-    if (size < 1 || size > MAX_RANKS) {
-      throw new IllegalArgumentException("a job has 1 to " + MAX_RANKS + " ranks, not " + size);
+    if (size < 1 || size > Bootstrap.MAX_RANKS) {
+      throw new IllegalArgumentException(
+          "a job has 1 to " + Bootstrap.MAX_RANKS + " ranks, not " + size);
     }
   }
 

@@ -38,11 +38,18 @@ public record HostAndPort(String host, int port) {
     return addresses.stream().map(HostAndPort::toString).collect(Collectors.joining(","));
   }
 
+  /** Where to listen, if none of the addresses could be reached from another host. */
+  static Optional<InetAddress> sharedLoopback(List<HostAndPort> addresses) {
+    return addresses.stream().allMatch(address -> address.loopback().isPresent())
+        ? addresses.getFirst().loopback()
+        : Optional.empty();
+  }
+
   /**
    * The loopback address that the host spells out, if any. Other names are not looked up: many
    * hosts map their own name to loopback, though others reach them by it.
    */
-  Optional<InetAddress> loopback() {
+  private Optional<InetAddress> loopback() {
     if (host.equalsIgnoreCase("localhost")) {
       return Optional.of(InetAddress.getLoopbackAddress());
     }

@@ -12,10 +12,13 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
-/** The key that only a job's own processes know. It never travels over a socket. */
+/**
+ * The key that only a job's own processes know. Ranks prove it to each other without sending it.
+ */
 public final class JobSecret {
   private static final String ALGORITHM = "HmacSHA256";
   private static final int KEY_BYTES = 32;
+  private static final int LEAST_PHRASE_BYTES = 16;
   private static final int MAX_LINE_BYTES = 256;
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -29,6 +32,21 @@ public final class JobSecret {
 
   public static JobSecret generate() {
     return new JobSecret(randomBytes(KEY_BYTES));
+  }
+
+  /**
+   * The key for a secret that a user chose.
+   *
+   * @param what names the secret's source in an error
+   * @throws TransportException if it is too short
+   */
+  public static JobSecret of(byte[] phrase, String what) {
+    if (phrase.length < LEAST_PHRASE_BYTES) {
+      throw new TransportException(
+          "%s is too short: it has %d bytes, and needs at least %d"
+              .formatted(what, phrase.length, LEAST_PHRASE_BYTES));
+    }
+    return new JobSecret(new JobSecret(phrase).sign(new byte[0]));
   }
 
   /** Reads the first line of standard input, once for the process. The rest stays unread. */

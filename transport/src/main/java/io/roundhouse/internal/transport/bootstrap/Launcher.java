@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.bootstrap;
 
+import io.roundhouse.internal.transport.TransportException;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -27,6 +28,35 @@ enum Launcher {
 
   static Optional<Launcher> of(Variables env) {
     return Arrays.stream(values()).filter(launcher -> launcher.started(env)).findFirst();
+  }
+
+  int size(Variables env) {
+    if (this == PMI && env.has("PMI_PORT") && !env.has(rankVariable)) {
+      throw new TransportException(
+          "the launcher offers PMI on a port (PMI_PORT), but Roundhouse needs PMI_FD:"
+              + " run mpiexec without -pmi-port");
+    }
+    if (!env.has(sizeVariable)) {
+      throw new TransportException(
+          "%s is set, but the environment lacks %s, the number of ranks"
+              .formatted(rankVariable, sizeVariable));
+    }
+    return env.number(sizeVariable, 1, Bootstrap.MAX_RANKS);
+  }
+
+  boolean provesOneHost(Variables env, int size) {
+    String all = Integer.toString(size);
+    return switch (this) {
+      case ROUNDHOUSE, KUBERNETES -> false;
+      case TORCHRUN -> env.text("LOCAL_WORLD_SIZE").equals(all);
+      case OPEN_MPI -> env.text("OMPI_COMM_WORLD_LOCAL_SIZE").equals(all);
+      case PMI ->
+          env.has("MPI_LOCALNRANKS")
+              ? env.text("MPI_LOCALNRANKS").equals(all)
+              : SLURM.provesOneHost(env, size);
+      case SLURM ->
+          env.text("SLURM_STEP_NUM_NODES").equals("1") && env.text(sizeVariable).equals(all);
+    };
   }
 
   private boolean started(Variables env) {

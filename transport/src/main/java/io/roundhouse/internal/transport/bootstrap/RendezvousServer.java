@@ -2,17 +2,11 @@ package io.roundhouse.internal.transport.bootstrap;
 
 import io.roundhouse.internal.transport.TransportException;
 import java.io.IOException;
-import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.NetworkInterface;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.net.SocketException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -50,10 +44,27 @@ public final class RendezvousServer implements AutoCloseable {
 
   /** For ranks on other hosts, who are given all of this host's addresses to try. */
   public static RendezvousServer onAllInterfaces(int size, JobSecret secret) {
-    List<InetAddress> own = ownAddresses();
+    List<InetAddress> own = OwnAddresses.list();
     ServerSocket listener = listen(size, new InetSocketAddress(0));
     List<HostAndPort> addresses = named(listener, own);
     return start(listener, secret, addresses, new Gathering(size, addresses));
+  }
+
+  /** For rank 0. It listens on loopback alone if that is all that the addresses name. */
+  static RendezvousServer at(List<HostAndPort> addresses, int size, JobSecret secret) {
+    int port = addresses.getFirst().port();
+    InetSocketAddress local =
+        HostAndPort.sharedLoopback(addresses)
+            .map(loopback -> new InetSocketAddress(loopback, port))
+            .orElseGet(() -> new InetSocketAddress(port));
+    return start(listen(size, local), secret, addresses, new Gathering(size, addresses));
+  }
+
+  /** Once all have come the port is free again, for another job. */
+  List<byte[]> joinAsRankZero(byte[] card, Deadline deadline) {
+    List<byte[]> cards = gathering.join(0, card, deadline);
+    stopListening();
+    return cards;
   }
 
   /** The variables for a rank's process, which also needs the secret on standard input. */
@@ -121,29 +132,6 @@ public final class RendezvousServer implements AutoCloseable {
         .toList();
   }
 
-  /** IPv4 comes first, in the order of the interfaces, and loopback last. */
-  private static List<InetAddress> ownAddresses() {
-    List<InetAddress> addresses = new ArrayList<>();
-    try {
-      List<NetworkInterface> interfaces = Collections.list(NetworkInterface.getNetworkInterfaces());
-      interfaces.sort(Comparator.comparingInt(NetworkInterface::getIndex));
-      for (NetworkInterface candidate : interfaces) {
-        if (candidate.isUp()) {
-          addresses.addAll(candidate.inetAddresses().toList());
-        }
-      }
-    } catch (SocketException e) {
-      throw new TransportException("cannot list this host's addresses: " + e.getMessage(), e);
-    }
-    addresses.removeIf(
-        address ->
-            address.isLoopbackAddress()
-                || (address.isLinkLocalAddress() && !(address instanceof Inet4Address)));
-    addresses.sort(Comparator.comparing(address -> !(address instanceof Inet4Address)));
-    addresses.add(InetAddress.getLoopbackAddress());
-    return addresses;
-  }
-
   private synchronized List<Member> stopListening() {
     RendezvousConnection.hangUp(listener);
     unproven.forEach(RendezvousConnection::hangUp);
@@ -164,8 +152,10 @@ public final class RendezvousServer implements AutoCloseable {
         admit(listener.accept());
       }
     } catch (IOException e) {
-      gathering.fail("the rendezvous server cannot accept connections: " + e.getMessage());
-      stopListening();
+      if (!listener.isClosed()) {
+        gathering.fail("the rendezvous server cannot accept connections: " + e.getMessage());
+        stopListening();
+      }
     }
   }
 

@@ -11,6 +11,8 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -100,13 +102,51 @@ class BootstrapTest {
         silent.add(connect());
       }
       assertThat(silent.getFirst().getInputStream().readAllBytes()).hasSizeLessThanOrEqualTo(16);
-      Bootstrap impostor = Bootstraps.fromEnvironment(server.environment(0), JobSecret::generate);
+      Bootstrap impostor =
+          Bootstraps.fromEnvironment(
+              new Variables(server.environment(0)), LONG, JobSecret::generate);
       assertThatThrownBy(() -> impostor.allgather(card(1), LONG))
           .hasMessageContaining("secret is wrong");
       expectAllCards(job(false));
     } finally {
       for (Socket socket : silent) {
         socket.close();
+      }
+    }
+  }
+
+  @Test
+  void findsTheServerBehindWrongAndDeadAddresses() throws IOException {
+    try (RendezvousServer wrong = RendezvousServer.onLoopback(3, JobSecret.generate());
+        ServerSocket silent = new ServerSocket(0, 10, InetAddress.getLoopbackAddress());
+        Socket refusing = new Socket()) {
+      refusing.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      String decoys =
+          "localhost:%d,localhost:%d,%s,"
+              .formatted(
+                  silent.getLocalPort(),
+                  refusing.getLocalPort(),
+                  wrong.environment(0).get(Bootstraps.RENDEZVOUS));
+      List<Bootstrap> job = new ArrayList<>();
+      for (int rank = 0; rank < 3; rank++) {
+        Map<String, String> env = new HashMap<>(server.environment(rank));
+        env.compute(Bootstraps.RENDEZVOUS, (_, right) -> decoys + right + "," + right);
+        job.add(Bootstraps.fromEnvironment(new Variables(env), LONG, () -> secret));
+      }
+      expectAllCards(job);
+    }
+  }
+
+  @Test
+  void offersEveryAddressOfThisHostAndLoopbackLast() {
+    try (RendezvousServer everywhere = RendezvousServer.onAllInterfaces(1, secret)) {
+      Map<String, String> env = new HashMap<>(everywhere.environment(0));
+      List<HostAndPort> addresses = HostAndPort.parseAll("it", env.get(Bootstraps.RENDEZVOUS));
+      assertThat(addresses).hasSameSizeAs(OwnAddresses.list());
+      assertThat(HostAndPort.sharedLoopback(List.of(addresses.getLast()))).isPresent();
+      env.put(Bootstraps.RENDEZVOUS, addresses.getLast().toString());
+      try (Bootstrap rank = Bootstraps.fromEnvironment(new Variables(env), LONG, () -> secret)) {
+        assertThat(rank.allgather(card(1), LONG)).containsExactly(card(1));
       }
     }
   }
@@ -141,7 +181,8 @@ class BootstrapTest {
   void refusesARankOfAnotherJobSize() {
     Map<String, String> env = new HashMap<>(server.environment(0));
     env.put(Bootstraps.SIZE, "4");
-    assertThatThrownBy(gather(Bootstraps.fromEnvironment(env, () -> secret))::join)
+    assertThatThrownBy(
+            gather(Bootstraps.fromEnvironment(new Variables(env), LONG, () -> secret))::join)
         .hasMessageEndingWith("rank 0 of 4 came to a job of 3 ranks");
   }
 
@@ -163,7 +204,7 @@ class BootstrapTest {
 
   @Test
   void withoutVariablesAJobHasOneRank() {
-    try (Bootstrap alone = Bootstraps.fromEnvironment(Map.of("HOME", "/"))) {
+    try (Bootstrap alone = Bootstraps.fromEnvironment(Map.of("HOME", "/"), LONG)) {
       assertThat(alone.size()).isOne();
       assertThat(alone.allgather(card(0), Duration.ZERO)).containsExactly(card(0));
     }
@@ -182,7 +223,7 @@ class BootstrapTest {
   void namesABadVariable(String variable, String value, String message) {
     Map<String, String> env = new HashMap<>(server.environment(0));
     env.compute(variable, (_, _) -> value);
-    assertThatThrownBy(() -> Bootstraps.fromEnvironment(env, () -> secret))
+    assertThatThrownBy(() -> Bootstraps.fromEnvironment(new Variables(env), LONG, () -> secret))
         .isInstanceOf(TransportException.class)
         .hasMessageContaining(message);
   }
@@ -202,7 +243,10 @@ class BootstrapTest {
     return inProcess
         ? Bootstraps.inProcess(3)
         : List.of(0, 1, 2).stream()
-            .map(rank -> Bootstraps.fromEnvironment(server.environment(rank), () -> secret))
+            .map(
+                rank ->
+                    Bootstraps.fromEnvironment(
+                        new Variables(server.environment(rank)), LONG, () -> secret))
             .toList();
   }
 

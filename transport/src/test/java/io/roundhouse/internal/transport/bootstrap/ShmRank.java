@@ -46,7 +46,7 @@ final class ShmRank implements AutoCloseable {
 
   /** Answers each frame with a chunk in slot 1, until it is killed or left alone for a minute. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    try (Bootstrap bootstrap = Bootstraps.fromEnvironment(System.getenv());
+    try (Bootstrap bootstrap = Bootstraps.fromEnvironment(System.getenv(), Duration.ofMinutes(1));
         ShmRank rank = new ShmRank(bootstrap)) {
       while (rank.awaitEvent()) {
         for (TestPort.Frame frame : rank.port.frames) {

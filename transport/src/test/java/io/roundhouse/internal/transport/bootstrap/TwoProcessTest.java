@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -24,7 +25,9 @@ class TwoProcessTest {
     JobSecret secret = JobSecret.generate();
     try (RendezvousServer server = RendezvousServer.onLoopback(2, secret)) {
       Process echo = startEcho(server, secret);
-      try (Bootstrap bootstrap = Bootstraps.fromEnvironment(server.environment(0), () -> secret);
+      try (Bootstrap bootstrap =
+              Bootstraps.fromEnvironment(
+                  new Variables(server.environment(0)), Duration.ofMinutes(1), () -> secret);
           ShmRank rank = new ShmRank(bootstrap)) {
         for (int index = 0; index < 300; index++) {
           expectEcho(rank, ("frame " + index).repeat(1 + index % 50).getBytes(UTF_8));

@@ -1,0 +1,92 @@
+package io.roundhouse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.bootstrap.Bootstrap;
+import io.roundhouse.internal.transport.bootstrap.Bootstraps;
+import io.roundhouse.internal.transport.bootstrap.HostAndPort;
+import io.roundhouse.internal.transport.bootstrap.JobSecret;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * A rank's place in a job that no launcher describes. All ranks give the same size, address and
+ * secret. Rank 0 listens on the address's port: on loopback alone if the host is {@code localhost}
+ * or a loopback address, else on every interface. The others keep trying until it does.
+ *
+ * {@snippet :
+ * Rendezvous rendezvous = Rendezvous.of(rank, 4, "driver.example.org:7400", secret);
+ * try (Roundhouse job = Roundhouse.start(ConfigFactory.load(), rendezvous)) {
+ *   job.world().barrier().join();
+ * }
+ * }
+ */
+public final class Rendezvous {
+  private final int rank;
+  private final int size;
+  private final HostAndPort address;
+  private final JobSecret secret;
+
+  private Rendezvous(int rank, int size, HostAndPort address, byte[] secret) {
+    if (size < 1 || size > Bootstrap.MAX_RANKS) {
+      throw new IllegalArgumentException(
+          "A job has 1 to " + Bootstrap.MAX_RANKS + " ranks, not " + size);
+    }
+    if (rank < 0 || rank >= size) {
+      throw new IllegalArgumentException("A job of " + size + " ranks has no rank " + rank);
+    }
+    if (address.port() == 0) {
+      throw new IllegalArgumentException("The address needs a port that all ranks know, not 0");
+    }
+    this.rank = rank;
+    this.size = size;
+    this.address = address;
+    this.secret = checked(() -> JobSecret.of(secret, "The secret"));
+  }
+
+  /**
+   * Describes a rank in text, as settings and files hold it.
+   *
+   * @param address rank 0's {@code host:port}, or {@code [IPv6 address]:port}
+   * @param secret at least 16 bytes in UTF-8, not counting a byte-order mark and the white space
+   *     around it, which are dropped
+   * @throws IllegalArgumentException if an argument is out of range, malformed or too short
+   */
+  public static Rendezvous of(int rank, int size, String address, String secret) {
+    HostAndPort parsed = checked(() -> HostAndPort.parse("the address", address));
+    String text = secret.replaceFirst("^\uFEFF", "").replace("\r\n", "\n").strip();
+    return new Rendezvous(rank, size, parsed, text.getBytes(UTF_8));
+  }
+
+  /**
+   * Describes a rank.
+   *
+   * @param address rank 0's, which may be unresolved
+   * @param secret at least 16 bytes, which all count
+   * @throws IllegalArgumentException if an argument is out of range or too short
+   */
+  public static Rendezvous of(int rank, int size, InetSocketAddress address, byte[] secret) {
+    return new Rendezvous(
+        rank, size, new HostAndPort(address.getHostString(), address.getPort()), secret);
+  }
+
+  /** Names the rank, the size and the address, but not the secret. */
+  @Override
+  public String toString() {
+    return "Rendezvous[rank " + rank + " of " + size + " at " + address + "]";
+  }
+
+  Bootstrap open() {
+    return Bootstraps.atRankZero(rank, size, List.of(address), secret);
+  }
+
+  private static <T> T checked(Supplier<T> argument) {
+    try {
+      return argument.get();
+    } catch (TransportException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+}
