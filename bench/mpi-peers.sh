@@ -1,0 +1,14 @@
+# Sourced by the scripts that need Open MPI or MPICH. They define die.
+
+# Prints the folder of openmpi or mpich: $OPENMPI_HOME or $MPICH_HOME, or else version 5 from
+# conda-forge, which micromamba installs into ~/.cache/roundhouse on first use.
+mpi_home() {
+  local variable=${1^^}_HOME folder=${XDG_CACHE_HOME:-$HOME/.cache}/roundhouse/$1
+  if [[ -n ${!variable:-} ]]; then
+    folder=${!variable}
+  elif [[ ! -x $folder/bin/mpiexec ]]; then
+    command -v micromamba >/dev/null || die "install micromamba, or set OPENMPI_HOME and MPICH_HOME"
+    micromamba create -q -y -p "$folder" --override-channels -c conda-forge "$1=5" >&2 || die "cannot install $1"
+  fi
+  echo "$folder"
+}
