@@ -3,6 +3,7 @@ package io.roundhouse;
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.schedules.Counts;
 import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.wire.Signature;
 import java.util.List;
 
 /** Checks and plans the all-to-alls. In place they send other messages, so all ranks must be. */
@@ -25,7 +26,8 @@ record AlltoallCalls(Membership members) {
     if (inPlace && !out.equals(in)) {
       throw new IllegalArgumentException("In place, the send and receive counts must be equal");
     }
-    return data.plan(members, Shape.alltoallv(out, in, data.unitBytes(), inPlace), 0, 0);
+    int detail = out.total() + in.total() == 0 ? Signature.ANY_DETAIL : inPlace ? 1 : 0;
+    return data.plan(members, Shape.alltoallv(out, in, data.unitBytes(), inPlace), detail, 0);
   }
 
   Run.Plan alltoallw(List<Buffer> send, List<Buffer> receive) {

@@ -60,7 +60,7 @@ record CollectiveCall(int rank, Signature signature) implements Call {
       case ALLGATHERV -> counts;
       case REDUCE_SCATTER -> counts + ", " + op;
       case ALLTOALL -> data + (signature.root() == 0 ? "" : ", in place");
-      case ALLTOALLV -> signature.root() == 0 ? "" : "in place";
+      case ALLTOALLV -> signature.root() == 1 ? "in place" : "";
       default -> "";
     };
   }

@@ -58,6 +58,7 @@ public final class HaloPlan {
    * but not written.
    */
   public synchronized Request<Void> exchange(Buffer cells) {
+    remembered.removeIf(bound -> !bound.cells().span().isAlive());
     for (Bound bound : remembered) {
       if (bound.cells().type() == cells.type() && Span.same(bound.cells().span(), cells.span())) {
         Buffers.requireWritable(cells);

@@ -3,15 +3,22 @@ package io.roundhouse;
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.schedules.Counts;
 import io.roundhouse.internal.schedules.Neighbourhood;
+import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Shape;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** Checks and plans the collectives between neighbours. Only pairs must agree on counts. */
 record NeighbourCalls(Membership members, Neighbourhood neighbours) {
   Run.Plan allgather(Buffer send, Buffer receive) {
     Binding data = bind(send, receive);
-    Buffers.requireCount("receive", receive, send.count() * sources());
-    return plan(data, Shape.neighbourAllgather(neighbours, send.count(), data.unitBytes()));
+    long out = send.count();
+    long in = Buffers.blockCount("receive", receive, sources());
+    Shape shape =
+        out == in
+            ? Shape.neighbourAllgather(neighbours, out, data.unitBytes())
+            : Shape.neighbourAllgatherv(neighbours, out, equal(sources(), in), data.unitBytes());
+    return plan(data, shape, Operation.NEIGHBOUR_ALLGATHER);
   }
 
   Run.Plan allgatherv(Buffer send, Buffer receive, long[] counts) {
@@ -22,13 +29,14 @@ record NeighbourCalls(Membership members, Neighbourhood neighbours) {
 
   Run.Plan alltoall(Buffer send, Buffer receive) {
     Binding data = bind(send, receive);
-    long count =
-        destinations() > 0
-            ? Buffers.blockCount("send", send, destinations())
-            : Buffers.blockCount("receive", receive, sources());
-    Buffers.requireCount("send", send, count * destinations());
-    Buffers.requireCount("receive", receive, count * sources());
-    return plan(data, Shape.neighbourAlltoall(neighbours, count, data.unitBytes()));
+    long out = Buffers.blockCount("send", send, destinations());
+    long in = Buffers.blockCount("receive", receive, sources());
+    Shape shape =
+        out == in
+            ? Shape.neighbourAlltoall(neighbours, out, data.unitBytes())
+            : Shape.neighbourAlltoallv(
+                neighbours, equal(destinations(), out), equal(sources(), in), data.unitBytes());
+    return plan(data, shape, Operation.NEIGHBOUR_ALLTOALL);
   }
 
   Run.Plan alltoallv(Buffer send, long[] sendCounts, Buffer receive, long[] receiveCounts) {
@@ -56,7 +64,16 @@ record NeighbourCalls(Membership members, Neighbourhood neighbours) {
   }
 
   private Run.Plan plan(Binding data, Shape shape) {
-    return data.plan(members, shape, 0, 0);
+    return plan(data, shape, shape.operation());
+  }
+
+  private Run.Plan plan(Binding data, Shape shape, Operation called) {
+    return data.plan(members, members.schedule(shape), called.ordinal(), 0, 0);
+  }
+
+  /** In a directed graph, the blocks that a rank sends need not be as long as those it receives. */
+  private static Counts equal(int blocks, long count) {
+    return Counts.of(LongStream.generate(() -> count).limit(blocks).toArray());
   }
 
   private int sources() {

@@ -120,6 +120,27 @@ class CommunicatorsTest {
   }
 
   @Test
+  void inADirectedGraphARankMaySendOtherLengthsThanItReceives() {
+    Clusters.of(3)
+        .run(
+            world -> {
+              int rank = world.rank();
+              GraphCommunicator line =
+                  world
+                      .graph(
+                          rank == 0 ? new int[0] : new int[] {rank - 1},
+                          rank == 2 ? new int[0] : new int[] {rank + 1})
+                      .join();
+              Buffer send = Buffer.of(Clusters.pattern(rank == 2 ? 0 : rank + 1, rank));
+              int[] gathered = new int[rank];
+              int[] exchanged = new int[rank];
+              line.neighbourAllgather(send, Buffer.of(gathered)).join();
+              line.neighbourAlltoall(send, Buffer.of(exchanged)).join();
+              assertThat(gathered).isEqualTo(Clusters.pattern(rank, rank - 1)).isEqualTo(exchanged);
+            });
+  }
+
+  @Test
   void aGraphWithAOneSidedEdgeFailsAndAPlainCommunicatorHasNoNeighbours() {
     Clusters.of(3)
         .run(

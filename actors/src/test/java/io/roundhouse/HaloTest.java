@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.roundhouse.HaloPlan.Stencil;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -80,6 +83,27 @@ class HaloTest {
 
   private static int cellsBefore(int coordinate) {
     return IntStream.range(0, coordinate).map(c -> 3 + c).sum();
+  }
+
+  @Test
+  void memoryAtTheAddressOfFreedMemoryIsBoundAfresh() {
+    Clusters.of(1)
+        .run(
+            world -> {
+              HaloPlan plan =
+                  world
+                      .cartesian(new int[1], new boolean[] {true})
+                      .join()
+                      .halo(new int[] {1}, 1, Stencil.STAR);
+              MemorySegment memory = Arena.ofAuto().allocate(ValueLayout.JAVA_INT, 3);
+              for (int value = 1; value <= 2; value++) {
+                try (Arena life = Arena.ofShared()) {
+                  memory.setAtIndex(ValueLayout.JAVA_INT, 1, value);
+                  plan.exchange(Buffer.of(memory.reinterpret(life, null), ElementType.INT)).join();
+                  assertThat(memory.toArray(ValueLayout.JAVA_INT)).containsOnly(value);
+                }
+              }
+            });
   }
 
   @Test

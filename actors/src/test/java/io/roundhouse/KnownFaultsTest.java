@@ -33,6 +33,25 @@ class KnownFaultsTest {
   }
 
   @Test
+  void anAlltoallvInPlaceInWhichOneRankHasNothing() {
+    Clusters.of(5, "collectives.alltoallv.algorithm = pairwise")
+        .run(
+            world -> {
+              for (int idle = 0; idle < 5; idle++) {
+                int without = idle;
+                long[] counts = new long[5];
+                Arrays.setAll(counts, peer -> peer == without || world.rank() == without ? 0 : 1);
+                long[] data = new long[world.rank() == idle ? 0 : 4];
+                Arrays.fill(data, world.rank());
+                world.alltoallv(Buffer.of(data), counts, Buffer.of(data), counts).join();
+                assertThat(data)
+                    .isEqualTo(
+                        LongStream.range(0, 5).filter(peer -> counts[(int) peer] > 0).toArray());
+              }
+            });
+  }
+
+  @Test
   void aProductOfMatricesFoldsInRankOrder() {
     Reduction product =
         Reduction.of(

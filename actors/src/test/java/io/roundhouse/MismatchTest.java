@@ -57,6 +57,16 @@ class MismatchTest {
                   "alltoall(1 DOUBLE)");
               expect(
                   world,
+                  (on, odd) -> {
+                    Buffer data = doubles(ranks);
+                    long[] ones = new long[ranks];
+                    Arrays.fill(ones, 1);
+                    return on.alltoallv(data, ones, odd ? data : doubles(ranks), ones);
+                  },
+                  "alltoallv(in place)",
+                  "alltoallv()");
+              expect(
+                  world,
                   (on, odd) -> odd ? on.duplicate() : on.split(0, 0),
                   "duplicate()",
                   "split()");

@@ -21,6 +21,11 @@ public record Contiguous(MemorySegment segment, @Nullable Object array) implemen
   }
 
   @Override
+  public boolean isAlive() {
+    return segment.scope().isAlive();
+  }
+
+  @Override
   public void read(long offset, MemorySegment target, long targetOffset, long length) {
     MemorySegment.copy(segment, offset, target, targetOffset, length);
   }

@@ -14,6 +14,9 @@ public sealed interface Span permits Contiguous, Strided {
 
   boolean isReadOnly();
 
+  /** False once its arena is closed, after which other memory may take its address. */
+  boolean isAlive();
+
   /** Packs part of this span into {@code target}. */
   void read(long offset, MemorySegment target, long targetOffset, long length);
 

@@ -25,6 +25,11 @@ record Strided(Span parent, long blockBytes, long stride, long skip, long bytes)
   }
 
   @Override
+  public boolean isAlive() {
+    return parent.isAlive();
+  }
+
+  @Override
   public void read(long offset, MemorySegment target, long targetOffset, long length) {
     Objects.checkFromIndexSize(offset, length, bytes);
     move(Direction.PACK, offset, target, targetOffset, length);

@@ -7,6 +7,11 @@ package io.roundhouse.internal.wire;
  * @param count the elements, or a digest of the counts
  */
 public record Signature(long call, long count) {
+  /**
+   * In place of the root: this rank cannot tell, and agrees with whatever the others have there.
+   */
+  public static final int ANY_DETAIL = -1;
+
   public static Signature of(int operation, int type, int reduction, int root, long count) {
     long what = (long) operation << 24 | (long) type << 16 | reduction;
     return new Signature(what << 32 | Integer.toUnsignedLong(root), count);
@@ -29,6 +34,8 @@ public record Signature(long call, long count) {
   }
 
   public boolean agreesWith(Signature other) {
-    return call == other.call && count == other.count;
+    return call >>> 32 == other.call >>> 32
+        && count == other.count
+        && (root() == other.root() || root() == ANY_DETAIL || other.root() == ANY_DETAIL);
   }
 }

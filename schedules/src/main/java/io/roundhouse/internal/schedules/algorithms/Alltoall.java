@@ -51,7 +51,11 @@ final class Alltoall implements Repertoire {
           if (shape.inPlace()) {
             swap(draft, shape, rank, size, window);
           } else {
-            exchange(draft, shape, rank, size, window);
+            // A rank with nothing to exchange cannot tell whether the others are in place. One
+            // round suits either order.
+            boolean idle =
+                Blocks.sent(shape).offset(size) + Blocks.received(shape).offset(size) == 0;
+            exchange(draft, shape, rank, size, idle ? size : window);
           }
         });
   }
