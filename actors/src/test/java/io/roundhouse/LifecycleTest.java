@@ -71,6 +71,8 @@ class LifecycleTest {
         .run(
             world -> {
               if (world.rank() != 3) {
+                Request<Void> large = world.allreduce(Buffer.of(new int[4 * LARGE]), Reduction.SUM);
+                assertThatThrownBy(large::join).isInstanceOf(RankFailedException.class);
                 assertThatThrownBy(world.barrier()::join).isInstanceOf(RankFailedException.class);
               }
             });

@@ -49,6 +49,36 @@ class RequestTest {
   }
 
   @Test
+  void aChainOfLocalOperationsDoesNotKeepMessagesOut() {
+    Clusters.of(2)
+        .run(
+            world -> {
+              Communicator alone = world.split(world.rank(), 0).join();
+              if (world.rank() == 1) {
+                world.receive(Buffer.empty(), 0, 0).join();
+                world.send(Buffer.empty(), 0, 0).join();
+                return;
+              }
+              Request<Status> reply = world.receive(Buffer.empty(), 1, 0);
+              Request<Status> gate = alone.receive(Buffer.empty(), 0, 0);
+              Request<Status> chain =
+                  gate.thenCompose(
+                      status -> {
+                        world.send(Buffer.empty(), 1, 0);
+                        return barriersUntil(alone, reply);
+                      });
+              alone.send(Buffer.empty(), 0, 0);
+              assertThat(chain.toCompletableFuture().get().source()).isEqualTo(1);
+            });
+  }
+
+  private static Request<Status> barriersUntil(Communicator alone, Request<Status> reply) {
+    return reply.isDone()
+        ? reply
+        : alone.barrier().thenCompose(nothing -> barriersUntil(alone, reply));
+  }
+
+  @Test
   void callbacksRunOnTheLoopsOwnThreadWhereJoinThrows() {
     Clusters.of(1)
         .run(

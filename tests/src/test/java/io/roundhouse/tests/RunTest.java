@@ -35,7 +35,7 @@ class RunTest {
         Launch.run(folder, "run", "--config", "my settings.conf", "Sum.java").assertExit(0);
 
     assertThat(result.out().lines()).containsExactlyInAnyOrder("[0] sum 3kg", "[1] sum 3kg");
-    assertThat(result.err()).isEmpty();
+    assertThat(result.err()).hasLineCount(1).contains("2 ranks on 1 host(s); rank 0 uses shm");
   }
 
   @Test

@@ -30,11 +30,14 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
     INSTANCE
   }
 
+  private static final Span NO_SCRATCH = Span.of(Payloads.allocate(0));
+  private static final long MOST_KEPT_SCRATCH_BYTES = 4 << 20;
+
   private final ActorRef<Command> self;
   private final ActorRef<MatchingActor.Command> matching;
   private final CollectivePool pool;
   private final Countdown round = new Countdown();
-  private Span scratch = Span.of(Payloads.allocate(0));
+  private Span scratch = NO_SCRATCH;
   private @Nullable Execution execution;
   private @Nullable Fault failure;
 
@@ -108,6 +111,9 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
     Fault fault = failure;
     failure = null;
     execution = null;
+    if (scratch.bytes() > MOST_KEPT_SCRATCH_BYTES) {
+      scratch = NO_SCRATCH;
+    }
     pool.onFinished(self);
     if (fault == null) {
       run.outcome().succeed(null);

@@ -16,7 +16,7 @@ record Cores(int ranksOnHost, int ranksOnKernel) {
 
   boolean sufficeFor(int threadsPerRank) {
     return ranksOnHost * threadsPerRank <= Runtime.getRuntime().availableProcessors()
-        && (ranksOnKernel == ranksOnHost || ranksOnKernel * threadsPerRank <= ofMachine());
+        && (ranksOnKernel == ranksOnHost || (long) ranksOnKernel * threadsPerRank <= ofMachine());
   }
 
   /** Whether this thread runs on a NUMA node now. */

@@ -46,6 +46,7 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   // These belong to the owner.
   private boolean armed;
+  private int tasksSincePoll;
   private @Nullable Awaitable awaited;
 
   public EventLoop(String name, boolean lendThreads, Idler idler) {
@@ -235,10 +236,12 @@ public final class EventLoop implements Executor, AutoCloseable {
     int ran = tasks.run(TASKS_BETWEEN_POLLS);
     if (ran > 0) {
       idler.reset();
-      if (ran < TASKS_BETWEEN_POLLS) {
+      tasksSincePoll += ran;
+      if (tasksSincePoll < TASKS_BETWEEN_POLLS) {
         return true;
       }
     }
+    tasksSincePoll = 0;
     if (!poller.poll()) {
       return ran > 0;
     }

@@ -97,7 +97,7 @@ final class Health {
   private static void probe(Peer peer, Route route, long now) {
     long waited = now - route.changedNanos;
     if (route.connecting) {
-      if (waited > PROBE_PATIENCE_NANOS && peer.hasRouteUp()) {
+      if (waited > PROBE_PATIENCE_NANOS && (route.everUp || peer.hasRouteUp())) {
         route.changedNanos = now;
         close(peer, route, "it did not answer");
       }

@@ -140,7 +140,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
     Refusals refusals = new Refusals();
     Striper striper = new Striper(topology.rules(), settings.pipeline().window());
     peers = new Peers(topology, rails, settings.messages(), striper);
-    puller = new Puller(settings.pipeline(), striper);
+    puller = new Puller(settings.pipeline(), striper, refusals);
     receiver = new Receiver(peers, refusals, puller);
     sender = new Sender(peers, refusals, receiver, settings.messages().eagerLimit());
     revocations = new Revocations(peers, refusals, sender, receiver);

@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class Puller {
   private final ChunkSizes sizes;
   private final Striper striper;
+  private final Refusals refusals;
 
-  Puller(Settings.Pipeline settings, Striper striper) {
+  Puller(Settings.Pipeline settings, Striper striper, Refusals refusals) {
+    this.refusals = refusals;
     sizes = ChunkSizes.of(settings);
     this.striper = striper;
   }
@@ -98,7 +100,7 @@ final class Puller {
     return true;
   }
 
-  private static void end(Peer peer, Pull pull, @Nullable Fault fault) {
+  private void end(Peer peer, Pull pull, @Nullable Fault fault) {
     Inbound receive = pull.receive();
     receive.pulls--;
     if (fault != null || receive.fault != null) {
@@ -113,7 +115,7 @@ final class Puller {
   }
 
   /** Asks for no more, and fails the receive once no rail holds a chunk of it. */
-  private static void abandon(Peer peer, Inbound receive, @Nullable Fault fault) {
+  private void abandon(Peer peer, Inbound receive, @Nullable Fault fault) {
     if (receive.fault == null) {
       receive.fault = fault;
       if (peer.pulling.remove(receive)) {
@@ -122,7 +124,9 @@ final class Puller {
       peer.tell(new Notice.Decline(receive.message()));
     }
     if (receive.pulls == 0 && receive.fault != null) {
-      receive.fail(receive.fault);
+      // A revocation is the cause, and a refused chunk only its effect.
+      Fault revoked = refusals.checkRevoked(receive.context, receive.call != null, receive.tag);
+      receive.fail(revoked != null ? revoked : receive.fault);
       peer.endRendezvous();
     }
   }

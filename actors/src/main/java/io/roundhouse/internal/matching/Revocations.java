@@ -2,6 +2,8 @@ package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Spreads a collective's failure, so that no member waits for a rank that has given up. A mismatch
@@ -41,9 +43,14 @@ final class Revocations {
     receiver.failWaiting(
         wanted -> refusals.checkRevoked(wanted.context, wanted.call != null, wanted.tag));
     receiver.dropRefused();
+    Function<Outbound, @Nullable Fault> verdict =
+        send -> refusals.checkRevoked(send.group.context(), send.call != null, send.tag);
     for (Peer peer : peers.known()) {
-      sender.fail(
-          peer, send -> refusals.checkRevoked(send.group.context(), send.call != null, send.tag));
+      if (peer.offered.values().stream().anyMatch(send -> verdict.apply(send) != null)) {
+        // It should hear why before its grants are refused.
+        peer.tell(notice);
+      }
+      sender.fail(peer, verdict);
     }
     return true;
   }
