@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -98,6 +99,23 @@ class CollectivesTest {
                     .hasMessageContainingAll("allreduce", "no luck");
               }
               assertThat(world.allreduce(1, Reduction.SUM).join()).isEqualTo(3);
+            });
+  }
+
+  @Test
+  void everyRankLearnsWhyALargeCollectiveCouldNotBeSent() {
+    Clusters.of(2)
+        .run(
+            world -> {
+              Buffer data = Buffer.of(new long[50_000]);
+              if (world.rank() == 0) {
+                try (Arena arena = Arena.ofShared()) {
+                  data = Buffer.of(arena.allocate(400_000, 8), ElementType.LONG);
+                }
+              }
+              assertThatThrownBy(world.broadcast(data, 0)::join)
+                  .hasMessageContaining("could not be read");
+              world.barrier().join();
             });
   }
 

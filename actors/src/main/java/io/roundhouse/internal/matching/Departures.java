@@ -114,6 +114,7 @@ final class Departures {
     peer.departure = fault;
     receiver.failWaiting(wanted -> faultIf(wanted.isFrom(peer.rank), fault));
     sender.failStalled(peer, send -> fault);
+    puller.endRefused(peer);
     return fault;
   }
 

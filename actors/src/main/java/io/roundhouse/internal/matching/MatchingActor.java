@@ -76,7 +76,9 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       implements Occasional {}
 
   /** A copy actor is done with an arrived chunk. */
-  public record Drained(RailActor.Pull pull, @Nullable Fault fault) implements Occasional {}
+  public record Drained(RailActor.Pull pull, @Nullable Fault fault) implements Occasional {
+    public static final Fault REFUSED = Fault.of(Fault.Kind.OTHER, "the matching send has failed");
+  }
 
   /** A link closed before the chunk came; if it was granted, the peer may have staged it. */
   public record Unpulled(RailActor.Pull pull, boolean granted) implements Occasional {}
@@ -143,7 +145,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
     puller = new Puller(settings.pipeline(), striper, refusals);
     receiver = new Receiver(peers, refusals, puller);
     sender = new Sender(peers, refusals, receiver, settings.messages().eagerLimit());
-    revocations = new Revocations(peers, refusals, sender, receiver);
+    revocations = new Revocations(peers, refusals, sender, receiver, puller);
     mismatches = new Mismatches(peers, receiver, revocations);
     departures = new Departures(topology.rank(), peers, refusals, sender, receiver, puller);
     failover = new Failover(topology.rank(), puller, departures, control);

@@ -32,6 +32,9 @@ final class Peer {
   /** Chunks to ask for again. */
   final ArrayDeque<RailActor.Pull> retries = new ArrayDeque<>(0);
 
+  /** Refused chunks of collectives, whose receives wait to learn why. */
+  final List<RailActor.Pull> refused = new ArrayList<>(0);
+
   final Losses losses = new Losses();
 
   /** Whether there has been traffic since its routes were last pinged. */

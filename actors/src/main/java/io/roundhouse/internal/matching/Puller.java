@@ -42,8 +42,33 @@ final class Puller {
     route.meter.onDelivered(pull.length(), System.nanoTime());
     route.heard = true;
     peer.active = true;
-    end(peer, pull, fault);
+    Inbound receive = pull.receive();
+    if (MatchingActor.Drained.REFUSED.equals(fault)
+        && receive.call != null
+        && receive.fault == null) {
+      peer.refused.add(pull);
+      endRefused(peer);
+    } else {
+      end(peer, pull, fault);
+    }
     pull(peer);
+  }
+
+  /**
+   * A collective's chunk is refused because of a revocation, which it may overtake. The receive
+   * fails with that as its cause, or with the peer's departure.
+   */
+  void endRefused(Peer peer) {
+    peer.refused.removeIf(
+        pull -> {
+          Inbound receive = pull.receive();
+          Fault cause = refusals.checkRevoked(receive.context, true, receive.tag);
+          cause = cause != null ? cause : peer.departure;
+          if (cause != null) {
+            end(peer, pull, cause);
+          }
+          return cause != null;
+        });
   }
 
   /** Queues a chunk that did not come, and that the peer can now send on another link. */
@@ -100,7 +125,7 @@ final class Puller {
     return true;
   }
 
-  private void end(Peer peer, Pull pull, @Nullable Fault fault) {
+  private static void end(Peer peer, Pull pull, @Nullable Fault fault) {
     Inbound receive = pull.receive();
     receive.pulls--;
     if (fault != null || receive.fault != null) {
@@ -115,7 +140,7 @@ final class Puller {
   }
 
   /** Asks for no more, and fails the receive once no rail holds a chunk of it. */
-  private void abandon(Peer peer, Inbound receive, @Nullable Fault fault) {
+  private static void abandon(Peer peer, Inbound receive, @Nullable Fault fault) {
     if (receive.fault == null) {
       receive.fault = fault;
       if (peer.pulling.remove(receive)) {
@@ -124,9 +149,7 @@ final class Puller {
       peer.tell(new Notice.Decline(receive.message()));
     }
     if (receive.pulls == 0 && receive.fault != null) {
-      // A revocation is the cause, and a refused chunk only its effect.
-      Fault revoked = refusals.checkRevoked(receive.context, receive.call != null, receive.tag);
-      receive.fail(revoked != null ? revoked : receive.fault);
+      receive.fail(receive.fault);
       peer.endRendezvous();
     }
   }

@@ -14,12 +14,14 @@ final class Revocations {
   private final Refusals refusals;
   private final Sender sender;
   private final Receiver receiver;
+  private final Puller puller;
 
-  Revocations(Peers peers, Refusals refusals, Sender sender, Receiver receiver) {
+  Revocations(Peers peers, Refusals refusals, Sender sender, Receiver receiver, Puller puller) {
     this.peers = peers;
     this.refusals = refusals;
     this.sender = sender;
     this.receiver = receiver;
+    this.puller = puller;
   }
 
   void announce(Group group, long collective, Fault fault) {
@@ -47,10 +49,11 @@ final class Revocations {
         send -> refusals.checkRevoked(send.group.context(), send.call != null, send.tag);
     for (Peer peer : peers.known()) {
       if (peer.offered.values().stream().anyMatch(send -> verdict.apply(send) != null)) {
-        // It should hear why before its grants are refused.
+        // Its grants will be refused, and the rank that revoked may not live to say why.
         peer.tell(notice);
       }
       sender.fail(peer, verdict);
+      puller.endRefused(peer);
     }
     return true;
   }

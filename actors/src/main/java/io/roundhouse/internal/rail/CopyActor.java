@@ -119,7 +119,7 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
     }
     Fault fault =
         header.length() == 0
-            ? Fault.of(Fault.Kind.OTHER, "the matching send has failed")
+            ? MatchingActor.Drained.REFUSED
             : pull.receive()
                 .write(pull.offset(), slot.memory(), Grant.CHUNK_HEADER_BYTES, pull.length());
     railActor.tell(new RailActor.SlotDrained(slot));
