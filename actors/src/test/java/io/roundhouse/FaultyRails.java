@@ -116,6 +116,16 @@ final class FaultyRails implements Transport {
     }
 
     @Override
+    public void onBlock(Link link, long offset, int length, long position) {
+      throw new AssertionError("no block was sent");
+    }
+
+    @Override
+    public void onRead(Link link) {
+      throw new AssertionError("no read was posted");
+    }
+
+    @Override
     public void onChunk(Link link, int slot) {
       if (delivers(link)) {
         chunks.incrementAndGet(index);
@@ -143,7 +153,7 @@ final class FaultyRails implements Transport {
 
     @Override
     public PortAddress address() {
-      return new PortAddress("tcp", name, name, false, 0);
+      return new PortAddress("tcp", name, name, false, false, 0);
     }
 
     @Override

@@ -41,6 +41,7 @@ record Card(
         out.writeUTF(rail.name());
         out.writeUTF(rail.network());
         out.writeBoolean(rail.hostLocal());
+        out.writeBoolean(rail.remoteMemory());
         out.writeLong(rail.bitsPerSecond());
       }
       out.writeInt(settings.size());
@@ -69,7 +70,12 @@ record Card(
       for (int left = in.readInt(); left > 0; left--) {
         rails.add(
             new PortAddress(
-                in.readUTF(), in.readUTF(), in.readUTF(), in.readBoolean(), in.readLong()));
+                in.readUTF(),
+                in.readUTF(),
+                in.readUTF(),
+                in.readBoolean(),
+                in.readBoolean(),
+                in.readLong()));
       }
       SortedMap<String, String> settings = new TreeMap<>();
       for (int left = in.readInt(); left > 0; left--) {

@@ -39,15 +39,17 @@ final class Devices implements AutoCloseable {
       RailSurvey survey = RailSurvey.of(transport, settings);
       List<PortReport> ports = survey.usablePorts();
       boolean loopbackOnly = oneHost && ports.stream().anyMatch(PortReport::loopback);
-      ports.stream()
-          .filter(port -> port.loopback() || !loopbackOnly)
+      List<PortReport> chosen =
+          ports.stream().filter(port -> port.loopback() || !loopbackOnly).toList();
+      PortOptions shared = options.withPortsInProcess(options.portsInProcess() * chosen.size());
+      chosen.stream()
           .sorted(Comparator.comparing(port -> !Cores.runsOn(port.numaNode())))
           .collect(
               Collectors.groupingBy(PortReport::device, LinkedHashMap::new, Collectors.toList()))
           .values()
           .forEach(
               ofDevice -> {
-                devices.add(RailSurvey.transport(transport).open(ofDevice, options));
+                devices.add(RailSurvey.transport(transport).open(ofDevice, shared));
                 reports.addAll(ofDevice);
               });
       if (!survey.describeRefusals().isEmpty()) {

@@ -56,6 +56,7 @@ public final class Startup {
             settings.messages().ringSize(),
             Grant.CHUNK_HEADER_BYTES + settings.pipeline().largestChunk(),
             settings.pipeline().slots(),
+            bootstrap.ranksInProcess(),
             bootstrap.secret(),
             this::listenAddress);
   }

@@ -105,6 +105,16 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> {
     }
 
     @Override
+    public void onBlock(Link link, long offset, int length, long position) {
+      throw new IllegalStateException("no block was sent");
+    }
+
+    @Override
+    public void onRead(Link link) {
+      throw new IllegalStateException("no read was posted");
+    }
+
+    @Override
     public void onChunk(Link link, int slot) {
       rail.tell(new RailActor.ChunkArrived(link, slot));
     }

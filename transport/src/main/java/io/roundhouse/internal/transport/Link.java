@@ -83,8 +83,22 @@ public interface Link extends AutoCloseable {
   /** Gives back a claimed slot once the peer has its chunk, or this link is closed. */
   void recycle(Slot staged);
 
+  /** Null where the peer's memory cannot be written. Fixed once connected, like the next two. */
+  default @Nullable BlockLane blocks() {
+    return null;
+  }
+
+  /** Null where the peer's memory cannot be read. */
+  default @Nullable RemoteReads reads() {
+    return null;
+  }
+
+  default Ordering ordering() {
+    return Ordering.NONE;
+  }
+
   /**
-   * Stops all traffic: afterwards the device neither reads nor writes a slot for this link, and
+   * Stops all traffic: afterwards the device neither reads nor writes memory for this link, and
    * nothing more is reported on it. {@link #inbox} and slots stay readable until the device closes.
    * Where chunks are not retained, a live peer may still fill the slots that it was granted.
    */

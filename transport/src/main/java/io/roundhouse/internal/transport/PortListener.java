@@ -10,6 +10,12 @@ public interface PortListener {
    */
   void onFrame(Link link, long offset, int length, long position);
 
+  /** As {@link #onFrame}, for a block in {@link BlockLane#inbox}. */
+  void onBlock(Link link, long offset, int length, long position);
+
+  /** The link's oldest {@link RemoteReads.Posted posted read} has ended. */
+  void onRead(Link link);
+
   /** The peer's chunk lies whole in the receive slot with this index. */
   void onChunk(Link link, int slot);
 

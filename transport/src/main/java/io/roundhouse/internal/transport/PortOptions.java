@@ -9,6 +9,7 @@ import java.util.function.Function;
  * @param ringBytes each link's frame ring in each direction, a power of two
  * @param slotBytes the capacity of a staging slot, a multiple of 64
  * @param slots staging slots in each direction
+ * @param portsInProcess the ports, of all ranks in this process, that share its locked memory
  * @param secret what a TCP connection must prove
  * @param listen where a TCP port listens; other transports never ask
  */
@@ -18,8 +19,13 @@ public record PortOptions(
     int ringBytes,
     int slotBytes,
     int slots,
+    int portsInProcess,
     JobSecret secret,
     Function<PortReport, ListenAddress> listen) {
+  public PortOptions withPortsInProcess(int ports) {
+    return new PortOptions(rank, ranks, ringBytes, slotBytes, slots, ports, secret, listen);
+  }
+
   /** The longest frame. With a transport's own header it takes at most a quarter of the ring. */
   public int maxFrameBytes() {
     return ringBytes / 4 - 64;

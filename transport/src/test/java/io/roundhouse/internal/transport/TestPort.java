@@ -26,11 +26,13 @@ public final class TestPort implements PortListener, AutoCloseable {
   public final Port port;
   public final Deque<Frame> frames = new ArrayDeque<>();
   public final Deque<Chunk> chunks = new ArrayDeque<>();
+  public final Deque<Frame> blocks = new ArrayDeque<>();
+  public final List<Link> reads = new ArrayList<>();
   public final List<Link> rooms = new ArrayList<>();
   public final List<String> failures = new ArrayList<>();
 
   final int rank;
-  private final Device device;
+  public final Device device;
   private int reported;
   private boolean closed;
 
@@ -47,6 +49,7 @@ public final class TestPort implements PortListener, AutoCloseable {
         ringBytes,
         slotBytes,
         slots,
+        1,
         SECRET,
         port -> ListenAddress.anyPort(port.addresses().getFirst()));
   }
@@ -82,6 +85,18 @@ public final class TestPort implements PortListener, AutoCloseable {
   public void onFrame(Link link, long offset, int length, long position) {
     reported++;
     frames.add(new Frame(link, offset, length, position));
+  }
+
+  @Override
+  public void onBlock(Link link, long offset, int length, long position) {
+    reported++;
+    blocks.add(new Frame(link, offset, length, position));
+  }
+
+  @Override
+  public void onRead(Link link) {
+    reported++;
+    reads.add(link);
   }
 
   @Override

@@ -13,6 +13,11 @@ public interface Bootstrap extends AutoCloseable {
 
   int size();
 
+  /** How many of the job's ranks live in this process. */
+  default int ranksInProcess() {
+    return 1;
+  }
+
   JobSecret secret();
 
   /**

@@ -11,6 +11,11 @@ record InProcessBootstrap(int rank, JobSecret secret, Gathering gathering) imple
   }
 
   @Override
+  public int ranksInProcess() {
+    return size();
+  }
+
+  @Override
   public List<byte[]> allgather(byte[] card, Duration timeout) {
     return gathering.join(rank, card, Deadline.after(timeout));
   }

@@ -9,7 +9,11 @@ public final class SharedMemory {
   public static final long MAP_ALIGNMENT = 64 * 1024;
 
   private static final int MFD_CLOEXEC = 1;
+  private static final int PROT_READ = 1;
   private static final int PROT_READ_WRITE = 3;
+  private static final int MADV_REMOVE = 9;
+  private static final int SC_PAGESIZE = 30;
+  private static final int SC_PHYS_PAGES = 85;
   private static final int MAP_SHARED = 1;
 
   private static final Libc CREATE = Libc.returningInt("memfd_create");
@@ -17,7 +21,15 @@ public final class SharedMemory {
   private static final Libc MAP = Libc.returningLong("mmap");
   private static final Libc UNMAP = Libc.returningInt("munmap");
 
+  private static final Libc ADVISE = Libc.returningInt("madvise");
+  private static final Libc SYSCONF = Libc.returningLong("sysconf");
+
   private SharedMemory() {}
+
+  public static long physicalBytes() {
+    return SYSCONF.check(SYSCONF.call(SC_PHYS_PAGES, 0))
+        * SYSCONF.check(SYSCONF.call(SC_PAGESIZE, 0));
+  }
 
   /** Returns the descriptor of a new, empty file. The label shows only under /proc. */
   public static int create(String label) {
@@ -35,6 +47,17 @@ public final class SharedMemory {
   public static MemorySegment map(int descriptor, long offset, long bytes) {
     long address = MAP.check(MAP.call(0, bytes, PROT_READ_WRITE, MAP_SHARED, descriptor, offset));
     return MemorySegment.ofAddress(address).reinterpret(bytes);
+  }
+
+  /** Maps a file from its start, likewise. */
+  public static MemorySegment mapReadOnly(int descriptor, long bytes) {
+    long address = MAP.check(MAP.call(0, bytes, PROT_READ, MAP_SHARED, descriptor, 0));
+    return MemorySegment.ofAddress(address).reinterpret(bytes).asReadOnly();
+  }
+
+  /** Gives the pages behind a mapping back. They read as zero again. */
+  public static void discard(MemorySegment mapping) {
+    ADVISE.check(ADVISE.call(mapping.address(), mapping.byteSize(), MADV_REMOVE));
   }
 
   public static void unmap(MemorySegment mapping) {

@@ -11,11 +11,13 @@ final class FrameReader {
   private final MemorySegment ring;
   private final MemorySegment released;
   private final long ringBytes;
+  private final boolean holdsBlocks;
   private long head;
 
-  FrameReader(MemorySegment ring, MemorySegment released) {
-    this.ring = ring;
-    this.released = released;
+  FrameReader(MemorySegment area, boolean holdsBlocks) {
+    ring = Layout.records(area);
+    released = Layout.releasedPosition(area);
+    this.holdsBlocks = holdsBlocks;
     ringBytes = ring.byteSize();
   }
 
@@ -37,7 +39,11 @@ final class FrameReader {
       } else {
         head += Records.recordBytes(length);
         frames++;
-        listener.onFrame(link, offset + Records.HEADER_BYTES, length, head);
+        if (holdsBlocks) {
+          listener.onBlock(link, offset + Records.HEADER_BYTES, length, head);
+        } else {
+          listener.onFrame(link, offset + Records.HEADER_BYTES, length, head);
+        }
       }
     }
     return frames;

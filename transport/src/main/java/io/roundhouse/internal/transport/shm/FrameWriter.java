@@ -16,9 +16,9 @@ final class FrameWriter {
   private int claimLength;
   private long awaitedLimit = NOT_WAITING;
 
-  FrameWriter(MemorySegment ring, MemorySegment released) {
-    this.ring = ring;
-    this.released = released;
+  FrameWriter(MemorySegment area) {
+    ring = Layout.records(area);
+    released = Layout.releasedPosition(area);
     ringBytes = ring.byteSize();
     limit = ringBytes;
   }

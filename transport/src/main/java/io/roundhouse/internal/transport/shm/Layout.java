@@ -1,16 +1,18 @@
 package io.roundhouse.internal.transport.shm;
 
+import io.roundhouse.internal.transport.BlockLane;
 import io.roundhouse.internal.transport.SlotPool;
 import java.lang.foreign.MemorySegment;
 import org.agrona.BitUtil;
 
 /**
- * Where things lie in a port's memory file. It holds all that the port receives: one port area,
- * then one link area for every link that was made.
+ * Where things lie in a port's memory file. The port area comes first. A link area for every link
+ * that was made, and users' buffers, follow in any order.
  *
  * <pre>
  * port area   | armed flag | receive slots ...              |
- * link area   | frame ring | released position | chunk notices |
+ * link area   | frames | blocks | closed flag | chunk notices |
+ * each ring   | records | released position |
  * </pre>
  */
 record Layout(int ringBytes, int slotBytes, int slots) {
@@ -32,19 +34,36 @@ record Layout(int ringBytes, int slotBytes, int slots) {
     return noticesOffset() + (long) BitUtil.findNextPositivePowerOfTwo(slots) * Long.BYTES;
   }
 
-  MemorySegment ring(MemorySegment linkArea) {
-    return linkArea.asSlice(0, ringBytes);
+  MemorySegment frames(MemorySegment linkArea) {
+    return linkArea.asSlice(0, blocksOffset());
   }
 
-  MemorySegment releasedPosition(MemorySegment linkArea) {
-    return linkArea.asSlice(ringBytes, Long.BYTES);
+  MemorySegment blocks(MemorySegment linkArea) {
+    return linkArea.asSlice(blocksOffset(), BlockLane.BYTES + Words.ISOLATED_BYTES);
+  }
+
+  /** Set by the area's owner when it closes the link. */
+  MemorySegment closedFlag(MemorySegment linkArea) {
+    return linkArea.asSlice(noticesOffset() - Words.ISOLATED_BYTES, Long.BYTES);
   }
 
   MemorySegment notices(MemorySegment linkArea) {
     return linkArea.asSlice(noticesOffset());
   }
 
-  private long noticesOffset() {
+  static MemorySegment records(MemorySegment ring) {
+    return ring.asSlice(0, ring.byteSize() - Words.ISOLATED_BYTES);
+  }
+
+  static MemorySegment releasedPosition(MemorySegment ring) {
+    return ring.asSlice(ring.byteSize() - Words.ISOLATED_BYTES, Long.BYTES);
+  }
+
+  private long blocksOffset() {
     return (long) ringBytes + Words.ISOLATED_BYTES;
+  }
+
+  private long noticesOffset() {
+    return blocksOffset() + BlockLane.BYTES + 2 * Words.ISOLATED_BYTES;
   }
 }

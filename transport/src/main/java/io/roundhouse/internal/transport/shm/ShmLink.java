@@ -1,12 +1,16 @@
 package io.roundhouse.internal.transport.shm;
 
+import io.roundhouse.internal.transport.BlockLane;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
+import io.roundhouse.internal.transport.Ordering;
 import io.roundhouse.internal.transport.PortListener;
+import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.SlotPool;
 import io.roundhouse.internal.transport.os.EventFd;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,11 +19,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class ShmLink implements Link {
   private record Remote(
-      FrameWriter frames, ChunkNotices chunks, SlotPool slots, Doorbell doorbell) {}
+      FrameWriter frames,
+      ChunkNotices chunks,
+      SlotPool slots,
+      Doorbell doorbell,
+      ShmBlocks blocks,
+      PeerMemory memory) {}
 
   private final ShmPort port;
   private final int peer;
   private final ShmOffer offer;
+  private final MemorySegment linkArea;
   private final int maxFrameBytes;
   private final FrameReader frames;
   private final ChunkNotices chunks;
@@ -30,9 +40,10 @@ final class ShmLink implements Link {
     this.port = port;
     this.peer = peer;
     this.offer = offer;
+    this.linkArea = linkArea;
     this.maxFrameBytes = maxFrameBytes;
     Layout layout = offer.layout();
-    frames = new FrameReader(layout.ring(linkArea), layout.releasedPosition(linkArea));
+    frames = new FrameReader(layout.frames(linkArea), false);
     chunks = new ChunkNotices(layout.notices(linkArea));
   }
 
@@ -60,14 +71,36 @@ final class ShmLink implements Link {
     offer.requireFits(theirs, peer);
     Layout layout = theirs.layout();
     MemorySegment portArea = port.map(theirs.memoryFile(), 0, layout.portAreaBytes());
-    MemorySegment linkArea =
+    MemorySegment theirArea =
         port.map(theirs.memoryFile(), theirs.linkAreaOffset(), layout.linkAreaBytes());
+    Doorbell doorbell =
+        new Doorbell(layout.armedFlag(portArea), EventFd.duplicateOf(theirs.doorbell()));
     remote =
         new Remote(
-            new FrameWriter(layout.ring(linkArea), layout.releasedPosition(linkArea)),
-            new ChunkNotices(layout.notices(linkArea)),
+            new FrameWriter(layout.frames(theirArea)),
+            new ChunkNotices(layout.notices(theirArea)),
             layout.slotPool(portArea),
-            new Doorbell(layout.armedFlag(portArea), EventFd.duplicateOf(theirs.doorbell())));
+            doorbell,
+            new ShmBlocks(
+                new FrameReader(layout.blocks(linkArea), true),
+                new FrameWriter(layout.blocks(theirArea)),
+                doorbell),
+            new PeerMemory(theirs.memoryFile(), layout.closedFlag(theirArea)));
+  }
+
+  @Override
+  public BlockLane blocks() {
+    return remote().blocks;
+  }
+
+  @Override
+  public RemoteReads reads() {
+    return remote().memory;
+  }
+
+  @Override
+  public Ordering ordering() {
+    return Ordering.CERTAIN;
   }
 
   @Override
@@ -143,8 +176,12 @@ final class ShmLink implements Link {
       return;
     }
     closed = true;
+    Words.setRelease(offer.layout().closedFlag(linkArea), 0, 1);
+    VarHandle.fullFence();
     port.forget(this);
     if (remote != null) {
+      remote.blocks.close();
+      remote.memory.close();
       remote.doorbell.close();
     }
   }
@@ -154,13 +191,13 @@ final class ShmLink implements Link {
     if (to == null) {
       return 0;
     }
-    int events = frames.poll(this, listener);
+    int events = to.blocks.reader.poll(this, listener) + frames.poll(this, listener);
     // Bounded by the number of slots, since the listener cannot grant any.
     for (int slot = chunks.take(); slot != ChunkNotices.NONE; slot = chunks.take()) {
       events++;
       listener.onChunk(this, slot);
     }
-    if (to.frames.regainedRoom()) {
+    if (to.frames.regainedRoom() || to.blocks.writer.regainedRoom()) {
       events++;
       listener.onRoom(this);
     }

@@ -6,40 +6,39 @@ import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.SlotPool;
-import io.roundhouse.internal.transport.os.Descriptors;
 import io.roundhouse.internal.transport.os.EventFd;
 import io.roundhouse.internal.transport.os.SharedMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.agrona.BitUtil;
 import org.agrona.collections.ArrayUtil;
 
 /**
- * A rank's end of shared memory. All its links offer the same memory file and doorbell, so the only
- * descriptor that a link keeps is its peer's doorbell.
+ * A rank's end of shared memory. All its links offer the same memory file and doorbell, so a link
+ * keeps only the two descriptors of its peer.
  */
 final class ShmPort implements Port {
   private static final PortAddress ADDRESS =
-      new PortAddress(ShmTransport.NAME, ShmTransport.NAME, ShmTransport.NAME, true, 0);
+      new PortAddress(ShmTransport.NAME, ShmTransport.NAME, ShmTransport.NAME, true, true, 0);
 
   private final int maxFrameBytes;
   private final Layout layout;
   private final List<MemorySegment> mappings = new ArrayList<>();
-  private final int memoryFile;
+  private final MemoryFile file;
   private final SlotPool receiveSlots;
   private final Doorbell doorbell;
   private ShmLink[] links = {};
-  private long fileBytes;
+
   private boolean closed;
 
   ShmPort(PortOptions options) {
     maxFrameBytes = options.maxFrameBytes();
     layout = new Layout(options.ringBytes(), options.slotBytes(), options.slots());
-    memoryFile = SharedMemory.create("roundhouse-rank-" + options.rank());
+    file = new MemoryFile("roundhouse-rank-" + options.rank());
     try {
-      MemorySegment portArea = append(layout.portAreaBytes());
+      MemorySegment portArea =
+          map(file.descriptor(), file.reserve(layout.portAreaBytes()), layout.portAreaBytes());
       receiveSlots = layout.slotPool(portArea);
       doorbell = new Doorbell(layout.armedFlag(portArea), new EventFd());
     } catch (RuntimeException e) {
@@ -60,8 +59,10 @@ final class ShmPort implements Port {
         throw new IllegalStateException("a link to rank " + peer + " is already open");
       }
     }
-    ShmOffer offer = new ShmOffer(epoch, layout, fileBytes, memoryFile, doorbell.descriptor());
-    ShmLink link = new ShmLink(this, peer, offer, append(layout.linkAreaBytes()), maxFrameBytes);
+    long offset = file.reserve(layout.linkAreaBytes());
+    MemorySegment area = map(file.descriptor(), offset, layout.linkAreaBytes());
+    ShmOffer offer = new ShmOffer(epoch, layout, offset, file.descriptor(), doorbell.descriptor());
+    ShmLink link = new ShmLink(this, peer, offer, area, maxFrameBytes);
     links = Arrays.copyOf(links, links.length + 1);
     links[links.length - 1] = link;
     return link;
@@ -103,6 +104,10 @@ final class ShmPort implements Port {
     return mapping;
   }
 
+  MemoryFile file() {
+    return file;
+  }
+
   void forget(ShmLink link) {
     links = ArrayUtil.remove(links, link);
   }
@@ -119,15 +124,8 @@ final class ShmPort implements Port {
     freeMemory();
   }
 
-  private MemorySegment append(long bytes) {
-    long offset = fileBytes;
-    fileBytes = BitUtil.align(offset + bytes, SharedMemory.MAP_ALIGNMENT);
-    SharedMemory.resize(memoryFile, fileBytes);
-    return map(memoryFile, offset, bytes);
-  }
-
   private void freeMemory() {
     mappings.forEach(SharedMemory::unmap);
-    Descriptors.close(memoryFile);
+    file.close();
   }
 }

@@ -62,6 +62,7 @@ final class TcpPort implements Port {
             name,
             subnet.block(),
             hostInterface.loopback(),
+            /* remoteMemory= */ false,
             Sysfs.bitsPerSecond(name));
     try {
       acceptor = new Acceptor(this, sockets, listen);

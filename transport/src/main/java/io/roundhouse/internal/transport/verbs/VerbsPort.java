@@ -48,7 +48,7 @@ final class VerbsPort implements Port {
     info = query();
     address =
         new PortAddress(
-            VerbsTransport.NAME, info.name(), info.network(), false, info.bitsPerSecond());
+            VerbsTransport.NAME, info.name(), info.network(), false, true, info.bitsPerSecond());
     sizes = QueueSizes.fit(info.device(), domain.context().limits(), options.ranks());
     long poolBytes = (long) options.slots() * options.slotBytes();
     Domain.Region source = domain.registerSource(poolBytes, owner);

@@ -99,12 +99,12 @@ class ShmTransportTest extends TransportContract {
   }
 
   @Test
-  void keepsOneDescriptorForEachEndAndUnmapsAtClose() throws IOException {
+  void keepsTwoDescriptorsForEachEndAndUnmapsAtClose() throws IOException {
     TestPort a = open(0);
     TestPort b = open(1);
     Set<String> before = OpenDescriptors.now();
     connect(a, b, 0);
-    assertThat(OpenDescriptors.since(before)).hasSize(2);
+    assertThat(OpenDescriptors.since(before)).hasSize(4);
     assertThat(Files.readString(Path.of("/proc/self/maps"))).contains("memfd:roundhouse");
     closePorts();
     assertThat(Files.readString(Path.of("/proc/self/maps"))).doesNotContain("memfd:roundhouse");
@@ -136,6 +136,16 @@ class ShmTransportTest extends TransportContract {
     @Override
     public void onFrame(Link link, long offset, int length, long end) {
       position = end;
+    }
+
+    @Override
+    public void onBlock(Link link, long offset, int length, long position) {
+      throw new AssertionError("no block was sent");
+    }
+
+    @Override
+    public void onRead(Link link) {
+      throw new AssertionError("no read was posted");
     }
 
     @Override

@@ -204,6 +204,16 @@ class VerbsLinkTest extends TransportFixture {
     }
 
     @Override
+    public void onBlock(Link link, long offset, int length, long position) {
+      throw new AssertionError("no block was sent");
+    }
+
+    @Override
+    public void onRead(Link link) {
+      throw new AssertionError("no read was posted");
+    }
+
+    @Override
     public void onChunk(Link link, int slot) {}
 
     @Override
