@@ -1,11 +1,17 @@
 package io.roundhouse.internal.cli.bench;
 
-import io.roundhouse.Communicator;
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.cli.DurationConverter;
+import io.roundhouse.internal.config.SettingsException;
+import io.roundhouse.internal.config.SettingsReader;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -17,6 +23,8 @@ import picocli.CommandLine.Parameters;
 /** {@code roundhouse bench}, as each rank runs it. */
 @Command(name = "bench", description = "Measure latency, bandwidth, a collective, or overlap.")
 public final class BenchCommand implements Callable<Integer> {
+  private static final String PREFIX = "roundhouse.";
+
   @Parameters(
       paramLabel = "TEST",
       converter = Benchmark.ByName.class,
@@ -42,32 +50,94 @@ public final class BenchCommand implements Callable<Integer> {
   @Option(names = "--csv", description = "Print rows of test,bytes,value and nothing else.")
   boolean csv;
 
+  @Option(
+      names = "--buffers",
+      paramLabel = "KIND",
+      converter = Subject.ByName.class,
+      description = "heap (the default) or allocated, for latency, bandwidth and bibandwidth.")
+  Subject.Buffers buffers = Subject.Buffers.HEAP;
+
+  @Option(
+      names = "--against",
+      paramLabel = "KEY=VALUE",
+      split = ",(?=[^,=]+=)",
+      splitSynopsisLabel = ",",
+      description = "Measure by turns with a second job in which these settings differ.")
+  Map<String, String> against = new LinkedHashMap<>();
+
   @Override
   public Integer call() {
     List<Integer> checkedSizes = benchmark.sizes(sizes, this::refusal);
+    if (buffers != Subject.Buffers.HEAP && !benchmark.isPairwise()) {
+      throw refusal("--buffers is for latency, bandwidth and bibandwidth, not " + benchmark);
+    }
+    Config rivalSettings = rivalSettings();
     try (Roundhouse job = Roundhouse.start()) {
-      Communicator world = job.world();
-      if (benchmark.isPairwise() && world.size() < 2) {
+      if (benchmark.isPairwise() && job.world().size() < 2) {
         throw refusal(benchmark + " needs two ranks: use -n 2");
       }
-      if (world.rank() == 0 && !csv) {
-        System.out.printf("%s, ranks: %d, rails: %s%n", benchmark, world.size(), job.rails());
-        System.out.printf("%12s %14s%n", "bytes", benchmark.unit());
-      }
-      Stopwatch stopwatch = new Stopwatch(world, time);
-      for (int bytes : checkedSizes) {
-        double value = benchmark.measure(world, stopwatch, bytes);
-        if (world.rank() == 0) {
-          System.out.println(
-              csv
-                  ? String.format(Locale.ROOT, "%s,%d,%.3f", benchmark, bytes, value)
-                  : String.format(Locale.ROOT, "%12d %14.3f", bytes, value));
+      if (against.isEmpty()) {
+        measure(List.of(job), checkedSizes);
+      } else {
+        try (Roundhouse rival = NestedJob.start(job.world(), rivalSettings)) {
+          measure(List.of(job, rival), checkedSizes);
         }
       }
-    } catch (WrongDataException e) {
+    } catch (WrongDataException | UnavailableException e) {
       throw new ExecutionException(new CommandLine(this), benchmark + ": " + e.getMessage(), e);
     }
     return 0;
+  }
+
+  private Config rivalSettings() {
+    Properties changes = new Properties();
+    against.forEach(
+        (key, value) -> changes.put(key.startsWith(PREFIX) ? key : PREFIX + key, value));
+    try {
+      Config config = ConfigFactory.parseProperties(changes).withFallback(ConfigFactory.load());
+      var _ = SettingsReader.read(config);
+      return config;
+    } catch (SettingsException e) {
+      throw refusal((against.isEmpty() ? "" : "--against: ") + e.getMessage());
+    }
+  }
+
+  private void measure(List<Roundhouse> jobs, List<Integer> checkedSizes) {
+    Roundhouse job = jobs.getFirst();
+    boolean speaks = job.world().rank() == 0;
+    if (speaks && !csv) {
+      System.out.printf("%s, ranks: %d, rails: %s%n", benchmark, job.world().size(), job.rails());
+      System.out.printf("%12s %14s", "bytes", benchmark.unit());
+      System.out.println(against.isEmpty() ? "" : " %14s %8s".formatted("against", "ratio"));
+    }
+    Stopwatch stopwatch = new Stopwatch(time);
+    for (int bytes : checkedSizes) {
+      List<Subject> subjects = jobs.stream().map(each -> new Subject(each, buffers)).toList();
+      double[] values = benchmark.measure(subjects, stopwatch, bytes);
+      subjects.forEach(Subject::close);
+      if (speaks) {
+        print(bytes, values);
+      }
+    }
+  }
+
+  private void print(int bytes, double[] values) {
+    if (csv) {
+      System.out.printf(Locale.ROOT, "%s,%d,%.3f%n", benchmark, bytes, values[0]);
+      if (values.length > 1) {
+        System.out.printf(Locale.ROOT, "%s-against,%d,%.3f%n", benchmark, bytes, values[1]);
+      }
+    } else if (values.length > 1) {
+      System.out.printf(
+          Locale.ROOT,
+          "%12d %14.3f %14.3f %8.3f%n",
+          bytes,
+          values[0],
+          values[1],
+          values[0] / values[1]);
+    } else {
+      System.out.printf(Locale.ROOT, "%12d %14.3f%n", bytes, values[0]);
+    }
   }
 
   private ParameterException refusal(String message) {

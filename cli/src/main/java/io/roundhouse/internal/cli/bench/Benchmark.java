@@ -1,6 +1,5 @@
 package io.roundhouse.internal.cli.bench;
 
-import io.roundhouse.Communicator;
 import io.roundhouse.internal.schedules.Operation;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -15,8 +14,8 @@ import picocli.CommandLine.TypeConversionException;
 sealed interface Benchmark {
   long LARGEST_SIZE = 1 << 30;
 
-  /** Collective: every rank calls it, and gets the same value. */
-  double measure(Communicator world, Stopwatch watch, int bytes);
+  /** Collective: every rank calls it, and gets the same value for each subject. */
+  double[] measure(List<Subject> subjects, Stopwatch watch, int bytes);
 
   String unit();
 
@@ -50,18 +49,38 @@ sealed interface Benchmark {
     return Arrays.stream(asked).mapToObj(Math::toIntExact).toList();
   }
 
+  private static List<Trial> trials(List<Subject> subjects, Function<Subject, Exchange> exchange) {
+    return subjects.stream().map(it -> new Trial(it.world(), exchange.apply(it))).toList();
+  }
+
+  private static Collective collective(Subject subject, int bytes, Operation operation) {
+    return new Workloads(subject.world(), bytes / Double.BYTES).of(operation);
+  }
+
   enum Pairwise implements Benchmark {
     LATENCY,
     BANDWIDTH,
     BIBANDWIDTH;
 
     @Override
-    public double measure(Communicator world, Stopwatch watch, int bytes) {
+    public double[] measure(List<Subject> subjects, Stopwatch watch, int bytes) {
       double windowBytes = (double) Pair.WINDOW * bytes;
+      return Arrays.stream(watch.micros(trials(subjects, subject -> pair(subject, bytes))))
+          .map(
+              micros ->
+                  switch (this) {
+                    case LATENCY -> micros / 2;
+                    case BANDWIDTH -> windowBytes / micros;
+                    case BIBANDWIDTH -> 2 * windowBytes / micros;
+                  })
+          .toArray();
+    }
+
+    private Pair pair(Subject subject, int bytes) {
       return switch (this) {
-        case LATENCY -> watch.micros(Pair.pingPong(world, bytes)) / 2;
-        case BANDWIDTH -> windowBytes / watch.micros(Pair.oneWay(world, bytes));
-        case BIBANDWIDTH -> 2 * windowBytes / watch.micros(Pair.bothWays(world, bytes));
+        case LATENCY -> Pair.pingPong(subject, bytes);
+        case BANDWIDTH -> Pair.oneWay(subject, bytes);
+        case BIBANDWIDTH -> Pair.bothWays(subject, bytes);
       };
     }
 
@@ -78,8 +97,8 @@ sealed interface Benchmark {
 
   record Timed(Operation operation) implements Benchmark {
     @Override
-    public double measure(Communicator world, Stopwatch watch, int bytes) {
-      return watch.micros(new Workloads(world, bytes / Double.BYTES).of(operation));
+    public double[] measure(List<Subject> subjects, Stopwatch watch, int bytes) {
+      return watch.micros(trials(subjects, subject -> collective(subject, bytes, operation)));
     }
 
     @Override
@@ -95,9 +114,13 @@ sealed interface Benchmark {
 
   record Overlapped() implements Benchmark {
     @Override
-    public double measure(Communicator world, Stopwatch watch, int bytes) {
-      Workloads workloads = new Workloads(world, bytes / Double.BYTES);
-      return Overlap.percent(workloads.of(Operation.ALLREDUCE), watch);
+    public double[] measure(List<Subject> subjects, Stopwatch watch, int bytes) {
+      return subjects.stream()
+          .mapToDouble(
+              subject ->
+                  Overlap.percent(
+                      subject.world(), collective(subject, bytes, Operation.ALLREDUCE), watch))
+          .toArray();
     }
 
     @Override

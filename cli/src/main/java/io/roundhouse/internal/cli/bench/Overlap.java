@@ -1,6 +1,9 @@
 package io.roundhouse.internal.cli.bench;
 
+import io.roundhouse.Communicator;
 import io.roundhouse.Request;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** How much of a collective's time is hidden behind arithmetic that never calls the library. */
 final class Overlap {
@@ -11,15 +14,16 @@ final class Overlap {
 
   private Overlap() {}
 
-  static double percent(Collective collective, Stopwatch watch) {
+  static double percent(Communicator world, Collective collective, Stopwatch watch) {
+    ToDoubleFunction<Exchange> micros = it -> watch.micros(List.of(new Trial(world, it)))[0];
     Overlap work = new Overlap();
-    double alone = watch.micros(collective);
-    double calibration = watch.micros(() -> work.compute(CALIBRATION_STEPS));
+    double alone = micros.applyAsDouble(collective);
+    double calibration = micros.applyAsDouble(() -> work.compute(CALIBRATION_STEPS));
     long steps = Math.max(1, Math.round(CALIBRATION_STEPS * alone / calibration));
-    double compute = watch.micros(() -> work.compute(steps));
+    double compute = micros.applyAsDouble(() -> work.compute(steps));
     collective.wipe();
     double both =
-        watch.micros(
+        micros.applyAsDouble(
             () -> {
               Request<?> request = collective.start();
               work.compute(steps);

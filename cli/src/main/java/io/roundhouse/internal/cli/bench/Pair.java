@@ -4,11 +4,10 @@ import io.roundhouse.Buffer;
 import io.roundhouse.Communicator;
 import io.roundhouse.Request;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Messages between ranks 0 and 1, each from and into an array of its own. Other ranks sit out. */
+/** Messages between ranks 0 and 1, each from and into a buffer of its own. Other ranks sit out. */
 final class Pair implements Exchange {
   static final int WINDOW = 16;
 
@@ -20,38 +19,33 @@ final class Pair implements Exchange {
   private final Consumer<Pair> iteration;
   private final List<Buffer> sources = new ArrayList<>();
   private final List<Buffer> destinations = new ArrayList<>();
-  private final List<byte[]> arrived = new ArrayList<>();
   private final List<Request<?>> pending = new ArrayList<>();
 
-  static Pair pingPong(Communicator world, int bytes) {
-    return new Pair(world, bytes, 1, 1, Pair::bounce);
+  static Pair pingPong(Subject subject, int bytes) {
+    return new Pair(subject, bytes, 1, 1, Pair::bounce);
   }
 
-  static Pair oneWay(Communicator world, int bytes) {
-    return new Pair(world, bytes, WINDOW, 0, Pair::stream);
+  static Pair oneWay(Subject subject, int bytes) {
+    return new Pair(subject, bytes, WINDOW, 0, Pair::stream);
   }
 
-  static Pair bothWays(Communicator world, int bytes) {
-    return new Pair(world, bytes, WINDOW, WINDOW, Pair::stream);
+  static Pair bothWays(Subject subject, int bytes) {
+    return new Pair(subject, bytes, WINDOW, WINDOW, Pair::stream);
   }
 
-  private Pair(Communicator world, int bytes, int forth, int back, Consumer<Pair> iteration) {
-    this.world = world;
+  private Pair(Subject subject, int bytes, int forth, int back, Consumer<Pair> iteration) {
+    world = subject.world();
     peer = 1 - world.rank();
     this.iteration = peer < 0 ? _ -> {} : iteration;
     if (peer < 0) {
       return;
     }
     for (int message = 0; message < (peer == 1 ? forth : back); message++) {
-      byte[] source = new byte[bytes];
-      for (int i = 0; i < bytes; i++) {
-        source[i] = pattern(world.rank(), message, i);
-      }
-      sources.add(Buffer.of(source));
+      sources.add(subject.buffer(bytes));
+      Pattern.fill(sources.getLast(), (long) WINDOW * world.rank() + message);
     }
     for (int message = 0; message < (peer == 1 ? back : forth); message++) {
-      arrived.add(new byte[bytes]);
-      destinations.add(Buffer.of(arrived.getLast()));
+      destinations.add(subject.buffer(bytes));
     }
   }
 
@@ -88,23 +82,13 @@ final class Pair implements Exchange {
 
   @Override
   public void wipe() {
-    arrived.forEach(message -> Arrays.fill(message, (byte) 0));
+    destinations.forEach(Pattern::wipe);
   }
 
   @Override
   public void check() {
-    for (int message = 0; message < arrived.size(); message++) {
-      byte[] found = arrived.get(message);
-      for (int i = 0; i < found.length; i++) {
-        if (found[i] != pattern(peer, message, i)) {
-          throw new WrongDataException(i, found[i], pattern(peer, message, i));
-        }
-      }
+    for (int message = 0; message < destinations.size(); message++) {
+      Pattern.check(destinations.get(message), (long) WINDOW * peer + message);
     }
-  }
-
-  /** Never zero, and of a prime period, so that a missing or misplaced chunk shows. */
-  private static byte pattern(int sender, int message, int index) {
-    return (byte) (1 + (index + WINDOW * sender + message) % 251);
   }
 }

@@ -1,72 +1,69 @@
 package io.roundhouse.internal.cli.bench;
 
-import io.roundhouse.Communicator;
-import io.roundhouse.Reduction;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Times an exchange in batches of iterations. A batch starts with a barrier and takes as long as
- * its slowest rank, so all ranks see the same times and make the same choices.
- */
+/** Times trials in batches of iterations. All ranks see the same times, and so choose alike. */
 final class Stopwatch {
   private static final int BATCHES = 9;
+
+  /** Short batches, so that a change in the machine's speed meets all rivals alike. */
+  private static final int BATCHES_OF_RIVALS = 99;
+
   private static final int LONGEST_WARM_UP_PERIODS = 10;
 
   /** The JIT counts as busy when it compiled for more than this share of a batch. */
   private static final double BUSY_COMPILER = 0.05;
 
   private final @Nullable CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-  private final Communicator world;
   private final double periodSeconds;
 
-  Stopwatch(Communicator world, Duration period) {
-    this.world = world;
+  Stopwatch(Duration period) {
     periodSeconds = period.toNanos() / 1e9;
   }
 
-  /** The microseconds of one iteration in the median batch. The data is checked afterwards. */
-  double micros(Exchange exchange) {
-    long iterations = warmUp(exchange);
-    exchange.wipe();
-    double[] seconds = new double[BATCHES];
-    Arrays.setAll(seconds, _ -> batchSeconds(exchange, iterations));
-    exchange.check();
-    Arrays.sort(seconds);
-    return seconds[BATCHES / 2] / iterations * 1e6;
+  /**
+   * For each trial, the microseconds of one iteration in its median batch. The trials take turns,
+   * and their data is checked afterwards.
+   */
+  double[] micros(List<Trial> trials) {
+    double[] warm = trials.stream().mapToDouble(this::warmUp).toArray();
+    double fitting = periodSeconds / Arrays.stream(warm).max().orElseThrow();
+    int batches =
+        trials.size() == 1 ? BATCHES : Math.clamp((long) fitting, BATCHES, BATCHES_OF_RIVALS);
+    trials.forEach(trial -> trial.exchange().wipe());
+    double[][] micros = new double[trials.size()][batches];
+    for (int batch = 0; batch < batches; batch++) {
+      for (int i = 0; i < trials.size(); i++) {
+        long iterations = Math.max(1, Math.round(periodSeconds / batches / warm[i]));
+        micros[i][batch] = trials.get(i).batchSeconds(iterations) / iterations * 1e6;
+      }
+    }
+    trials.forEach(trial -> trial.exchange().check());
+    return Arrays.stream(micros).mapToDouble(Trial::median).toArray();
   }
 
-  /** Runs until every rank's JIT has been quiet for a period, and returns the size of a batch. */
-  private long warmUp(Exchange exchange) {
+  /** Runs until every rank's JIT has been quiet for a period. Returns an iteration's seconds. */
+  private double warmUp(Trial trial) {
     long iterations = 1;
     double total = 0;
     double quiet = 0;
-    while (quiet < periodSeconds && total < LONGEST_WARM_UP_PERIODS * periodSeconds) {
+    double each;
+    do {
       double compiledBefore = compilerSeconds();
-      double seconds = batchSeconds(exchange, iterations);
-      double compiled = slowest(compilerSeconds() - compiledBefore);
+      double seconds = trial.batchSeconds(iterations);
+      double compiled = trial.slowest(compilerSeconds() - compiledBefore);
+      each = seconds / iterations;
       total += seconds;
       quiet = compiled > BUSY_COMPILER * seconds ? 0 : quiet + seconds;
       double growth = Math.min(2, periodSeconds / BATCHES / seconds);
       iterations = Math.max(1, Math.round(iterations * growth));
-    }
-    return iterations;
-  }
-
-  private double batchSeconds(Exchange exchange, long iterations) {
-    world.barrier().join();
-    long startNanos = System.nanoTime();
-    for (long i = 0; i < iterations; i++) {
-      exchange.run();
-    }
-    return slowest((System.nanoTime() - startNanos) / 1e9);
-  }
-
-  private double slowest(double seconds) {
-    return world.allreduce(seconds, Reduction.MAX).join();
+    } while (quiet < periodSeconds && total < LONGEST_WARM_UP_PERIODS * periodSeconds);
+    return each;
   }
 
   private double compilerSeconds() {

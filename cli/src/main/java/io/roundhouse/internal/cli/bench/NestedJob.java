@@ -1,0 +1,65 @@
+package io.roundhouse.internal.cli.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.typesafe.config.Config;
+import io.roundhouse.Communicator;
+import io.roundhouse.Roundhouse;
+import io.roundhouse.internal.job.Startup;
+import io.roundhouse.internal.transport.bootstrap.Bootstrap;
+import io.roundhouse.internal.transport.bootstrap.JobSecret;
+import java.time.Duration;
+import java.util.List;
+
+/** Starts a further job, with settings of its own, among the ranks of a running one. */
+public final class NestedJob implements Bootstrap {
+  private final Communicator outer;
+  private final Agreement agreement;
+  private final JobSecret secret;
+
+  private NestedJob(Communicator outer, Agreement agreement) {
+    this.outer = outer;
+    this.agreement = agreement;
+    this.secret =
+        JobSecret.of(
+            agreement.allgather(JobSecret.generate().toLine().getBytes(UTF_8)).getFirst(),
+            "a nested job's secret");
+  }
+
+  /**
+   * Collective over {@code outer}, whose ranks keep their numbers.
+   *
+   * @throws UnavailableException on every rank, if the job cannot start on one
+   */
+  public static Roundhouse start(Communicator outer, Config config) {
+    Agreement agreement = new Agreement(outer);
+    Bootstrap bootstrap = new NestedJob(outer, agreement);
+    return agreement.open(
+        () -> ScopedValue.where(Startup.BOOTSTRAP, bootstrap).call(() -> Roundhouse.start(config)),
+        Roundhouse::close);
+  }
+
+  @Override
+  public int rank() {
+    return outer.rank();
+  }
+
+  @Override
+  public int size() {
+    return outer.size();
+  }
+
+  @Override
+  public JobSecret secret() {
+    return secret;
+  }
+
+  /** Needs no deadline: the outer job notices a rank that dies. */
+  @Override
+  public List<byte[]> allgather(byte[] card, Duration timeout) {
+    return agreement.allgather(card);
+  }
+
+  @Override
+  public void close() {}
+}
