@@ -17,6 +17,7 @@ final class Constants {
 
   static final int IBV_ACCESS_LOCAL_WRITE = 1;
   static final int IBV_ACCESS_REMOTE_WRITE = 2;
+  static final int IBV_ACCESS_REMOTE_READ = 4;
 
   static final int IBV_QPT_RC = 2;
   static final int IBV_QPS_INIT = 1;
@@ -42,6 +43,7 @@ final class Constants {
 
   static final int IBV_WR_RDMA_WRITE = 0;
   static final int IBV_WR_RDMA_WRITE_WITH_IMM = 1;
+  static final int IBV_WR_RDMA_READ = 4;
   static final int IBV_SEND_SIGNALED = 2;
   static final int IBV_SEND_INLINE = 8;
   static final int IBV_WC_SUCCESS = 0;

@@ -14,9 +14,21 @@ import java.util.function.Function;
 
 /** An open {@code ibv_context}, and the questions that can be put to it. */
 record Context(String name, long address, boolean iwarpOrOther) implements AutoCloseable {
-  /** What the device can hold. */
+  /** Some ports allow 2 GiB, which is no int. */
+  private static final int LARGEST_MESSAGE = 1 << 30;
+
+  /**
+   * What the device can hold.
+   *
+   * @param reads how many RDMA reads a queue pair can both post and serve at once
+   */
   record Limits(
-      int ports, int sendRequests, int completions, int sharedQueues, int sharedReceives) {}
+      int ports,
+      int sendRequests,
+      int completions,
+      int sharedQueues,
+      int sharedReceives,
+      int reads) {}
 
   static List<String> deviceNames() {
     return withDevices(devices -> List.copyOf(devices.keySet()));
@@ -61,7 +73,10 @@ record Context(String name, long address, boolean iwarpOrOther) implements AutoC
           Structs.DEVICE_MAX_QP_WR.getInt(attributes),
           Structs.DEVICE_MAX_CQE.getInt(attributes),
           Structs.DEVICE_MAX_SRQ.getInt(attributes),
-          Structs.DEVICE_MAX_SRQ_WR.getInt(attributes));
+          Structs.DEVICE_MAX_SRQ_WR.getInt(attributes),
+          Math.min(
+              Structs.DEVICE_READS_POSTED.getInt(attributes),
+              Structs.DEVICE_READS_SERVED.getInt(attributes)));
     }
   }
 
@@ -77,7 +92,7 @@ record Context(String name, long address, boolean iwarpOrOther) implements AutoC
           (Structs.PORT_FLAGS.get(port) & Constants.IBV_QPF_GRH_REQUIRED) != 0,
           Structs.PORT_LID.getInt(port),
           Structs.PORT_MTU.getInt(port),
-          Structs.PORT_MAX_MESSAGE.get(port),
+          (int) Math.min(Structs.PORT_MAX_MESSAGE.get(port), LARGEST_MESSAGE),
           PortInfo.bitsPerSecond(Structs.PORT_WIDTH.getInt(port), Structs.PORT_SPEED.getInt(port)),
           gids(number, Structs.PORT_GIDS.getInt(port), Structs.GID.allocate(arena)));
     }

@@ -12,10 +12,14 @@ import java.lang.ref.Reference;
  */
 record Domain(Context context, long protection, DataPath dataPath, Arena arena) {
   /** The device pins whole pages, and hides them from forked children. */
-  private static final int PAGE_BYTES = 4096;
+  static final int PAGE_BYTES = 4096;
 
   /** Memory that the device may use until {@code owner} closes. */
-  record Region(MemorySegment memory, int localKey, int remoteKey) {}
+  record Region(MemorySegment memory, int localKey, int remoteKey) {
+    Region slice(long offset, long bytes) {
+      return new Region(memory.asSlice(offset, bytes), localKey, remoteKey);
+    }
+  }
 
   /** For memory that is still read after its owner has closed, and must not pile up. */
   Domain withCollectedMemory() {
@@ -23,18 +27,20 @@ record Domain(Context context, long protection, DataPath dataPath, Arena arena) 
   }
 
   Region registerSource(long bytes, Resources owner) {
-    return register(bytes, Constants.IBV_ACCESS_LOCAL_WRITE, owner);
+    return register(allocate(bytes), Constants.IBV_ACCESS_LOCAL_WRITE, owner);
   }
 
   Region registerTarget(long bytes, Resources owner) {
     int access = Constants.IBV_ACCESS_LOCAL_WRITE | Constants.IBV_ACCESS_REMOTE_WRITE;
-    return register(bytes, access, owner);
+    return register(allocate(bytes), access, owner);
   }
 
-  private Region register(long bytes, int access, Resources owner) {
-    long pages = Math.ceilDiv(bytes, PAGE_BYTES);
-    MemorySegment memory = arena.allocate(pages * PAGE_BYTES, PAGE_BYTES).asSlice(0, bytes);
-    long region = Verbs.IBV_REG_MR.create(protection, memory.address(), bytes, access);
+  private MemorySegment allocate(long bytes) {
+    return arena.allocate(MemoryBudget.pinnedBytes(0, bytes), PAGE_BYTES).asSlice(0, bytes);
+  }
+
+  Region register(MemorySegment memory, int access, Resources owner) {
+    long region = Verbs.IBV_REG_MR.create(protection, memory.address(), memory.byteSize(), access);
     owner.onClose(
         () -> {
           try {

@@ -12,6 +12,8 @@ import java.util.concurrent.ThreadLocalRandom;
  * @param firstPacket the packet sequence number that it starts sending at
  * @param gidType one of {@code IBV_GID_TYPE_*}
  * @param mtu one of {@code IBV_MTU_*}
+ * @param reads how many RDMA reads it can have under way in each direction
+ * @param ring the frame ring, which the block ring follows under the same key
  */
 record Endpoint(
     long epoch,
@@ -22,16 +24,19 @@ record Endpoint(
     int lid,
     boolean needsGlobalRoute,
     int mtu,
+    int maxMessageBytes,
+    int reads,
     Target ring,
     Target slots) {
-  private static final int WORDS = 17;
+  private static final int WORDS = 19;
   private static final int PACKET_NUMBERS = 1 << 24;
 
   /** Memory that the other end writes into: {@code count} pieces of {@code bytes} each. */
   record Target(long address, int key, int bytes, int count) {}
 
   /** Starts at a random packet, so that strays for an earlier queue pair do not fit this one. */
-  static Endpoint of(long epoch, QueuePair queuePair, PortInfo port, Target ring, Target slots) {
+  static Endpoint of(
+      long epoch, QueuePair queuePair, PortInfo port, int reads, Target ring, Target slots) {
     GidEntry source = port.source();
     return new Endpoint(
         epoch,
@@ -42,6 +47,8 @@ record Endpoint(
         port.lid(),
         port.needsGlobalRoute(),
         port.mtu(),
+        port.maxMessageBytes(),
+        reads,
         ring,
         slots);
   }
@@ -61,8 +68,10 @@ record Endpoint(
         words.get(6).intValue(),
         words.get(7) != 0,
         words.get(8).intValue(),
-        target(words.subList(9, 13)),
-        target(words.subList(13, WORDS)));
+        words.get(9).intValue(),
+        words.get(10).intValue(),
+        target(words.subList(11, 15)),
+        target(words.subList(15, WORDS)));
   }
 
   private static Target target(List<Long> words) {
@@ -81,6 +90,8 @@ record Endpoint(
       lid,
       needsGlobalRoute ? 1 : 0,
       mtu,
+      maxMessageBytes,
+      reads,
       ring.address,
       ring.key,
       ring.bytes,
@@ -120,6 +131,14 @@ record Endpoint(
         || needsGlobalRoute
         || remote.needsGlobalRoute
         || gid.prefix() != remote.gid.prefix();
+  }
+
+  int maxMessageBytesTo(Endpoint remote) {
+    return Math.min(maxMessageBytes, remote.maxMessageBytes);
+  }
+
+  int readsWith(Endpoint remote) {
+    return Math.min(reads, remote.reads);
   }
 
   int mtuTo(Endpoint remote) {

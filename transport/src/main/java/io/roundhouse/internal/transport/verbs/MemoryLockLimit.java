@@ -4,6 +4,7 @@ import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.TransportException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.OptionalLong;
@@ -13,17 +14,35 @@ import java.util.regex.Pattern;
 /** RLIMIT_MEMLOCK, which all memory that an adapter uses counts against. Needs no libibverbs. */
 public final class MemoryLockLimit {
   private static final Pattern SOFT_LIMIT = Pattern.compile("Max locked memory +(\\d+)");
+  private static final Pattern CAPABILITIES = Pattern.compile("CapEff:\\s+(\\p{XDigit}+)");
+  private static final long CAP_IPC_LOCK = 1L << 14;
 
-  // Generous guesses at the queues that an adapter pins besides the registered memory.
-  private static final long PORT_QUEUE_BYTES = 1024 * 1024;
-  private static final long LINK_QUEUE_BYTES = 96 * 1024;
+  static final String CURE =
+      "raise it: `ulimit -l unlimited`, memlock in /etc/security/limits.conf,"
+          + " LimitMEMLOCK=infinity for a service, or --ulimit memlock=-1 for a container";
 
   private MemoryLockLimit() {}
 
   /** This process's limit, or empty if it has none. */
   public static OptionalLong bytes() {
+    return parse(read("/proc/self/limits"));
+  }
+
+  /** The limit that the kernel holds this process to, or {@link MemoryBudget#UNLIMITED}. */
+  static long enforcedBytes() {
+    return isExempt(read("/proc/self/status"))
+        ? MemoryBudget.UNLIMITED
+        : bytes().orElse(MemoryBudget.UNLIMITED);
+  }
+
+  static boolean isExempt(String status) {
+    Matcher effective = CAPABILITIES.matcher(status);
+    return effective.find() && (Long.parseUnsignedLong(effective.group(1), 16) & CAP_IPC_LOCK) != 0;
+  }
+
+  private static String read(String file) {
     try {
-      return parse(Files.readString(Path.of("/proc/self/limits")));
+      return Files.readString(Path.of(file), StandardCharsets.ISO_8859_1);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -34,11 +53,8 @@ public final class MemoryLockLimit {
     return limit.find() ? OptionalLong.of(Long.parseLong(limit.group(1))) : OptionalLong.empty();
   }
 
-  /** About what one port pins once it has a link to every other rank. */
-  static long need(PortOptions options) {
-    long pools = 2L * options.slots() * options.slotBytes();
-    long link = 2L * options.ringBytes() + LINK_QUEUE_BYTES;
-    return pools + PORT_QUEUE_BYTES + (options.ranks() - 1) * link;
+  static long kibibytes(long bytes) {
+    return Math.ceilDiv(bytes, 1024);
   }
 
   /** Describes a failure to get a resource, with the cure if this limit is the likely cause. */
@@ -48,11 +64,10 @@ public final class MemoryLockLimit {
     // Some kernels answer EPERM when the limit is 0.
     boolean refused = failure.errno() == Constants.ENOMEM || failure.errno() == Constants.EPERM;
     if (refused && limit.isPresent()) {
+      long need = new MemoryBudget(options, limit.getAsLong()).fullBytes();
       message +=
-          ("; the limit on locked memory is %d KiB, and each port needs up to %d KiB for %d ranks"
-                  + " (raise it: `ulimit -l unlimited`, memlock in /etc/security/limits.conf,"
-                  + " LimitMEMLOCK=infinity for a service, or --ulimit memlock=-1 for a container)")
-              .formatted(limit.getAsLong() / 1024, need(options) / 1024, options.ranks());
+          "; the limit on locked memory is %d KiB, and each port needs up to %d KiB for %d ranks (%s)"
+              .formatted(kibibytes(limit.getAsLong()), kibibytes(need), options.ranks(), CURE);
     }
     return new TransportException(message, failure);
   }

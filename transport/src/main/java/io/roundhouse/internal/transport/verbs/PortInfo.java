@@ -25,7 +25,7 @@ record PortInfo(
     boolean needsGlobalRoute,
     int lid,
     int mtu,
-    long maxMessageBytes,
+    int maxMessageBytes,
     long bitsPerSecond,
     List<GidEntry> gids) {
 

@@ -87,7 +87,8 @@ record QueuePair(long address, int number, int inlineBytes) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment attributes = Structs.QP_ATTR.allocate(arena);
       Structs.QP_ATTR_PORT.set(attributes, port);
-      Structs.QP_ATTR_ACCESS.set(attributes, Constants.IBV_ACCESS_REMOTE_WRITE);
+      Structs.QP_ATTR_ACCESS.set(
+          attributes, Constants.IBV_ACCESS_REMOTE_WRITE | Constants.IBV_ACCESS_REMOTE_READ);
       modify(
           attributes,
           Constants.IBV_QPS_INIT,
@@ -96,6 +97,7 @@ record QueuePair(long address, int number, int inlineBytes) {
       Structs.QP_ATTR_MTU.set(attributes, local.mtuTo(remote));
       Structs.QP_ATTR_DESTINATION.set(attributes, remote.queuePair());
       Structs.QP_ATTR_RECEIVE_PSN.set(attributes, remote.firstPacket());
+      Structs.QP_ATTR_READS_SERVED.set(attributes, local.readsWith(remote));
       Structs.QP_ATTR_RNR_TIMER.set(attributes, RNR_TIMER);
       Structs.QP_ATTR_PATH_PORT.set(attributes, port);
       Structs.QP_ATTR_DLID.set(attributes, remote.lid());
@@ -116,6 +118,7 @@ record QueuePair(long address, int number, int inlineBytes) {
               | IBV_QP_MIN_RNR_TIMER);
 
       Structs.QP_ATTR_SEND_PSN.set(attributes, local.firstPacket());
+      Structs.QP_ATTR_READS_POSTED.set(attributes, local.readsWith(remote));
       Structs.QP_ATTR_TIMEOUT.set(attributes, ACK_TIMEOUT);
       Structs.QP_ATTR_RETRIES.set(attributes, RETRIES);
       Structs.QP_ATTR_RNR_RETRIES.set(attributes, RNR_RETRIES);
@@ -128,6 +131,13 @@ record QueuePair(long address, int number, int inlineBytes) {
               | IBV_QP_RNR_RETRY
               | IBV_QP_MAX_QP_RD_ATOMIC);
     }
+  }
+
+  /** Whether the adapter says that a write's bytes land from first to last. Ask once connected. */
+  boolean writesInOrder() {
+    return Verbs.IBV_QUERY_QP_DATA_IN_ORDER.exists()
+        && Verbs.IBV_QUERY_QP_DATA_IN_ORDER.callForInt(address, Constants.IBV_WR_RDMA_WRITE, 0)
+            == 1;
   }
 
   /** Moves it to the error state, where it neither sends nor receives. */

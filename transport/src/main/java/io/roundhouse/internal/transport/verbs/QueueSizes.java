@@ -1,5 +1,7 @@
 package io.roundhouse.internal.transport.verbs;
 
+import io.roundhouse.internal.transport.BlockLane;
+import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.TransportException;
 
 /**
@@ -26,5 +28,20 @@ record QueueSizes(int sendDepth, int receives, int completions) {
               .formatted(device, links, limits));
     }
     return new QueueSizes(sendDepth, receives, receives + links * (sendDepth + PROBES_PER_LINK));
+  }
+
+  /** Throws unless a send queue holds the pieces of a chunk, a frame and a block at once. */
+  void checkPiecesFit(String port, PortOptions options, int maxMessageBytes) {
+    long pieces =
+        (long) Math.ceilDiv(options.slotBytes(), maxMessageBytes)
+            + Math.ceilDiv(options.maxFrameBytes(), maxMessageBytes)
+            + Math.ceilDiv(BlockLane.LARGEST_BLOCK, maxMessageBytes);
+    if (pieces > SendQueue.mostAwaited(sendDepth)) {
+      throw new TransportException(
+          ("port %s carries at most %d bytes in one message, and its send queue takes %d such"
+                  + " pieces at once, not %d (lower roundhouse.pipeline.largest-chunk or"
+                  + " roundhouse.messages.ring-size)")
+              .formatted(port, maxMessageBytes, SendQueue.mostAwaited(sendDepth), pieces));
+    }
   }
 }

@@ -22,6 +22,11 @@ final class SendQueue {
     this.signalInterval = depth / 4;
   }
 
+  /** So many slots may be waited for: while fewer are free, a completion is coming. */
+  static int mostAwaited(int depth) {
+    return depth - depth / 4;
+  }
+
   int free() {
     return depth - (int) (posted - completed);
   }
@@ -37,6 +42,12 @@ final class SendQueue {
     }
     signalled = posted;
     return true;
+  }
+
+  /** Takes a slot for a request that is signalled in any case. */
+  void takeSignalled() {
+    take();
+    signalled = posted;
   }
 
   /** The id of the request that took a slot last, counting from 1. */

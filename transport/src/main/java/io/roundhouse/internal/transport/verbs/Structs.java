@@ -18,6 +18,8 @@ final class Structs {
   static final Struct DEVICE = new Struct("ibv_device_attr", 232);
   static final Field DEVICE_MAX_QP_WR = DEVICE.field("max_qp_wr", 112, 4);
   static final Field DEVICE_MAX_CQE = DEVICE.field("max_cqe", 132, 4);
+  static final Field DEVICE_READS_SERVED = DEVICE.field("max_qp_rd_atom", 144, 4);
+  static final Field DEVICE_READS_POSTED = DEVICE.field("max_qp_init_rd_atom", 156, 4);
   static final Field DEVICE_MAX_SRQ = DEVICE.field("max_srq", 212, 4);
   static final Field DEVICE_MAX_SRQ_WR = DEVICE.field("max_srq_wr", 216, 4);
   static final Field DEVICE_PORTS = DEVICE.field("phys_port_cnt", 227, 1);
@@ -78,6 +80,8 @@ final class Structs {
   static final Field QP_ATTR_DLID = QP_ATTR.field("ah_attr.dlid", 80, 2);
   static final Field QP_ATTR_IS_GLOBAL = QP_ATTR.field("ah_attr.is_global", 85, 1);
   static final Field QP_ATTR_PATH_PORT = QP_ATTR.field("ah_attr.port_num", 86, 1);
+  static final Field QP_ATTR_READS_POSTED = QP_ATTR.field("max_rd_atomic", 126, 1);
+  static final Field QP_ATTR_READS_SERVED = QP_ATTR.field("max_dest_rd_atomic", 127, 1);
   static final Field QP_ATTR_RNR_TIMER = QP_ATTR.field("min_rnr_timer", 128, 1);
   static final Field QP_ATTR_PORT = QP_ATTR.field("port_num", 129, 1);
   static final Field QP_ATTR_TIMEOUT = QP_ATTR.field("timeout", 130, 1);

@@ -48,6 +48,8 @@ enum Verbs {
   IBV_DESTROY_SRQ,
   IBV_CREATE_QP,
   IBV_MODIFY_QP,
+  /** Newer than the rest, so it may be absent. */
+  IBV_QUERY_QP_DATA_IN_ORDER,
   IBV_DESTROY_QP,
   IBV_GET_ASYNC_EVENT,
   IBV_ACK_ASYNC_EVENT,
@@ -100,7 +102,7 @@ enum Verbs {
                   + " libibverbs on Red Hat"));
     }
     return Arrays.stream(values())
-        .filter(function -> function != IBV_IS_FORK_INITIALIZED && !function.exists())
+        .filter(function -> !function.isOptional() && !function.exists())
         .findFirst()
         .map(
             function ->
@@ -121,6 +123,10 @@ enum Verbs {
 
   String symbol() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  private boolean isOptional() {
+    return this == IBV_IS_FORK_INITIALIZED || this == IBV_QUERY_QP_DATA_IN_ORDER;
   }
 
   boolean exists() {

@@ -4,8 +4,10 @@ import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.DeviceEvent;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.Registration;
 import io.roundhouse.internal.transport.TransportException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
@@ -17,6 +19,7 @@ final class VerbsDevice implements Device {
   private final List<VerbsPort> ports;
   private final int eventDescriptor;
   private final AsyncEvents events;
+  private final Buffers buffers;
   private boolean closed;
 
   private VerbsDevice(
@@ -32,7 +35,11 @@ final class VerbsDevice implements Device {
     long protection =
         resources.own(Verbs.IBV_ALLOC_PD.create(context.address()), Verbs.IBV_DEALLOC_PD);
     Domain domain = new Domain(context, protection, new DataPath(context.address()), arena);
-    ports = numbers.stream().map(port -> new VerbsPort(domain, port, options, resources)).toList();
+    MemoryBudget budget = new MemoryBudget(options, MemoryLockLimit.enforcedBytes());
+    // Queue pairs stop before the buffers that they may be reading into go.
+    buffers = new Buffers(domain, budget);
+    resources.onClose(buffers::close);
+    ports = numbers.stream().map(port -> new VerbsPort(domain, port, budget, resources)).toList();
     events = new AsyncEvents(domain, ports);
   }
 
@@ -91,6 +98,11 @@ final class VerbsDevice implements Device {
     if (!closed) {
       events.drain().forEach(consumer);
     }
+  }
+
+  @Override
+  public Registration register(MemorySegment memory) {
+    return buffers.register(memory);
   }
 
   @Override

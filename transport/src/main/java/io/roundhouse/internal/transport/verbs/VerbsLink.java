@@ -1,22 +1,20 @@
 package io.roundhouse.internal.transport.verbs;
 
+import io.roundhouse.internal.transport.BlockLane;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
+import io.roundhouse.internal.transport.Ordering;
 import io.roundhouse.internal.transport.PortListener;
+import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.TransportException;
-import io.roundhouse.internal.transport.os.Errno;
 import io.roundhouse.internal.transport.ring.RingReader;
-import io.roundhouse.internal.transport.ring.RingWriter;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A queue pair and its two rings. Frames, chunks and credits are all writes with immediate. */
+/** A queue pair and its rings. Frames, blocks, chunks and credits are writes with immediate. */
 final class VerbsLink implements Link {
-  /** Chunks and credits leave the last send slot alone: a claimed frame may be counting on it. */
-  private static final int SLOTS_KEPT_FOR_FRAMES = 1;
-
   private enum State {
     NEW,
     CONNECTED,
@@ -30,12 +28,9 @@ final class VerbsLink implements Link {
   private final int peer;
   private final QueuePair queuePair;
   private final Resources resources;
-  private final Domain.Region outbox;
-  private final MemorySegment inbox;
-  private final RingWriter writer;
-  private final RingReader reader;
-  private final SendQueue sendQueue;
-  private final WriteRequest request;
+  private final Sender sender;
+  private final VerbsRing frames;
+  private final VerbsRing blocks;
   private final int gidIndex;
   private final Endpoint local;
 
@@ -43,8 +38,8 @@ final class VerbsLink implements Link {
   private Endpoint remote;
 
   private State state = State.NEW;
-  private boolean awaitsSendSlot;
-  private boolean awaitsCredit;
+  private @Nullable VerbsReads reads;
+  private Ordering ordering = Ordering.NONE;
 
   VerbsLink(VerbsPort port, int peer, long epoch, PortInfo info, Resources resources) {
     this.port = port;
@@ -52,21 +47,34 @@ final class VerbsLink implements Link {
     this.resources = resources;
     int ringBytes = port.options().ringBytes();
     Domain domain = port.domain().withCollectedMemory();
-    Domain.Region ring = domain.registerTarget(ringBytes, resources);
-    inbox = ring.memory();
-    outbox = domain.registerSource(ringBytes, resources);
-    writer = new RingWriter(outbox.memory());
-    reader = new RingReader(ringBytes);
-    sendQueue = new SendQueue(port.sendDepth());
-    request = port.request();
+    Domain.Region in = domain.registerTarget((long) ringBytes + BlockLane.BYTES, resources);
+    Domain.Region out = domain.registerSource((long) ringBytes + BlockLane.BYTES, resources);
     queuePair = port.createQueuePair(resources);
+    sender = new Sender(queuePair, port.sizes().sendDepth(), port.request(), this::failLater);
+    frames =
+        new VerbsRing(
+            sender,
+            Immediate.FRAME,
+            Immediate.FRAME_CREDIT,
+            port.options().maxFrameBytes(),
+            out.slice(0, ringBytes),
+            in.slice(0, ringBytes));
+    blocks =
+        new VerbsRing(
+            sender,
+            Immediate.BLOCK,
+            Immediate.BLOCK_CREDIT,
+            BlockLane.LARGEST_BLOCK,
+            out.slice(ringBytes, BlockLane.BYTES),
+            in.slice(ringBytes, BlockLane.BYTES));
     gidIndex = info.source().index();
     local =
         Endpoint.of(
             epoch,
             queuePair,
             info,
-            new Endpoint.Target(inbox.address(), ring.remoteKey(), ringBytes, 1),
+            port.reads(),
+            new Endpoint.Target(in.memory().address(), in.remoteKey(), ringBytes, 1),
             port.slotTarget());
     remote = local;
   }
@@ -97,6 +105,8 @@ final class VerbsLink implements Link {
     }
     remote = Endpoint.from(offer);
     local.checkFits(remote);
+    int maxMessageBytes = local.maxMessageBytesTo(remote);
+    port.sizes().checkPiecesFit(port.address().name(), port.options(), maxMessageBytes);
     try {
       queuePair.connect(port.number(), gidIndex, local, remote);
     } catch (VerbsException e) {
@@ -106,60 +116,43 @@ final class VerbsLink implements Link {
           e);
     }
     resources.onClose(queuePair::halt);
+    Endpoint.Target ring = remote.ring();
+    frames.connect(ring.address(), ring.key());
+    blocks.connect(ring.address() + ring.bytes(), ring.key());
+    reads = local.readsWith(remote) > 0 ? new VerbsReads(port, sender) : null;
+    ordering = queuePair.writesInOrder() ? Ordering.CLAIMED : Ordering.NONE;
+    sender.start(maxMessageBytes);
     state = State.CONNECTED;
   }
 
   @Override
   public MemorySegment outbox() {
-    return outbox.memory();
+    return frames.outbox();
   }
 
   @Override
   public MemorySegment inbox() {
-    return inbox;
+    return frames.inbox();
   }
 
   @Override
   public long claimFrame(int length) {
-    long offset = writer.claim(length);
-    if (offset == NO_ROOM) {
-      awaitsCredit = true;
-      return NO_ROOM;
-    }
-    return hasSendSlot(0) ? offset : NO_ROOM;
+    return frames.claim(length);
   }
 
   @Override
   public void postFrame() {
-    long offset = writer.claimedOffset();
-    int length = writer.commit();
-    if (state == State.CONNECTED) {
-      request.from(outbox.memory().address() + offset, length, outbox.localKey());
-      request.to(remote.ring(), offset);
-      post(inlineFlag(length), Immediate.frame(length));
-    }
+    frames.post();
   }
 
   @Override
   public void release(long position) {
-    reader.release(position);
-    returnCredit();
-  }
-
-  /** A credit that finds the send queue full goes first when a completion frees it. */
-  private void returnCredit() {
-    if (state == State.CONNECTED
-        && reader.owesCredit()
-        && sendQueue.free() > SLOTS_KEPT_FOR_FRAMES) {
-      request.fromNothing();
-      request.to(remote.ring(), 0);
-      post(0, Immediate.credit(reader.takeCredit()));
-    }
+    frames.handBack(position);
   }
 
   @Override
   public void forEachUnacknowledgedFrame(FrameVisitor visitor) {
-    writer.forEachUnacknowledged((offset, length, _) -> visitor.visit(outbox(), offset, length));
+    frames.forEachUnacknowledged(visitor);
   }
 
   @Override
@@ -174,18 +167,18 @@ final class VerbsLink implements Link {
 
   @Override
   public boolean postChunk(Slot staged, int grantedSlot, int length) {
-    if (!hasSendSlot(SLOTS_KEPT_FOR_FRAMES)) {
-      return false;
-    }
     Endpoint.Target slots = remote.slots();
-    Objects.checkIndex(grantedSlot, slots.count());
     if (length < 1 || length > slots.bytes()) {
       throw new IllegalArgumentException(
           "a chunk of " + length + " bytes does not suit a slot of " + slots.bytes());
     }
-    request.from(staged.memory().address(), length, port.sendKey());
-    request.to(slots, (long) grantedSlot * slots.bytes());
-    post(inlineFlag(length), Immediate.chunk(grantedSlot));
+    if (!sender.askForRoom(length)) {
+      return false;
+    }
+    long target =
+        slots.address() + (long) Objects.checkIndex(grantedSlot, slots.count()) * slots.bytes();
+    int immediate = Immediate.of(Immediate.CHUNK, grantedSlot);
+    sender.write(staged.memory().address(), port.sendKey(), target, slots.key(), length, immediate);
     return true;
   }
 
@@ -194,24 +187,19 @@ final class VerbsLink implements Link {
     port.sendSlots().release(staged);
   }
 
-  private boolean hasSendSlot(int kept) {
-    if (sendQueue.free() <= kept) {
-      awaitsSendSlot = true;
-      return false;
-    }
-    return state == State.CONNECTED;
+  @Override
+  public BlockLane blocks() {
+    return blocks;
   }
 
-  private int inlineFlag(int length) {
-    return length <= queuePair.inlineBytes() ? Constants.IBV_SEND_INLINE : 0;
+  @Override
+  public @Nullable RemoteReads reads() {
+    return reads;
   }
 
-  private void post(int flags, int immediate) {
-    int signal = sendQueue.take() ? Constants.IBV_SEND_SIGNALED : 0;
-    int errno = request.post(queuePair, sendQueue.lastId(), flags | signal, immediate);
-    if (errno != 0) {
-      failLater("ibv_post_send failed: " + Errno.describe(errno));
-    }
+  @Override
+  public Ordering ordering() {
+    return ordering;
   }
 
   /** Takes one of this link's completions. */
@@ -230,31 +218,66 @@ final class VerbsLink implements Link {
   }
 
   private void onSent(long id, PortListener listener) {
-    sendQueue.complete(id);
-    returnCredit();
-    if (awaitsSendSlot) {
-      awaitsSendSlot = false;
+    if (sender.complete(id)) {
+      listener.onRead(this);
+    }
+    frames.returnCredit();
+    blocks.returnCredit();
+    if (sender.takeRefusal()) {
       listener.onRoom(this);
     }
   }
 
   private void onArrival(int immediate, PortListener listener) {
     int value = Immediate.value(immediate);
-    int kind = Immediate.kind(immediate);
-    long offset = kind == Immediate.FRAME ? reader.accept(value) : RingReader.OVERRUN;
-    if (offset != RingReader.OVERRUN) {
-      listener.onFrame(this, offset, value, reader.position());
-    } else if (kind == Immediate.CHUNK && value < local.slots().count()) {
-      listener.onChunk(this, value);
-    } else if (kind == Immediate.CREDIT
-        && writer.credit(Immediate.position(immediate, writer.credited()))) {
-      if (awaitsCredit) {
-        awaitsCredit = false;
-        listener.onRoom(this);
-      }
-    } else {
+    boolean valid =
+        switch (Immediate.kind(immediate)) {
+          case Immediate.FRAME -> onFrame(value, listener);
+          case Immediate.BLOCK -> onBlock(value, listener);
+          case Immediate.CHUNK -> onChunk(value, listener);
+          case Immediate.FRAME_CREDIT -> onCredit(frames, immediate, listener);
+          case Immediate.BLOCK_CREDIT -> onCredit(blocks, immediate, listener);
+          default -> false;
+        };
+    if (!valid) {
       fail("the peer broke the protocol with immediate 0x%08x".formatted(immediate), listener);
     }
+  }
+
+  private boolean onFrame(int length, PortListener listener) {
+    long offset = frames.reader().accept(length);
+    if (offset == RingReader.OVERRUN) {
+      return false;
+    }
+    listener.onFrame(this, offset, length, frames.reader().position());
+    return true;
+  }
+
+  private boolean onBlock(int length, PortListener listener) {
+    long offset = blocks.reader().accept(length);
+    if (offset == RingReader.OVERRUN) {
+      return false;
+    }
+    listener.onBlock(this, offset, length, blocks.reader().position());
+    return true;
+  }
+
+  private boolean onChunk(int slot, PortListener listener) {
+    if (slot >= local.slots().count()) {
+      return false;
+    }
+    listener.onChunk(this, slot);
+    return true;
+  }
+
+  private boolean onCredit(VerbsRing ring, int immediate, PortListener listener) {
+    if (!ring.acceptCredit(immediate)) {
+      return false;
+    }
+    if (ring.takeRefusal()) {
+      listener.onRoom(this);
+    }
+    return true;
   }
 
   private static String describe(int status, int vendorError) {
@@ -272,6 +295,7 @@ final class VerbsLink implements Link {
   void failLater(String cause) {
     if (state == State.NEW || state == State.CONNECTED) {
       state = State.FAILING;
+      sender.stop();
       port.defer(listener -> fail(cause, listener));
     }
   }
@@ -279,6 +303,7 @@ final class VerbsLink implements Link {
   private void fail(String cause, PortListener listener) {
     if (state != State.SILENT) {
       state = State.SILENT;
+      sender.stop();
       listener.onFailure(this, cause);
     }
   }
@@ -286,6 +311,7 @@ final class VerbsLink implements Link {
   @Override
   public void close() {
     state = State.SILENT;
+    sender.stop();
     resources.close();
   }
 }

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class VerbsPort implements Port {
   private static final int DEFERRED_PER_POLL = 32;
 
+  /** More would only cost the adapter memory for each queue pair. */
+  private static final int MOST_READS = 16;
+
   private final Domain domain;
   private final int number;
   private final PortOptions options;
@@ -27,10 +30,13 @@ final class VerbsPort implements Port {
   private final QueueSizes sizes;
   private final CompletionQueue completions;
   private final ReceiveQueue receives;
-  private final WriteRequest request;
+  private final int reads;
+  private final LockedMemory.PortEntry lockedMemory;
+  private final WorkRequest request;
   private final SlotPool sendSlots;
   private final int sendKey;
   private final SlotPool receiveSlots;
+  private final int receiveKey;
   private final Endpoint.Target slotTarget;
   private final Int2ObjectHashMap<VerbsLink> linksByQueuePair = new Int2ObjectHashMap<>();
   private final BitSet linkedPeers = new BitSet();
@@ -41,27 +47,33 @@ final class VerbsPort implements Port {
   private PortInfo info;
   private volatile boolean infoIsStale;
 
-  VerbsPort(Domain domain, int number, PortOptions options, Resources owner) {
+  VerbsPort(Domain domain, int number, MemoryBudget budget, Resources owner) {
     this.domain = domain;
     this.number = number;
-    this.options = options;
+    options = budget.options();
     info = query();
     address =
         new PortAddress(
             VerbsTransport.NAME, info.name(), info.network(), false, true, info.bitsPerSecond());
-    sizes = QueueSizes.fit(info.device(), domain.context().limits(), options.ranks());
-    long poolBytes = (long) options.slots() * options.slotBytes();
+    Context.Limits limits = domain.context().limits();
+    sizes = QueueSizes.fit(info.device(), limits, options.ranks());
+    sizes.checkPiecesFit(info.name(), options, info.maxMessageBytes());
+    reads = Math.min(MOST_READS, limits.reads());
+    lockedMemory = LockedMemory.PROCESS.admitPort(info.name(), budget, owner);
+    int slots = lockedMemory.slots();
+    long poolBytes = (long) slots * options.slotBytes();
     Domain.Region source = domain.registerSource(poolBytes, owner);
     sendSlots = new SlotPool(source.memory(), options.slotBytes());
     sendKey = source.localKey();
     Domain.Region target = domain.registerTarget(poolBytes, owner);
     receiveSlots = new SlotPool(target.memory(), options.slotBytes());
+    receiveKey = target.localKey();
     slotTarget =
         new Endpoint.Target(
-            target.memory().address(), target.remoteKey(), options.slotBytes(), options.slots());
+            target.memory().address(), target.remoteKey(), options.slotBytes(), slots);
     completions = new CompletionQueue(domain, sizes.completions(), options.rank(), owner);
     receives = new ReceiveQueue(domain, sizes.receives(), owner);
-    request = new WriteRequest(domain);
+    request = new WorkRequest(domain);
     owner.onClose(() -> links().forEach(VerbsLink::close));
   }
 
@@ -69,13 +81,6 @@ final class VerbsPort implements Port {
     PortInfo found = domain.context().port(number);
     if (found.problem().isPresent()) {
       throw new TransportException(found.problem().get().toString());
-    }
-    int largestWrite = Math.max(options.slotBytes(), options.maxFrameBytes());
-    if (largestWrite > found.maxMessageBytes()) {
-      throw new TransportException(
-          ("port %s carries at most %d bytes in one write, not %d (lower"
-                  + " roundhouse.pipeline.largest-chunk or roundhouse.messages.ring-size)")
-              .formatted(found.name(), found.maxMessageBytes(), largestWrite));
     }
     return found;
   }
@@ -94,6 +99,7 @@ final class VerbsPort implements Port {
     try {
       VerbsLink link = new VerbsLink(this, peer, epoch, currentInfo(), resources);
       linksByQueuePair.put(link.queuePair().number(), link);
+      lockedMemory.addLink(resources);
       linkedPeers.set(peer);
       resources.onClose(() -> linkedPeers.clear(peer));
       return link;
@@ -253,11 +259,19 @@ final class VerbsPort implements Port {
     return options;
   }
 
-  int sendDepth() {
-    return sizes.sendDepth();
+  QueueSizes sizes() {
+    return sizes;
   }
 
-  WriteRequest request() {
+  int reads() {
+    return reads;
+  }
+
+  int receiveKey() {
+    return receiveKey;
+  }
+
+  WorkRequest request() {
     return request;
   }
 

@@ -87,6 +87,7 @@ class AddressingTest {
   private static Endpoint end(Gid gid, int type, boolean needsGlobalRoute, int mtu) {
     Endpoint.Target ring = new Endpoint.Target(0x7f00_0000_1000L, 0x8000_0001, 4096, 1);
     Endpoint.Target slots = new Endpoint.Target(0x7f00_0000_9000L, 77, 8192, 32);
-    return new Endpoint(3, 0xabcdef, 99, gid, type, 12, needsGlobalRoute, mtu, ring, slots);
+    return new Endpoint(
+        3, 0xabcdef, 99, gid, type, 12, needsGlobalRoute, mtu, 1 << 23, 16, ring, slots);
   }
 }

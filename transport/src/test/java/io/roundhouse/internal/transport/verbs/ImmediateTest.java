@@ -9,18 +9,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ImmediateTest {
   @Test
   void keepsKindAndValueApart() {
-    assertThat(Immediate.kind(Immediate.frame(1 << 28))).isEqualTo(Immediate.FRAME);
-    assertThat(Immediate.value(Immediate.frame(1 << 28))).isEqualTo(1 << 28);
-    assertThat(Immediate.kind(Immediate.chunk(31))).isEqualTo(Immediate.CHUNK);
-    assertThat(Immediate.value(Immediate.chunk(31))).isEqualTo(31);
+    for (int kind = Immediate.FRAME; kind <= Immediate.BLOCK_CREDIT; kind++) {
+      assertThat(Immediate.kind(Immediate.of(kind, 1 << 28))).isEqualTo(kind);
+      assertThat(Immediate.value(Immediate.of(kind, 1 << 28))).isEqualTo(1 << 28);
+    }
   }
 
   @ParameterizedTest
   @ValueSource(longs = {0, (1L << 32) - 8, (1L << 33) - 8, 1L << 33, (1L << 60) - 64})
-  void restoresACreditBeyondItsThirtyBits(long previous) {
+  void restoresACreditBeyondTheBitsThatTravel(long previous) {
     for (long ahead : new long[] {0, 8, 1 << 16, 1 << 30}) {
-      int credit = Immediate.credit(previous + ahead);
-      assertThat(Immediate.kind(credit)).isEqualTo(Immediate.CREDIT);
+      int credit = Immediate.credit(Immediate.BLOCK_CREDIT, previous + ahead);
+      assertThat(Immediate.kind(credit)).isEqualTo(Immediate.BLOCK_CREDIT);
       assertThat(Immediate.position(credit, previous)).isEqualTo(previous + ahead);
     }
   }

@@ -22,7 +22,7 @@ class SendQueueTest {
       if (queue.free() > 0 && queue.take()) {
         coming.add(queue.lastId());
       }
-      assertThat(queue.free() > 1 || !coming.isEmpty()).isTrue();
+      assertThat(queue.free() >= SendQueue.mostAwaited(depth) || !coming.isEmpty()).isTrue();
       if (!coming.isEmpty() && random.nextInt(depth / 2) == 0) {
         freed = coming.remove();
         queue.complete(freed);
@@ -38,6 +38,18 @@ class SendQueueTest {
       assertThat(queue.take()).isEqualTo(id % 32 == 0);
     }
     assertThatThrownBy(queue::take).hasMessageContaining("overflows");
+  }
+
+  @Test
+  void aReadIsSignalledOutOfTurnAndStartsTheNextQuarter() {
+    SendQueue queue = new SendQueue(16);
+    queue.take();
+    queue.takeSignalled();
+    queue.complete(2);
+    assertThat(queue.free()).isEqualTo(16);
+    for (int id = 3; id <= 6; id++) {
+      assertThat(queue.take()).isEqualTo(id == 6);
+    }
   }
 
   @Test

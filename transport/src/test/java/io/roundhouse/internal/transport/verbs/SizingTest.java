@@ -8,8 +8,9 @@ import io.roundhouse.internal.transport.TransportException;
 import org.junit.jupiter.api.Test;
 
 class SizingTest {
-  private static final Context.Limits LARGE = new Context.Limits(1, 32768, 4194303, 1024, 32767);
-  private static final Context.Limits SMALL = new Context.Limits(1, 16384, 32767, 960, 16384);
+  private static final Context.Limits LARGE =
+      new Context.Limits(1, 32768, 4194303, 1024, 32767, 16);
+  private static final Context.Limits SMALL = new Context.Limits(1, 16384, 32767, 960, 16384, 16);
 
   @Test
   void aLargeAdapterGivesEveryLinkAFullSendQueue() {
@@ -33,9 +34,23 @@ class SizingTest {
   }
 
   @Test
-  void aThousandRanksFitAQuarterOfAGibibyte() {
-    assertThat(MemoryLockLimit.need(TestPort.options(0, 1024, 64 << 10, 128 << 10, 32)))
-        .isBetween(136L << 20, 256L << 20);
+  void refusesSlotsOfMorePiecesThanASendQueueTakes() {
+    QueueSizes sizes = QueueSizes.fit("big", LARGE, 2);
+    sizes.checkPiecesFit("big:1", TestPort.options(0, 2, 64 << 10, 94 << 20, 2), 1 << 20);
+    assertThatThrownBy(
+            () ->
+                sizes.checkPiecesFit(
+                    "big:1", TestPort.options(0, 2, 64 << 10, 95 << 20, 2), 1 << 20))
+        .isInstanceOf(TransportException.class)
+        .hasMessageContainingAll(
+            "at most 1048576 bytes", "96 such pieces at once, not 97", "largest-chunk");
+  }
+
+  @Test
+  void onlyTheEffectiveCapabilityLiftsTheLimit() {
+    String permitted = "CapPrm:\t000001ffffffffff\n";
+    assertThat(MemoryLockLimit.isExempt(permitted + "CapEff:\t0000000000004000\n")).isTrue();
+    assertThat(MemoryLockLimit.isExempt(permitted + "CapEff:\t000001ffffffbfff\n")).isFalse();
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.DeviceEvent;
+import io.roundhouse.internal.transport.Ordering;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.TestPort;
@@ -43,6 +44,11 @@ class SoftRoceTest extends TransportFixture {
     assertThat(portOf(0).addresses()).contains(InetAddress.ofLiteral("198.51.100.1"));
     assertThat(portOf(0).details()).contains("MTU: 4096", "GID 1: 198.51.100.1 (RoCE v2, chosen)");
     assertThat(open(0).port.address().network()).isEqualTo("198.51.100.0/24");
+  }
+
+  @Test
+  void claimsNoOrdering() {
+    assertThat(connect(open(0), open(1), 0).near().ordering()).isEqualTo(Ordering.NONE);
   }
 
   @Test

@@ -1,7 +1,6 @@
 package io.roundhouse.internal.transport.verbs;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import io.roundhouse.internal.transport.Link;
@@ -9,10 +8,8 @@ import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.Transport;
-import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.TransportFixture;
 import java.lang.management.ManagementFactory;
-import java.util.OptionalLong;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -160,36 +157,6 @@ class VerbsLinkTest extends TransportFixture {
     TestPort near = open(TestPort.options(0, 1024, RING_BYTES, SLOT_BYTES, SLOTS));
     TestPort far = open(TestPort.options(1023, 1024, RING_BYTES, SLOT_BYTES, SLOTS));
     run(new FrameStream(near, connect(near, far, 0).near(), far, 300, i -> payload(i, 8)));
-  }
-
-  @Test
-  void refusesSlotsBeyondThePortsLargestMessage() {
-    long largest;
-    try (Context context = Context.open(portOf(0).device())) {
-      largest = context.port(1).maxMessageBytes();
-    }
-    int slotBytes = Math.toIntExact(largest + 64);
-    assertThatThrownBy(() -> open(TestPort.options(0, RANKS, RING_BYTES, slotBytes, 1)))
-        .isInstanceOf(TransportException.class)
-        .hasMessageContainingAll("at most " + largest, "largest-chunk");
-  }
-
-  /** Root is exempt from the limit, so the lab's script gives up CAP_IPC_LOCK. */
-  @Test
-  void explainsALowLimitOnLockedMemory() throws Exception {
-    OptionalLong usual = MemoryLockLimit.bytes();
-    limitLockedMemory("65536");
-    try {
-      assertThatThrownBy(() -> open(0))
-          .isInstanceOf(TransportException.class)
-          .hasMessageContainingAll("is 64 KiB", "needs up to 1944 KiB", "ulimit -l unlimited");
-    } finally {
-      limitLockedMemory(usual.isPresent() ? Long.toString(usual.getAsLong()) : "unlimited");
-    }
-  }
-
-  private static void limitLockedMemory(String soft) throws Exception {
-    Commands.run("prlimit", "--pid=" + ProcessHandle.current().pid(), "--memlock=" + soft + ":");
   }
 
   private static final class Releaser implements PortListener {

@@ -1,0 +1,126 @@
+package io.roundhouse.internal.transport.verbs;
+
+import io.roundhouse.internal.transport.BlockLane;
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.ring.RingReader;
+import io.roundhouse.internal.transport.ring.RingWriter;
+import java.lang.foreign.MemorySegment;
+
+/** A ring in each direction, with its credits. A link has one for frames and one for blocks. */
+final class VerbsRing implements BlockLane {
+  private final Sender sender;
+  private final int kind;
+  private final int creditKind;
+  private final int longest;
+  private final MemorySegment outbox;
+  private final int outboxKey;
+  private final MemorySegment inbox;
+  private final RingWriter writer;
+  private final RingReader reader;
+  private long remoteAddress;
+  private int remoteKey;
+
+  /** The send slots that the last claim counts on. */
+  private int reservedSlots;
+
+  private boolean refused;
+
+  /** The kinds are those of {@link Immediate}. */
+  VerbsRing(
+      Sender sender, int kind, int creditKind, int longest, Domain.Region out, Domain.Region in) {
+    this.sender = sender;
+    this.kind = kind;
+    this.creditKind = creditKind;
+    this.longest = longest;
+    outbox = out.memory();
+    outboxKey = out.localKey();
+    inbox = in.memory();
+    writer = new RingWriter(outbox);
+    reader = new RingReader(Math.toIntExact(inbox.byteSize()));
+  }
+
+  void connect(long address, int key) {
+    remoteAddress = address;
+    remoteKey = key;
+  }
+
+  @Override
+  public MemorySegment outbox() {
+    return outbox;
+  }
+
+  @Override
+  public MemorySegment inbox() {
+    return inbox;
+  }
+
+  @Override
+  public long claim(int length) {
+    if (length < 1 || length > longest) {
+      throw new IllegalArgumentException(
+          "a %s has 1 to %d bytes, not %d"
+              .formatted(kind == Immediate.BLOCK ? "block" : "frame", longest, length));
+    }
+    unreserve();
+    long offset = writer.claim(length);
+    if (offset == Link.NO_ROOM) {
+      refused = true;
+      return Link.NO_ROOM;
+    }
+    if (!sender.askForRoom(length)) {
+      return Link.NO_ROOM;
+    }
+    reservedSlots = sender.reserve(length);
+    return offset;
+  }
+
+  @Override
+  public void post() {
+    long offset = writer.claimedOffset();
+    int length = writer.commit();
+    unreserve();
+    int immediate = Immediate.of(kind, length);
+    sender.write(
+        outbox.address() + offset, outboxKey, remoteAddress + offset, remoteKey, length, immediate);
+  }
+
+  private void unreserve() {
+    sender.unreserve(reservedSlots);
+    reservedSlots = 0;
+  }
+
+  @Override
+  public void handBack(long position) {
+    reader.release(position);
+    returnCredit();
+  }
+
+  /** A credit that finds the send queue full goes first when a completion frees it. */
+  void returnCredit() {
+    if (reader.owesCredit() && sender.hasRoom(0)) {
+      int credit = Immediate.credit(creditKind, reader.takeCredit());
+      sender.write(0, 0, remoteAddress, remoteKey, 0, credit);
+    }
+  }
+
+  @Override
+  public void forEachUnacknowledged(Link.FrameVisitor visitor) {
+    writer.forEachUnacknowledged((offset, length, _) -> visitor.visit(outbox, offset, length));
+  }
+
+  RingReader reader() {
+    return reader;
+  }
+
+  /** False means that the peer cannot have got that far. */
+  boolean acceptCredit(int immediate) {
+    return writer.credit(Immediate.position(immediate, writer.credited()));
+  }
+
+  /** Whether a claim has found the ring full since the last call. */
+  boolean takeRefusal() {
+    boolean was = refused;
+    refused = false;
+    return was;
+  }
+}

@@ -1,0 +1,110 @@
+package io.roundhouse.internal.transport.verbs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.roundhouse.internal.transport.TestPort;
+import io.roundhouse.internal.transport.TransportException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LockedMemoryTest {
+  private static final long KIB = 1024;
+
+  private final List<String> warnings = new ArrayList<>();
+  private final LockedMemory account = new LockedMemory(warnings::add);
+  private final Resources job = new Resources();
+
+  /** With the default sizes, and two ports. */
+  private static MemoryBudget budget(int ranks, long limit) {
+    return new MemoryBudget(
+        TestPort.options(0, ranks, 64 << 10, 128 << 10, 32).withPortsInProcess(2), limit);
+  }
+
+  private List<Integer> openBothPorts(MemoryBudget budget, Resources owner) {
+    return List.of(
+        account.admitPort("a:1", budget, owner).slots(),
+        account.admitPort("b:1", budget, owner).slots());
+  }
+
+  @Test
+  void countsWholePages() {
+    assertThat(MemoryBudget.pinnedBytes(8192, 4096)).isEqualTo(4096);
+    assertThat(MemoryBudget.pinnedBytes(8191, 2)).isEqualTo(8192);
+  }
+
+  @Test
+  void aThousandRanksFitAThirdOfAGibibyte() {
+    assertThat(budget(1024, MemoryBudget.UNLIMITED).fullBytes()).isBetween(200L << 20, 341L << 20);
+  }
+
+  @Test
+  void noLimitGivesFullPoolsSilently() {
+    MemoryBudget budget = budget(1024, MemoryBudget.UNLIMITED);
+    assertThat(openBothPorts(budget, job)).containsOnly(32);
+    account.admitBuffer("a", 1L << 40, budget, job);
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void poolsAboveTheFewestLeaveRoomForAllLinksAndForBuffers() {
+    for (long limit = 3072 * KIB; limit < 40_000 * KIB; limit += 52 * KIB) {
+      MemoryBudget budget = budget(4, limit);
+      int slots = budget.slots(limit);
+      long spare = budget.share() - budget.portBytes(slots) - budget.allLinksBytes();
+      assertThat(slots).isBetween(2, 32);
+      assertThat(slots == 2 || spare >= budget.share() / 4).as("under %d", limit).isTrue();
+    }
+  }
+
+  @Test
+  void warnsOnceAndNamesALimitThatGivesFullPools() {
+    assertThat(openBothPorts(budget(4, 8192 * KIB), job)).containsOnly(4);
+    assertThat(warnings)
+        .singleElement()
+        .asString()
+        .contains("is 8192 KiB", "4 staging slots", "limit of 26880 KiB", "ulimit -l unlimited");
+    job.close();
+    assertThat(openBothPorts(budget(4, 26880 * KIB), job)).containsOnly(32);
+  }
+
+  @Test
+  void buffersGetOnlyWhatLinksWillNotNeed() {
+    MemoryBudget budget = budget(4, 8192 * KIB);
+    account.admitPort("a:1", budget, job).addLink(job);
+    account.admitPort("b:1", budget, job);
+    Resources buffer = new Resources();
+    account.admitBuffer("a", 2048 * KIB, budget, buffer);
+    assertThatThrownBy(() -> account.admitBuffer("b", 324 * KIB, budget, job))
+        .isInstanceOf(TransportException.class)
+        .hasMessageContainingAll("needs 324 KiB", "is 8192 KiB", "leave 320 KiB", "ulimit -l");
+    buffer.close();
+    account.admitBuffer("b", 2368 * KIB, budget, job);
+  }
+
+  @Test
+  void aJobOfManyRanksOpensWithTheFewestSlots() {
+    assertThat(openBothPorts(budget(1024, 8192 * KIB), job)).containsOnly(2);
+  }
+
+  @Test
+  void refusesAPortWhoseFewestSlotsDoNotFit() {
+    assertThatThrownBy(() -> openBothPorts(budget(4, 3068 * KIB), job))
+        .isInstanceOf(TransportException.class)
+        .hasMessageContainingAll("is 3068 KiB", "2 port(s)", "1536 KiB each", "ulimit -l");
+    assertThat(openBothPorts(budget(4, 3072 * KIB), job)).containsOnly(2);
+  }
+
+  @Test
+  void laterJobsShareWhatEarlierOnesLeave() {
+    MemoryBudget budget = budget(4, 16384 * KIB);
+    assertThat(openBothPorts(budget, job)).containsOnly(16);
+    Resources later = new Resources();
+    assertThat(openBothPorts(budget, later)).containsOnly(2);
+    assertThatThrownBy(() -> openBothPorts(budget, later)).hasMessageContaining("are in use");
+    job.close();
+    later.close();
+    assertThat(openBothPorts(budget, job)).containsOnly(16);
+  }
+}
