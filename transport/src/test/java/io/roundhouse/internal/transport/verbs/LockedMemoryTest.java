@@ -102,6 +102,8 @@ class LockedMemoryTest {
     assertThat(openBothPorts(budget, job)).containsOnly(16);
     Resources later = new Resources();
     assertThat(openBothPorts(budget, later)).containsOnly(2);
+    // What is only set aside for links is no reason to refuse a job.
+    assertThat(openBothPorts(budget, later)).containsOnly(2);
     assertThatThrownBy(() -> openBothPorts(budget, later)).hasMessageContaining("are in use");
     job.close();
     later.close();
