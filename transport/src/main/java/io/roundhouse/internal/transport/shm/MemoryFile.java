@@ -7,6 +7,7 @@ import io.roundhouse.internal.transport.os.SharedMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.agrona.BitUtil;
@@ -35,16 +36,16 @@ final class MemoryFile {
   /** Returns the offset of so many zeroed bytes. */
   synchronized long reserve(long bytes) {
     long length = aligned(bytes);
-    for (Map.Entry<Long, Long> hole : holes.entrySet()) {
-      long offset = hole.getKey();
-      long spare = hole.getValue() - length;
-      if (spare >= 0) {
-        holes.remove(offset);
-        if (spare > 0) {
-          holes.put(offset + length, spare);
-        }
-        return offset;
+    Optional<Map.Entry<Long, Long>> hole =
+        holes.entrySet().stream().filter(free -> free.getValue() >= length).findFirst();
+    if (hole.isPresent()) {
+      long offset = hole.get().getKey();
+      long spare = hole.get().getValue() - length;
+      holes.remove(offset);
+      if (spare > 0) {
+        holes.put(offset + length, spare);
       }
+      return offset;
     }
     SharedMemory.resize(descriptor, fileBytes + length);
     fileBytes += length;
