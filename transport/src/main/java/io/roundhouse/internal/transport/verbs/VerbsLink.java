@@ -202,30 +202,33 @@ final class VerbsLink implements Link {
     return ordering;
   }
 
-  /** Takes one of this link's completions. */
-  void onCompletion(long id, int status, int vendorError, int immediate, PortListener listener) {
+  /** Takes one of this link's completions, and returns how many things it stands for. */
+  int onCompletion(long id, int status, int vendorError, int immediate, PortListener listener) {
     if (status != Constants.IBV_WC_SUCCESS || id == QueuePair.PROBE_ID) {
       if (state != State.SILENT) {
         fail(describe(status, vendorError), listener);
       }
     } else if (state == State.CONNECTED || state == State.FAILING) {
-      if (id == ReceiveQueue.REQUEST_ID) {
-        onArrival(immediate, listener);
-      } else {
-        onSent(id, listener);
+      if (id != ReceiveQueue.REQUEST_ID) {
+        return onSent(id, listener);
       }
+      onArrival(immediate, listener);
     }
+    return 1;
   }
 
-  private void onSent(long id, PortListener listener) {
-    if (sender.complete(id)) {
+  private int onSent(long id, PortListener listener) {
+    boolean endsRead = sender.complete(id);
+    if (endsRead) {
       listener.onRead(this);
     }
     frames.returnCredit();
     blocks.returnCredit();
-    if (sender.takeRefusal()) {
+    boolean givesRoom = sender.takeRefusal();
+    if (givesRoom) {
       listener.onRoom(this);
     }
+    return endsRead && givesRoom ? 2 : 1;
   }
 
   private void onArrival(int immediate, PortListener listener) {
@@ -296,7 +299,11 @@ final class VerbsLink implements Link {
     if (state == State.NEW || state == State.CONNECTED) {
       state = State.FAILING;
       sender.stop();
-      port.defer(listener -> fail(cause, listener));
+      port.defer(
+          listener -> {
+            fail(cause, listener);
+            return 1;
+          });
     }
   }
 

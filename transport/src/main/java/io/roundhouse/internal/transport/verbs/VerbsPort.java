@@ -12,7 +12,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +42,7 @@ final class VerbsPort implements Port {
   private final BitSet linkedPeers = new BitSet();
 
   /** What came to light outside a poll. It is reported before anything newer. */
-  private final Queue<Consumer<PortListener>> deferred = new ArrayDeque<>();
+  private final Queue<ToIntFunction<PortListener>> deferred = new ArrayDeque<>();
 
   private PortInfo info;
   private volatile boolean infoIsStale;
@@ -156,7 +156,8 @@ final class VerbsPort implements Port {
     }
   }
 
-  void defer(Consumer<PortListener> report) {
+  /** A report returns how many things it stood for. */
+  void defer(ToIntFunction<PortListener> report) {
     deferred.add(report);
   }
 
@@ -174,27 +175,30 @@ final class VerbsPort implements Port {
 
   private int pollCompletions(PortListener listener) {
     int count = completions.poll();
+    int things = 0;
     for (int index = 0; index < count; index++) {
-      deliver(
-          linksByQueuePair.get(completions.queuePair(index)),
-          completions.id(index),
-          completions.status(index),
-          completions.vendorError(index),
-          completions.immediate(index),
-          listener);
+      things +=
+          deliver(
+              linksByQueuePair.get(completions.queuePair(index)),
+              completions.id(index),
+              completions.status(index),
+              completions.vendorError(index),
+              completions.immediate(index),
+              listener);
     }
-    return count;
+    return things;
   }
 
   private int pollDeferred(PortListener listener) {
     int count = Math.min(deferred.size(), DEFERRED_PER_POLL);
+    int things = 0;
     for (int index = 0; index < count; index++) {
-      deferred.remove().accept(listener);
+      things += deferred.remove().applyAsInt(listener);
     }
-    return count;
+    return things;
   }
 
-  private void deliver(
+  private int deliver(
       @Nullable VerbsLink link,
       long id,
       int status,
@@ -204,9 +208,7 @@ final class VerbsPort implements Port {
     if (id == ReceiveQueue.REQUEST_ID) {
       receives.consumed();
     }
-    if (link != null) {
-      link.onCompletion(id, status, vendorError, immediate, listener);
-    }
+    return link == null ? 1 : link.onCompletion(id, status, vendorError, immediate, listener);
   }
 
   /** A shared queue that fails takes all links with it. */
