@@ -38,7 +38,7 @@ final class Membership {
   }
 
   static Membership world(Job job, Planner planner) {
-    return new Membership(job, job.world(), planner, Placement.of(job.hostOfRank()));
+    return new Membership(job, job.world(), planner, job.placement());
   }
 
   /**
@@ -52,7 +52,8 @@ final class Membership {
     long context = Digest.of(group.context(), call, color);
     int[] hosts = Arrays.stream(members).map(placement.hostOfRank()::get).toArray();
     Group derived = new Group(context, shortened(group.name()) + "." + how, rank, worldRanks);
-    return new Membership(job, derived, planner, Placement.of(hosts));
+    return new Membership(
+        job, derived, planner, Placement.of(hosts).withRemoteMemory(placement.remoteMemory()));
   }
 
   Job job() {

@@ -1,35 +1,60 @@
 package io.roundhouse;
 
-import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.job.Allocator;
+import io.roundhouse.internal.memory.Contiguous;
+import io.roundhouse.internal.memory.RegisteredMemory;
+import io.roundhouse.internal.transport.TransportException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Zeroed native memory from {@link Roundhouse#allocate}, which lives until it is closed. */
+/**
+ * Zeroed native memory from {@link Roundhouse#allocate}, which lives until it is closed. Over RDMA
+ * and shared memory, receivers read a large message straight out of it or of a {@link #slice}.
+ */
 public final class RegisteredBuffer extends Buffer implements AutoCloseable {
-  private static final long PAGE_BYTES = 4096;
-
-  private final Arena arena;
+  private final Arena access;
+  private final RegisteredMemory memory;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private RegisteredBuffer(Arena arena, MemorySegment memory, ElementType type) {
-    super(Span.of(memory), type);
-    this.arena = arena;
+  private RegisteredBuffer(
+      Arena access, RegisteredMemory memory, MemorySegment segment, ElementType type) {
+    super(new Contiguous(segment, null, memory), type);
+    this.access = access;
+    this.memory = memory;
   }
 
-  static RegisteredBuffer allocate(ElementType type, long count) {
+  static RegisteredBuffer allocate(Allocator allocator, ElementType type, long count) {
+    String refusal = "Cannot allocate " + count + " " + type + " elements";
     if (count < 0 || count > Long.MAX_VALUE / type.bytes()) {
-      throw new IllegalArgumentException("Cannot allocate " + count + " " + type + " elements");
+      throw new IllegalArgumentException(refusal);
     }
-    Arena arena = Arena.ofShared();
-    return new RegisteredBuffer(arena, arena.allocate(count * type.bytes(), PAGE_BYTES), type);
+    long bytes = count * type.bytes();
+    RegisteredMemory memory;
+    try {
+      memory = allocator.allocate(bytes);
+    } catch (TransportException | OutOfMemoryError e) {
+      throw new RoundhouseException(refusal + ": " + e.getMessage(), e);
+    }
+    Arena access = Arena.ofShared();
+    MemorySegment segment = memory.segment().reinterpret(bytes, access, null);
+    return new RegisteredBuffer(access, memory, segment, type);
   }
 
-  /** Frees the memory. An operation that still uses it fails. */
+  /**
+   * Ends access to the memory. An operation that still uses it may fail; the memory is freed once
+   * no device can touch it.
+   */
   @Override
   public void close() {
     if (!closed.getAndSet(true)) {
-      arena.close();
+      try {
+        access.close();
+      } catch (IllegalStateException inUseByNativeCall) {
+        closed.set(false);
+        throw inUseByNativeCall;
+      }
+      memory.close();
     }
   }
 }

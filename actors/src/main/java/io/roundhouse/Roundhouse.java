@@ -99,10 +99,15 @@ public final class Roundhouse implements AutoCloseable {
     return job.usedRails().stream().map(rail -> new Rail(rail.transport(), rail.name())).toList();
   }
 
-  /** Allocates a buffer outside the heap, which may be longer than any array. */
+  /**
+   * Allocates a buffer outside the heap, which may be longer than any array, and registers it with
+   * the rails. That is slow, so keep such buffers and reuse them.
+   *
+   * @throws RoundhouseException if there is not enough memory
+   */
   public RegisteredBuffer allocate(ElementType type, long count) {
     job.requireOpen();
-    return RegisteredBuffer.allocate(type, count);
+    return RegisteredBuffer.allocate(job.allocator(), type, count);
   }
 
   /**

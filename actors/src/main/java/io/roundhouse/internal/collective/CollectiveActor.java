@@ -4,13 +4,13 @@ import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.Behaviors;
 import io.roundhouse.internal.loop.LoopActor;
+import io.roundhouse.internal.matching.Blocks;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.Outcome;
 import io.roundhouse.internal.matching.Payloads;
 import io.roundhouse.internal.memory.Span;
-import io.roundhouse.internal.schedules.Step;
+import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.wire.Fault;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -35,6 +35,7 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
 
   private final ActorRef<Command> self;
   private final ActorRef<MatchingActor.Command> matching;
+  private final Blocks blocks;
   private final CollectivePool pool;
   private final Countdown round = new Countdown();
   private Span scratch = NO_SCRATCH;
@@ -42,19 +43,24 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
   private @Nullable Fault failure;
 
   public static Behavior<Command> create(
-      ActorRef<MatchingActor.Command> matching, CollectivePool pool, Consumer<Throwable> faults) {
+      ActorRef<MatchingActor.Command> matching,
+      Blocks blocks,
+      CollectivePool pool,
+      Consumer<Throwable> faults) {
     return Behaviors.setup(
-        context -> new CollectiveActor(context.getSelf(), matching, pool, faults));
+        context -> new CollectiveActor(context.getSelf(), matching, blocks, pool, faults));
   }
 
   private CollectiveActor(
       ActorRef<Command> self,
       ActorRef<MatchingActor.Command> matching,
+      Blocks blocks,
       CollectivePool pool,
       Consumer<Throwable> faults) {
     super(faults);
     this.self = self;
     this.matching = matching;
+    this.blocks = blocks;
     this.pool = pool;
   }
 
@@ -81,21 +87,33 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
   }
 
   private void advance(Execution current) {
-    List<Step.Transfer> transfers = failure == null ? localSteps(current) : List.of();
-    if (transfers.isEmpty()) {
-      finish(current.run());
-    } else {
-      round.remaining.setRelease(transfers.size());
-      matching.tell(current.exchange(transfers, round));
+    for (Round next; failure == null && (next = localSteps(current)) != null; ) {
+      MatchingActor.Exchange exchange = current.exchange(next.transfers(), round);
+      if (next.delivery() != Round.Delivery.REMOTE_MEMORY) {
+        round.remaining.setRelease(next.transfers().size());
+        matching.tell(exchange);
+        return;
+      }
+      // Blocks that are there already end their round at once, without a message.
+      round.remaining.setRelease(next.transfers().size() + 1);
+      blocks.exchange(exchange);
+      if (round.remaining.decrementAndGet() > 0) {
+        return;
+      }
+      if (round.failed) {
+        self.tell(RoundFinished.INSTANCE);
+        return;
+      }
     }
+    finish(current.run());
   }
 
-  private List<Step.Transfer> localSteps(Execution current) {
+  private @Nullable Round localSteps(Execution current) {
     try {
       return current.advance();
     } catch (RuntimeException | Error e) {
       giveUp(current.run(), Fault.causedBy("a local copy or reduction threw", e));
-      return List.of();
+      return null;
     }
   }
 
@@ -111,6 +129,7 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
     Fault fault = failure;
     failure = null;
     execution = null;
+    round.failed = false;
     if (scratch.bytes() > MOST_KEPT_SCRATCH_BYTES) {
       scratch = NO_SCRATCH;
     }
@@ -126,6 +145,9 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
   private final class Countdown implements Outcome<Object> {
     final AtomicInteger remaining = new AtomicInteger();
 
+    /** Written before the count, and read after it. */
+    boolean failed;
+
     @Override
     public void succeed(@Nullable Object result) {
       if (remaining.decrementAndGet() == 0) {
@@ -135,6 +157,7 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
 
     @Override
     public void fail(Fault fault, String transfer) {
+      failed = true;
       self.tell(new TransferFailed(fault));
       succeed(null);
     }

@@ -31,8 +31,8 @@ final class Execution {
     return run;
   }
 
-  /** Does local steps up to the next transfers and returns those, or none at the end. */
-  List<Step.Transfer> advance() {
+  /** Does local steps up to the next transfers and returns their round, or null at the end. */
+  @Nullable Round advance() {
     List<Round> rounds = plan.schedule().rounds();
     while (nextRound < rounds.size()) {
       Round round = rounds.get(nextRound++);
@@ -40,10 +40,10 @@ final class Execution {
         perform(round.local().get(i));
       }
       if (!round.transfers().isEmpty()) {
-        return round.transfers();
+        return round;
       }
     }
-    return List.of();
+    return null;
   }
 
   MatchingActor.Exchange exchange(List<Step.Transfer> steps, Outcome<Object> outcome) {

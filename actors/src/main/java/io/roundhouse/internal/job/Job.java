@@ -9,6 +9,7 @@ import io.roundhouse.internal.loop.Uninterruptibly;
 import io.roundhouse.internal.matching.Group;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.Outcome;
+import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.wire.Fault;
 import java.time.Duration;
@@ -29,6 +30,7 @@ public final class Job {
   private final EventLoop loop;
   private final ActorRef<MatchingActor.Command> matching;
   private final CollectivePool collectives;
+  private final Allocator allocator;
   private final Resources resources;
   private final AtomicBoolean closed = new AtomicBoolean();
   private final CompletableFuture<Fault> terminated = new CompletableFuture<>();
@@ -39,7 +41,9 @@ public final class Job {
       long firstSequence,
       EventLoop loop,
       RankActor.Entrances entrances,
+      Allocator allocator,
       Resources resources) {
+    this.allocator = allocator;
     this.settings = settings;
     this.roster = roster;
     this.firstSequence = firstSequence;
@@ -53,6 +57,10 @@ public final class Job {
     return loop;
   }
 
+  public Allocator allocator() {
+    return allocator;
+  }
+
   public long firstSequence() {
     return firstSequence;
   }
@@ -61,9 +69,8 @@ public final class Job {
     return Group.world(roster.rank(), roster.cards().size());
   }
 
-  /** For each rank of the job, a number that is equal for ranks on one host. */
-  public int[] hostOfRank() {
-    return roster.hostOfRank();
+  public Placement placement() {
+    return Placement.of(roster.hostOfRank()).withRemoteMemory(roster.hasRemoteMemory());
   }
 
   public List<PortAddress> usedRails() {

@@ -11,6 +11,8 @@ import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.ActorSystems;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopActor;
+import io.roundhouse.internal.matching.Blocks;
+import io.roundhouse.internal.matching.Matcher;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.Topology;
 import io.roundhouse.internal.rail.HcaActor;
@@ -70,6 +72,7 @@ final class RankActor extends LoopActor<RankActor.Command> {
   private final Consumer<Throwable> faults;
   private final CompletableFuture<Entrances> started;
   private final Entrances entrances;
+  private final Blocks blocks;
   private final List<Consumer<RailActor.Command>> rails = new ArrayList<>();
   private final List<ActorRef<HcaActor.Command>> adapters = new ArrayList<>();
   private final ArrayDeque<ActorRef<CollectiveActor.Command>> idleCollectives = new ArrayDeque<>();
@@ -95,16 +98,16 @@ final class RankActor extends LoopActor<RankActor.Command> {
     this.faults = faults;
     this.started = started;
     ActorRef<Command> self = context.getSelf();
+    Matcher matcher =
+        new Matcher(
+            parts.settings(),
+            parts.topology(),
+            rails,
+            (peer, step) -> parts.control().send(peer, step.encode(), step.descriptors()));
+    blocks = matcher.blocks();
     entrances =
         new Entrances(
-            context.spawn(
-                MatchingActor.create(
-                    parts.settings(),
-                    parts.topology(),
-                    rails,
-                    (peer, step) -> parts.control().send(peer, step.encode(), step.descriptors()),
-                    faults),
-                "matching"),
+            context.spawn(MatchingActor.create(matcher, faults), "matching"),
             new CollectivePool(
                 run -> self.tell(new StartCollective(run)),
                 actor -> self.tell(new CollectiveIdle(actor))));
@@ -118,7 +121,9 @@ final class RankActor extends LoopActor<RankActor.Command> {
       int index = progress.size();
       progress.add(
           context.spawn(
-              ProgressActor.create(loop, faults), "progress-" + index, ActorSystems.onLoop(index)));
+              ProgressActor.create(loop, index == 0 ? this::beforeSleep : () -> {}, faults),
+              "progress-" + index,
+              ActorSystems.onLoop(index)));
     }
     for (Device device : parts.devices()) {
       List<RailContext> contexts = new ArrayList<>();
@@ -131,6 +136,7 @@ final class RankActor extends LoopActor<RankActor.Command> {
                 port,
                 parts.topology().pairs().size(),
                 parts.settings().messages().ringSize(),
+                parts.settings().pipeline().blockFlags(),
                 entrances.matching(),
                 progress.get(loop),
                 ActorSystems.onLoop(loop),
@@ -145,6 +151,12 @@ final class RankActor extends LoopActor<RankActor.Command> {
               (index, rail) -> self.tell(new RailStarted(index, rail)),
               faults);
       adapters.add(context.spawn(hca, "hca-" + adapters.size()));
+    }
+  }
+
+  private void beforeSleep() {
+    if (blocks.holdsAny()) {
+      entrances.matching().tell(new MatchingActor.Idle());
     }
   }
 
@@ -178,7 +190,7 @@ final class RankActor extends LoopActor<RankActor.Command> {
   private ActorRef<CollectiveActor.Command> idleCollectiveActor() {
     return idleCollectives.isEmpty()
         ? context.spawnAnonymous(
-            CollectiveActor.create(entrances.matching(), entrances.collectives(), faults))
+            CollectiveActor.create(entrances.matching(), blocks, entrances.collectives(), faults))
         : idleCollectives.removeLast();
   }
 

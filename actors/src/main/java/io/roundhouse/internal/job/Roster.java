@@ -50,6 +50,18 @@ record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
     return (int) cards.stream().limit(rank).filter(cards.get(rank)::sharesHostWith).count();
   }
 
+  /** Whether every rank's best rail to the others has blocks. All ranks get the same answer. */
+  boolean hasRemoteMemory() {
+    boolean oneHost = cards.stream().allMatch(cards.getFirst()::sharesHostWith);
+    return cards.stream()
+        .allMatch(
+            card ->
+                card.rails().stream()
+                    .filter(rail -> oneHost || !rail.hostLocal())
+                    .limit(1)
+                    .anyMatch(PortAddress::remoteMemory));
+  }
+
   boolean usesNetwork() {
     return usedRails().anyMatch(index -> !rail(index).hostLocal());
   }

@@ -17,7 +17,7 @@ import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.bootstrap.Bootstrap;
 import io.roundhouse.internal.transport.bootstrap.ControlAddress;
 import io.roundhouse.internal.transport.bootstrap.ControlPlane;
-import io.roundhouse.internal.wire.Grant;
+import io.roundhouse.internal.wire.ChunkLayout;
 import io.roundhouse.internal.wire.Handshake;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
@@ -38,6 +38,9 @@ public final class Startup {
   /** Takes the place of the real transports, to test rails that fail. */
   public static final ScopedValue<List<Transport>> TRANSPORTS = ScopedValue.newInstance();
 
+  /** Registers allocated buffers only while a message uses them, to measure what that costs. */
+  public static final ScopedValue<Boolean> REGISTER_EACH_MESSAGE = ScopedValue.newInstance();
+
   private static final Duration SWEEP = Duration.ofSeconds(1);
   private static final Duration TICK = Duration.ofMillis(200);
 
@@ -54,7 +57,7 @@ public final class Startup {
             bootstrap.rank(),
             bootstrap.size(),
             settings.messages().ringSize(),
-            Grant.CHUNK_HEADER_BYTES + settings.pipeline().largestChunk(),
+            ChunkLayout.slotBytes(settings.pipeline().largestChunk()),
             settings.pipeline().slots(),
             bootstrap.ranksInProcess(),
             bootstrap.secret(),
@@ -96,6 +99,12 @@ public final class Startup {
       roster.log();
     }
 
+    Allocator allocator =
+        new Allocator(
+            devices.list(),
+            roster.usedRails().boxed().toList(),
+            REGISTER_EACH_MESSAGE.orElse(false));
+    resources.add(allocator::close);
     Loops loops = Loops.start(settings, roster, resources);
     Topology topology =
         new Topology(
@@ -116,7 +125,8 @@ public final class Startup {
     RankActor.Entrances entrances = started.join();
     control.start(roster.controlAddresses(), new ControlMessages(system));
     startTimers(system, loops.main(), entrances, roster.usesNetwork());
-    return new Job(settings, roster, topology.firstSequence(), loops.main(), entrances, resources);
+    return new Job(
+        settings, roster, topology.firstSequence(), loops.main(), entrances, allocator, resources);
   }
 
   private Roster meet(Devices devices, ControlPlane control) {

@@ -2,9 +2,13 @@ package io.roundhouse.internal.matching;
 
 import io.roundhouse.Status;
 import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.memory.RegisteredMemory;
 import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.rail.Invitation;
+import io.roundhouse.internal.transport.Registration;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Lease;
 import io.roundhouse.internal.wire.Signature;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -18,6 +22,9 @@ public final class Inbound extends Wanted {
   private final Window target;
   private final @Nullable Reducing reducing;
 
+  /** Its advertisement, if one was made. */
+  @Nullable Invitation invitation;
+
   // The rendezvous, once matched.
   @Nullable Envelope envelope;
   long requested;
@@ -25,6 +32,7 @@ public final class Inbound extends Wanted {
   int nextChunk;
   int pulls;
   @Nullable Fault fault;
+  private @Nullable RegisteredMemory held;
 
   public Inbound(
       Group group,
@@ -53,8 +61,42 @@ public final class Inbound extends Wanted {
     return Objects.requireNonNull(envelope);
   }
 
+  public @Nullable Lease lease() {
+    return matched().lease();
+  }
+
+  long capacityBytes() {
+    return target.bytes();
+  }
+
+  /** Keeps a registered buffer from being freed, so that a device can read straight into it. */
+  void holdTarget() {
+    RegisteredMemory memory = target.registered();
+    if (memory != null && reducing == null && memory.retain()) {
+      held = memory;
+    }
+  }
+
+  /** Returns the fault if the buffer has been closed meanwhile. */
+  @Nullable Fault releaseTarget() {
+    if (held == null) {
+      return null;
+    }
+    held.release();
+    return target.span().isAlive() ? null : Fault.of(Fault.Kind.OTHER, "the buffer was closed");
+  }
+
+  /** Null unless the rail's device can read straight into the buffer. */
+  public @Nullable Registration registration(int rail) {
+    return held == null ? null : held.on(rail);
+  }
+
+  public long offsetInRegistration() {
+    return target.offsetIn(Objects.requireNonNull(held));
+  }
+
   /** Chunks split at multiples of this. */
-  int unitBytes() {
+  public int unitBytes() {
     return reducing == null ? target.type().bytes() : reducing.combiner().unitBytes();
   }
 

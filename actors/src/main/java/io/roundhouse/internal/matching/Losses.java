@@ -2,6 +2,7 @@ package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.rail.RailActor.Pull;
 import io.roundhouse.internal.rail.Salvage;
+import io.roundhouse.internal.wire.Grant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +17,11 @@ import org.jspecify.annotations.Nullable;
 final class Losses {
   private record LinkKey(int rail, long epoch) {}
 
-  private record ChunkKey(long message, long offset) {}
+  private record ChunkKey(long message, long offset, boolean early) {
+    ChunkKey(Grant grant) {
+      this(grant.message(), grant.offset(), grant.early());
+    }
+  }
 
   private static final class Unsettled {
     final List<Pull> pulls = new ArrayList<>();
@@ -46,11 +51,11 @@ final class Losses {
   }
 
   void keep(Salvage.Chunk chunk) {
-    missing.put(new ChunkKey(chunk.message(), chunk.offset()), chunk);
+    missing.put(new ChunkKey(chunk.grant()), chunk);
   }
 
-  Salvage.@Nullable Chunk take(long message, long offset) {
-    return missing.isEmpty() ? null : missing.remove(new ChunkKey(message, offset));
+  Salvage.@Nullable Chunk take(Grant grant) {
+    return missing.isEmpty() ? null : missing.remove(new ChunkKey(grant));
   }
 
   /** Forgets everything, and returns the pulls that were waiting. */
@@ -73,7 +78,7 @@ final class Losses {
     links.remove(new LinkKey(rail, epoch));
     for (Salvage.Chunk chunk : link.chunks) {
       if (chunk.index() < link.arrivedThere) {
-        take(chunk.message(), chunk.offset());
+        take(chunk.grant());
       }
     }
     return link.pulls;

@@ -1,12 +1,12 @@
 package io.roundhouse.internal.matching;
 
 import akka.actor.typed.Behavior;
-import akka.actor.typed.javadsl.Behaviors;
-import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.rail.Channel;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.rail.Salvage;
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.wire.Advertisement;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Frames;
@@ -17,9 +17,8 @@ import io.roundhouse.internal.wire.NoticeFrame;
 import io.roundhouse.internal.wire.OutgoingFrame;
 import io.roundhouse.internal.wire.Ping;
 import io.roundhouse.internal.wire.Signature;
+import io.roundhouse.internal.wire.Topic;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +51,17 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       implements Command {
     public static final long NO_RELEASE = -1;
   }
+
+  /** A block in a link's remote memory. */
+  public record Block(
+      Link link, int rail, MemorySegment memory, long offset, int length, long position)
+      implements Command {}
+
+  /** The loop has run out of work while blocks lie unread. */
+  public record Idle() implements Occasional {}
+
+  /** A rail has given a started chunk to its receive. */
+  public record Adopted(RailActor.Pull pull) implements Occasional {}
 
   /** A communicator has been made. */
   public record Open(Group group) implements Occasional {}
@@ -120,36 +130,24 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   private final Departures departures;
   private final Failover failover;
   private final Health health;
+  private final Blocks blocks;
 
-  /** {@code rails} is read only once a message arrives, so it may be filled in later. */
-  public static Behavior<Command> create(
-      Settings settings,
-      Topology topology,
-      List<Consumer<RailActor.Command>> rails,
-      BiConsumer<Integer, Handshake> control,
-      Consumer<Throwable> faults) {
-    return Behaviors.setup(
-        context -> new MatchingActor(settings, topology, rails, control, faults));
+  public static Behavior<Command> create(Matcher matcher, Consumer<Throwable> faults) {
+    return new MatchingActor(matcher, faults);
   }
 
-  private MatchingActor(
-      Settings settings,
-      Topology topology,
-      List<Consumer<RailActor.Command>> rails,
-      BiConsumer<Integer, Handshake> control,
-      Consumer<Throwable> faults) {
+  private MatchingActor(Matcher matcher, Consumer<Throwable> faults) {
     super(faults);
-    Refusals refusals = new Refusals();
-    Striper striper = new Striper(topology.rules(), settings.pipeline().window());
-    peers = new Peers(topology, rails, settings.messages(), striper);
-    puller = new Puller(settings.pipeline(), striper, refusals);
-    receiver = new Receiver(peers, refusals, puller);
-    sender = new Sender(peers, refusals, receiver, settings.messages().eagerLimit());
-    revocations = new Revocations(peers, refusals, sender, receiver, puller);
-    mismatches = new Mismatches(peers, receiver, revocations);
-    departures = new Departures(topology.rank(), peers, refusals, sender, receiver, puller);
-    failover = new Failover(topology.rank(), puller, departures, control);
-    health = new Health(topology.rank(), peers, departures, settings);
+    peers = matcher.peers;
+    puller = matcher.puller;
+    receiver = matcher.receiver;
+    sender = matcher.sender;
+    revocations = matcher.revocations;
+    mismatches = matcher.mismatches;
+    departures = matcher.departures;
+    failover = matcher.failover;
+    health = matcher.health;
+    blocks = matcher.blocks();
   }
 
   @Override
@@ -157,7 +155,11 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
     switch (command) {
       case Frame frame -> onFrame(frame);
       case Send(Outbound send) -> sender.send(send);
-      case Receive(Inbound receive) -> receiver.receive(receive);
+      case Receive(Inbound receive) -> {
+        receiver.receive(receive);
+        receiver.advertise(receive);
+      }
+      case Block block -> onBlock(block);
       case Exchange exchange -> onExchange(exchange);
       case Occasional occasional -> onOccasional(occasional);
     }
@@ -169,13 +171,16 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   private void onOccasional(Occasional command) {
     switch (command) {
       case Filled(RailActor.Fill fill, int bytes, Fault fault) ->
-          sender.onFilled(peerOf(fill.channel()), fill.source(), bytes, fault);
+          sender.onFilled(peerOf(fill.channel()), fill, bytes, fault);
       case Drained(RailActor.Pull pull, Fault fault) ->
           puller.onDrained(peerOf(pull.channel()), pull, fault);
       case Unpulled(RailActor.Pull pull, boolean granted) ->
           failover.onUnpulled(peerOf(pull.channel()), pull, granted);
       case Unsent(Channel channel, OutgoingFrame frame) ->
           failover.onUnsent(peerOf(channel), channel, frame);
+      case Adopted(RailActor.Pull pull) ->
+          peerOf(pull.channel()).tell(new Notice.Adopted(pull.receive().message()));
+      case Idle() -> blocks.stopHolding();
       case Open(Group group) -> mismatches.open(group);
       case Forget(Group group) -> mismatches.close(group);
       case Sweep() -> mismatches.sweep();
@@ -187,7 +192,10 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       case LinkDown link -> failover.onLinkDown(peers.get(link.peer()), link);
       case Disconnected(int peer) -> departures.onDisconnected(peers.get(peer));
       case Relay(int peer, Handshake handshake) -> failover.relay(peers.get(peer), handshake);
-      case Tick() -> health.tick();
+      case Tick() -> {
+        blocks.stopHolding();
+        health.tick();
+      }
       case PeerLost(int peer, String cause) ->
           departures.disconnect(peers.get(peer), Fault.rankFailed(peer, "has ended: " + cause));
       case Close(Runnable whenDone) -> departures.close(whenDone);
@@ -196,12 +204,39 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   }
 
   private void onExchange(Exchange exchange) {
+    blocks.settle();
     mismatches.onRound(exchange.group(), exchange.sequence(), exchange.call());
     for (Outbound send : exchange.sends()) {
       sender.send(send);
     }
     for (Inbound receive : exchange.receives()) {
       receiver.receive(receive);
+      // In a round that also sends, the ranks keep step, and the envelope is on its way already.
+      if (exchange.sends().length == 0) {
+        receiver.advertise(receive);
+      }
+    }
+  }
+
+  private void onBlock(Block block) {
+    Peer peer = peers.get(block.link().peer());
+    peer.route(block.rail()).heard = true;
+    if (peer.arrivals.admit(block.memory(), block.offset(), block.length())) {
+      blocks.onBlock(peer, block);
+      admitEarly(peer);
+    } else {
+      blocks.settle(peer);
+      Blocks.handBack(peer, block);
+    }
+  }
+
+  private void admitEarly(Peer peer) {
+    for (MemorySegment early; (early = peer.arrivals.next()) != null; ) {
+      onNumberedFrame(peer, early, 0, (int) early.byteSize());
+    }
+    if (peer.arrivals.hasEarly()) {
+      // The missing frame may be a block that waits for room.
+      blocks.stopHolding();
     }
   }
 
@@ -214,11 +249,11 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
     byte kind = Frames.kind(ring, frame.offset());
     if (!Frames.isNumbered(kind)) {
       onLinkFrame(peer, route, frame, kind);
-    } else if (peer.arrivals.admit(ring, frame.offset(), frame.length())) {
-      onNumberedFrame(peer, ring, frame.offset(), frame.length());
-      for (MemorySegment early; (early = peer.arrivals.next()) != null; ) {
-        onNumberedFrame(peer, early, 0, (int) early.byteSize());
+    } else {
+      if (peer.arrivals.admit(ring, frame.offset(), frame.length())) {
+        onNumberedFrame(peer, ring, frame.offset(), frame.length());
       }
+      admitEarly(peer);
     }
     if (frame.release() != Frame.NO_RELEASE) {
       route.rail.accept(new RailActor.Release(channel, frame.release()));
@@ -229,6 +264,9 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
     switch (kind) {
       case Frames.GRANT ->
           sender.onGrant(peer, frame.channel(), Grant.read(frame.ring(), frame.offset()));
+      case Frames.ADVERTISEMENT ->
+          peer.advertisements.add(
+              frame.channel(), Advertisement.read(frame.ring(), frame.offset()));
       case Frames.PING -> route.rail.accept(new RailActor.Post(frame.channel(), Ping.ANSWER));
       case Frames.PONG -> Health.onPong(route, frame.channel());
       case Frames.ACKNOWLEDGEMENT -> {}
@@ -242,12 +280,11 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       return;
     }
     Envelope envelope = Envelope.read(ring, frame);
-    if (Envelope.isWithdrawn(ring, frame)) {
-      peer.creditFor(envelope);
-    } else if (!receiver.onEnvelope(peer, envelope, ring, frame + envelope.headerBytes())
-        && envelope.signature() != null) {
-      mismatches.onPeerCalled(
-          envelope.context(), envelope.tag(), envelope.source(), envelope.signature());
+    if (envelope.isCollective()) {
+      blocks.settle(peer);
+    }
+    if (receiver.onFrame(peer, envelope, ring, frame)) {
+      mismatches.onUnexpected(envelope);
     }
   }
 
@@ -255,6 +292,9 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
     switch (notice) {
       case Notice.Credit credit -> sender.onCredit(peer, credit);
       case Notice.Decline(long message) -> sender.onDeclined(peer, message);
+      case Notice.Adopted(long message) -> sender.onAdopted(peer, message);
+      case Notice.Retract(Topic topic) -> sender.onRetract(peer, topic);
+      case Notice.Retracted(Topic topic) -> Advertiser.onRetracted(peer, topic);
       case Notice.Reject(long message, Fault fault) -> sender.onRejected(peer, message, fault);
       case Notice.Revoke revoke -> revocations.apply(revoke);
       case Notice.Inquiry(long context, long collective, int source, Signature signature) ->

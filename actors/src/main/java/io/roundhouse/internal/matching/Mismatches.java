@@ -7,6 +7,7 @@ import io.roundhouse.internal.wire.Signature;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.agrona.collections.Long2ObjectHashMap;
@@ -51,6 +52,12 @@ final class Mismatches {
     }
   }
 
+  void onUnexpected(Envelope envelope) {
+    if (envelope.signature() != null) {
+      onPeerCalled(envelope.context(), envelope.tag(), envelope.source(), envelope.signature());
+    }
+  }
+
   void onPeerCalled(long context, long sequence, int source, Signature theirs) {
     Group group = groups.get(context);
     Call call = group == null ? null : group.history().find(sequence);
@@ -65,9 +72,10 @@ final class Mismatches {
   }
 
   void sweep() {
+    List<Inbound> receives = receiver.waitingCollectives();
     Map<Key, Waiting> before = waiting;
     waiting = new LinkedHashMap<>();
-    for (Inbound receive : receiver.waitingCollectives()) {
+    for (Inbound receive : receives) {
       note(receive.group, receive.tag, receive.call, receive.source);
     }
     for (Peer peer : peers.known()) {

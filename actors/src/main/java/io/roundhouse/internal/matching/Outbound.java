@@ -1,8 +1,11 @@
 package io.roundhouse.internal.matching;
 
+import io.roundhouse.internal.memory.RegisteredMemory;
 import io.roundhouse.internal.rail.ChunkSource;
+import io.roundhouse.internal.transport.BlockLane;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Lease;
 import io.roundhouse.internal.wire.OutgoingFrame;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -21,11 +24,20 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
   private final Outcome<? super Void> outcome;
   private @Nullable Envelope envelope;
 
+  boolean asBlock;
+
   // The rendezvous.
   long copied;
   int fills;
   boolean declined;
   @Nullable Fault fault;
+
+  // A chunk that went to an advertised slot counts once the receiver has adopted it.
+  long copiedEarly;
+  boolean adopted;
+
+  /** Held while the receiver may read it. */
+  @Nullable RegisteredMemory lent;
 
   public Outbound(
       Group group,
@@ -42,7 +54,7 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
     this.outcome = outcome;
   }
 
-  Envelope seal(long sequence, boolean eager) {
+  Envelope seal(long sequence, boolean eager, boolean started, @Nullable Lease lease) {
     envelope =
         new Envelope(
             sequence,
@@ -52,7 +64,9 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
             source.type(),
             source.bytes(),
             eager,
-            call == null ? null : call.signature());
+            call == null ? null : call.signature(),
+            started,
+            lease);
     return envelope;
   }
 
@@ -72,7 +86,12 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
 
   @Override
   public int frameBytes() {
-    return envelope().headerBytes() + envelope().inlineBytes();
+    return envelope().frameBytes();
+  }
+
+  @Override
+  public boolean isBlock() {
+    return asBlock && envelope().eager() && frameBytes() <= BlockLane.LARGEST_BLOCK;
   }
 
   @Override
@@ -95,6 +114,9 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
   }
 
   void end(@Nullable Fault failure) {
+    if (lent != null) {
+      lent.release();
+    }
     if (failure == null) {
       outcome.succeed(null);
     } else {

@@ -37,6 +37,21 @@ final class Peer {
 
   final Losses losses = new Losses();
 
+  /** This rank's advertised receives. */
+  final List<Advertiser.Offer> offers = new ArrayList<>(0);
+
+  /** The peer's advertised receives. */
+  final Advertisements advertisements = new Advertisements();
+
+  /** The peer's blocks that have not been read, in turn. */
+  final ArrayDeque<MatchingActor.Block> blocks = new ArrayDeque<>(0);
+
+  /** The receive that awaits the peer's next block. */
+  @Nullable Inbound taker;
+
+  /** Whether {@link Blocks} has it among those to settle. */
+  boolean listed;
+
   /** Whether there has been traffic since its routes were last pinged. */
   boolean active;
 
@@ -63,7 +78,7 @@ final class Peer {
 
   private final Credits pointToPoint;
   private final Credits collective;
-  private final int maxFrameBytes;
+  final int maxFrameBytes;
   private final List<OutgoingFrame> unrouted = new ArrayList<>();
   private final Striper striper;
   private long nextSequence;
@@ -95,6 +110,10 @@ final class Peer {
 
   long nextSequence() {
     return nextSequence++;
+  }
+
+  long upcomingSequence() {
+    return nextSequence;
   }
 
   Route route(int rail) {

@@ -18,7 +18,20 @@ final class Posted<E extends Entry> {
     queues.add(entry);
   }
 
+  boolean isEmpty() {
+    return queues.isEmpty();
+  }
+
   @Nullable E take(long context, int source, long tag) {
+    E oldest = peek(context, source, tag);
+    if (oldest != null) {
+      remove(oldest);
+    }
+    return oldest;
+  }
+
+  /** The one that a message would take. */
+  @Nullable E peek(long context, int source, long tag) {
     E oldest = null;
     for (int pattern = 0; pattern < Pattern.COUNT; pattern++) {
       if (countByPattern[pattern] > 0) {
@@ -27,9 +40,6 @@ final class Posted<E extends Entry> {
           oldest = entry;
         }
       }
-    }
-    if (oldest != null) {
-      remove(oldest);
     }
     return oldest;
   }

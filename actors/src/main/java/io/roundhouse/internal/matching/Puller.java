@@ -1,6 +1,8 @@
 package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.rail.Invitation;
+import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.rail.RailActor.Pull;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
@@ -23,23 +25,57 @@ final class Puller {
     this.striper = striper;
   }
 
-  void start(Peer peer, Inbound receive, Envelope envelope, @Nullable Fault objection) {
+  /** {@code started} is the receive's advertisement, if the sender has acted on it. */
+  void start(
+      Peer peer,
+      Inbound receive,
+      Envelope envelope,
+      @Nullable Fault objection,
+      @Nullable Invitation started) {
     receive.envelope = envelope;
     Fault fault = objection == null && peer.gone ? peer.departure : objection;
     if (fault != null) {
+      if (started != null) {
+        Advertiser.drop(peer, started);
+      }
       abandon(peer, receive, fault);
       return;
     }
-    // Behind another message the pipeline is already full, and small chunks would gain nothing.
-    receive.nextChunk = peer.pulling.isEmpty() ? sizes.first() : sizes.largest();
-    peer.pulling.addLast(receive);
-    peer.unaskedBytes += envelope.bytes();
-    pull(peer);
+    // Small chunks gain nothing behind another message, or where nothing is staged.
+    boolean staged = envelope.lease() == null;
+    receive.nextChunk = staged && peer.pulling.isEmpty() ? sizes.first() : sizes.largest();
+    if (!staged) {
+      receive.holdTarget();
+    }
+    if (started != null) {
+      adopt(peer, receive, started);
+    }
+    if (receive.requested < envelope.bytes()) {
+      peer.pulling.addLast(receive);
+      peer.unaskedBytes += envelope.bytes() - receive.requested;
+      pull(peer);
+    }
+  }
+
+  private void adopt(Peer peer, Inbound receive, Invitation started) {
+    int length = (int) Math.min(started.length(), receive.matched().bytes());
+    Route route = peer.route(started.channel().rail());
+    route.meter.onAsked(length, System.nanoTime());
+    Pull pull = new Pull(started.channel(), route.pair.remote(), receive, 0, length, true, 0);
+    route.rail.accept(new RailActor.Adopt(started, pull));
+    receive.pulls++;
+    receive.requested = length;
+    receive.nextChunk = sizes.after(receive.nextChunk);
   }
 
   void onDrained(Peer peer, Pull pull, @Nullable Fault fault) {
     Route route = peer.route(pull.channel().rail());
-    route.meter.onDelivered(pull.length(), System.nanoTime());
+    if (pull.early()) {
+      // It set out before it was timed.
+      route.meter.onLost(pull.length());
+    } else {
+      route.meter.onDelivered(pull.length(), System.nanoTime());
+    }
     route.heard = true;
     peer.active = true;
     Inbound receive = pull.receive();
@@ -91,7 +127,7 @@ final class Puller {
   void pull(Peer peer) {
     while (!peer.retries.isEmpty()) {
       Pull lost = peer.retries.getFirst();
-      if (!ask(peer, lost.receive(), lost.offset(), lost.length())) {
+      if (!ask(peer, lost.receive(), lost.offset(), lost.length(), lost.early(), lost.drained())) {
         return;
       }
       peer.retries.removeFirst();
@@ -100,7 +136,7 @@ final class Puller {
       Inbound receive = peer.pulling.getFirst();
       long remaining = receive.matched().bytes() - receive.requested;
       int length = ChunkSizes.cut(receive.nextChunk, receive.unitBytes(), remaining);
-      if (!ask(peer, receive, receive.requested, length)) {
+      if (!ask(peer, receive, receive.requested, length, false, 0)) {
         return;
       }
       receive.pulls++;
@@ -113,14 +149,16 @@ final class Puller {
     }
   }
 
-  private boolean ask(Peer peer, Inbound receive, long offset, int length) {
+  private boolean ask(
+      Peer peer, Inbound receive, long offset, int length, boolean early, int drained) {
     Route route =
         striper.forChunk(peer.routes, receive.matched().bytes(), length, peer.unaskedBytes);
     if (route == null || route.channel == null) {
       return false;
     }
     route.meter.onAsked(length, System.nanoTime());
-    route.rail.accept(new Pull(route.channel, receive, offset, length));
+    route.rail.accept(
+        new Pull(route.channel, route.pair.remote(), receive, offset, length, early, drained));
     peer.active = true;
     return true;
   }
@@ -134,8 +172,7 @@ final class Puller {
     }
     receive.arrived += pull.length();
     if (receive.arrived == receive.matched().bytes()) {
-      receive.succeed(receive.matched());
-      peer.endRendezvous();
+      finish(peer, receive);
     }
   }
 
@@ -146,11 +183,27 @@ final class Puller {
       if (peer.pulling.remove(receive)) {
         peer.unaskedBytes -= receive.matched().bytes() - receive.requested;
       }
-      peer.tell(new Notice.Decline(receive.message()));
+      if (receive.lease() == null) {
+        peer.tell(new Notice.Decline(receive.message()));
+      }
     }
     if (receive.pulls == 0 && receive.fault != null) {
-      receive.fail(receive.fault);
-      peer.endRendezvous();
+      finish(peer, receive);
     }
+  }
+
+  private static void finish(Peer peer, Inbound receive) {
+    if (receive.lease() != null) {
+      // Only now, since the sender may free what it has lent.
+      peer.tell(new Notice.Decline(receive.message()));
+    }
+    Fault closed = receive.releaseTarget();
+    Fault fault = receive.fault != null ? receive.fault : closed;
+    if (fault == null) {
+      receive.succeed(receive.matched());
+    } else {
+      receive.fail(fault);
+    }
+    peer.endRendezvous();
   }
 }

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.matching;
 
+import io.roundhouse.internal.rail.Invitation;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
@@ -21,32 +22,62 @@ final class Receiver {
   private final Peers peers;
   private final Refusals refusals;
   private final Puller puller;
+  private final Advertiser advertiser;
   private final Queues pointToPoint = new Queues();
   private final Queues collective = new Queues();
   private final Posted<Probe> probes = new Posted<>(Probe.class);
 
-  Receiver(Peers peers, Refusals refusals, Puller puller) {
+  private Runnable beforeScan = () -> {};
+
+  Receiver(Peers peers, Refusals refusals, Puller puller, Advertiser advertiser) {
+    this.advertiser = advertiser;
     this.peers = peers;
     this.refusals = refusals;
     this.puller = puller;
   }
 
+  /** Lets what is kept elsewhere join the queues before they are searched for faults. */
+  void beforeEachScan(Runnable action) {
+    beforeScan = action;
+  }
+
   void receive(Inbound receive) {
+    if (!receiveStored(receive)) {
+      await(receive, queues(receive.call != null).receives());
+    }
+  }
+
+  /** Tells the sender, if the receive waits and would take that sender's next message. */
+  void advertise(Inbound receive) {
+    if (receive.queued && advertiser.suits(receive)) {
+      Posted<Inbound> posted = queues(receive.call != null).receives();
+      if (receive.equals(posted.peek(receive.context, receive.source, receive.tag))) {
+        advertiser.advertise(sourceOf(receive), receive);
+      }
+    }
+  }
+
+  /** Returns false if the receive has to wait. */
+  boolean receiveStored(Inbound receive) {
     if (isRefused(receive)) {
-      return;
+      return true;
     }
-    Queues queues = queues(receive.call != null);
-    Unexpected message = queues.messages().find(receive.context, receive.source, receive.tag);
+    UnexpectedMessages messages = queues(receive.call != null).messages();
+    Unexpected message = messages.find(receive.context, receive.source, receive.tag);
     if (message == null) {
-      await(receive, queues.receives());
-      return;
+      return false;
     }
-    queues.messages().remove(message);
+    messages.remove(message);
     if (message.ownSend != null) {
       acceptOwn(message.peer, message.ownSend, receive);
     } else {
-      accept(message.peer, message.envelope, receive, message.payload, 0);
+      accept(message.peer, message.envelope, receive, message.payload, 0, null);
     }
+    return true;
+  }
+
+  boolean awaitsCollectives() {
+    return !collective.receives().isEmpty();
   }
 
   void probe(Probe probe) {
@@ -68,23 +99,40 @@ final class Receiver {
           case Probe probe -> probes.remove(probe);
         };
     if (wasWaiting) {
-      wanted.fail(Fault.of(Fault.Kind.CANCELLED, "it was cancelled"));
+      failUnmatched(wanted, Fault.of(Fault.Kind.CANCELLED, "it was cancelled"));
     }
   }
 
-  /** Returns whether a receive took it. An eager payload lies in {@code ring} only until then. */
-  boolean onEnvelope(Peer peer, Envelope envelope, MemorySegment ring, long payloadOffset) {
+  /** Returns whether the message is unexpected. Its frame lies in {@code ring} only until then. */
+  boolean onFrame(Peer peer, Envelope envelope, MemorySegment ring, long frame) {
+    if (Envelope.isWithdrawn(ring, frame)) {
+      peer.creditFor(envelope);
+      return false;
+    }
     if (!envelope.eager()) {
       peer.openRendezvous++;
     }
     Inbound receive = takeReceive(envelope);
+    Invitation started =
+        peer.offers.isEmpty() ? null : Advertiser.onEnvelope(peer, envelope, receive);
+    long payloadOffset = frame + envelope.headerBytes();
     if (receive != null) {
-      accept(peer, envelope, receive, ring, payloadOffset);
+      accept(peer, envelope, receive, ring, payloadOffset, started);
     } else {
       MemorySegment payload = Payloads.copyOf(ring, payloadOffset, envelope.inlineBytes());
       store(new Unexpected(peer, envelope, payload, null));
     }
-    return receive != null;
+    return receive == null;
+  }
+
+  void acceptEager(
+      Peer peer, Envelope envelope, Inbound receive, MemorySegment payload, long payloadOffset) {
+    Fault fault = receive.objection(envelope);
+    if (fault == null) {
+      fault = receive.write(0, payload, payloadOffset, envelope.bytes());
+    }
+    end(receive, envelope, fault);
+    peer.creditFor(envelope);
   }
 
   void onOwnSend(Peer self, Outbound send) {
@@ -113,17 +161,19 @@ final class Receiver {
   }
 
   List<Inbound> waitingCollectives() {
+    beforeScan.run();
     return collective.receives().toList();
   }
 
   /** Fails the unmatched receives and probes for which {@code verdict} has a fault. */
   void failWaiting(Function<Wanted, @Nullable Fault> verdict) {
+    beforeScan.run();
     for (Posted<? extends Wanted> posted :
         List.of(pointToPoint.receives(), collective.receives(), probes)) {
       for (Wanted wanted : posted.takeAll(waiting -> verdict.apply(waiting) != null)) {
         Fault fault = verdict.apply(wanted);
         if (fault != null) {
-          wanted.fail(fault);
+          failUnmatched(wanted, fault);
         }
       }
     }
@@ -160,10 +210,7 @@ final class Receiver {
 
   private <W extends Wanted> void await(W wanted, Posted<W> posted) {
     // Naming the source also links to it, so that its end is noticed.
-    Fault departure =
-        wanted.source == Entry.ANY
-            ? null
-            : peers.get(wanted.group.worldRank(wanted.source)).departure;
+    Fault departure = wanted.source == Entry.ANY ? null : sourceOf(wanted).departure;
     if (departure == null) {
       posted.add(wanted);
     } else {
@@ -204,17 +251,29 @@ final class Receiver {
   }
 
   private void accept(
-      Peer peer, Envelope envelope, Inbound receive, MemorySegment payload, long payloadOffset) {
-    Fault fault = receive.objection(envelope);
+      Peer peer,
+      Envelope envelope,
+      Inbound receive,
+      MemorySegment payload,
+      long payloadOffset,
+      @Nullable Invitation started) {
     if (envelope.eager()) {
-      if (fault == null) {
-        fault = receive.write(0, payload, payloadOffset, envelope.bytes());
-      }
-      end(receive, envelope, fault);
+      acceptEager(peer, envelope, receive, payload, payloadOffset);
     } else {
-      puller.start(peer, receive, envelope, fault);
+      puller.start(peer, receive, envelope, receive.objection(envelope), started);
+      peer.creditFor(envelope);
     }
-    peer.creditFor(envelope);
+  }
+
+  private void failUnmatched(Wanted wanted, Fault fault) {
+    if (wanted instanceof Inbound receive && receive.invitation != null) {
+      sourceOf(receive).tell(new Notice.Retract(receive.invitation.topic()));
+    }
+    wanted.fail(fault);
+  }
+
+  private Peer sourceOf(Wanted wanted) {
+    return peers.get(wanted.group.worldRank(wanted.source));
   }
 
   private static void acceptOwn(Peer self, Outbound send, Inbound receive) {

@@ -1,18 +1,23 @@
 package io.roundhouse.internal.matching;
 
+import io.roundhouse.internal.memory.RegisteredMemory;
 import io.roundhouse.internal.rail.Channel;
 import io.roundhouse.internal.rail.ChunkSource;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.rail.Salvage;
+import io.roundhouse.internal.transport.Registration;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Grant;
+import io.roundhouse.internal.wire.Lease;
 import io.roundhouse.internal.wire.Notice;
+import io.roundhouse.internal.wire.Topic;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The sending side: chooses eager or rendezvous within the credits, and answers grants. */
+/** The sending side: chooses eager, staged or zero copy within the credits, and answers grants. */
 final class Sender {
   private final Peers peers;
   private final Refusals refusals;
@@ -37,7 +42,8 @@ final class Sender {
     if (peer.departure != null) {
       send.end(peer.departure);
     } else if (peer.isSelf) {
-      Envelope envelope = send.seal(0, credits.hasEnvelope() && isEager(send, credits));
+      Envelope envelope =
+          send.seal(0, credits.hasEnvelope() && isEager(send, credits), false, null);
       credits.spend(envelope);
       receiver.onOwnSend(peer, send);
     } else if (credits.stalled.isEmpty() && credits.hasEnvelope()) {
@@ -56,7 +62,7 @@ final class Sender {
   }
 
   void onGrant(Peer peer, Channel channel, Grant grant) {
-    ChunkSource source = peer.losses.take(grant.message(), grant.offset());
+    ChunkSource source = peer.losses.take(grant);
     Outbound send = peer.offered.get(grant.message());
     if (source == null && send != null && !isAbandoned(send)) {
       send.fills++;
@@ -66,14 +72,35 @@ final class Sender {
     peer.route(channel.rail()).rail.accept(new RailActor.Fill(channel, grant, source));
   }
 
-  void onFilled(Peer peer, @Nullable ChunkSource source, int copied, @Nullable Fault fault) {
+  void onFilled(Peer peer, RailActor.Fill fill, int copied, @Nullable Fault fault) {
+    ChunkSource source = fill.source();
     if (source instanceof Outbound send) {
       send.fills--;
-      send.copied += copied;
+      if (fill.grant().early()) {
+        send.copiedEarly += copied;
+      } else {
+        send.copied += copied;
+      }
       stop(peer, send, fault);
     } else if (source instanceof Salvage.Chunk chunk && copied == 0) {
       peer.losses.keep(chunk);
     }
+  }
+
+  void onAdopted(Peer peer, long message) {
+    Outbound send = peer.offered.get(message);
+    if (send != null) {
+      send.adopted = true;
+      stop(peer, send, null);
+    }
+  }
+
+  /** The answer's number tells an advertisement that is still on its way from a later one. */
+  void onRetract(Peer peer, Topic topic) {
+    var _ =
+        peer.advertisements.take(
+            topic.context(), topic.tag(), topic.collective(), peer.upcomingSequence());
+    peer.tell(new Notice.Retracted(topic));
   }
 
   /** As with an eager message, a receive that fails does not fail the send. */
@@ -88,6 +115,7 @@ final class Sender {
   void onRejected(Peer peer, long message, Fault fault) {
     Outbound send = peer.offered.get(message);
     if (send != null) {
+      send.declined = true;
       stop(peer, send, fault);
     }
   }
@@ -118,25 +146,69 @@ final class Sender {
   }
 
   private void launch(Peer peer, Credits credits, Outbound send) {
-    Envelope envelope = send.seal(peer.nextSequence(), isEager(send, credits));
-    credits.spend(envelope);
-    if (!envelope.eager()) {
-      peer.offered.put(envelope.sequence(), send);
+    long sequence = peer.nextSequence();
+    Advertisements.Standing standing =
+        peer.advertisements.take(send.group.context(), send.tag, send.call != null, sequence);
+    if (isEager(send, credits)) {
+      credits.spend(send.seal(sequence, true, false, null));
+      peer.post(send);
+    } else {
+      offer(peer, send, sequence, standing);
+      credits.spend(send.envelope());
     }
+  }
+
+  private static void offer(
+      Peer peer, Outbound send, long sequence, Advertisements.@Nullable Standing standing) {
+    Lease lease = lend(peer, send);
+    boolean starts = standing != null && lease == null;
+    Envelope envelope = send.seal(sequence, false, starts, lease);
+    peer.offered.put(sequence, send);
     peer.post(send);
+    if (standing != null && starts) {
+      send.fills++;
+      Grant grant = standing.advertisement().grantFor(envelope);
+      peer.route(standing.channel().rail())
+          .rail
+          .accept(new RailActor.Fill(standing.channel(), grant, send));
+    }
+  }
+
+  /** Null unless the receiver can read the buffer on every route. */
+  private static @Nullable Lease lend(Peer peer, Outbound send) {
+    RegisteredMemory memory = send.source.registered();
+    if (memory == null || !Lease.fits(peer.routes.size(), peer.maxFrameBytes) || !memory.retain()) {
+      return null;
+    }
+    List<Lease.Place> places = new ArrayList<>();
+    for (Route route : peer.routes) {
+      Registration registration = memory.on(route.pair.local());
+      if (registration == null) {
+        memory.release();
+        return null;
+      }
+      long address = registration.address() + send.source.offsetIn(memory);
+      places.add(new Lease.Place(route.pair.local(), address, registration.key()));
+    }
+    send.lent = memory;
+    return new Lease(places);
   }
 
   private static boolean isAbandoned(Outbound send) {
     return send.declined || send.fault != null;
   }
 
-  /** Notes a fault, if any, and ends the send if it is over and no copy actor holds it. */
+  /** Notes a fault, if any, and ends the send if it is over and nobody reads it any more. */
   private static void stop(Peer peer, Outbound send, @Nullable Fault fault) {
     if (send.fault == null) {
       send.fault = fault;
     }
-    boolean whole = send.copied == send.source.bytes();
-    if (send.fills == 0 && (whole || isAbandoned(send))) {
+    boolean whole = send.copied + (send.adopted ? send.copiedEarly : 0) == send.source.bytes();
+    boolean over =
+        send.lent == null
+            ? send.fills == 0 && (whole || isAbandoned(send))
+            : send.declined || peer.gone;
+    if (over) {
       peer.offered.remove(send.envelope().sequence());
       send.end(whole ? null : send.fault);
     }

@@ -27,6 +27,14 @@ final class Sequencer {
     return false;
   }
 
+  long expected() {
+    return expected;
+  }
+
+  boolean hasEarly() {
+    return !early.isEmpty();
+  }
+
   /** The early frame whose turn has come, if any. */
   @Nullable MemorySegment next() {
     MemorySegment frame = early.isEmpty() ? null : early.remove(expected);

@@ -7,8 +7,14 @@ import org.jspecify.annotations.Nullable;
  * A span without gaps.
  *
  * @param array the array behind a writable heap segment, whose address is its offset in that array
+ * @param registered the memory that it is part of, if devices can reach that
  */
-public record Contiguous(MemorySegment segment, @Nullable Object array) implements Span {
+public record Contiguous(
+    MemorySegment segment, @Nullable Object array, @Nullable RegisteredMemory registered)
+    implements Span {
+  public Contiguous(MemorySegment segment, @Nullable Object array) {
+    this(segment, array, null);
+  }
 
   @Override
   public long bytes() {
@@ -37,7 +43,7 @@ public record Contiguous(MemorySegment segment, @Nullable Object array) implemen
 
   @Override
   public Span slice(long offset, long length) {
-    return new Contiguous(segment.asSlice(offset, length), array);
+    return new Contiguous(segment.asSlice(offset, length), array, registered);
   }
 
   boolean intersects(Contiguous other) {

@@ -1,8 +1,10 @@
 package io.roundhouse.internal.rail;
 
+import io.roundhouse.internal.transport.BlockLane;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.wire.OutgoingFrame;
 import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A link with what waits on it. It belongs to its rail's event loop; for the matching actor it is
@@ -23,15 +25,20 @@ public final class Channel {
   final int remoteRail;
   final Link link;
   final ArrayDeque<OutgoingFrame> backlog = new ArrayDeque<>();
+  final Reads reads;
+  final ArrayDeque<OutgoingFrame> blockBacklog = new ArrayDeque<>(0);
   final ArrayDeque<StagedChunk> unposted = new ArrayDeque<>();
   final ArrayDeque<StagedChunk> unacknowledged = new ArrayDeque<>();
   State state = State.OFFERED;
+  boolean usesFlags;
+  @Nullable BlockLane blocks;
   long releaseRequested;
   long chunksArrived;
   long chunksAcknowledged;
 
   Channel(Link link, int rail, int remoteRail) {
     this.link = link;
+    reads = new Reads(link);
     this.peer = link.peer();
     this.rail = rail;
     this.epoch = link.epoch();
@@ -56,7 +63,11 @@ public final class Channel {
 
   /** Posts the frame now, or as soon as those before it have gone. */
   void post(OutgoingFrame frame) {
-    if (!backlog.isEmpty() || !tryPost(frame)) {
+    if (blocks != null && frame.isBlock()) {
+      if (!blockBacklog.isEmpty() || !tryPost(blocks, frame)) {
+        blockBacklog.addLast(frame);
+      }
+    } else if (!backlog.isEmpty() || !tryPost(frame)) {
       backlog.addLast(frame);
     }
   }
@@ -65,6 +76,21 @@ public final class Channel {
     while (!backlog.isEmpty() && tryPost(backlog.getFirst())) {
       backlog.removeFirst();
     }
+    while (blocks != null && !blockBacklog.isEmpty() && tryPost(blocks, blockBacklog.getFirst())) {
+      blockBacklog.removeFirst();
+    }
+    reads.postWaiting();
+  }
+
+  private static boolean tryPost(BlockLane lane, OutgoingFrame frame) {
+    long offset = lane.claim(frame.frameBytes());
+    if (offset == Link.NO_ROOM) {
+      return false;
+    }
+    frame.writeTo(lane.outbox(), offset);
+    lane.post();
+    frame.onPosted();
+    return true;
   }
 
   private boolean tryPost(OutgoingFrame frame) {

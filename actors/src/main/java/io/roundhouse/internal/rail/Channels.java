@@ -3,6 +3,7 @@ package io.roundhouse.internal.rail;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
+import io.roundhouse.internal.transport.Ordering;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.Descriptors;
 import io.roundhouse.internal.wire.Acknowledgement;
@@ -10,18 +11,22 @@ import io.roundhouse.internal.wire.Handshake;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A rail's links, from the first offer to their end. Each link to a peer has a higher epoch than
  * the one before, and each epoch that this end learns of is reported down exactly once.
  */
 final class Channels {
+  private static final Logger LOG = LoggerFactory.getLogger(Channels.class);
   private static final long NEVER_AGAIN = Long.MAX_VALUE;
 
   private final RailContext rail;
   private final BiConsumer<Channel, String> onClosed;
   private final @Nullable Channel[] open;
   private final long[] latestEpoch;
+  private boolean warnedOfOrdering;
 
   Channels(RailContext rail, BiConsumer<Channel, String> onClosed) {
     this.rail = rail;
@@ -123,11 +128,29 @@ final class Channels {
     }
     try {
       channel.link.connect(offer);
+      channel.blocks = channel.link.blocks();
+      channel.usesFlags = usesFlags(channel.link.ordering());
       channel.state = Channel.State.CONNECTED;
       send(channel, new Handshake.Ready());
     } catch (TransportException e) {
       fail(channel, String.valueOf(e.getMessage()));
     }
+  }
+
+  private boolean usesFlags(Ordering ordering) {
+    return switch (rail.blockFlags()) {
+      case OFF -> false;
+      case AUTO -> ordering == Ordering.CERTAIN;
+      case ON -> {
+        if (ordering == Ordering.NONE && !warnedOfOrdering) {
+          warnedOfOrdering = true;
+          LOG.warn(
+              "Rail {} uses no block flags: it does not promise to place data in order",
+              rail.port().address().name());
+        }
+        yield ordering != Ordering.NONE;
+      }
+    };
   }
 
   /** Sends the first frame, once the peer is known to have connected. */

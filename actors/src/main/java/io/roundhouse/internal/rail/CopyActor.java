@@ -7,10 +7,14 @@ import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.rail.RailActor.Fill;
 import io.roundhouse.internal.rail.RailActor.Pull;
+import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
+import io.roundhouse.internal.wire.ChunkLayout;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Grant;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The superpipeline's first stage: fills staging slots from users' memory, and drains arrived ones
@@ -22,7 +26,13 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
 
   record Stage(Fill fill) implements Command {}
 
-  record Drain(Pull pull, Slot slot) implements Command {}
+  record Drain(Landing landing) implements Command {}
+
+  /** Further flags of a chunk have been seen. */
+  record DrainBlocks(Landing landing) implements Command {}
+
+  /** Copies a chunk straight out of its sender's memory. */
+  record Fetch(Pull pull, RemoteReads.Mapped memory) implements Command {}
 
   record Acknowledged(Channel channel, long chunks) implements Command {}
 
@@ -64,7 +74,9 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
   protected void onMessage(Command command) {
     switch (command) {
       case Stage(Fill fill) -> waiting.addLast(fill);
-      case Drain(Pull pull, Slot slot) -> drain(pull, slot);
+      case Drain(Landing landing) -> drain(landing);
+      case DrainBlocks(Landing landing) -> drainBlocks(landing);
+      case Fetch(Pull pull, RemoteReads.Mapped memory) -> fetch(pull, memory);
       case Next next -> posting &= next != Next.POSTED;
       case Acknowledged(Channel channel, long chunks) ->
           post.tell(new PostActor.Acknowledged(channel, chunks, self));
@@ -101,10 +113,7 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
   private void stage(Fill fill, Slot slot) {
     Grant grant = fill.grant();
     ChunkSource source = fill.source();
-    Fault fault =
-        source == null
-            ? null
-            : source.read(grant.offset(), slot.memory(), Grant.CHUNK_HEADER_BYTES, grant.length());
+    Fault fault = source == null ? null : fill(slot, source, grant);
     Grant answer = source == null || fault != null ? grant.refused() : grant;
     answer.writeTo(slot.memory(), 0);
     posting = true;
@@ -112,17 +121,63 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
     rail.matching().tell(new MatchingActor.Filled(fill, answer.length(), fault));
   }
 
-  private void drain(Pull pull, Slot slot) {
-    Grant header = Grant.read(slot.memory(), 0);
-    if (header.message() != pull.receive().message() || header.offset() != pull.offset()) {
+  private static @Nullable Fault fill(Slot slot, ChunkSource source, Grant grant) {
+    ChunkLayout layout = grant.layout();
+    for (int block = 0, at = 0; at < grant.length(); block++, at += layout.blockBytes()) {
+      Fault fault =
+          source.read(
+              grant.offset() + at,
+              slot.memory(),
+              layout.slotOffset(at),
+              layout.run(at, grant.length()));
+      if (fault != null) {
+        return fault;
+      }
+      if (block < layout.flags()) {
+        layout.raise(slot.memory(), block);
+      }
+    }
+    return null;
+  }
+
+  private void drain(Landing landing) {
+    Pull pull = landing.pull;
+    if (!pull.isRead() && header(landing).length() == 0) {
+      landing.fault = MatchingActor.Drained.REFUSED;
+    }
+    landing.drain(pull.length());
+    railActor.tell(new RailActor.SlotDrained(landing.slot));
+    rail.matching().tell(new MatchingActor.Drained(pull, landing.fault));
+  }
+
+  private static Grant header(Landing landing) {
+    Grant header = Grant.read(landing.slot.memory(), 0);
+    if (header.message() != landing.pull.receive().message()
+        || header.offset() != landing.pull.offset()) {
       throw new IllegalStateException("a chunk came as " + header + " for another grant");
     }
-    Fault fault =
-        header.length() == 0
-            ? MatchingActor.Drained.REFUSED
-            : pull.receive()
-                .write(pull.offset(), slot.memory(), Grant.CHUNK_HEADER_BYTES, pull.length());
-    railActor.tell(new RailActor.SlotDrained(slot));
+    return header;
+  }
+
+  private static void drainBlocks(Landing landing) {
+    // A closed channel has given its slots back.
+    if (!landing.pull.channel().isClosed()) {
+      do {
+        landing.drain(landing.blocksSeen * landing.layout.blockBytes());
+      } while (landing.seeFlags());
+    }
+  }
+
+  private void fetch(Pull pull, RemoteReads.Mapped memory) {
+    if (pull.channel().isClosed()) {
+      rail.matching().tell(new MatchingActor.Unpulled(pull, false));
+      return;
+    }
+    MemorySegment source = memory.view(pull.place().address() + pull.offset(), pull.length());
+    Fault fault = pull.receive().write(pull.offset(), source, 0, pull.length());
+    if (!memory.isIntact()) {
+      fault = Fault.rankFailed(pull.channel().peer(), "has given up the message while it was read");
+    }
     rail.matching().tell(new MatchingActor.Drained(pull, fault));
   }
 }

@@ -4,7 +4,6 @@ import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.matching.MatchingActor;
-import io.roundhouse.internal.wire.Grant;
 
 /**
  * The superpipeline's second stage: posts filled chunks, and recycles their slots once the peer has
@@ -67,7 +66,7 @@ final class PostActor extends LoopActor<PostActor.Command> {
   private static void postWaiting(Channel channel) {
     while (!channel.isClosed() && !channel.unposted.isEmpty()) {
       StagedChunk chunk = channel.unposted.getFirst();
-      int bytes = Grant.CHUNK_HEADER_BYTES + chunk.grant().length();
+      int bytes = chunk.grant().layout().wireBytes();
       if (!channel.link.postChunk(chunk.slot(), chunk.grant().slot(), bytes)) {
         return;
       }

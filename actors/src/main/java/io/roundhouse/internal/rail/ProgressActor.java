@@ -6,9 +6,6 @@ import akka.actor.typed.javadsl.Behaviors;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.loop.Poller;
-import io.roundhouse.internal.transport.Link;
-import io.roundhouse.internal.transport.Port;
-import io.roundhouse.internal.transport.PortListener;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
@@ -17,11 +14,10 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> {
   /** The progress actor's protocol. */
   public sealed interface Command {}
 
-  record Watch(Port port, ActorRef<RailActor.Command> rail) implements Command {}
+  record Watch(PortSource source) implements Command {}
 
   /** Reports all that has reached the port, and only then passes the marker to the rail. */
-  record Flush(Port port, ActorRef<RailActor.Command> rail, RailActor.Command marker)
-      implements Command {}
+  record Flush(PortSource source, RailActor.Command marker) implements Command {}
 
   private enum FromLoop implements Command {
     POLL,
@@ -30,19 +26,22 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> {
   }
 
   private final EventLoop loop;
-  private Source[] sources = {};
+  private final Runnable beforeSleep;
+  private PortSource[] sources = {};
 
-  public static Behavior<Command> create(EventLoop loop, Consumer<Throwable> faults) {
+  public static Behavior<Command> create(
+      EventLoop loop, Runnable beforeSleep, Consumer<Throwable> faults) {
     return Behaviors.setup(
         context -> {
           loop.pollWith(new Handle(context.getSelf()));
-          return new ProgressActor(loop, faults);
+          return new ProgressActor(loop, beforeSleep, faults);
         });
   }
 
-  private ProgressActor(EventLoop loop, Consumer<Throwable> faults) {
+  private ProgressActor(EventLoop loop, Runnable beforeSleep, Consumer<Throwable> faults) {
     super(faults);
     this.loop = loop;
+    this.beforeSleep = beforeSleep;
   }
 
   @Override
@@ -57,19 +56,19 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> {
     }
     switch (command) {
       case FromLoop order -> setArmed(order == FromLoop.ARM);
-      case Watch(Port port, ActorRef<RailActor.Command> rail) -> {
+      case Watch(PortSource source) -> {
         sources = Arrays.copyOf(sources, sources.length + 1);
-        sources[sources.length - 1] = new Source(port, rail);
-        loop.watch(port.wakeDescriptor(), () -> {});
+        sources[sources.length - 1] = source;
+        loop.watch(source.port().wakeDescriptor(), () -> {});
       }
-      case Flush(Port port, ActorRef<RailActor.Command> rail, RailActor.Command marker) -> {
+      case Flush(PortSource source, RailActor.Command marker) -> {
         // This ends: no peer gets credit or a grant until the rail has run.
-        Source source = new Source(port, rail);
+
         boolean more = true;
         while (more) {
-          more = port.poll(source) > 0;
+          more = source.poll() > 0;
         }
-        rail.tell(marker);
+        source.railActor().tell(marker);
       }
     }
   }
@@ -80,7 +79,10 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> {
   }
 
   private void setArmed(boolean armed) {
-    for (Source source : sources) {
+    if (armed) {
+      beforeSleep.run();
+    }
+    for (PortSource source : sources) {
       if (armed) {
         source.port().arm();
       } else {
@@ -92,42 +94,10 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> {
 
   private int pollAll() {
     int found = 0;
-    for (Source source : sources) {
-      found += source.port().poll(source);
+    for (PortSource source : sources) {
+      found += source.poll();
     }
     return found;
-  }
-
-  private record Source(Port port, ActorRef<RailActor.Command> rail) implements PortListener {
-    @Override
-    public void onFrame(Link link, long offset, int length, long position) {
-      rail.tell(new RailActor.FrameArrived(link, offset, length, position));
-    }
-
-    @Override
-    public void onBlock(Link link, long offset, int length, long position) {
-      throw new IllegalStateException("no block was sent");
-    }
-
-    @Override
-    public void onRead(Link link) {
-      throw new IllegalStateException("no read was posted");
-    }
-
-    @Override
-    public void onChunk(Link link, int slot) {
-      rail.tell(new RailActor.ChunkArrived(link, slot));
-    }
-
-    @Override
-    public void onRoom(Link link) {
-      rail.tell(new RailActor.RoomFreed(link));
-    }
-
-    @Override
-    public void onFailure(Link link, String cause) {
-      rail.tell(new RailActor.LinkFailed(link, cause));
-    }
   }
 
   private record Handle(ActorRef<Command> actor) implements Poller {

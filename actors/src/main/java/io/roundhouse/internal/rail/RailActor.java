@@ -9,13 +9,16 @@ import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.matching.Inbound;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.wire.Acknowledgement;
 import io.roundhouse.internal.wire.Frames;
 import io.roundhouse.internal.wire.Grant;
 import io.roundhouse.internal.wire.Handshake;
+import io.roundhouse.internal.wire.Lease;
 import io.roundhouse.internal.wire.OutgoingFrame;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,9 +47,50 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   /** The frames up to this position have been read. */
   public record Release(Channel channel, long position) implements Command {}
 
-  /** Fetches one chunk of a matched message into its receive. */
-  public record Pull(Channel channel, Inbound receive, long offset, int length)
-      implements Command {}
+  /** The blocks up to this position have been read. */
+  public record HandBack(Link link, long position) implements Command {}
+
+  /**
+   * Fetches one chunk of a matched message into its receive.
+   *
+   * @param early whether the sender started it for an advertisement
+   * @param drained how much of it reached the receive before a link failed
+   */
+  public record Pull(
+      Channel channel,
+      int remoteRail,
+      Inbound receive,
+      long offset,
+      int length,
+      boolean early,
+      int drained)
+      implements Command {
+    /** Whether it is read from the sender's memory, rather than sent. */
+    boolean isRead() {
+      return receive.lease() != null;
+    }
+
+    Lease.Place place() {
+      return Objects.requireNonNull(receive.lease()).on(remoteRail);
+    }
+
+    Pull after(int bytes) {
+      return new Pull(channel, remoteRail, receive, offset, length, early, bytes);
+    }
+
+    Pull ungranted() {
+      return new Pull(channel, remoteRail, receive, offset, length, false, drained);
+    }
+  }
+
+  /** Promises a slot to a posted receive's first chunk. */
+  public record Advertise(Invitation invitation) implements Command {}
+
+  /** The sender has started that chunk, and the receive takes it. */
+  public record Adopt(Invitation invitation, Pull pull) implements Command {}
+
+  /** No receive takes that chunk, whether or not the sender has started it. */
+  public record Unadvertise(Invitation invitation, boolean answered) implements Command {}
 
   /** Answers a peer's grant with a chunk, or with a refusal if there is no source. */
   public record Fill(Channel channel, Grant grant, @Nullable ChunkSource source)
@@ -55,6 +99,8 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   record FrameArrived(Link link, long offset, int length, long position) implements Command {}
 
   record ChunkArrived(Link link, int slot) implements Command {}
+
+  record ReadFinished(Link link) implements Command {}
 
   record RoomFreed(Link link) implements Command {}
 
@@ -72,6 +118,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   private final ActorRef<PostActor.Command> post;
   private final Channels channels;
   private final SlotGrants grants;
+  private final AdvertisedSlots advertised;
   private boolean watched;
 
   static Behavior<Command> create(RailContext rail) {
@@ -87,6 +134,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
     copy = context.spawn(CopyActor.create(rail, self, post), "copy", sameLoop);
     channels = new Channels(rail, this::close);
     grants = new SlotGrants(rail.port().receiveSlots());
+    advertised = new AdvertisedSlots(rail.port().receiveSlots(), grants);
   }
 
   @Override
@@ -104,6 +152,12 @@ public final class RailActor extends LoopActor<RailActor.Command> {
       case Pull pull -> onPull(pull);
       case Fill fill -> copy.tell(new CopyActor.Stage(fill));
       case ChunkArrived(Link link, int slot) -> onChunk(link, slot);
+      case ReadFinished(Link link) -> onRead(link);
+      case Advertise(Invitation invitation) -> advertised.advertise(invitation);
+      case Adopt(Invitation invitation, Pull pull) -> onAdopt(invitation, pull);
+      case Unadvertise(Invitation invitation, boolean answered) ->
+          advertised.end(invitation, answered);
+      case HandBack(Link link, long position) -> onHandBack(link, position);
       case SlotDrained(Slot slot) -> grants.release(slot);
       case Release(Channel channel, long position) -> onRelease(channel, position);
       case RoomFreed(Link link) -> onRoom(link);
@@ -111,8 +165,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
           watchedChannels().connect(peer, remoteRail, epoch);
       case Negotiate(int peer, Handshake handshake) -> watchedChannels().negotiate(peer, handshake);
       case Disconnect(int peer, String cause) ->
-          rail.progress()
-              .tell(new ProgressActor.Flush(rail.port(), self, new Flushed(peer, cause)));
+          rail.progress().tell(new ProgressActor.Flush(source(), new Flushed(peer, cause)));
       case Flushed(int peer, String cause) -> {
         channels.closeForGood(peer, cause);
         copy.tell(new CopyActor.Disconnected(peer));
@@ -128,9 +181,14 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   private Channels watchedChannels() {
     if (!watched) {
       watched = true;
-      rail.progress().tell(new ProgressActor.Watch(rail.port(), self));
+      rail.progress().tell(new ProgressActor.Watch(source()));
     }
     return channels;
+  }
+
+  private PortSource source() {
+    return new PortSource(
+        rail, self, grants, landing -> copy.tell(new CopyActor.DrainBlocks(landing)));
   }
 
   private void handBack(Channel channel, OutgoingFrame frame) {
@@ -175,9 +233,45 @@ public final class RailActor extends LoopActor<RailActor.Command> {
     }
   }
 
+  private void onHandBack(Link link, long position) {
+    Channel channel = channels.of(link);
+    if (channel != null && channel.blocks != null) {
+      channel.blocks.handBack(position);
+    }
+  }
+
+  private void onAdopt(Invitation invitation, Pull pull) {
+    boolean adopted = advertised.adopt(invitation, pull, this::drain);
+    rail.matching()
+        .tell(
+            adopted
+                ? new MatchingActor.Adopted(pull)
+                : new MatchingActor.Unpulled(pull.ungranted(), false));
+  }
+
+  private void onRead(Link link) {
+    Channel channel = channels.of(link);
+    if (channel != null) {
+      Reads.Read read = channel.reads.takeFinished();
+      if (read.slot() == null) {
+        rail.matching().tell(new MatchingActor.Drained(read.pull(), null));
+      } else {
+        drain(read.slot().index());
+      }
+    }
+  }
+
+  private void drain(int slot) {
+    copy.tell(new CopyActor.Drain(grants.arrived(slot)));
+  }
+
   private void onPull(Pull pull) {
     if (pull.channel().isClosed()) {
       rail.matching().tell(new MatchingActor.Unpulled(pull, false));
+    } else if (pull.isRead() && pull.channel().link.reads() instanceof RemoteReads.Mapped memory) {
+      copy.tell(new CopyActor.Fetch(pull, memory));
+    } else if (pull.receive().registration(rail.index()) != null) {
+      pull.channel().reads.add(pull, null);
     } else {
       grants.request(pull);
     }
@@ -192,7 +286,9 @@ public final class RailActor extends LoopActor<RailActor.Command> {
     if (link.retainsChunks()) {
       channel.post(new Acknowledgement(channel.chunksArrived));
     }
-    copy.tell(new CopyActor.Drain(grants.arrived(slot), rail.port().receiveSlots().get(slot)));
+    if (!advertised.onChunk(slot)) {
+      drain(slot);
+    }
   }
 
   private void onRoom(Link link) {
@@ -209,7 +305,14 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   private void close(Channel channel, String cause) {
     channel.backlog.forEach(frame -> handBack(channel, frame));
     channel.backlog.clear();
+    channel.blockBacklog.forEach(frame -> handBack(channel, frame));
+    channel.blockBacklog.clear();
     grants.withdraw(channel).forEach(rail.matching()::tell);
+    advertised.withdraw(channel);
+    channel
+        .reads
+        .direct()
+        .forEach(pull -> rail.matching().tell(new MatchingActor.Unpulled(pull, false)));
     // The report follows the pipeline, so that it arrives after the chunks that are in it.
     copy.tell(new CopyActor.Closed(channel, cause));
   }

@@ -2,6 +2,7 @@ package io.roundhouse.internal.rail;
 
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.DispatcherSelector;
+import io.roundhouse.internal.config.Settings.Pipeline.BlockFlags;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.transport.Port;
 import java.util.function.Consumer;
@@ -16,6 +17,7 @@ public record RailContext(
     Port port,
     int ranks,
     int ringBytes,
+    BlockFlags blockFlags,
     ActorRef<MatchingActor.Command> matching,
     ActorRef<ProgressActor.Command> progress,
     DispatcherSelector loop,

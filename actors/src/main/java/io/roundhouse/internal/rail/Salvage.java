@@ -1,6 +1,8 @@
 package io.roundhouse.internal.rail;
 
 import io.roundhouse.internal.matching.Payloads;
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.wire.ChunkLayout;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Frames;
 import io.roundhouse.internal.wire.Grant;
@@ -24,11 +26,10 @@ public record Salvage(List<OutgoingFrame> frames, List<Chunk> chunks, long chunk
    *
    * @param index its place among the link's chunks
    */
-  public record Chunk(long index, long message, long offset, MemorySegment payload)
-      implements ChunkSource {
+  public record Chunk(long index, Grant grant, MemorySegment payload) implements ChunkSource {
     @Override
     public @Nullable Fault read(long from, MemorySegment target, long targetOffset, long length) {
-      MemorySegment.copy(payload, from - offset, target, targetOffset, length);
+      MemorySegment.copy(payload, from - grant.offset(), target, targetOffset, length);
       return null;
     }
   }
@@ -48,12 +49,16 @@ public record Salvage(List<OutgoingFrame> frames, List<Chunk> chunks, long chunk
   /** Empties a closed channel, and recycles its slots. */
   static Salvage of(Channel channel) {
     List<OutgoingFrame> frames = new ArrayList<>();
-    channel.link.forEachUnacknowledgedFrame(
+    Link.FrameVisitor keep =
         (ring, frame, length) -> {
           if (Frames.isNumbered(Frames.kind(ring, frame))) {
             frames.add(new Frame(Payloads.copyOf(ring, frame, length)));
           }
-        });
+        };
+    channel.link.forEachUnacknowledgedFrame(keep);
+    if (channel.blocks != null) {
+      channel.blocks.forEachUnacknowledged(keep);
+    }
     channel.unacknowledged.addAll(channel.unposted);
     channel.unposted.clear();
     List<Chunk> chunks = new ArrayList<>();
@@ -61,12 +66,24 @@ public record Salvage(List<OutgoingFrame> frames, List<Chunk> chunks, long chunk
       StagedChunk staged = channel.unacknowledged.removeFirst();
       Grant grant = staged.grant();
       if (grant.length() > 0) {
-        MemorySegment payload =
-            Payloads.copyOf(staged.slot().memory(), Grant.CHUNK_HEADER_BYTES, grant.length());
-        chunks.add(new Chunk(index, grant.message(), grant.offset(), payload));
+        chunks.add(new Chunk(index, grant, payloadOf(staged)));
       }
       channel.link.recycle(staged.slot());
     }
     return new Salvage(frames, chunks, channel.chunksArrived);
+  }
+
+  private static MemorySegment payloadOf(StagedChunk staged) {
+    ChunkLayout layout = staged.grant().layout();
+    MemorySegment payload = Payloads.allocate(layout.length());
+    for (int at = 0; at < layout.length(); at += layout.blockBytes()) {
+      MemorySegment.copy(
+          staged.slot().memory(),
+          layout.slotOffset(at),
+          payload,
+          at,
+          layout.run(at, layout.length()));
+    }
+    return payload;
   }
 }

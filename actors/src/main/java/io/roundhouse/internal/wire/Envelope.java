@@ -9,16 +9,18 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The frame that announces a message. An eager message's payload follows it.
+ * The frame that announces a message. An eager message's payload follows it, or a zero-copy
+ * message's {@link Lease}.
  *
  * <pre>
- *  0 kind | 1 element type | 2 flags | 4 source | 8 sequence | 16 context | 24 tag | 32 bytes
+ *  0 kind | 1 element type | 2 flags | 3 places | 4 source | 8 sequence | 16 context | 24 tag | 32 bytes
  * 40 call | 48 count       (in a collective only)
  * </pre>
  *
  * @param sequence orders it among the pair's frames, and is the message's id
  * @param source the sender's rank in the communicator
  * @param tag the user's tag, or a collective's sequence number
+ * @param started whether its first chunk is on its way to an advertised slot
  */
 public record Envelope(
     long sequence,
@@ -28,11 +30,15 @@ public record Envelope(
     ElementType type,
     long bytes,
     boolean eager,
-    @Nullable Signature signature) {
+    @Nullable Signature signature,
+    boolean started,
+    @Nullable Lease lease) {
+  static final int LONGEST_HEADER_BYTES = 56;
 
   private static final ElementType[] TYPES = ElementType.values();
   private static final long TYPE = 1;
   private static final long FLAGS = 2;
+  private static final long PLACES = 3;
   private static final long SOURCE = 4;
   private static final long CONTEXT = 16;
   private static final long TAG = 24;
@@ -42,9 +48,11 @@ public record Envelope(
   private static final int EAGER = 1;
   private static final int COLLECTIVE = 2;
   private static final int WITHDRAWN = 4;
+  private static final int STARTED = 8;
 
   public static Envelope read(MemorySegment ring, long frame) {
     int flags = ring.get(JAVA_BYTE, frame + FLAGS);
+    int places = ring.get(JAVA_BYTE, frame + PLACES);
     return new Envelope(
         Frames.sequence(ring, frame),
         ring.get(JAVA_LONG_UNALIGNED, frame + CONTEXT),
@@ -57,7 +65,11 @@ public record Envelope(
             ? null
             : new Signature(
                 ring.get(JAVA_LONG_UNALIGNED, frame + CALL),
-                ring.get(JAVA_LONG_UNALIGNED, frame + COUNT)));
+                ring.get(JAVA_LONG_UNALIGNED, frame + COUNT)),
+        (flags & STARTED) != 0,
+        places == 0
+            ? null
+            : Lease.read(ring, frame + headerBytes((flags & COLLECTIVE) != 0), places));
   }
 
   /** Marks a written envelope whose payload could not be read: it only uses up its number. */
@@ -74,7 +86,15 @@ public record Envelope(
   }
 
   public int headerBytes() {
-    return isCollective() ? COUNT + Long.BYTES : CALL;
+    return headerBytes(isCollective());
+  }
+
+  public int frameBytes() {
+    return headerBytes() + (lease == null ? inlineBytes() : lease.bytes());
+  }
+
+  private static int headerBytes(boolean collective) {
+    return collective ? LONGEST_HEADER_BYTES : CALL;
   }
 
   /** The payload that travels with the envelope. */
@@ -87,8 +107,12 @@ public record Envelope(
   }
 
   public void writeTo(MemorySegment ring, long frame) {
-    int flags = (eager ? EAGER : 0) | (isCollective() ? COLLECTIVE : 0);
+    int flags = (eager ? EAGER : 0) | (isCollective() ? COLLECTIVE : 0) | (started ? STARTED : 0);
     int head = Frames.ENVELOPE | type.ordinal() << (8 * TYPE) | flags << (8 * FLAGS);
+    if (lease != null) {
+      head |= lease.places().size() << (8 * PLACES);
+      lease.writeTo(ring, frame + headerBytes());
+    }
     ring.set(JAVA_LONG_UNALIGNED, frame, head | (long) source << (8 * SOURCE));
     ring.set(JAVA_LONG_UNALIGNED, frame + Frames.SEQUENCE, sequence);
     ring.set(JAVA_LONG_UNALIGNED, frame + CONTEXT, context);

@@ -8,7 +8,8 @@ import java.lang.foreign.MemorySegment;
 /**
  * What all frames share: byte 0 is the kind. Envelopes and notices have, at byte 8, a sequence
  * number for the pair of ranks, and take effect in that order whichever rail they come on. Grants,
- * pings and acknowledgements concern one link, and end with it. Numbers are little-endian.
+ * advertisements, pings and acknowledgements concern one link, and end with it. Numbers are
+ * little-endian.
  */
 public final class Frames {
   /** Changes with any layout in this package. Ranks compare it when the job starts. */
@@ -20,6 +21,7 @@ public final class Frames {
   public static final byte ACKNOWLEDGEMENT = 4;
   public static final byte PING = 5;
   public static final byte PONG = 6;
+  public static final byte ADVERTISEMENT = 7;
 
   static final long SEQUENCE = 8;
 

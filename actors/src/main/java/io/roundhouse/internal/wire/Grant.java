@@ -11,27 +11,37 @@ import java.lang.foreign.MemorySegment;
  * starts with a copy of its grant, so it carries its message's id and its offset. There, a length
  * of 0 says that the sender has given the message up.
  *
- * <pre>0 kind | 4 slot | 8 message | 16 offset | 24 length</pre>
+ * <pre>0 kind | 1 early | 4 slot | 8 message | 16 offset | 24 length | 28 block</pre>
+ *
+ * @param blockBytes the payload between two flags, or 0 for no flags
+ * @param early whether it is the chunk that an {@link Advertisement} asked for
  */
-public record Grant(long message, long offset, int length, int slot) implements OutgoingFrame {
-  /** Where a chunk's payload starts in its slot: a cache line in. */
-  public static final int CHUNK_HEADER_BYTES = 64;
+public record Grant(long message, long offset, int length, int slot, int blockBytes, boolean early)
+    implements OutgoingFrame {
+  private static final long EARLY = 1;
 
   private static final long SLOT = 4;
   private static final long MESSAGE = 8;
   private static final long OFFSET = 16;
   private static final int LENGTH = 24;
+  private static final int BLOCK = 28;
 
   public static Grant read(MemorySegment memory, long at) {
     return new Grant(
         memory.get(JAVA_LONG_UNALIGNED, at + MESSAGE),
         memory.get(JAVA_LONG_UNALIGNED, at + OFFSET),
         memory.get(JAVA_INT_UNALIGNED, at + LENGTH),
-        memory.get(JAVA_INT_UNALIGNED, at + SLOT));
+        memory.get(JAVA_INT_UNALIGNED, at + SLOT),
+        memory.get(JAVA_INT_UNALIGNED, at + BLOCK),
+        memory.get(JAVA_BYTE, at + EARLY) != 0);
   }
 
   public Grant refused() {
-    return new Grant(message, offset, 0, slot);
+    return new Grant(message, offset, 0, slot, 0, early);
+  }
+
+  public ChunkLayout layout() {
+    return blockBytes == 0 ? ChunkLayout.whole(length) : new ChunkLayout(length, blockBytes);
   }
 
   @Override
@@ -41,7 +51,7 @@ public record Grant(long message, long offset, int length, int slot) implements 
 
   @Override
   public int frameBytes() {
-    return LENGTH + Integer.BYTES;
+    return BLOCK + Integer.BYTES;
   }
 
   @Override
@@ -51,5 +61,7 @@ public record Grant(long message, long offset, int length, int slot) implements 
     memory.set(JAVA_LONG_UNALIGNED, at + MESSAGE, message);
     memory.set(JAVA_LONG_UNALIGNED, at + OFFSET, offset);
     memory.set(JAVA_INT_UNALIGNED, at + LENGTH, length);
+    memory.set(JAVA_INT_UNALIGNED, at + BLOCK, blockBytes);
+    memory.set(JAVA_BYTE, at + EARLY, (byte) (early ? 1 : 0));
   }
 }

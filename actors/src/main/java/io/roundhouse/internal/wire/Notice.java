@@ -5,8 +5,17 @@ public sealed interface Notice {
   /** The envelopes and eager bytes of one traffic class that have been received so far. */
   record Credit(boolean collective, long envelopes, long bytes) implements Notice {}
 
-  /** The receive that matched this message has failed, so no more of it will be asked for. */
+  /** No more of this message will be asked for or read: its receive has failed, or has read it. */
   record Decline(long message) implements Notice {}
+
+  /** The chunk that the sender started for an advertised receive counts. */
+  record Adopted(long message) implements Notice {}
+
+  /** An advertised receive has ended without a message. */
+  record Retract(Topic topic) implements Notice {}
+
+  /** The sender will not use the advertisement on this topic. */
+  record Retracted(Topic topic) implements Notice {}
 
   /** No receive will ever take this message. */
   record Reject(long message, Fault fault) implements Notice {}

@@ -17,6 +17,7 @@ public final class NoticeFrame implements OutgoingFrame {
   private static final int WHICH = 1;
   private static final int FIELDS = 16;
   private static final int MOST_BYTES = 1024;
+  private static final int MOST_BYTES_WITHOUT_TEXT = 56;
   private static final byte CREDIT = 1;
   private static final byte DECLINE = 2;
   private static final byte REJECT = 3;
@@ -26,12 +27,21 @@ public final class NoticeFrame implements OutgoingFrame {
   private static final byte INQUIRY = 7;
   private static final byte LINK_LOST = 8;
   private static final byte NEGOTIATION = 9;
+  private static final byte ADOPTED = 10;
+  private static final byte RETRACT = 11;
+  private static final byte RETRACTED = 12;
 
   private final ByteBuffer bytes;
 
   /** A fault's text is cut to fit {@code maxFrameBytes}. */
   public NoticeFrame(long sequence, Notice notice, int maxFrameBytes) {
-    bytes = ByteBuffer.allocate(Math.min(MOST_BYTES, maxFrameBytes)).order(ByteOrder.LITTLE_ENDIAN);
+    boolean hasText =
+        notice instanceof Notice.Reject
+            || notice instanceof Notice.Revoke
+            || notice instanceof Notice.Negotiation;
+    bytes =
+        ByteBuffer.allocate(hasText ? Math.min(MOST_BYTES, maxFrameBytes) : MOST_BYTES_WITHOUT_TEXT)
+            .order(ByteOrder.LITTLE_ENDIAN);
     bytes.put(0, Frames.NOTICE).putLong((int) Frames.SEQUENCE, sequence).position(FIELDS);
     switch (notice) {
       case Notice.Credit(boolean collective, long envelopes, long payload) ->
@@ -51,6 +61,9 @@ public final class NoticeFrame implements OutgoingFrame {
           which(LINK_LOST).putInt(rail).putLong(epoch).putLong(chunks);
       case Notice.Negotiation(Handshake handshake) ->
           putRest(which(NEGOTIATION), handshake.encode());
+      case Notice.Adopted(long message) -> which(ADOPTED).putLong(message);
+      case Notice.Retract(Topic topic) -> put(which(RETRACT), topic);
+      case Notice.Retracted(Topic topic) -> put(which(RETRACTED), topic);
       case Notice.Closing() -> which(CLOSING);
       case Notice.Farewell() -> which(FAREWELL);
     }
@@ -71,6 +84,9 @@ public final class NoticeFrame implements OutgoingFrame {
               in.getLong(), in.getLong(), in.getInt(), new Signature(in.getLong(), in.getLong()));
       case LINK_LOST -> new Notice.LinkLost(in.getInt(), in.getLong(), in.getLong());
       case NEGOTIATION -> new Notice.Negotiation(Handshake.decode(in.slice(), List.of()));
+      case ADOPTED -> new Notice.Adopted(in.getLong());
+      case RETRACT -> new Notice.Retract(getTopic(in));
+      case RETRACTED -> new Notice.Retracted(getTopic(in));
       case CLOSING -> new Notice.Closing();
       case FAREWELL -> new Notice.Farewell();
       default -> throw new IllegalStateException("unknown notice " + in.get(WHICH));
@@ -84,6 +100,14 @@ public final class NoticeFrame implements OutgoingFrame {
   private static void put(ByteBuffer out, Fault fault) {
     out.putInt(fault.kind().ordinal()).putInt(fault.rank());
     putRest(out, fault.reason().getBytes(UTF_8));
+  }
+
+  private static void put(ByteBuffer out, Topic topic) {
+    out.putLong(topic.context()).putLong(topic.tag()).putInt(topic.collective() ? 1 : 0);
+  }
+
+  private static Topic getTopic(ByteBuffer in) {
+    return new Topic(in.getLong(), in.getLong(), in.getInt() != 0);
   }
 
   /** Only text can be too long for the smallest frame. */

@@ -13,6 +13,11 @@ public interface OutgoingFrame {
     return false;
   }
 
+  /** Whether it goes into one of the peer's blocks, where the link has them. */
+  default boolean isBlock() {
+    return false;
+  }
+
   /** Called once the written frame is on its way. */
   default void onPosted() {}
 }

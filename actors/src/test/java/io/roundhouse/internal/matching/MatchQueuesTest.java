@@ -54,7 +54,17 @@ class MatchQueuesTest {
       if (random.nextInt(100) < 53) {
         Key key = new Key(random, false);
         Envelope envelope =
-            new Envelope(step, key.context, key.source, key.tag, ElementType.INT, 0, true, null);
+            new Envelope(
+                step,
+                key.context,
+                key.source,
+                key.tag,
+                ElementType.INT,
+                0,
+                true,
+                null,
+                false,
+                null);
         model.add(new Unexpected(null, envelope, Payloads.NONE, null));
         messages.add(model.getLast());
       } else {

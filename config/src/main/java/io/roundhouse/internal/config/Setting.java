@@ -86,6 +86,10 @@ record Setting(Config config, String path, String key) {
         "a number above 0 and up to " + most);
   }
 
+  boolean isAuto() {
+    return isSet() && config.getAnyRef(path).equals("auto");
+  }
+
   boolean flag() {
     return read(config::getBoolean, _ -> true, "on or off");
   }

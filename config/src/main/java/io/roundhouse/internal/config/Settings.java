@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -28,6 +29,9 @@ public record Settings(
     shared.put(
         "roundhouse.messages.unexpected-envelopes", String.valueOf(messages.unexpectedEnvelopes()));
     shared.put("roundhouse.pipeline.largest-chunk", String.valueOf(pipeline.largestChunk()));
+    shared.put(
+        "roundhouse.remote-memory.degree",
+        collectives.degree().stream().mapToObj(String::valueOf).findAny().orElse("auto"));
     collectives
         .algorithms()
         .forEach(
@@ -86,13 +90,39 @@ public record Settings(
 
   /** The eager path and its flow control. */
   public record Messages(
-      int eagerLimit, int ringSize, long unexpectedPayload, int unexpectedEnvelopes) {}
+      int eagerLimit,
+      int ringSize,
+      long unexpectedPayload,
+      int unexpectedEnvelopes,
+      boolean receiverFirst) {}
 
   /** The superpipeline. */
-  public record Pipeline(int firstChunk, double growth, int largestChunk, int slots, int window) {}
+  public record Pipeline(
+      int firstChunk,
+      double growth,
+      int largestChunk,
+      int slots,
+      int window,
+      BlockFlags blockFlags) {
+    /** Where a receiver copies out blocks while the rest of their chunk arrives. */
+    public enum BlockFlags {
+      AUTO,
+      ON,
+      OFF
+    }
+  }
 
-  /** The forced algorithm of each operation, by the operation's key; "auto" where none is. */
-  public record Collectives(Map<String, String> algorithms) {}
+  /**
+   * How collectives run.
+   *
+   * @param algorithms the forced algorithm of each operation, by its key; "auto" where none is
+   * @param degree of the trees on remote memory, if it is forced
+   */
+  public record Collectives(Map<String, String> algorithms, OptionalInt degree) {
+    public Collectives(Map<String, String> algorithms) {
+      this(algorithms, OptionalInt.empty());
+    }
+  }
 
   /** Deadlines of the job's life cycle. */
   public record Timeouts(Duration start, Duration close, Duration unreachable) {}

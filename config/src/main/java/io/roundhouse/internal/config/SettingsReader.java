@@ -3,10 +3,12 @@ package io.roundhouse.internal.config;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
+import io.roundhouse.internal.config.Settings.Pipeline.BlockFlags;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /** Turns a configuration into validated settings. */
@@ -18,6 +20,7 @@ public final class SettingsReader {
   private static final int ENVELOPE_ALLOWANCE = 256;
   private static final int ENVELOPES_IN_RING = 4;
   private static final int CHUNK_ALIGNMENT = 64;
+  private static final int LARGEST_DEGREE = 64;
   private static final int MOST_SLOTS = 4096;
   private static final Duration SHORTEST_WAIT = Duration.ofMillis(1);
 
@@ -109,7 +112,8 @@ public final class SettingsReader {
         eagerLimit,
         ringSize,
         setting("messages.unexpected-payload").size(0, KIB * GIB),
-        setting("messages.unexpected-envelopes").count(1, Integer.MAX_VALUE));
+        setting("messages.unexpected-envelopes").count(1, Integer.MAX_VALUE),
+        setting("messages.receiver-first").flag());
   }
 
   private Settings.Pipeline pipeline() {
@@ -131,7 +135,16 @@ public final class SettingsReader {
       throw window.mustBe("at most slots, and " + slots.describe());
     }
     double growth = setting("pipeline.growth").number(1, 1024);
-    return new Settings.Pipeline(firstChunk, growth, largestChunk, slotCount, windowSize);
+    return new Settings.Pipeline(
+        firstChunk, growth, largestChunk, slotCount, windowSize, blockFlags());
+  }
+
+  private BlockFlags blockFlags() {
+    Setting flags = setting("pipeline.block-flags");
+    if (flags.isAuto()) {
+      return BlockFlags.AUTO;
+    }
+    return flags.flag() ? BlockFlags.ON : BlockFlags.OFF;
   }
 
   private Settings.Collectives collectives() {
@@ -140,7 +153,10 @@ public final class SettingsReader {
       Setting algorithm = setting("collectives." + operation + ".algorithm");
       algorithms.put(operation, algorithm.text("auto or the name of an algorithm"));
     }
-    return new Settings.Collectives(Map.copyOf(algorithms));
+    Setting degree = setting("remote-memory.degree");
+    return new Settings.Collectives(
+        Map.copyOf(algorithms),
+        degree.isAuto() ? OptionalInt.empty() : OptionalInt.of(degree.count(1, LARGEST_DEGREE)));
   }
 
   private Setting setting(String key) {

@@ -4,8 +4,13 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
-/** Which ranks of a communicator share a host: those with equal numbers here. */
-public record Placement(List<Integer> hostOfRank) {
+/**
+ * Where a communicator's ranks are.
+ *
+ * @param hostOfRank equal for ranks that share a host
+ * @param remoteMemory whether they can all write into each other's memory
+ */
+public record Placement(List<Integer> hostOfRank, boolean remoteMemory) {
   public Placement {
     if (hostOfRank.isEmpty()) {
       throw new IllegalArgumentException("A communicator has at least one rank");
@@ -14,11 +19,15 @@ public record Placement(List<Integer> hostOfRank) {
   }
 
   public static Placement of(int[] hostOfRank) {
-    return new Placement(Arrays.stream(hostOfRank).boxed().toList());
+    return new Placement(Arrays.stream(hostOfRank).boxed().toList(), false);
   }
 
   public static Placement oneHost(int size) {
-    return new Placement(Collections.nCopies(size, 0));
+    return new Placement(Collections.nCopies(size, 0), false);
+  }
+
+  public Placement withRemoteMemory(boolean available) {
+    return new Placement(hostOfRank, available);
   }
 
   /** The number of ranks. */

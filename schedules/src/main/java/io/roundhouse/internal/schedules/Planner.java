@@ -13,6 +13,7 @@ public final class Planner {
   private static final String AUTO = "auto";
 
   private final Map<Operation, Algorithm> forced = new EnumMap<>(Operation.class);
+  private final Tuning tuning;
 
   /**
    * Takes the forced algorithms from the settings.
@@ -20,6 +21,7 @@ public final class Planner {
    * @throws SettingsException if they name an unknown algorithm
    */
   public Planner(Settings.Collectives settings) {
+    tuning = new Tuning(settings.degree(), Tuning.DEFAULT.remoteMemory());
     for (Operation operation : Operation.values()) {
       String name = settings.algorithms().getOrDefault(operation.key(), AUTO);
       if (!name.equals(AUTO)) {
@@ -40,7 +42,7 @@ public final class Planner {
    */
   public Schedule plan(Shape shape, int rank, Placement placement) {
     new ShapeRules(shape, rank, placement.size()).check();
-    return choose(shape, placement).plan(shape, rank, placement);
+    return choose(shape, placement).plan(shape, rank, placement, tuning);
   }
 
   /** The algorithm that {@link #plan} uses: the forced one if it can run the shape. */

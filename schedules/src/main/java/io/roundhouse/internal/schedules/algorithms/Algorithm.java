@@ -3,6 +3,7 @@ package io.roundhouse.internal.schedules.algorithms;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.Tuning;
 import java.util.List;
 import java.util.function.BiPredicate;
 
@@ -53,8 +54,8 @@ public final class Algorithm {
     return supports.test(shape, size);
   }
 
-  public Schedule plan(Shape shape, int rank, Placement placement) {
-    var draft = new Draft();
+  public Schedule plan(Shape shape, int rank, Placement placement, Tuning tuning) {
+    var draft = new Draft(tuning);
     builder.build(draft, shape, rank, placement);
     return draft.finish();
   }

@@ -43,11 +43,14 @@ final class Allreduce implements Repertoire {
 
   @Override
   public List<Algorithm> algorithms() {
-    return List.of(TREE, DOUBLING, HALVING, RING, TWO_LEVEL);
+    return List.of(TREE, DOUBLING, HALVING, RING, TWO_LEVEL, RemoteMemory.ALLREDUCE);
   }
 
   @Override
   public Algorithm choose(Shape shape, Placement placement) {
+    if (RemoteMemory.pays(shape, placement)) {
+      return RemoteMemory.ALLREDUCE;
+    }
     Hosts hosts = hosts(shape, placement);
     boolean twoLevelPays =
         hosts.haveTwoLevels()

@@ -20,11 +20,14 @@ final class Barrier implements Repertoire {
 
   @Override
   public List<Algorithm> algorithms() {
-    return List.of(DISSEMINATION, TWO_LEVEL);
+    return List.of(DISSEMINATION, TWO_LEVEL, RemoteMemory.BARRIER);
   }
 
   @Override
   public Algorithm choose(Shape shape, Placement placement) {
+    if (RemoteMemory.pays(shape, placement)) {
+      return RemoteMemory.BARRIER;
+    }
     return Hosts.of(placement).haveTwoLevels() ? TWO_LEVEL : DISSEMINATION;
   }
 

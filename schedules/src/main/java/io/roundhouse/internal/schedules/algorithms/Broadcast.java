@@ -25,11 +25,14 @@ final class Broadcast implements Repertoire {
 
   @Override
   public List<Algorithm> algorithms() {
-    return List.of(TREE, CHAIN, SCATTER_ALLGATHER, TWO_LEVEL);
+    return List.of(TREE, CHAIN, SCATTER_ALLGATHER, TWO_LEVEL, RemoteMemory.BROADCAST);
   }
 
   @Override
   public Algorithm choose(Shape shape, Placement placement) {
+    if (RemoteMemory.pays(shape, placement)) {
+      return RemoteMemory.BROADCAST;
+    }
     Algorithm flat = choose(shape, placement.size());
     var hosts = Hosts.of(placement);
     // A chain along consecutive ranks already enters each host once, and never pauses.

@@ -6,6 +6,7 @@ import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Step;
+import io.roundhouse.internal.schedules.Tuning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -23,7 +24,23 @@ final class Draft {
   private final List<Step.Local> local = new ArrayList<>();
   private final List<Step.Transfer> transfers = new ArrayList<>();
   private IntUnaryOperator rankOfPeer = IntUnaryOperator.identity();
+  private final Tuning tuning;
+  private Round.Delivery delivery = Round.Delivery.MESSAGES;
   private long scratchUnits;
+
+  Draft(Tuning tuning) {
+    this.tuning = tuning;
+  }
+
+  Tuning tuning() {
+    return tuning;
+  }
+
+  /** Sets how the transfers of the open round and all later ones travel. */
+  Draft by(Round.Delivery how) {
+    delivery = how;
+    return this;
+  }
 
   /** Copies before the round's transfers, unless there is nothing to move. */
   Draft copy(Range source, Range target) {
@@ -60,7 +77,7 @@ final class Draft {
 
   void endRound() {
     if (!local.isEmpty() || !transfers.isEmpty()) {
-      rounds.add(new Round(local, transfers));
+      rounds.add(new Round(local, transfers, delivery));
       local.clear();
       transfers.clear();
     }

@@ -25,11 +25,14 @@ final class Reduce implements Repertoire {
 
   @Override
   public List<Algorithm> algorithms() {
-    return List.of(TREE, DOUBLING, HALVING, RING);
+    return List.of(TREE, DOUBLING, HALVING, RING, RemoteMemory.REDUCE);
   }
 
   @Override
   public Algorithm choose(Shape shape, Placement placement) {
+    if (RemoteMemory.pays(shape, placement)) {
+      return RemoteMemory.REDUCE;
+    }
     return choose(shape, placement.size());
   }
 

@@ -1,0 +1,98 @@
+package io.roundhouse.internal.job;
+
+import io.roundhouse.internal.memory.RegisteredMemory;
+import io.roundhouse.internal.transport.Allocation;
+import io.roundhouse.internal.transport.Device;
+import io.roundhouse.internal.transport.Registration;
+import io.roundhouse.internal.transport.TransportException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Allocates users' buffers so that every device in use can move them without a copy. */
+public final class Allocator implements RegisteredMemory.Registrar {
+  private static final Logger LOG = LoggerFactory.getLogger(Allocator.class);
+  private static final long PAGE_BYTES = 4096;
+
+  private final List<Device> devices;
+  private final List<Device> used = new ArrayList<>();
+  private final boolean forEachUse;
+  private final Set<RegisteredMemory> live = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean warned = new AtomicBoolean();
+  private boolean closed;
+
+  Allocator(List<Device> devices, List<Integer> usedRails, boolean forEachUse) {
+    this.devices = devices;
+    this.forEachUse = forEachUse;
+    int rail = 0;
+    for (Device device : devices) {
+      int first = rail;
+      int end = rail += device.ports().size();
+      if (usedRails.stream().anyMatch(index -> first <= index && index < end)) {
+        used.add(device);
+      }
+    }
+  }
+
+  /** Zeroed, and at least one byte long. */
+  public synchronized RegisteredMemory allocate(long bytes) {
+    if (closed) {
+      throw new IllegalStateException("This Roundhouse is closed");
+    }
+    RegisteredMemory memory = new RegisteredMemory(obtain(Math.max(1, bytes)), this, forEachUse);
+    live.add(memory);
+    return memory;
+  }
+
+  @Override
+  public List<@Nullable Registration> register(MemorySegment memory) {
+    List<@Nullable Registration> byRail = new ArrayList<>();
+    for (Device device : devices) {
+      Registration registration = used.contains(device) ? tryRegister(device, memory) : null;
+      byRail.addAll(
+          Collections.<@Nullable Registration>nCopies(device.ports().size(), registration));
+    }
+    return byRail;
+  }
+
+  @Override
+  public void onFreed(RegisteredMemory memory) {
+    live.remove(memory);
+  }
+
+  /** Call it before the devices close. */
+  synchronized void close() {
+    closed = true;
+    live.forEach(RegisteredMemory::leaveDevices);
+  }
+
+  private Allocation obtain(long bytes) {
+    for (Device device : used) {
+      Allocation allocation = device.allocate(bytes);
+      if (allocation != null) {
+        return allocation;
+      }
+    }
+    Arena arena = Arena.ofShared();
+    return new Allocation(arena.allocate(bytes, PAGE_BYTES), arena::close);
+  }
+
+  private @Nullable Registration tryRegister(Device device, MemorySegment memory) {
+    try {
+      return device.register(memory);
+    } catch (TransportException e) {
+      if (!warned.getAndSet(true)) {
+        LOG.warn("A buffer from allocate() will be copied like an array: {}", e.getMessage());
+      }
+      return null;
+    }
+  }
+}

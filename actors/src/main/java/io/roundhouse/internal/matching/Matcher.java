@@ -1,0 +1,46 @@
+package io.roundhouse.internal.matching;
+
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.rail.RailActor;
+import io.roundhouse.internal.wire.Handshake;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/** The matching actor's state, put together. It belongs to the rank's first event loop. */
+public final class Matcher {
+  final Peers peers;
+  final Puller puller;
+  final Receiver receiver;
+  final Sender sender;
+  final Revocations revocations;
+  final Mismatches mismatches;
+  final Departures departures;
+  final Failover failover;
+  final Health health;
+  private final Blocks blocks;
+
+  /** {@code rails} is read only once a message arrives, so it may be filled in later. */
+  public Matcher(
+      Settings settings,
+      Topology topology,
+      List<Consumer<RailActor.Command>> rails,
+      BiConsumer<Integer, Handshake> control) {
+    Refusals refusals = new Refusals();
+    Striper striper = new Striper(topology.rules(), settings.pipeline().window());
+    peers = new Peers(topology, rails, settings.messages(), striper);
+    puller = new Puller(settings.pipeline(), striper, refusals);
+    receiver = new Receiver(peers, refusals, puller, new Advertiser(settings, striper));
+    sender = new Sender(peers, refusals, receiver, settings.messages().eagerLimit());
+    revocations = new Revocations(peers, refusals, sender, receiver, puller);
+    mismatches = new Mismatches(peers, receiver, revocations);
+    departures = new Departures(topology.rank(), peers, refusals, sender, receiver, puller);
+    failover = new Failover(topology.rank(), puller, departures, control);
+    health = new Health(topology.rank(), peers, departures, settings);
+    blocks = new Blocks(peers, sender, receiver, mismatches);
+  }
+
+  public Blocks blocks() {
+    return blocks;
+  }
+}

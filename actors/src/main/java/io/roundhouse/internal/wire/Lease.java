@@ -1,0 +1,64 @@
+package io.roundhouse.internal.wire;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Where a zero-copy message lies in its sender's registered memory, for each rail that leads there.
+ * It stays there until the receiver has declined or rejected the message.
+ *
+ * <pre>for each rail: 0 address | 8 key | 12 rail</pre>
+ */
+public record Lease(List<Place> places) {
+  private static final int KEY = 8;
+  private static final int RAIL = 12;
+  private static final int PLACE_BYTES = 16;
+
+  /** The message's first byte, as seen through one of the sender's rails. */
+  public record Place(int rail, long address, int key) {}
+
+  static Lease read(MemorySegment ring, long start, int count) {
+    List<Place> places = new ArrayList<>(count);
+    for (long at = start; places.size() < count; at += PLACE_BYTES) {
+      places.add(
+          new Place(
+              ring.get(JAVA_INT_UNALIGNED, at + RAIL),
+              ring.get(JAVA_LONG_UNALIGNED, at),
+              ring.get(JAVA_INT_UNALIGNED, at + KEY)));
+    }
+    return new Lease(places);
+  }
+
+  /** Whether an envelope can list so many places. */
+  public static boolean fits(int places, int maxFrameBytes) {
+    return places <= Byte.MAX_VALUE
+        && Envelope.LONGEST_HEADER_BYTES + places * PLACE_BYTES <= maxFrameBytes;
+  }
+
+  public Place on(int sendersRail) {
+    for (Place place : places) {
+      if (place.rail() == sendersRail) {
+        return place;
+      }
+    }
+    throw new IllegalStateException(this + " has no place on rail " + sendersRail);
+  }
+
+  int bytes() {
+    return places.size() * PLACE_BYTES;
+  }
+
+  void writeTo(MemorySegment ring, long start) {
+    long at = start;
+    for (Place place : places) {
+      ring.set(JAVA_LONG_UNALIGNED, at, place.address());
+      ring.set(JAVA_INT_UNALIGNED, at + KEY, place.key());
+      ring.set(JAVA_INT_UNALIGNED, at + RAIL, place.rail());
+      at += PLACE_BYTES;
+    }
+  }
+}
