@@ -7,9 +7,10 @@ import io.roundhouse.internal.transport.Registration;
 import io.roundhouse.internal.transport.TransportException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -22,22 +23,24 @@ public final class Allocator implements RegisteredMemory.Registrar {
   private static final Logger LOG = LoggerFactory.getLogger(Allocator.class);
   private static final long PAGE_BYTES = 4096;
 
-  private final List<Device> devices;
-  private final List<Device> used = new ArrayList<>();
+  /** The devices in use, with their first rails. */
+  private final Map<Device, Integer> used = new LinkedHashMap<>();
+
   private final boolean forEachUse;
   private final Set<RegisteredMemory> live = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean warned = new AtomicBoolean();
   private boolean closed;
 
   Allocator(List<Device> devices, List<Integer> usedRails, boolean forEachUse) {
-    this.devices = devices;
+
     this.forEachUse = forEachUse;
     int rail = 0;
     for (Device device : devices) {
       int first = rail;
-      int end = rail += device.ports().size();
+      int end = first + device.ports().size();
+      rail = end;
       if (usedRails.stream().anyMatch(index -> first <= index && index < end)) {
-        used.add(device);
+        used.put(device, first);
       }
     }
   }
@@ -53,13 +56,15 @@ public final class Allocator implements RegisteredMemory.Registrar {
   }
 
   @Override
-  public List<@Nullable Registration> register(MemorySegment memory) {
-    List<@Nullable Registration> byRail = new ArrayList<>();
-    for (Device device : devices) {
-      Registration registration = used.contains(device) ? tryRegister(device, memory) : null;
-      byRail.addAll(
-          Collections.<@Nullable Registration>nCopies(device.ports().size(), registration));
-    }
+  public Map<Integer, Registration> register(MemorySegment memory) {
+    Map<Integer, Registration> byRail = new HashMap<>();
+    used.forEach(
+        (device, firstRail) -> {
+          Registration registration = tryRegister(device, memory);
+          for (int port = 0; registration != null && port < device.ports().size(); port++) {
+            byRail.put(firstRail + port, registration);
+          }
+        });
     return byRail;
   }
 
@@ -75,7 +80,7 @@ public final class Allocator implements RegisteredMemory.Registrar {
   }
 
   private Allocation obtain(long bytes) {
-    for (Device device : used) {
+    for (Device device : used.keySet()) {
       Allocation allocation = device.allocate(bytes);
       if (allocation != null) {
         return allocation;

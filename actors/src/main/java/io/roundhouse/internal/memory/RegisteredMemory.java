@@ -3,7 +3,7 @@ package io.roundhouse.internal.memory;
 import io.roundhouse.internal.transport.Allocation;
 import io.roundhouse.internal.transport.Registration;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class RegisteredMemory {
   /** Registers memory with a rank's devices. */
   public interface Registrar {
-    /** By rail, with null where a rail cannot use it. A device's rails share one. */
-    List<@Nullable Registration> register(MemorySegment memory);
+    /** By rail, for those that can use it. A device's rails share one. */
+    Map<Integer, Registration> register(MemorySegment memory);
 
     void onFreed(RegisteredMemory memory);
   }
@@ -22,7 +22,7 @@ public final class RegisteredMemory {
   private final Allocation allocation;
   private final Registrar registrar;
   private final boolean forEachUse;
-  private List<@Nullable Registration> byRail;
+  private Map<Integer, Registration> byRail;
   private int transfers;
   private boolean closed;
   private boolean devicesClosed;
@@ -34,7 +34,7 @@ public final class RegisteredMemory {
     this.allocation = allocation;
     this.registrar = registrar;
     this.forEachUse = forEachUse;
-    byRail = forEachUse ? List.of() : registrar.register(allocation.memory());
+    byRail = forEachUse ? Map.of() : registrar.register(allocation.memory());
   }
 
   /** It has no liveness check. */
@@ -55,7 +55,7 @@ public final class RegisteredMemory {
 
   /** For a transfer that holds it. */
   public synchronized @Nullable Registration on(int rail) {
-    return rail < byRail.size() ? byRail.get(rail) : null;
+    return byRail.get(rail);
   }
 
   public synchronized void release() {
@@ -93,13 +93,7 @@ public final class RegisteredMemory {
   }
 
   private void deregister() {
-    Registration previous = null;
-    for (Registration registration : byRail) {
-      if (registration != null && !registration.equals(previous)) {
-        registration.close();
-      }
-      previous = registration;
-    }
-    byRail = List.of();
+    byRail.values().stream().distinct().forEach(Registration::close);
+    byRail = Map.of();
   }
 }

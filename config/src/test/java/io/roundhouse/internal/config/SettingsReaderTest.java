@@ -177,7 +177,10 @@ class SettingsReaderTest {
         .containsExactlyElementsOf(
             defaults.entrySet().stream()
                 .map(Map.Entry::getKey)
-                .filter(key -> key.matches("roundhouse.(messages.*|collectives.*|.*largest-chunk)"))
+                .filter(
+                    key ->
+                        key.matches(
+                            "roundhouse.(messages.(?!receiver).*|collectives.*|remote.*|.*largest-chunk)"))
                 .sorted()
                 .toList());
     assertThat(shared)

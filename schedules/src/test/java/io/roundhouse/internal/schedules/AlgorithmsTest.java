@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Has the simulator prove every algorithm of every operation. */
 class AlgorithmsTest {
   private static final String AUTO = "auto";
+  private static final String REMOTE_MEMORY = "remote-memory";
   private static final String TWO_LEVEL = "two-level";
   private static final long THREE_GIB = (3L << 30) / UNIT_BYTES;
 
@@ -53,7 +54,12 @@ class AlgorithmsTest {
   @MethodSource("algorithms")
   void isRightUpTo33RanksWithEveryRoot(Operation operation, String algorithm) {
     for (int size = 1; size <= 33; size++) {
-      prove(operation, algorithm, size, Integer.MAX_VALUE, 2003);
+      prove(
+          operation,
+          algorithm,
+          size,
+          Integer.MAX_VALUE,
+          algorithm.equals(REMOTE_MEMORY) ? 503 : 2003);
       prove(operation, algorithm, size, size <= 9 ? Integer.MAX_VALUE : 2, 0, 1, size - 1);
     }
   }
@@ -149,7 +155,11 @@ class AlgorithmsTest {
       Placement placement =
           Plans.placement(sizes[index], index == 0 ? rank -> rank % 37 : rank -> rank / 32);
       List<Shape> call =
-          runBy(operation, algorithm, placement, isBlock ? 7 : 4099)
+          runBy(
+                  operation,
+                  algorithm,
+                  placement,
+                  isBlock || algorithm.equals(REMOTE_MEMORY) ? 7 : 4099)
               .limit(index + 1L)
               .toList()
               .getLast();

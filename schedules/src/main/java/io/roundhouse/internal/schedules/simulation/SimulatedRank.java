@@ -27,6 +27,7 @@ final class SimulatedRank {
   private final BitSet heardOfBeforeRound = new BitSet();
 
   private double clock;
+  private double roundStart;
   private double linkOutFree;
   private double linkInFree;
 
@@ -67,6 +68,7 @@ final class SimulatedRank {
   /** Runs the next round's local steps, and lets its transfers wait for their peers. */
   void startRound() {
     Round round = rounds.get(roundsStarted++);
+    roundStart = clock;
     heardOfBeforeRound.or(heardOf);
     try {
       rules.check(round);
@@ -101,7 +103,9 @@ final class SimulatedRank {
       throw new InvalidScheduleException(place() + " to " + receiver.place(), e);
     }
     receiver.heardOf.or(heardOfBeforeRound);
-    double start = Math.max(now, Math.max(linkOutFree, receiver.linkInFree));
+    // A block is written whether or not its receiver has got there.
+    boolean isBlock = rounds.get(roundsStarted - 1).delivery() == Round.Delivery.REMOTE_MEMORY;
+    double start = Math.max(isBlock ? roundStart : now, Math.max(linkOutFree, receiver.linkInFree));
     double sent = start + model.linkSeconds(send.source().count() * unitBytes);
     linkOutFree = sent;
     receiver.linkInFree = sent;
