@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.roundhouse.Buffer;
 import io.roundhouse.Communicator;
 import io.roundhouse.RoundhouseException;
+import io.roundhouse.internal.transport.TransportException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,7 +31,7 @@ final class Agreement {
     T opened;
     try {
       opened = opener.get();
-    } catch (RoundhouseException e) {
+    } catch (RoundhouseException | TransportException e) {
       // This meets whichever exchange the others have reached.
       byte[] reason = String.valueOf(e.getMessage()).getBytes(UTF_8);
       throw failure(exchange(FAILED, reason)).orElseThrow();

@@ -6,11 +6,14 @@ import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.cli.DurationConverter;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.config.SettingsReader;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -21,31 +24,34 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 /** {@code roundhouse bench}, as each rank runs it. */
-@Command(name = "bench", description = "Measure latency, bandwidth, a collective, or overlap.")
+@Command(
+    name = "bench",
+    description = "Measure latency, bandwidth, a collective, overlap, or the protocols.")
 public final class BenchCommand implements Callable<Integer> {
   private static final String PREFIX = "roundhouse.";
 
   @Parameters(
       paramLabel = "TEST",
-      converter = Benchmark.ByName.class,
-      completionCandidates = Benchmark.Names.class,
+      converter = Measurement.ByName.class,
+      completionCandidates = Measurement.Names.class,
       description = "One of: ${COMPLETION-CANDIDATES}.")
-  Benchmark benchmark = Benchmark.Pairwise.LATENCY;
+  Measurement test = Benchmark.Pairwise.LATENCY;
 
   @Option(
       names = "--sizes",
       paramLabel = "BYTES",
       split = ",",
-      defaultValue = "8,1024,65536,4194304",
-      description = "Message sizes (default: ${DEFAULT-VALUE}).")
+      description =
+          "Message sizes (default: 8,1024,65536,4194304; for protocols, 64 KiB to 64 MiB).")
   long[] sizes = {};
 
   @Option(
       names = "--time",
       paramLabel = "TIME",
       converter = DurationConverter.class,
-      description = "About how long to measure each size, after its warm-up (default: 1s).")
-  Duration time = Duration.ofSeconds(1);
+      description =
+          "About how long to measure each size, after its warm-up (default: 1s; for protocols, 3s).")
+  Optional<Duration> time = Optional.empty();
 
   @Option(names = "--csv", description = "Print rows of test,bytes,value and nothing else.")
   boolean csv;
@@ -65,9 +71,44 @@ public final class BenchCommand implements Callable<Integer> {
       description = "Measure by turns with a second job in which these settings differ.")
   Map<String, String> against = new LinkedHashMap<>();
 
+  @Option(
+      names = "--plot",
+      paramLabel = "PNG",
+      description =
+          "Where protocols writes its chart (default: protocols.png, or none with --csv).")
+  Optional<Path> plot = Optional.empty();
+
   @Override
-  public Integer call() {
-    List<Integer> checkedSizes = benchmark.sizes(sizes, this::refusal);
+  public Integer call() throws IOException {
+    try {
+      switch (test) {
+        case Benchmark benchmark -> run(benchmark);
+        case Measurement.Protocols _ -> runProtocols();
+      }
+    } catch (WrongDataException | UnavailableException e) {
+      throw new ExecutionException(new CommandLine(this), test + ": " + e.getMessage(), e);
+    }
+    return 0;
+  }
+
+  private void runProtocols() throws IOException {
+    if (buffers != Subject.Buffers.HEAP || !against.isEmpty()) {
+      throw refusal(
+          "protocols chooses its own buffers and rivals: leave out --buffers and --against");
+    }
+    new ProtocolBench(csv, this::refusal)
+        .run(
+            sizes,
+            time.orElse(Duration.ofSeconds(3)),
+            csv ? plot : plot.or(() -> Optional.of(Path.of("protocols.png"))));
+  }
+
+  private void run(Benchmark benchmark) {
+    long[] asked = sizes.length > 0 ? sizes : new long[] {8, 1024, 65536, 4194304};
+    List<Integer> checkedSizes = benchmark.sizes(asked, this::refusal);
+    if (plot.isPresent()) {
+      throw refusal("--plot is for protocols, not " + benchmark);
+    }
     if (buffers != Subject.Buffers.HEAP && !benchmark.isPairwise()) {
       throw refusal("--buffers is for latency, bandwidth and bibandwidth, not " + benchmark);
     }
@@ -77,16 +118,13 @@ public final class BenchCommand implements Callable<Integer> {
         throw refusal(benchmark + " needs two ranks: use -n 2");
       }
       if (against.isEmpty()) {
-        measure(List.of(job), checkedSizes);
+        measure(benchmark, List.of(job), checkedSizes);
       } else {
         try (Roundhouse rival = NestedJob.start(job.world(), rivalSettings)) {
-          measure(List.of(job, rival), checkedSizes);
+          measure(benchmark, List.of(job, rival), checkedSizes);
         }
       }
-    } catch (WrongDataException | UnavailableException e) {
-      throw new ExecutionException(new CommandLine(this), benchmark + ": " + e.getMessage(), e);
     }
-    return 0;
   }
 
   private Config rivalSettings() {
@@ -102,7 +140,7 @@ public final class BenchCommand implements Callable<Integer> {
     }
   }
 
-  private void measure(List<Roundhouse> jobs, List<Integer> checkedSizes) {
+  private void measure(Benchmark benchmark, List<Roundhouse> jobs, List<Integer> checkedSizes) {
     Roundhouse job = jobs.getFirst();
     boolean speaks = job.world().rank() == 0;
     if (speaks && !csv) {
@@ -110,7 +148,7 @@ public final class BenchCommand implements Callable<Integer> {
       System.out.printf("%12s %14s", "bytes", benchmark.unit());
       System.out.println(against.isEmpty() ? "" : " %14s %8s".formatted("against", "ratio"));
     }
-    Stopwatch stopwatch = new Stopwatch(time);
+    Stopwatch stopwatch = new Stopwatch(time.orElse(Duration.ofSeconds(1)));
     for (int bytes : checkedSizes) {
       List<Subject> subjects = jobs.stream().map(each -> new Subject(each, buffers)).toList();
       double[] values = benchmark.measure(subjects, stopwatch, bytes);
@@ -123,9 +161,9 @@ public final class BenchCommand implements Callable<Integer> {
 
   private void print(int bytes, double[] values) {
     if (csv) {
-      System.out.printf(Locale.ROOT, "%s,%d,%.3f%n", benchmark, bytes, values[0]);
+      System.out.printf(Locale.ROOT, "%s,%d,%.3f%n", test, bytes, values[0]);
       if (values.length > 1) {
-        System.out.printf(Locale.ROOT, "%s-against,%d,%.3f%n", benchmark, bytes, values[1]);
+        System.out.printf(Locale.ROOT, "%s-against,%d,%.3f%n", test, bytes, values[1]);
       }
     } else if (values.length > 1) {
       System.out.printf(

@@ -2,16 +2,13 @@ package io.roundhouse.internal.cli.bench;
 
 import io.roundhouse.internal.schedules.Operation;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.TypeConversionException;
 
-/** A test of {@code roundhouse bench}. Its {@code toString} is its name. */
-sealed interface Benchmark {
+/** A test that gives one value for each size. */
+sealed interface Benchmark extends Measurement {
   long LARGEST_SIZE = 1 << 30;
 
   /** Collective: every rank calls it, and gets the same value for each subject. */
@@ -131,23 +128,6 @@ sealed interface Benchmark {
     @Override
     public String toString() {
       return "overlap";
-    }
-  }
-
-  final class Names implements Iterable<String> {
-    @Override
-    public Iterator<String> iterator() {
-      return all().stream().map(Benchmark::toString).iterator();
-    }
-  }
-
-  final class ByName implements ITypeConverter<Benchmark> {
-    @Override
-    public Benchmark convert(String name) {
-      return all().stream()
-          .filter(benchmark -> benchmark.toString().equals(name))
-          .findFirst()
-          .orElseThrow(() -> new TypeConversionException("'" + name + "' is not one of " + all()));
     }
   }
 }

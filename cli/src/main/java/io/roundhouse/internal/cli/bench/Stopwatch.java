@@ -48,7 +48,7 @@ final class Stopwatch {
   }
 
   /** Runs until every rank's JIT has been quiet for a period. Returns an iteration's seconds. */
-  private double warmUp(Trial trial) {
+  double warmUp(Trial trial) {
     long iterations = 1;
     double total = 0;
     double quiet = 0;

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jfree.chart.JFreeChart;
 import org.slf4j.simple.SimpleLogger;
 import picocli.CommandLine;
 
@@ -23,7 +24,12 @@ public record ClassPath(List<Path> entries) {
 
   /** The library, what it depends on, and a logger. */
   public static ClassPath ofLibrary() {
-    return ofLauncher().without(Heat.class).without(CommandLine.class).without(ClassPath.class);
+    return ofRank().without(ClassPath.class);
+  }
+
+  /** Without what only the bundled programs use. */
+  private static ClassPath ofRank() {
+    return ofLauncher().without(Heat.class).without(CommandLine.class).without(JFreeChart.class);
   }
 
   static ClassPath ofLauncher() {
@@ -43,7 +49,7 @@ public record ClassPath(List<Path> entries) {
 
   /** This path, then what a rank needs besides. A logger on this path replaces the default one. */
   ClassPath withRankRuntime() {
-    ClassPath runtime = ofLauncher().without(Heat.class).without(CommandLine.class);
+    ClassPath runtime = ofRank();
     ClassPath all = then(contains(LOG_PROVIDER) ? runtime.without(SimpleLogger.class) : runtime);
     return new ClassPath(all.entries.stream().distinct().toList());
   }

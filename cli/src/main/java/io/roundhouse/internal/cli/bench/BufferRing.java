@@ -1,0 +1,72 @@
+package io.roundhouse.internal.cli.bench;
+
+import io.roundhouse.Buffer;
+import io.roundhouse.Communicator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Buffers for ping-pongs between two ranks: the same pair each time, or the next of many. */
+final class BufferRing {
+  enum Reuse {
+    REUSED,
+    FRESH;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private final List<Buffer> sources = new ArrayList<>();
+  private final List<Buffer> destinations = new ArrayList<>();
+  private final int rank;
+  private int next;
+
+  BufferRing(Subject subject, int bytes, int pairs) {
+    rank = subject.world().rank();
+    for (int pair = 0; pair < pairs; pair++) {
+      sources.add(subject.buffer(bytes));
+      Pattern.fill(sources.getLast(), 2L * pair + rank);
+      destinations.add(subject.buffer(bytes));
+      Pattern.wipe(destinations.getLast());
+    }
+  }
+
+  /** Its wipe and check concern the one iteration between them. */
+  Exchange pingPong(Communicator world, Reuse reuse) {
+    int peer = 1 - rank;
+    return new Exchange() {
+      private int last;
+
+      @Override
+      public void run() {
+        last = upcoming();
+        if (reuse == Reuse.FRESH) {
+          next = (next + 1) % sources.size();
+        }
+        if (rank == 0) {
+          world.send(sources.get(last), peer, 0).join();
+          world.receive(destinations.get(last), peer, 0).join();
+        } else {
+          world.receive(destinations.get(last), peer, 0).join();
+          world.send(sources.get(last), peer, 0).join();
+        }
+      }
+
+      @Override
+      public void wipe() {
+        Pattern.wipe(destinations.get(upcoming()));
+      }
+
+      @Override
+      public void check() {
+        Pattern.check(destinations.get(last), 2L * last + peer);
+      }
+
+      private int upcoming() {
+        return reuse == Reuse.FRESH ? next : 0;
+      }
+    };
+  }
+}

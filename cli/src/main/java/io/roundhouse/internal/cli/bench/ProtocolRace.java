@@ -1,0 +1,203 @@
+package io.roundhouse.internal.cli.bench;
+
+import com.typesafe.config.Config;
+import io.roundhouse.Roundhouse;
+import io.roundhouse.internal.cli.bench.BufferRing.Reuse;
+import io.roundhouse.internal.cli.bench.ProtocolResults.Point;
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.config.SettingsReader;
+import io.roundhouse.internal.job.Startup;
+import io.roundhouse.internal.schedules.model.PipelineModel;
+import io.roundhouse.internal.schedules.model.PipelineModel.Chunking;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Consumer;
+
+/**
+ * Times every protocol between two ranks, each in a job of its own. A machine's speed drifts, so
+ * the protocols take short turns, and the run sweeps over the sizes several times.
+ */
+final class ProtocolRace implements AutoCloseable {
+  private static final Duration VISIT = Duration.ofMillis(1500);
+  private static final int LEAST_ROUNDS = 3;
+
+  /** Bounds the buffers of tiny messages, which then stay cached. */
+  private static final int MOST_PAIRS = 1024;
+
+  private record Cell(Protocol protocol, Reuse reuse, int bytes) {}
+
+  private record Turn(Trial trial, Series series) {}
+
+  private final Roundhouse job;
+  private final Config config;
+  private final Settings settings;
+  private final int coldBytes;
+  private final Map<Protocol, Roundhouse> jobs = new LinkedHashMap<>();
+  private final Map<Cell, Series> cells = new LinkedHashMap<>();
+
+  /** Seeded, so that both ranks take the turns in the same order. */
+  private final Random order = new Random(0);
+
+  /** Fresh buffers come round again after {@code coldBytes}, a power of two. */
+  ProtocolRace(Roundhouse job, Config config, int coldBytes) {
+    this.job = job;
+    this.config = config;
+    this.coldBytes = coldBytes;
+    settings = SettingsReader.read(config);
+  }
+
+  /** Collective. {@code omissions} hears why a protocol cannot take part. */
+  ProtocolResults run(List<Integer> sizes, Duration time, Consumer<String> omissions)
+      throws IOException {
+    try (ModelProbe probe = new ModelProbe(job, config, coldBytes)) {
+      for (Protocol protocol : Protocol.all(ownChunking(), Collections.max(sizes))) {
+        try {
+          jobs.put(protocol, open(protocol));
+        } catch (UnavailableException e) {
+          omissions.accept(protocol.name() + " is left out: " + e.getMessage());
+        }
+      }
+      visit(Collections.min(sizes), turns -> warmUp(turns, probe, time.dividedBy(4)));
+      cells.clear();
+      long sweeps = Math.max(1, time.dividedBy(VISIT));
+      for (long sweep = 0; sweep < sweeps; sweep++) {
+        for (int bytes : sizes) {
+          Duration each = time.dividedBy(2 * sweeps);
+          visit(
+              bytes,
+              turns -> {
+                takeTurns(turns, each, Math.ceilDiv(LEAST_ROUNDS, sweeps));
+                probe.sample();
+              });
+        }
+      }
+      return results(sizes, probe.model());
+    }
+  }
+
+  private Chunking ownChunking() {
+    return Protocol.chunkingOf(settings.pipeline(), ModelProbe.isOnSharedMemory(job));
+  }
+
+  private Roundhouse open(Protocol protocol) {
+    return switch (protocol.kind()) {
+      case SUPERPIPELINE, ZERO_COPY -> job;
+      case COPY_THEN_SEND, FIXED ->
+          NestedJob.start(
+              job.world(), Protocol.settingsFor(protocol.chunking()).withFallback(config));
+      case REGISTERING ->
+          ScopedValue.where(Startup.REGISTER_EACH_MESSAGE, true)
+              .call(() -> NestedJob.start(job.world(), config));
+    };
+  }
+
+  private void visit(int bytes, Consumer<List<Turn>> action) {
+    List<Subject> allocators = new ArrayList<>();
+    try {
+      BufferRing arrays =
+          new BufferRing(new Subject(job, Subject.Buffers.HEAP), bytes, pairs(bytes));
+      Map<Protocol, BufferRing> rings = new LinkedHashMap<>();
+      jobs.forEach(
+          (protocol, own) -> {
+            if (protocol.allocates()) {
+              allocators.add(new Subject(own, Subject.Buffers.ALLOCATED));
+              rings.put(protocol, touchedRing(allocators.getLast(), bytes));
+            } else {
+              rings.put(protocol, arrays);
+            }
+          });
+      for (Reuse reuse : Reuse.values()) {
+        List<Turn> turns = new ArrayList<>();
+        jobs.forEach(
+            (protocol, own) ->
+                turns.add(
+                    new Turn(
+                        new Trial(
+                            own.world(),
+                            rings.getOrDefault(protocol, arrays).pingPong(own.world(), reuse)),
+                        cells.computeIfAbsent(
+                            new Cell(protocol, reuse, bytes), _ -> new Series()))));
+        action.accept(turns);
+      }
+    } finally {
+      allocators.forEach(Subject::close);
+    }
+  }
+
+  /** A peer's first read of a shared page is a fault, which is no part of the protocol. */
+  private BufferRing touchedRing(Subject subject, int bytes) {
+    BufferRing ring = new BufferRing(subject, bytes, pairs(bytes));
+    Exchange lap = ring.pingPong(subject.world(), Reuse.FRESH);
+    for (int pair = 0; pair < pairs(bytes); pair++) {
+      lap.run();
+    }
+    return ring;
+  }
+
+  private void warmUp(List<Turn> turns, ModelProbe probe, Duration period) {
+    Exchange round =
+        () -> {
+          turns.forEach(turn -> turn.series.sample(turn.trial));
+          probe.rehearse();
+        };
+    var _ = new Stopwatch(period).warmUp(new Trial(job.world(), round));
+  }
+
+  private void takeTurns(List<Turn> turns, Duration time, long leastRounds) {
+    for (Turn turn : turns) {
+      if (turn.series.isEmpty()) {
+        Exchange exchange = turn.trial.exchange();
+        exchange.wipe();
+        exchange.run();
+        exchange.check();
+      }
+    }
+    long start = System.nanoTime();
+    Trial clock = turns.getFirst().trial;
+    for (long round = 0;
+        round < leastRounds || clock.slowest((double) (System.nanoTime() - start)) < time.toNanos();
+        round++) {
+      Collections.shuffle(turns, order);
+      turns.forEach(turn -> turn.series.sample(turn.trial));
+    }
+  }
+
+  private int pairs(int bytes) {
+    return Math.clamp(Math.ceilDiv(coldBytes, bytes), 2, MOST_PAIRS);
+  }
+
+  private ProtocolResults results(List<Integer> sizes, PipelineModel model) {
+    List<Point> points = new ArrayList<>();
+    for (Reuse reuse : Reuse.values()) {
+      for (int bytes : sizes) {
+        List<Cell> rivals = jobs.keySet().stream().map(it -> new Cell(it, reuse, bytes)).toList();
+        double[] roundTrips = Series.medianSeconds(rivals.stream().map(cells::get).toList());
+        for (int i = 0; i < roundTrips.length; i++) {
+          Cell cell = rivals.get(i);
+          double measured = 2.0 * bytes / roundTrips[i] / 1e6;
+          points.add(
+              new Point(cell.protocol, reuse, bytes, measured, bytes / predict(model, cell) / 1e6));
+        }
+      }
+    }
+    return new ProtocolResults(points, model, ownChunking());
+  }
+
+  private double predict(PipelineModel model, Cell cell) {
+    long footprint = 2L * cell.bytes * (cell.reuse == Reuse.FRESH ? pairs(cell.bytes) : 1);
+    return cell.bytes <= settings.messages().eagerLimit()
+        ? model.eagerSeconds(cell.bytes, footprint)
+        : cell.protocol.predictedSeconds(model, cell.bytes, footprint);
+  }
+
+  @Override
+  public void close() {
+    jobs.values().stream().filter(each -> !each.equals(job)).forEach(Roundhouse::close);
+  }
+}
