@@ -3,12 +3,15 @@ package io.roundhouse;
 import io.roundhouse.Case.Spec;
 import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Planner;
+import io.roundhouse.testkit.LocalCluster;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -21,9 +24,15 @@ class AlgorithmsTest {
           .orElseThrow();
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 5, 8})
+  @ValueSource(ints = {1, 2, 3, 5})
   void atSmallCountsAndAroundTheEagerLimit(int ranks) {
     forceEach(ranks, everyWay(0, 1, Math.max(2, ranks - 1), 1024, 1025, 5003));
+  }
+
+  @Tag("large")
+  @Test
+  void atThoseCountsOnEightRanks() {
+    atSmallCountsAndAroundTheEagerLimit(8);
   }
 
   @Tag("large")
@@ -31,11 +40,26 @@ class AlgorithmsTest {
   @ValueSource(ints = {1, 2, 3, 5, 8})
   void onBothSidesOfEveryThreshold(int ranks) {
     forceEach(ranks, AlgorithmsTest::aroundThresholds);
-    run(ranks, "", List.of(Operation.values()), AlgorithmsTest::aroundThresholds);
+    run(ranks, new Choice("", List.of(Operation.values())), AlgorithmsTest::aroundThresholds);
   }
 
-  /** One cluster forces the nth algorithm of every operation that has so many. */
+  /** The settings that choose an algorithm for each of these operations. */
+  record Choice(String settings, List<Operation> operations) {
+    LocalCluster.Program program(BiConsumer<Communicator, Operation> calls) {
+      return world -> {
+        Communicator graph = Case.withGraph(world);
+        operations.forEach(operation -> calls.accept(graph, operation));
+      };
+    }
+  }
+
   static void forceEach(int ranks, BiConsumer<Communicator, Operation> calls) {
+    choices().forEach(choice -> run(ranks, choice, calls));
+  }
+
+  /** The nth choice forces the nth algorithm of every operation that has so many. */
+  static List<Choice> choices() {
+    List<Choice> choices = new ArrayList<>();
     for (int index = 0; index < MOST_ALGORITHMS; index++) {
       int nth = index;
       List<Operation> operations =
@@ -49,8 +73,9 @@ class AlgorithmsTest {
                       "collectives.%s.algorithm = %s"
                           .formatted(operation.key(), Planner.algorithms(operation).get(nth)))
               .collect(Collectors.joining("\n"));
-      run(ranks, forced, operations, calls);
+      choices.add(new Choice(forced, operations));
     }
+    return choices;
   }
 
   static BiConsumer<Communicator, Operation> everyWay(int... counts) {
@@ -65,17 +90,8 @@ class AlgorithmsTest {
     };
   }
 
-  private static void run(
-      int ranks,
-      String settings,
-      List<Operation> operations,
-      BiConsumer<Communicator, Operation> calls) {
-    Clusters.of(ranks, settings)
-        .run(
-            world -> {
-              Communicator graph = Case.withGraph(world);
-              operations.forEach(operation -> calls.accept(graph, operation));
-            });
+  private static void run(int ranks, Choice choice, BiConsumer<Communicator, Operation> calls) {
+    Clusters.of(ranks, choice.settings()).run(choice.program(calls));
   }
 
   /** The sizes at which the choice of algorithm, a radix or the number of segments changes. */

@@ -3,6 +3,7 @@ package io.roundhouse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.internal.schedules.Operation;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -25,6 +26,8 @@ final class Case<R> {
   /** What is called. In the v-forms, counts vary around {@code count} and include 0. */
   record Spec(Operation operation, int count, int root, boolean inPlace, boolean commutative) {}
 
+  private final Communicator world;
+  private final List<Mirror> mirrors = new ArrayList<>();
   private final Spec spec;
   private final int rank;
   private final int size;
@@ -38,6 +41,7 @@ final class Case<R> {
   final R handle;
 
   Case(Communicator world, CollectiveOperations<R> calls, Spec spec) {
+    this.world = world;
     this.spec = spec;
     rank = world.rank();
     size = world.size();
@@ -64,6 +68,7 @@ final class Case<R> {
   }
 
   void check() {
+    mirrors.forEach(Mirror::finish);
     long[] got = Arrays.copyOfRange(receiveMemory, GUARDS, GUARDS + expected.length);
     assertThat(Arrays.mismatch(got, expected)).as("first wrong element of %s", spec).isEqualTo(-1);
     for (long[] memory : List.of(sendMemory, receiveMemory)) {
@@ -237,9 +242,14 @@ final class Case<R> {
     sendMemory = guards(input.length + 2 * GUARDS);
     System.arraycopy(input, 0, sendMemory, GUARDS, input.length);
     original = sendMemory.clone();
-    send = Buffer.of(sendMemory).slice(GUARDS, input.length);
+    send = mirrored(sendMemory).slice(GUARDS, input.length);
     receiveMemory = inPlace ? sendMemory : guards(result.length + 2 * GUARDS);
-    receive = inPlace ? send : Buffer.of(receiveMemory).slice(GUARDS, result.length);
+    receive = inPlace ? send : mirrored(receiveMemory).slice(GUARDS, result.length);
+  }
+
+  private Buffer mirrored(long[] memory) {
+    mirrors.add(Mirror.of(world, Buffer.of(memory)));
+    return mirrors.getLast().buffer();
   }
 
   private long[] onlyOwnBlock(IntUnaryOperator counts, long[] own) {

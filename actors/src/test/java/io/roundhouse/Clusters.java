@@ -8,10 +8,12 @@ import io.roundhouse.internal.transport.bootstrap.Bootstraps;
 import io.roundhouse.testkit.LocalCluster;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
@@ -42,6 +44,8 @@ final class Clusters {
     Config config = parse(settings).withFallback(ConfigFactory.load());
     ExecutorService threads = Executors.newCachedThreadPool();
     CompletionService<Object> finished = new ExecutorCompletionService<>(threads);
+    // Noted before the close, which would fail other ranks and hide the cause.
+    CompletableFuture<Object> firstFailure = new CompletableFuture<>();
     try {
       for (Bootstrap bootstrap : Bootstraps.inProcess(ranks)) {
         var unused =
@@ -51,13 +55,19 @@ final class Clusters {
                       hooks
                           .where(Startup.BOOTSTRAP, bootstrap)
                           .call(() -> Roundhouse.start(config))) {
-                    program.run(job.world());
+                    try {
+                      program.run(job.world());
+                    } catch (Exception | Error e) {
+                      firstFailure.completeExceptionally(e);
+                    }
                   }
                   return null;
                 });
       }
       for (int rank = 0; rank < ranks; rank++) {
-        Objects.requireNonNull(finished.poll(1, TimeUnit.MINUTES), "a rank hangs").get();
+        Future<Object> ended = finished.poll(3, TimeUnit.MINUTES);
+        firstFailure.getNow(null);
+        Objects.requireNonNull(ended, "a rank hangs").get();
       }
     } finally {
       threads.shutdownNow();

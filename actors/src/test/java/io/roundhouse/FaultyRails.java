@@ -11,6 +11,7 @@ import io.roundhouse.internal.transport.SlotPool;
 import io.roundhouse.internal.transport.Survey;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.tcp.TcpTransport;
+import io.roundhouse.internal.wire.Frames;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
@@ -35,6 +37,7 @@ final class FaultyRails implements Transport {
       tcp.survey().ports().stream().filter(PortReport::loopback).findFirst().orElseThrow();
   private final AtomicIntegerArray conditions;
   private final AtomicLongArray chunks;
+  private final AtomicInteger breakAtAdvertisement = new AtomicInteger();
   private final Map<List<Integer>, Boolean> live = new ConcurrentHashMap<>();
 
   FaultyRails(int rails) {
@@ -44,6 +47,15 @@ final class FaultyRails implements Transport {
 
   void set(int rail, Condition condition) {
     conditions.set(rail, condition.ordinal());
+  }
+
+  /** Breaks the link on which the nth advertisement from now arrives, and loses that frame. */
+  void breakAtAdvertisement(int nth) {
+    breakAtAdvertisement.set(nth);
+  }
+
+  boolean hasBrokenAtAdvertisement() {
+    return breakAtAdvertisement.get() <= 0;
   }
 
   /** How many ends of the rail's links have heard their peer since they were last made or cut. */
@@ -110,6 +122,11 @@ final class FaultyRails implements Transport {
 
     @Override
     public void onFrame(Link link, long offset, int length, long position) {
+      if (Frames.kind(link.inbox(), offset) == Frames.ADVERTISEMENT
+          && breakAtAdvertisement.decrementAndGet() == 0
+          && dead.add(link)) {
+        listener.onFailure(link, "the test broke it");
+      }
       if (delivers(link)) {
         listener.onFrame(link, offset, length, position);
       }

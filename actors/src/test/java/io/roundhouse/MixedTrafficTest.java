@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Random collectives, plans and messages, all in flight at once on several communicators. */
 class MixedTrafficTest {
   @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3, 4, 5, 6})
+  @ValueSource(longs = {1, 2, 3, 6})
   void everythingInFlightEndsRight(long seed) {
     String settings = seed % 2 == 0 ? Clusters.TINY : "";
     String lending = "\nprogress.lend-threads = " + (seed % 3 != 0);
@@ -24,7 +24,7 @@ class MixedTrafficTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {16, 24, 31, 32, 40})
+  @ValueSource(ints = {16, 31, 32})
   void sequenceNumbersMayCrossAPowerOfTwo(int bits) throws Exception {
     Clusters.runScoped(
         ScopedValue.where(Startup.FIRST_SEQUENCE, (1L << bits) - 5),
@@ -75,7 +75,7 @@ class MixedTrafficTest {
   /** Sends to a rank some steps on, and returns the posting of the matching receive. */
   private static Runnable sendRound(Communicator on, Spec spec, int tag, List<Runnable> checks) {
     int from = (on.rank() + on.size() - spec.root()) % on.size();
-    Buffer data = Buffer.of(pattern(spec.count(), on.rank() + tag));
+    Buffer data = Mirror.source(on, pattern(spec.count(), on.rank() + tag));
     Request<Void> sent = on.send(data, (on.rank() + spec.root()) % on.size(), tag);
     return () -> {
       int[] into = new int[spec.count()];

@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,8 +48,16 @@ class MultirailTest {
     assertThat(List.of(rails.chunks(0), rails.chunks(1), rails.chunks(2))).doesNotContain(0L);
   }
 
+  @Tag("large")
   @ParameterizedTest
-  @CsvSource({"SILENT, single", "SILENT, per-rail", "BROKEN, single", "BROKEN, per-rail"})
+  @CsvSource({"SILENT, per-rail", "BROKEN, single"})
+  void eitherRailMayFailUnderTheOtherThreading(FaultyRails.Condition fault, String threading)
+      throws Exception {
+    eitherRailMayFailAndComeBackUnderAStream(fault, threading);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SILENT, single", "BROKEN, per-rail"})
   void eitherRailMayFailAndComeBackUnderAStream(FaultyRails.Condition fault, String threading)
       throws Exception {
     FaultyRails rails = new FaultyRails(2);
@@ -83,6 +92,27 @@ class MultirailTest {
           stream(world, () -> {});
           stream(world, world.rank() == 0 ? () -> breakBriefly(rails) : () -> {});
           stream(world, () -> {});
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aLinkMayBreakWithAdvertisementsInFlight(int railCount) throws Exception {
+    FaultyRails rails = new FaultyRails(railCount);
+    run(
+        rails,
+        2,
+        Clusters.TINY,
+        world -> {
+          for (int nth : new int[] {1, 2, 5}) {
+            if (world.rank() == 0) {
+              rails.breakAtAdvertisement(nth);
+            }
+            do {
+              ReceiverFirstTest.storm(world, nth, 30);
+            } while (world.allreduce(rails.hasBrokenAtAdvertisement() ? 1 : 0, Reduction.MIN).join()
+                == 0);
+          }
         });
   }
 

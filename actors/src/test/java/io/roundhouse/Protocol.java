@@ -1,0 +1,65 @@
+package io.roundhouse;
+
+import io.roundhouse.Wiretap.Sign;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A protocol that users can get, with the settings that force it and turn the others off. */
+enum Protocol {
+  /** Nothing is forced or turned off. */
+  DEFAULT(Sign.CHUNK),
+  STAGED(Sign.CHUNK),
+  RECEIVER_FIRST(Sign.STARTED_MESSAGE),
+  BLOCK_FLAGS(Sign.FLAGGED_GRANT),
+  ZERO_COPY(Sign.LEASE),
+  REMOTE_MEMORY(Sign.BLOCK);
+
+  /** What shows on the wire that it ran. */
+  final Sign sign;
+
+  Protocol(Sign sign) {
+    this.sign = sign;
+  }
+
+  /** Those of the transport under test. Only shared memory is certain to place data in order. */
+  static List<Protocol> available() {
+    return switch (System.getProperty("roundhouse.transports", "shm")) {
+      case "tcp" -> List.of(DEFAULT, STAGED, RECEIVER_FIRST);
+      case "verbs" -> List.of(DEFAULT, STAGED, RECEIVER_FIRST, ZERO_COPY, REMOTE_MEMORY);
+      default -> List.of(values());
+    };
+  }
+
+  static Stream<Protocol> forMessages() {
+    return available().stream().filter(protocol -> protocol != REMOTE_MEMORY);
+  }
+
+  static Stream<Protocol> forced() {
+    return available().stream().filter(protocol -> protocol != DEFAULT);
+  }
+
+  String settings() {
+    if (this == DEFAULT) {
+      return "";
+    }
+    return """
+        messages.receiver-first = %s
+        pipeline.block-flags = %s
+        collectives.barrier.algorithm = %s
+        collectives.broadcast.algorithm = %s
+        collectives.reduce.algorithm = %s
+        collectives.allreduce.algorithm = %s
+        """
+        .formatted(
+            this == RECEIVER_FIRST ? "on" : "off",
+            this == BLOCK_FLAGS ? "on" : "off",
+            remoteMemoryOr("dissemination"),
+            remoteMemoryOr("tree"),
+            remoteMemoryOr("tree"),
+            remoteMemoryOr("recursive-doubling"));
+  }
+
+  private String remoteMemoryOr(String algorithm) {
+    return this == REMOTE_MEMORY ? "remote-memory" : algorithm;
+  }
+}

@@ -1,0 +1,201 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.transport.Allocation;
+import io.roundhouse.internal.transport.Device;
+import io.roundhouse.internal.transport.DeviceEvent;
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.Port;
+import io.roundhouse.internal.transport.PortAddress;
+import io.roundhouse.internal.transport.PortListener;
+import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.PortReport;
+import io.roundhouse.internal.transport.Registration;
+import io.roundhouse.internal.transport.SlotPool;
+import io.roundhouse.internal.transport.Survey;
+import io.roundhouse.internal.transport.Transport;
+import io.roundhouse.internal.wire.Envelope;
+import io.roundhouse.internal.wire.Frames;
+import io.roundhouse.internal.wire.Grant;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Consumer;
+
+/** Counts the signs of each protocol among what arrives on real transports, at all ranks. */
+final class Wiretap {
+  enum Sign {
+    CHUNK,
+    ADVERTISEMENT,
+    STARTED_MESSAGE,
+    FLAGGED_GRANT,
+    LEASE,
+    BLOCK
+  }
+
+  private record Reader(int rank, String device) {}
+
+  private final Map<Reader, Long> reads = new ConcurrentHashMap<>();
+  private final AtomicLongArray counts = new AtomicLongArray(Sign.values().length);
+
+  long count(Sign sign) {
+    return counts.get(sign.ordinal());
+  }
+
+  /** The RDMA reads that a rank has finished on a device. */
+  long reads(int rank, String device) {
+    return reads.getOrDefault(new Reader(rank, device), 0L);
+  }
+
+  Transport on(Transport real) {
+    return new Transport() {
+      @Override
+      public String name() {
+        return real.name();
+      }
+
+      @Override
+      public Survey survey() {
+        return real.survey();
+      }
+
+      @Override
+      public Device open(List<PortReport> ports, PortOptions options) {
+        Device device = real.open(ports, options);
+        Reader reader = new Reader(options.rank(), ports.getFirst().device());
+        return new TappedDevice(
+            device,
+            device.ports().stream().<Port>map(port -> new TappedPort(port, reader)).toList());
+      }
+    };
+  }
+
+  private void note(Sign sign, boolean seen) {
+    if (seen) {
+      counts.incrementAndGet(sign.ordinal());
+    }
+  }
+
+  private record TappedDevice(Device real, List<Port> ports) implements Device {
+    @Override
+    public String name() {
+      return real.name();
+    }
+
+    @Override
+    public int eventDescriptor() {
+      return real.eventDescriptor();
+    }
+
+    @Override
+    public void drainEvents(Consumer<DeviceEvent> consumer) {
+      real.drainEvents(consumer);
+    }
+
+    @Override
+    public Allocation allocate(long bytes) {
+      return real.allocate(bytes);
+    }
+
+    @Override
+    public Registration register(MemorySegment memory) {
+      return real.register(memory);
+    }
+
+    @Override
+    public void close() {
+      real.close();
+    }
+  }
+
+  private final class TappedPort implements Port, PortListener {
+    private final Port real;
+    private final Reader reader;
+    private PortListener listener;
+
+    TappedPort(Port real, Reader reader) {
+      this.reader = reader;
+      this.real = real;
+    }
+
+    @Override
+    public void onFrame(Link link, long offset, int length, long position) {
+      byte kind = Frames.kind(link.inbox(), offset);
+      if (kind == Frames.ENVELOPE) {
+        Envelope envelope = Envelope.read(link.inbox(), offset);
+        note(Sign.STARTED_MESSAGE, envelope.started());
+        note(Sign.LEASE, envelope.lease() != null);
+      }
+      note(Sign.ADVERTISEMENT, kind == Frames.ADVERTISEMENT);
+      note(
+          Sign.FLAGGED_GRANT,
+          kind == Frames.GRANT && Grant.read(link.inbox(), offset).layout().flags() > 0);
+      listener.onFrame(link, offset, length, position);
+    }
+
+    @Override
+    public void onBlock(Link link, long offset, int length, long position) {
+      note(Sign.BLOCK, true);
+      listener.onBlock(link, offset, length, position);
+    }
+
+    @Override
+    public void onChunk(Link link, int slot) {
+      note(Sign.CHUNK, true);
+      listener.onChunk(link, slot);
+    }
+
+    @Override
+    public void onRead(Link link) {
+      reads.merge(reader, 1L, Long::sum);
+      listener.onRead(link);
+    }
+
+    @Override
+    public void onRoom(Link link) {
+      listener.onRoom(link);
+    }
+
+    @Override
+    public void onFailure(Link link, String cause) {
+      listener.onFailure(link, cause);
+    }
+
+    @Override
+    public int poll(PortListener rail) {
+      listener = rail;
+      return real.poll(this);
+    }
+
+    @Override
+    public PortAddress address() {
+      return real.address();
+    }
+
+    @Override
+    public Link createLink(int peer, long epoch) {
+      return real.createLink(peer, epoch);
+    }
+
+    @Override
+    public SlotPool receiveSlots() {
+      return real.receiveSlots();
+    }
+
+    @Override
+    public int wakeDescriptor() {
+      return real.wakeDescriptor();
+    }
+
+    @Override
+    public void arm() {
+      real.arm();
+    }
+
+    @Override
+    public void disarm() {
+      real.disarm();
+    }
+  }
+}
