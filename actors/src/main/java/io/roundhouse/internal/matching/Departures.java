@@ -60,7 +60,8 @@ final class Departures {
       }
       boolean stalled =
           !peer.credits(false).stalled.isEmpty() || !peer.credits(true).stalled.isEmpty();
-      if (!peer.closingSent && !stalled) {
+      // Behind the last word on every large message, so that the farewell confirms those too.
+if (!peer.closingSent && !stalled && peer.openRendezvous == 0) {
         peer.closingSent = true;
         peer.tell(new Notice.Closing());
       }

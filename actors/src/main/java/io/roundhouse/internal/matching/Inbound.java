@@ -61,7 +61,9 @@ public final class Inbound extends Wanted {
     return Objects.requireNonNull(envelope);
   }
 
-  public @Nullable Lease lease() {
+  public long messageBytes() { return matched().bytes(); }
+
+public @Nullable Lease lease() {
     return matched().lease();
   }
 

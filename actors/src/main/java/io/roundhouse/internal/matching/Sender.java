@@ -208,7 +208,7 @@ final class Sender {
         send.lent == null
             ? send.fills == 0 && (whole || isAbandoned(send))
             : send.declined || peer.gone;
-    if (over) {
+    if (over) { if (send.envelope().started() && !send.adopted) { peer.losses.dropEarly(send.envelope().sequence()); }
       peer.offered.remove(send.envelope().sequence());
       send.end(whole ? null : send.fault);
     }

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.rail;
 
+import io.roundhouse.internal.transport.TransportException;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.Behaviors;
@@ -173,8 +174,9 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
       rail.matching().tell(new MatchingActor.Unpulled(pull, false));
       return;
     }
-    MemorySegment source = memory.view(pull.place().address() + pull.offset(), pull.length());
-    Fault fault = pull.receive().write(pull.offset(), source, 0, pull.length());
+    Fault fault;
+try { MemorySegment source = memory.view(pull.place().address() + pull.offset(), pull.length()); fault = pull.receive().write(pull.offset(), source, 0, pull.length()); }
+catch (TransportException e) { fault = Fault.causedBy("the sender's buffer could not be mapped", e); }
     if (!memory.isIntact()) {
       fault = Fault.rankFailed(pull.channel().peer(), "has given up the message while it was read");
     }

@@ -1,5 +1,7 @@
 package io.roundhouse.internal.rail;
 
+import io.roundhouse.internal.config.Settings.Pipeline.BlockFlags;
+import io.roundhouse.internal.wire.Fault;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.DispatcherSelector;
@@ -70,7 +72,9 @@ public final class RailActor extends LoopActor<RailActor.Command> {
       return receive.lease() != null;
     }
 
-    Lease.Place place() {
+    boolean isLast() { return offset + length == receive.messageBytes(); }
+
+Lease.Place place() {
       return Objects.requireNonNull(receive.lease()).on(remoteRail);
     }
 
@@ -133,7 +137,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
     post = context.spawn(PostActor.create(rail), "post", sameLoop);
     copy = context.spawn(CopyActor.create(rail, self, post), "copy", sameLoop);
     channels = new Channels(rail, this::close);
-    grants = new SlotGrants(rail.port().receiveSlots());
+    grants = new SlotGrants(rail.port().receiveSlots(), rail.blockFlags() == BlockFlags.ON);
     advertised = new AdvertisedSlots(rail.port().receiveSlots(), grants);
   }
 
@@ -268,7 +272,10 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   private void onPull(Pull pull) {
     if (pull.channel().isClosed()) {
       rail.matching().tell(new MatchingActor.Unpulled(pull, false));
-    } else if (pull.isRead() && pull.channel().link.reads() instanceof RemoteReads.Mapped memory) {
+    } else if (pull.isRead() && pull.channel().link.reads() == null) {
+Fault fault = Fault.of(Fault.Kind.OTHER, "rail " + rail.port().address().name() + " cannot read from a buffer of allocate()");
+rail.matching().tell(new MatchingActor.Drained(pull, fault));
+} else if (pull.isRead() && pull.channel().link.reads() instanceof RemoteReads.Mapped memory) {
       copy.tell(new CopyActor.Fetch(pull, memory));
     } else if (pull.receive().registration(rail.index()) != null) {
       pull.channel().reads.add(pull, null);

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.rail;
 
+import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.MatchingActor.Unpulled;
 import io.roundhouse.internal.rail.RailActor.Pull;
 import io.roundhouse.internal.transport.Slot;
@@ -17,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  * slot always drains without waiting for the application.
  */
 final class SlotGrants {
-  private final SlotPool pool;
+  private final SlotPool pool; private final boolean flagsEveryChunk;
   private final @Nullable Landing[] grantedTo;
   private final ArrayDeque<Pull> waiting = new ArrayDeque<>();
   private final List<Landing> flagged = new ArrayList<>();
 
-  SlotGrants(SlotPool pool) {
+  SlotGrants(SlotPool pool, boolean flagsEveryChunk) { this.flagsEveryChunk = flagsEveryChunk;
     this.pool = pool;
     grantedTo = new Landing[pool.size()];
   }
@@ -66,12 +67,12 @@ final class SlotGrants {
   }
 
   /** Takes back the grants of a closed channel, and returns the pulls that it leaves undone. */
-  List<Unpulled> withdraw(Channel channel) {
-    List<Unpulled> undone = new ArrayList<>();
+  List<MatchingActor.Command> withdraw(Channel channel) {
+    List<MatchingActor.Command> undone = new ArrayList<>();
     for (Landing landing : grantedTo) {
       if (landing != null && landing.pull.channel().equals(channel)) {
         pool.release(arrived(landing.slot.index()).slot);
-        undone.add(new Unpulled(landing.pull.after(landing.drained), !landing.pull.isRead()));
+        undone.add(landing.fault != null ? new MatchingActor.Drained(landing.pull, landing.fault) : new Unpulled(landing.pull.after(landing.drained), !landing.pull.isRead()));
       }
     }
     waiting.removeIf(
@@ -84,7 +85,7 @@ final class SlotGrants {
     for (Slot slot; !waiting.isEmpty() && (slot = pool.acquire()) != null; ) {
       Pull pull = waiting.removeFirst();
       ChunkLayout layout =
-          pull.channel().usesFlags && !pull.isRead()
+          usesFlags(pull)
               ? ChunkLayout.flagged(
                   pull.length(), pull.receive().unitBytes(), slot.memory().byteSize())
               : ChunkLayout.whole(pull.length());
@@ -98,7 +99,10 @@ final class SlotGrants {
     }
   }
 
-  private void grant(Landing landing) {
+  /** Flags cost copy speed, and earlier chunks overlap with the later ones anyway. */
+private boolean usesFlags(Pull pull) { return pull.channel().usesFlags && !pull.isRead() && (flagsEveryChunk || pull.isLast()); }
+
+private void grant(Landing landing) {
     Pull pull = landing.pull;
     int blockBytes = 0;
     if (landing.layout.flags() > 0) {
