@@ -11,6 +11,7 @@ import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.ActorSystems;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopActor;
+import io.roundhouse.internal.matching.Arrivals;
 import io.roundhouse.internal.matching.Blocks;
 import io.roundhouse.internal.matching.Matcher;
 import io.roundhouse.internal.matching.MatchingActor;
@@ -111,10 +112,10 @@ final class RankActor extends LoopActor<RankActor.Command> {
             new CollectivePool(
                 run -> self.tell(new StartCollective(run)),
                 actor -> self.tell(new CollectiveIdle(actor))));
-    spawnDevices(parts);
+    spawnDevices(parts, matcher.arrivals());
   }
 
-  private void spawnDevices(Parts parts) {
+  private void spawnDevices(Parts parts, Arrivals arrivals) {
     ActorRef<Command> self = context.getSelf();
     List<ActorRef<ProgressActor.Command>> progress = new ArrayList<>();
     for (EventLoop loop : parts.loops().all()) {
@@ -137,6 +138,8 @@ final class RankActor extends LoopActor<RankActor.Command> {
                 parts.topology().pairs().size(),
                 parts.settings().messages().ringSize(),
                 parts.settings().pipeline().blockFlags(),
+                loop == 0,
+                loop == 0 ? arrivals::onBlock : entrances.matching()::tell,
                 entrances.matching(),
                 progress.get(loop),
                 ActorSystems.onLoop(loop),

@@ -19,13 +19,13 @@ final class Advertiser {
 
   private final boolean enabled;
   private final int eagerLimit;
-  private final int firstChunk;
+  private final ChunkSizes sizes;
   private final Striper striper;
 
   Advertiser(Settings settings, Striper striper) {
     enabled = settings.messages().receiverFirst();
     eagerLimit = settings.messages().eagerLimit();
-    firstChunk = settings.pipeline().firstChunk();
+    sizes = ChunkSizes.of(settings.pipeline());
     this.striper = striper;
   }
 
@@ -48,7 +48,7 @@ final class Advertiser {
         return;
       }
     }
-    int length = ChunkSizes.cut(firstChunk, receive.unitBytes(), receive.capacityBytes());
+    int length = ChunkSizes.cut(sizes.firstFor(receive.capacityBytes()), receive.unitBytes(), receive.capacityBytes());
     Route route = striper.forChunk(peer.routes, receive.capacityBytes(), length, length);
     if (route != null && route.channel != null) {
       Invitation invitation =

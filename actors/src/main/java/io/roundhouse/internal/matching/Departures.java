@@ -61,7 +61,7 @@ final class Departures {
       boolean stalled =
           !peer.credits(false).stalled.isEmpty() || !peer.credits(true).stalled.isEmpty();
       // Behind the last word on every large message, so that the farewell confirms those too.
-if (!peer.closingSent && !stalled && peer.openRendezvous == 0) {
+      if (!peer.closingSent && !stalled && peer.openRendezvous == 0) {
         peer.closingSent = true;
         peer.tell(new Notice.Closing());
       }

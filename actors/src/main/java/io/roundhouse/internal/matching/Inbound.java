@@ -61,9 +61,7 @@ public final class Inbound extends Wanted {
     return Objects.requireNonNull(envelope);
   }
 
-  public long messageBytes() { return matched().bytes(); }
-
-public @Nullable Lease lease() {
+  public @Nullable Lease lease() {
     return matched().lease();
   }
 

@@ -59,9 +59,11 @@ final class Losses {
   }
 
   /** For a started chunk that no receive has adopted, and so none will ask for. */
-void dropEarly(long message) { missing.remove(new ChunkKey(message, 0, true)); }
+  void dropEarly(long message) {
+    missing.remove(new ChunkKey(message, 0, true));
+  }
 
-/** Forgets everything, and returns the pulls that were waiting. */
+  /** Forgets everything, and returns the pulls that were waiting. */
   List<Pull> clear() {
     List<Pull> pulls = links.values().stream().flatMap(link -> link.pulls.stream()).toList();
     links.clear();

@@ -19,6 +19,7 @@ public final class Matcher {
   final Failover failover;
   final Health health;
   private final Blocks blocks;
+  private final Arrivals arrivals;
 
   /** {@code rails} is read only once a message arrives, so it may be filled in later. */
   public Matcher(
@@ -38,6 +39,13 @@ public final class Matcher {
     failover = new Failover(topology.rank(), puller, departures, control);
     health = new Health(topology.rank(), peers, departures, settings);
     blocks = new Blocks(peers, sender, receiver, mismatches);
+    arrivals =
+        new Arrivals(
+            peers, receiver, sender, revocations, mismatches, departures, failover, blocks);
+  }
+
+  public Arrivals arrivals() {
+    return arrivals;
   }
 
   public Blocks blocks() {

@@ -6,18 +6,10 @@ import io.roundhouse.internal.rail.Channel;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.rail.Salvage;
 import io.roundhouse.internal.transport.Link;
-import io.roundhouse.internal.wire.Advertisement;
-import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
-import io.roundhouse.internal.wire.Frames;
-import io.roundhouse.internal.wire.Grant;
 import io.roundhouse.internal.wire.Handshake;
 import io.roundhouse.internal.wire.Notice;
-import io.roundhouse.internal.wire.NoticeFrame;
 import io.roundhouse.internal.wire.OutgoingFrame;
-import io.roundhouse.internal.wire.Ping;
-import io.roundhouse.internal.wire.Signature;
-import io.roundhouse.internal.wire.Topic;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -131,6 +123,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   private final Failover failover;
   private final Health health;
   private final Blocks blocks;
+  private final Arrivals arrivals;
 
   public static Behavior<Command> create(Matcher matcher, Consumer<Throwable> faults) {
     return new MatchingActor(matcher, faults);
@@ -148,18 +141,19 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
     failover = matcher.failover;
     health = matcher.health;
     blocks = matcher.blocks();
+    arrivals = matcher.arrivals();
   }
 
   @Override
   protected void onMessage(Command command) {
     switch (command) {
-      case Frame frame -> onFrame(frame);
+      case Frame frame -> arrivals.onFrame(frame);
       case Send(Outbound send) -> sender.send(send);
       case Receive(Inbound receive) -> {
         receiver.receive(receive);
         receiver.advertise(receive);
       }
-      case Block block -> onBlock(block);
+      case Block block -> arrivals.onBlock(block);
       case Exchange exchange -> onExchange(exchange);
       case Occasional occasional -> onOccasional(occasional);
     }
@@ -215,95 +209,6 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       if (exchange.sends().length == 0) {
         receiver.advertise(receive);
       }
-    }
-  }
-
-  private void onBlock(Block block) {
-    Peer peer = peers.get(block.link().peer());
-    peer.route(block.rail()).heard = true;
-    if (peer.arrivals.admit(block.memory(), block.offset(), block.length())) {
-      blocks.onBlock(peer, block);
-      admitEarly(peer);
-    } else {
-      blocks.settle(peer);
-      Blocks.handBack(peer, block);
-    }
-  }
-
-  private void admitEarly(Peer peer) {
-    for (MemorySegment early; (early = peer.arrivals.next()) != null; ) {
-      onNumberedFrame(peer, early, 0, (int) early.byteSize());
-    }
-    if (peer.arrivals.hasEarly()) {
-      // The missing frame may be a block that waits for room.
-      blocks.stopHolding();
-    }
-  }
-
-  private void onFrame(Frame frame) {
-    Channel channel = frame.channel();
-    Peer peer = peerOf(channel);
-    MemorySegment ring = frame.ring();
-    Route route = peer.route(channel.rail());
-    route.heard = true;
-    byte kind = Frames.kind(ring, frame.offset());
-    if (!Frames.isNumbered(kind)) {
-      onLinkFrame(peer, route, frame, kind);
-    } else {
-      if (peer.arrivals.admit(ring, frame.offset(), frame.length())) {
-        onNumberedFrame(peer, ring, frame.offset(), frame.length());
-      }
-      admitEarly(peer);
-    }
-    if (frame.release() != Frame.NO_RELEASE) {
-      route.rail.accept(new RailActor.Release(channel, frame.release()));
-    }
-  }
-
-  private void onLinkFrame(Peer peer, Route route, Frame frame, byte kind) {
-    switch (kind) {
-      case Frames.GRANT ->
-          sender.onGrant(peer, frame.channel(), Grant.read(frame.ring(), frame.offset()));
-      case Frames.ADVERTISEMENT ->
-          peer.advertisements.add(
-              frame.channel(), Advertisement.read(frame.ring(), frame.offset()));
-      case Frames.PING -> route.rail.accept(new RailActor.Post(frame.channel(), Ping.ANSWER));
-      case Frames.PONG -> Health.onPong(route, frame.channel());
-      case Frames.ACKNOWLEDGEMENT -> {}
-      default -> throw new IllegalStateException("a frame of unknown kind " + kind);
-    }
-  }
-
-  private void onNumberedFrame(Peer peer, MemorySegment ring, long frame, int length) {
-    if (Frames.kind(ring, frame) != Frames.ENVELOPE) {
-      onNotice(peer, NoticeFrame.read(ring, frame, length));
-      return;
-    }
-    Envelope envelope = Envelope.read(ring, frame);
-    if (envelope.isCollective()) {
-      blocks.settle(peer);
-    }
-    if (receiver.onFrame(peer, envelope, ring, frame)) {
-      mismatches.onUnexpected(envelope);
-    }
-  }
-
-  private void onNotice(Peer peer, Notice notice) {
-    switch (notice) {
-      case Notice.Credit credit -> sender.onCredit(peer, credit);
-      case Notice.Decline(long message) -> sender.onDeclined(peer, message);
-      case Notice.Adopted(long message) -> sender.onAdopted(peer, message);
-      case Notice.Retract(Topic topic) -> sender.onRetract(peer, topic);
-      case Notice.Retracted(Topic topic) -> Advertiser.onRetracted(peer, topic);
-      case Notice.Reject(long message, Fault fault) -> sender.onRejected(peer, message, fault);
-      case Notice.Revoke revoke -> revocations.apply(revoke);
-      case Notice.Inquiry(long context, long collective, int source, Signature signature) ->
-          mismatches.onPeerCalled(context, collective, source, signature);
-      case Notice.LinkLost link -> failover.onLinkLost(peer, link);
-      case Notice.Negotiation(Handshake handshake) ->
-          peer.route(handshake.toRail()).rail.accept(new RailActor.Negotiate(peer.rank, handshake));
-      case Notice.Closing() -> departures.onPeerClosing(peer);
-      case Notice.Farewell() -> peer.farewellReceived = true;
     }
   }
 

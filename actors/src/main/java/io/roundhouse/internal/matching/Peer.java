@@ -134,7 +134,7 @@ final class Peer {
             routes, frame instanceof Outbound send ? send.envelope().inlineBytes() : 0);
     if (route == null || route.channel == null) {
       unrouted.add(frame);
-    } else {
+    } else if (!frame.isBlock() || !route.channel.tryWriteBlock(frame)) {
       route.rail.accept(new RailActor.Post(route.channel, frame));
     }
   }

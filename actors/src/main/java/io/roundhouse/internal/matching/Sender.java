@@ -49,6 +49,8 @@ final class Sender {
     } else if (credits.stalled.isEmpty() && credits.hasEnvelope()) {
       launch(peer, credits, send);
     } else {
+      // Credit may arrive during a poll, when no link may be written.
+      send.asBlock = false;
       credits.stalled.addLast(send);
     }
   }
@@ -208,7 +210,10 @@ final class Sender {
         send.lent == null
             ? send.fills == 0 && (whole || isAbandoned(send))
             : send.declined || peer.gone;
-    if (over) { if (send.envelope().started() && !send.adopted) { peer.losses.dropEarly(send.envelope().sequence()); }
+    if (over) {
+      if (send.envelope().started() && !send.adopted) {
+        peer.losses.dropEarly(send.envelope().sequence());
+      }
       peer.offered.remove(send.envelope().sequence());
       send.end(whole ? null : send.fault);
     }

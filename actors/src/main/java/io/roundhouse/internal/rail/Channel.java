@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A link with what waits on it. It belongs to its rail's event loop; for the matching actor it is
- * only a handle.
+ * only a handle, but for {@link #tryWriteBlock}.
  */
 public final class Channel {
   enum State {
@@ -22,6 +22,7 @@ public final class Channel {
   private final int peer;
   private final int rail;
   private final long epoch;
+  private final boolean onFirstLoop;
   final int remoteRail;
   final Link link;
   final ArrayDeque<OutgoingFrame> backlog = new ArrayDeque<>();
@@ -36,7 +37,8 @@ public final class Channel {
   long chunksArrived;
   long chunksAcknowledged;
 
-  Channel(Link link, int rail, int remoteRail) {
+  Channel(Link link, int rail, int remoteRail, boolean onFirstLoop) {
+    this.onFirstLoop = onFirstLoop;
     this.link = link;
     reads = new Reads(link);
     this.peer = link.peer();
@@ -59,6 +61,15 @@ public final class Channel {
 
   boolean isClosed() {
     return state == State.CLOSED;
+  }
+
+  /** For the rank's first loop. Returns false if the block has to go by way of the rail's actor. */
+  public boolean tryWriteBlock(OutgoingFrame block) {
+    return onFirstLoop
+        && blocks != null
+        && !isClosed()
+        && blockBacklog.isEmpty()
+        && tryPost(blocks, block);
   }
 
   /** Posts the frame now, or as soon as those before it have gone. */

@@ -3,7 +3,6 @@ package io.roundhouse.internal.rail;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
-import io.roundhouse.internal.transport.Ordering;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.Descriptors;
 import io.roundhouse.internal.wire.Acknowledgement;
@@ -60,7 +59,9 @@ final class Channels {
     close(peer, latestEpoch[peer], "a new link replaced it");
     latestEpoch[peer] = epoch;
     try {
-      Channel channel = new Channel(rail.port().createLink(peer, epoch), rail.index(), remoteRail);
+      Channel channel =
+          new Channel(
+              rail.port().createLink(peer, epoch), rail.index(), remoteRail, rail.onFirstLoop());
       open[peer] = channel;
       send(channel, new Handshake.Offer(channel.link.offer()));
     } catch (TransportException e) {
@@ -129,7 +130,7 @@ final class Channels {
     try {
       channel.link.connect(offer);
       channel.blocks = channel.link.blocks();
-      channel.usesFlags = usesFlags(channel.link.ordering());
+      channel.usesFlags = usesFlags(channel.link);
       channel.state = Channel.State.CONNECTED;
       send(channel, new Handshake.Ready());
     } catch (TransportException e) {
@@ -137,20 +138,14 @@ final class Channels {
     }
   }
 
-  private boolean usesFlags(Ordering ordering) {
-    return switch (rail.blockFlags()) {
-      case OFF -> false;
-      case AUTO -> ordering == Ordering.CERTAIN;
-      case ON -> {
-        if (ordering == Ordering.NONE && !warnedOfOrdering) {
-          warnedOfOrdering = true;
-          LOG.warn(
-              "Rail {} uses no block flags: it does not promise to place data in order",
-              rail.port().address().name());
-        }
-        yield ordering != Ordering.NONE;
-      }
-    };
+  private boolean usesFlags(Link link) {
+    if (rail.blockFlags() && !link.placesInOrder() && !warnedOfOrdering) {
+      warnedOfOrdering = true;
+      LOG.warn(
+          "Rail {} uses no block flags: it does not promise to place data in order",
+          rail.port().address().name());
+    }
+    return rail.blockFlags() && link.placesInOrder();
   }
 
   /** Sends the first frame, once the peer is known to have connected. */

@@ -1,6 +1,5 @@
 package io.roundhouse.internal.rail;
 
-import io.roundhouse.internal.transport.TransportException;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.Behaviors;
@@ -10,6 +9,7 @@ import io.roundhouse.internal.rail.RailActor.Fill;
 import io.roundhouse.internal.rail.RailActor.Pull;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
+import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.wire.ChunkLayout;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Grant;
@@ -175,8 +175,12 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
       return;
     }
     Fault fault;
-try { MemorySegment source = memory.view(pull.place().address() + pull.offset(), pull.length()); fault = pull.receive().write(pull.offset(), source, 0, pull.length()); }
-catch (TransportException e) { fault = Fault.causedBy("the sender's buffer could not be mapped", e); }
+    try {
+      MemorySegment source = memory.view(pull.place().address() + pull.offset(), pull.length());
+      fault = pull.receive().write(pull.offset(), source, 0, pull.length());
+    } catch (TransportException e) {
+      fault = Fault.causedBy("the sender's buffer could not be mapped", e);
+    }
     if (!memory.isIntact()) {
       fault = Fault.rankFailed(pull.channel().peer(), "has given up the message while it was read");
     }

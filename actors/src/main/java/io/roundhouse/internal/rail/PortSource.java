@@ -33,8 +33,8 @@ record PortSource(
   @Override
   public void onBlock(Link link, long offset, int length, long position) {
     MemorySegment memory = Objects.requireNonNull(link.blocks()).inbox();
-    rail.matching()
-        .tell(new MatchingActor.Block(link, rail.index(), memory, offset, length, position));
+    rail.blocks()
+        .accept(new MatchingActor.Block(link, rail.index(), memory, offset, length, position));
   }
 
   @Override

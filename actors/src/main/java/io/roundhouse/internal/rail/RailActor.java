@@ -1,7 +1,5 @@
 package io.roundhouse.internal.rail;
 
-import io.roundhouse.internal.config.Settings.Pipeline.BlockFlags;
-import io.roundhouse.internal.wire.Fault;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.DispatcherSelector;
@@ -14,6 +12,7 @@ import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.wire.Acknowledgement;
+import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Frames;
 import io.roundhouse.internal.wire.Grant;
 import io.roundhouse.internal.wire.Handshake;
@@ -72,9 +71,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
       return receive.lease() != null;
     }
 
-    boolean isLast() { return offset + length == receive.messageBytes(); }
-
-Lease.Place place() {
+    Lease.Place place() {
       return Objects.requireNonNull(receive.lease()).on(remoteRail);
     }
 
@@ -137,7 +134,7 @@ Lease.Place place() {
     post = context.spawn(PostActor.create(rail), "post", sameLoop);
     copy = context.spawn(CopyActor.create(rail, self, post), "copy", sameLoop);
     channels = new Channels(rail, this::close);
-    grants = new SlotGrants(rail.port().receiveSlots(), rail.blockFlags() == BlockFlags.ON);
+    grants = new SlotGrants(rail.port().receiveSlots());
     advertised = new AdvertisedSlots(rail.port().receiveSlots(), grants);
   }
 
@@ -273,9 +270,12 @@ Lease.Place place() {
     if (pull.channel().isClosed()) {
       rail.matching().tell(new MatchingActor.Unpulled(pull, false));
     } else if (pull.isRead() && pull.channel().link.reads() == null) {
-Fault fault = Fault.of(Fault.Kind.OTHER, "rail " + rail.port().address().name() + " cannot read from a buffer of allocate()");
-rail.matching().tell(new MatchingActor.Drained(pull, fault));
-} else if (pull.isRead() && pull.channel().link.reads() instanceof RemoteReads.Mapped memory) {
+      Fault fault =
+          Fault.of(
+              Fault.Kind.OTHER,
+              "rail " + rail.port().address().name() + " cannot read from a buffer of allocate()");
+      rail.matching().tell(new MatchingActor.Drained(pull, fault));
+    } else if (pull.isRead() && pull.channel().link.reads() instanceof RemoteReads.Mapped memory) {
       copy.tell(new CopyActor.Fetch(pull, memory));
     } else if (pull.receive().registration(rail.index()) != null) {
       pull.channel().reads.add(pull, null);

@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  * slot always drains without waiting for the application.
  */
 final class SlotGrants {
-  private final SlotPool pool; private final boolean flagsEveryChunk;
+  private final SlotPool pool;
   private final @Nullable Landing[] grantedTo;
   private final ArrayDeque<Pull> waiting = new ArrayDeque<>();
   private final List<Landing> flagged = new ArrayList<>();
 
-  SlotGrants(SlotPool pool, boolean flagsEveryChunk) { this.flagsEveryChunk = flagsEveryChunk;
+  SlotGrants(SlotPool pool) {
     this.pool = pool;
     grantedTo = new Landing[pool.size()];
   }
@@ -72,7 +72,10 @@ final class SlotGrants {
     for (Landing landing : grantedTo) {
       if (landing != null && landing.pull.channel().equals(channel)) {
         pool.release(arrived(landing.slot.index()).slot);
-        undone.add(landing.fault != null ? new MatchingActor.Drained(landing.pull, landing.fault) : new Unpulled(landing.pull.after(landing.drained), !landing.pull.isRead()));
+        undone.add(
+            landing.fault != null
+                ? new MatchingActor.Drained(landing.pull, landing.fault)
+                : new Unpulled(landing.pull.after(landing.drained), !landing.pull.isRead()));
       }
     }
     waiting.removeIf(
@@ -85,7 +88,7 @@ final class SlotGrants {
     for (Slot slot; !waiting.isEmpty() && (slot = pool.acquire()) != null; ) {
       Pull pull = waiting.removeFirst();
       ChunkLayout layout =
-          usesFlags(pull)
+          pull.channel().usesFlags && !pull.isRead()
               ? ChunkLayout.flagged(
                   pull.length(), pull.receive().unitBytes(), slot.memory().byteSize())
               : ChunkLayout.whole(pull.length());
@@ -99,10 +102,7 @@ final class SlotGrants {
     }
   }
 
-  /** Flags cost copy speed, and earlier chunks overlap with the later ones anyway. */
-private boolean usesFlags(Pull pull) { return pull.channel().usesFlags && !pull.isRead() && (flagsEveryChunk || pull.isLast()); }
-
-private void grant(Landing landing) {
+  private void grant(Landing landing) {
     Pull pull = landing.pull;
     int blockBytes = 0;
     if (landing.layout.flags() > 0) {

@@ -98,19 +98,7 @@ public record Settings(
 
   /** The superpipeline. */
   public record Pipeline(
-      int firstChunk,
-      double growth,
-      int largestChunk,
-      int slots,
-      int window,
-      BlockFlags blockFlags) {
-    /** Where a receiver copies out blocks while the rest of their chunk arrives. */
-    public enum BlockFlags {
-      AUTO,
-      ON,
-      OFF
-    }
-  }
+      int firstChunk, double growth, int largestChunk, int slots, int window, boolean blockFlags) {}
 
   /**
    * How collectives run.

@@ -3,7 +3,6 @@ package io.roundhouse.internal.config;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
-import io.roundhouse.internal.config.Settings.Pipeline.BlockFlags;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -136,15 +135,12 @@ public final class SettingsReader {
     }
     double growth = setting("pipeline.growth").number(1, 1024);
     return new Settings.Pipeline(
-        firstChunk, growth, largestChunk, slotCount, windowSize, blockFlags());
-  }
-
-  private BlockFlags blockFlags() {
-    Setting flags = setting("pipeline.block-flags");
-    if (flags.isAuto()) {
-      return BlockFlags.AUTO;
-    }
-    return flags.flag() ? BlockFlags.ON : BlockFlags.OFF;
+        firstChunk,
+        growth,
+        largestChunk,
+        slotCount,
+        windowSize,
+        setting("pipeline.block-flags").flag());
   }
 
   private Settings.Collectives collectives() {

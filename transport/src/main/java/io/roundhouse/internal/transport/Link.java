@@ -93,8 +93,9 @@ public interface Link extends AutoCloseable {
     return null;
   }
 
-  default Ordering ordering() {
-    return Ordering.NONE;
+  /** Whether a chunk's bytes become visible in its slot in the order in which they were staged. */
+  default boolean placesInOrder() {
+    return false;
   }
 
   /**

@@ -57,7 +57,9 @@ public record PipelineModel(
       return new Chunking(first, growth, largest, window, flagged);
     }
 
-    int after(int size) {
+    int firstFor(long bytes) { return (int) Math.clamp(Math.sqrt((double) bytes * first), first, largest); }
+
+int after(int size) {
       return (int) Math.min(largest, Math.ceil(size * growth / CACHE_LINE) * CACHE_LINE);
     }
   }
@@ -100,7 +102,7 @@ public record PipelineModel(
     double staged = 0;
     double sent = 0;
     double drained = 0;
-    int size = chunking.first;
+    int size = chunking.firstFor(bytes);
     int place = 0;
     for (long done = 0; done < bytes; done += size, size = chunking.after(size)) {
       long length = Math.min(size, bytes - done);

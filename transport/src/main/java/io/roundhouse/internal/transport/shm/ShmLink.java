@@ -3,7 +3,6 @@ package io.roundhouse.internal.transport.shm;
 import io.roundhouse.internal.transport.BlockLane;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
-import io.roundhouse.internal.transport.Ordering;
 import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
@@ -99,8 +98,8 @@ final class ShmLink implements Link {
   }
 
   @Override
-  public Ordering ordering() {
-    return Ordering.CERTAIN;
+  public boolean placesInOrder() {
+    return true;
   }
 
   @Override

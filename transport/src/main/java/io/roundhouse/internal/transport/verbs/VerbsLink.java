@@ -3,7 +3,6 @@ package io.roundhouse.internal.transport.verbs;
 import io.roundhouse.internal.transport.BlockLane;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
-import io.roundhouse.internal.transport.Ordering;
 import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
@@ -39,7 +38,7 @@ final class VerbsLink implements Link {
 
   private State state = State.NEW;
   private @Nullable VerbsReads reads;
-  private Ordering ordering = Ordering.NONE;
+  private boolean placesInOrder;
 
   VerbsLink(VerbsPort port, int peer, long epoch, PortInfo info, Resources resources) {
     this.port = port;
@@ -120,7 +119,7 @@ final class VerbsLink implements Link {
     frames.connect(ring.address(), ring.key());
     blocks.connect(ring.address() + ring.bytes(), ring.key());
     reads = local.readsWith(remote) > 0 ? new VerbsReads(port, sender) : null;
-    ordering = queuePair.writesInOrder() ? Ordering.CLAIMED : Ordering.NONE;
+    placesInOrder = queuePair.writesInOrder();
     sender.start(maxMessageBytes);
     state = State.CONNECTED;
   }
@@ -198,8 +197,8 @@ final class VerbsLink implements Link {
   }
 
   @Override
-  public Ordering ordering() {
-    return ordering;
+  public boolean placesInOrder() {
+    return placesInOrder;
   }
 
   /** Takes one of this link's completions, and returns how many things it stands for. */

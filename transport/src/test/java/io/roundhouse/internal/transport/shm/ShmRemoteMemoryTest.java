@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.internal.transport.Allocation;
-import io.roundhouse.internal.transport.Ordering;
 import io.roundhouse.internal.transport.RemoteMemoryContract;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Transport;
@@ -27,8 +26,8 @@ class ShmRemoteMemoryTest extends RemoteMemoryContract {
   }
 
   @Test
-  void isCertainOfItsOrdering() {
-    assertThat(aToB.ordering()).isEqualTo(Ordering.CERTAIN);
+  void placesDataInOrder() {
+    assertThat(aToB.placesInOrder()).isTrue();
   }
 
   @Test

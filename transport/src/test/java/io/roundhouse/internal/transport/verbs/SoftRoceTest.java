@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.DeviceEvent;
-import io.roundhouse.internal.transport.Ordering;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.TestPort;
@@ -48,7 +47,7 @@ class SoftRoceTest extends TransportFixture {
 
   @Test
   void claimsNoOrdering() {
-    assertThat(connect(open(0), open(1), 0).near().ordering()).isEqualTo(Ordering.NONE);
+    assertThat(connect(open(0), open(1), 0).near().placesInOrder()).isFalse();
   }
 
   @Test
