@@ -48,7 +48,9 @@ final class Advertiser {
         return;
       }
     }
-    int length = ChunkSizes.cut(sizes.firstFor(receive.capacityBytes()), receive.unitBytes(), receive.capacityBytes());
+    int length =
+        ChunkSizes.cut(
+            sizes.firstFor(receive.capacityBytes()), receive.unitBytes(), receive.capacityBytes());
     Route route = striper.forChunk(peer.routes, receive.capacityBytes(), length, length);
     if (route != null && route.channel != null) {
       Invitation invitation =

@@ -11,12 +11,18 @@ record ChunkSizes(int first, double growth, int largest) {
   }
 
   /**
- * Waiting for a first chunk costs in proportion to its size, and the gaps in proportion to the
- * number of chunks. So a longer message starts with a larger one, by the square root.
- */
-int firstFor(long bytes) { return (int) Math.clamp(Math.floor(Math.sqrt((double) bytes * first) / CACHE_LINE) * CACHE_LINE, first, largest); }
+   * Waiting for a first chunk costs in proportion to its size, and the gaps in proportion to the
+   * number of chunks. So a longer message starts with a larger one, by the square root.
+   */
+  int firstFor(long bytes) {
+    return (int)
+        Math.clamp(
+            Math.floor(Math.sqrt((double) bytes * first) / CACHE_LINE) * CACHE_LINE,
+            first,
+            largest);
+  }
 
-int after(int size) {
+  int after(int size) {
     return (int) Math.min(largest, Math.ceil(size * growth / CACHE_LINE) * CACHE_LINE);
   }
 

@@ -43,7 +43,8 @@ final class Puller {
     }
     // Small chunks gain nothing behind another message, or where nothing is staged.
     boolean staged = envelope.lease() == null;
-    receive.nextChunk = staged && peer.pulling.isEmpty() ? sizes.firstFor(envelope.bytes()) : sizes.largest();
+    receive.nextChunk =
+        staged && peer.pulling.isEmpty() ? sizes.firstFor(envelope.bytes()) : sizes.largest();
     if (!staged) {
       receive.holdTarget();
     }

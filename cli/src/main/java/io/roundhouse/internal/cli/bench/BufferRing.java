@@ -2,6 +2,7 @@ package io.roundhouse.internal.cli.bench;
 
 import io.roundhouse.Buffer;
 import io.roundhouse.Communicator;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +19,8 @@ final class BufferRing {
     }
   }
 
+  record Buffers(MemorySegment source, MemorySegment destination) {}
+
   private final List<Buffer> sources = new ArrayList<>();
   private final List<Buffer> destinations = new ArrayList<>();
   private final int rank;
@@ -33,6 +36,29 @@ final class BufferRing {
     }
   }
 
+  long bytes() {
+    return sources.getFirst().count();
+  }
+
+  /** What a rank goes through before it meets the same buffer again. */
+  long footprint(Reuse reuse) {
+    return 2 * bytes() * (reuse == Reuse.FRESH ? sources.size() : 1);
+  }
+
+  Buffers take(Reuse reuse) {
+    int pair = advance(reuse);
+    return new Buffers(sources.get(pair).segment(), destinations.get(pair).segment());
+  }
+
+  private int advance(Reuse reuse) {
+    if (reuse == Reuse.REUSED) {
+      return 0;
+    }
+    int pair = next;
+    next = (next + 1) % sources.size();
+    return pair;
+  }
+
   /** Its wipe and check concern the one iteration between them. */
   Exchange pingPong(Communicator world, Reuse reuse) {
     int peer = 1 - rank;
@@ -41,10 +67,7 @@ final class BufferRing {
 
       @Override
       public void run() {
-        last = upcoming();
-        if (reuse == Reuse.FRESH) {
-          next = (next + 1) % sources.size();
-        }
+        last = advance(reuse);
         if (rank == 0) {
           world.send(sources.get(last), peer, 0).join();
           world.receive(destinations.get(last), peer, 0).join();

@@ -7,7 +7,9 @@ import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.schedules.model.PipelineModel;
 import io.roundhouse.internal.schedules.model.PipelineModel.Chunking;
+import io.roundhouse.internal.schedules.model.PipelineModel.CopyRates;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -16,14 +18,12 @@ import java.util.function.BiFunction;
  * of its own. Every method is collective, and both ranks get the same model.
  */
 public final class ModelProbe implements AutoCloseable {
-  private static final int TINY_CHUNK = 64;
-  private static final int TINY_CHUNKS = 128;
+  private static final int TINY_MESSAGE = 64;
+  private static final int SMALL_CHUNK = 4 << 10;
+  private static final int LARGE_CHUNK = 32 << 10;
+  private static final int CHUNKED_MESSAGE = 512 << 10;
 
   private record Probe(Trial trial, Series series) {
-    void sample() {
-      series.sample(trial);
-    }
-
     double seconds() {
       return series.medianSeconds();
     }
@@ -32,10 +32,14 @@ public final class ModelProbe implements AutoCloseable {
   private final boolean wired;
   private final RegistrationProbe registration;
   private final CopyProbe copies;
-  private final Roundhouse tinyChunks;
+  private final List<CopyRates> copyRates = new ArrayList<>();
+  private final Roundhouse job;
+  private final Roundhouse smallChunks;
+  private final Roundhouse largeChunks;
   private final Probe empty;
-  private final Probe oneChunk;
+  private final Probe rendezvous;
   private final Probe manyChunks;
+  private final Probe fewChunks;
   private final Probe stream;
   private final int streamedChunk;
 
@@ -43,26 +47,22 @@ public final class ModelProbe implements AutoCloseable {
    * Prepares the tests.
    *
    * @param config the job's settings
-   * @param coldBytes a buffer of this size, a power of two, fits no cache
    * @throws UnavailableException if a rank lacks the resources
    */
-  public ModelProbe(Roundhouse job, Config config, int coldBytes) throws IOException {
+  public ModelProbe(Roundhouse job, Config config) throws IOException {
+    this.job = job;
     Settings.Pipeline pipeline = SettingsReader.read(config).pipeline();
     wired = !isOnSharedMemory(job);
     RegistrationProbe own =
         new Agreement(job.world())
             .open(() -> RegistrationProbe.measure(job.rails().getFirst()), _ -> {});
-    copies = new CopyProbe(job.world(), !wired, coldBytes);
-    Chunking tiny = Protocol.chunkingOf(pipeline, !wired).resized(TINY_CHUNK, 1, 4096);
-    tinyChunks =
-        NestedJob.start(
-            job.world(),
-            ConfigFactory.parseString("roundhouse.messages.eager-limit = 0")
-                .withFallback(Protocol.settingsFor(tiny))
-                .withFallback(config));
+    copies = new CopyProbe(job.world(), !wired);
+    smallChunks = withChunks(Chunking.fixed(SMALL_CHUNK, pipeline.window()), config);
+    largeChunks = withChunks(Chunking.fixed(LARGE_CHUNK, pipeline.window()), config);
     empty = probe(job, Pair::pingPong, 0);
-    oneChunk = probe(tinyChunks, Pair::pingPong, TINY_CHUNK);
-    manyChunks = probe(tinyChunks, Pair::pingPong, (1 + TINY_CHUNKS) * TINY_CHUNK);
+    rendezvous = probe(smallChunks, Pair::pingPong, TINY_MESSAGE);
+    manyChunks = probe(smallChunks, Pair::pingPong, CHUNKED_MESSAGE);
+    fewChunks = probe(largeChunks, Pair::pingPong, CHUNKED_MESSAGE);
     streamedChunk = pipeline.largestChunk();
     stream = probe(job, Pair::oneWay, streamedChunk);
     registration =
@@ -75,38 +75,56 @@ public final class ModelProbe implements AutoCloseable {
 
   /** Runs the tests that send messages, for the JIT, and keeps no time. */
   public void rehearse() {
-    for (Probe probe : List.of(empty, oneChunk, manyChunks)) {
-      new Series().sample(probe.trial);
-    }
+    probes().forEach(probe -> new Series().sample(probe.trial));
   }
 
-  /** Runs each test once more. Samples that are spread over time give a steadier model. */
-  public void sample() {
-    copies.sample();
-    for (int repeat = 0; repeat < 3; repeat++) {
-      empty.sample();
-      oneChunk.sample();
-      manyChunks.sample();
-      if (wired) {
-        stream.sample();
-      }
-    }
+  /** Runs those tests once more. Samples that are spread over time give a steadier model. */
+  public void sampleMessages() {
+    probes().forEach(probe -> probe.series.sample(probe.trial));
   }
 
-  /** From the medians of the samples, of which there must be one. */
+  /** Measures the copy rates for a message of this size, in buffers that are reused. */
+  public void sampleCopies(int bytes) {
+    var _ =
+        sampleCopies(
+            new BufferRing(new Subject(job, Subject.Buffers.HEAP), bytes, 1),
+            BufferRing.Reuse.REUSED);
+  }
+
+  CopyRates sampleCopies(BufferRing ring, BufferRing.Reuse reuse) {
+    copyRates.add(copies.measure(ring, reuse));
+    return copyRates.getLast();
+  }
+
+  /** From the medians of the samples, of which there must be one of each kind. */
   public PipelineModel model() {
     double latency = empty.seconds() / 2;
-    double handshake = Math.max(0, oneChunk.seconds() / 2 - latency);
-    double gap = Math.max(0, manyChunks.seconds() - oneChunk.seconds()) / 2 / TINY_CHUNKS;
+    double handshake = Math.max(0, rendezvous.seconds() / 2 - latency);
+    int furtherChunks = CHUNKED_MESSAGE / SMALL_CHUNK - CHUNKED_MESSAGE / LARGE_CHUNK;
+    double gap = Math.max(0, manyChunks.seconds() - fewChunks.seconds()) / 2 / furtherChunks;
     double wireRate = wired ? wireRate(gap) : 0;
     return new PipelineModel(
-        copies.medians(),
+        CopyProbe.medians(copyRates),
         wireRate,
         gap,
         latency,
         handshake,
         registration.fixed(),
         registration.perByte());
+  }
+
+  private List<Probe> probes() {
+    return wired
+        ? List.of(empty, rendezvous, manyChunks, fewChunks, stream)
+        : List.of(empty, rendezvous, manyChunks, fewChunks);
+  }
+
+  private Roundhouse withChunks(Chunking chunking, Config config) {
+    return NestedJob.start(
+        job.world(),
+        ConfigFactory.parseString("roundhouse.messages.eager-limit = 0")
+            .withFallback(Protocol.settingsFor(chunking))
+            .withFallback(config));
   }
 
   /** A stream of cached chunks goes at the wire's pace, unless even those copy more slowly. */
@@ -122,6 +140,7 @@ public final class ModelProbe implements AutoCloseable {
 
   @Override
   public void close() {
-    tinyChunks.close();
+    smallChunks.close();
+    largeChunks.close();
   }
 }

@@ -3,7 +3,6 @@ package io.roundhouse.internal.cli.bench;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import io.roundhouse.internal.config.Settings;
-
 import io.roundhouse.internal.schedules.model.PipelineModel;
 import io.roundhouse.internal.schedules.model.PipelineModel.Chunking;
 import java.util.ArrayList;
@@ -25,8 +24,7 @@ record Protocol(String name, Kind kind, Chunking chunking) {
 
   /** The chunking of a job with these settings. */
   static Chunking chunkingOf(Settings.Pipeline own, boolean sharedMemory) {
-    boolean flagged =
-        own.blockFlags() && sharedMemory;
+    boolean flagged = own.blockFlags() && sharedMemory;
     return new Chunking(own.firstChunk(), own.growth(), own.largestChunk(), own.window(), flagged);
   }
 

@@ -9,13 +9,16 @@ import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.job.Startup;
 import io.roundhouse.internal.schedules.model.PipelineModel;
 import io.roundhouse.internal.schedules.model.PipelineModel.Chunking;
+import io.roundhouse.internal.schedules.model.PipelineModel.CopyRates;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.Consumer;
 
@@ -34,12 +37,20 @@ final class ProtocolRace implements AutoCloseable {
 
   private record Turn(Trial trial, Series series) {}
 
+  /** All protocols at one size, with one kind of buffer. */
+  private record Heat(List<Turn> turns, BufferRing arrays, Reuse reuse) {}
+
+  private record Column(Reuse reuse, long bytes) {}
+
   private final Roundhouse job;
   private final Config config;
   private final Settings settings;
   private final int coldBytes;
   private final Map<Protocol, Roundhouse> jobs = new LinkedHashMap<>();
   private final Map<Cell, Series> cells = new LinkedHashMap<>();
+
+  /** Measured between each column's own rounds, so at the speed that the machine had then. */
+  private final Map<Column, List<CopyRates>> copyRates = new HashMap<>();
 
   /** Seeded, so that both ranks take the turns in the same order. */
   private final Random order = new Random(0);
@@ -55,7 +66,7 @@ final class ProtocolRace implements AutoCloseable {
   /** Collective. {@code omissions} hears why a protocol cannot take part. */
   ProtocolResults run(List<Integer> sizes, Duration time, Consumer<String> omissions)
       throws IOException {
-    try (ModelProbe probe = new ModelProbe(job, config, coldBytes)) {
+    try (ModelProbe probe = new ModelProbe(job, config)) {
       for (Protocol protocol : Protocol.all(ownChunking(), Collections.max(sizes))) {
         try {
           jobs.put(protocol, open(protocol));
@@ -63,18 +74,13 @@ final class ProtocolRace implements AutoCloseable {
           omissions.accept(protocol.name() + " is left out: " + e.getMessage());
         }
       }
-      visit(Collections.min(sizes), turns -> warmUp(turns, probe, time.dividedBy(4)));
+      visit(Collections.min(sizes), heat -> warmUp(heat.turns(), probe, time.dividedBy(4)));
       cells.clear();
       long sweeps = Math.max(1, time.dividedBy(VISIT));
       for (long sweep = 0; sweep < sweeps; sweep++) {
         for (int bytes : sizes) {
           Duration each = time.dividedBy(2 * sweeps);
-          visit(
-              bytes,
-              turns -> {
-                takeTurns(turns, each, Math.ceilDiv(LEAST_ROUNDS, sweeps));
-                probe.sample();
-              });
+          visit(bytes, heat -> takeTurns(heat, probe, each, Math.ceilDiv(LEAST_ROUNDS, sweeps)));
         }
       }
       return results(sizes, probe.model());
@@ -97,7 +103,7 @@ final class ProtocolRace implements AutoCloseable {
     };
   }
 
-  private void visit(int bytes, Consumer<List<Turn>> action) {
+  private void visit(int bytes, Consumer<Heat> action) {
     List<Subject> allocators = new ArrayList<>();
     try {
       BufferRing arrays =
@@ -123,7 +129,7 @@ final class ProtocolRace implements AutoCloseable {
                             rings.getOrDefault(protocol, arrays).pingPong(own.world(), reuse)),
                         cells.computeIfAbsent(
                             new Cell(protocol, reuse, bytes), _ -> new Series()))));
-        action.accept(turns);
+        action.accept(new Heat(turns, arrays, reuse));
       }
     } finally {
       allocators.forEach(Subject::close);
@@ -149,7 +155,11 @@ final class ProtocolRace implements AutoCloseable {
     var _ = new Stopwatch(period).warmUp(new Trial(job.world(), round));
   }
 
-  private void takeTurns(List<Turn> turns, Duration time, long leastRounds) {
+  private void takeTurns(Heat heat, ModelProbe probe, Duration time, long leastRounds) {
+    List<Turn> turns = heat.turns();
+    List<CopyRates> rates =
+        copyRates.computeIfAbsent(
+            new Column(heat.reuse(), heat.arrays().bytes()), _ -> new ArrayList<>());
     for (Turn turn : turns) {
       if (turn.series.isEmpty()) {
         Exchange exchange = turn.trial.exchange();
@@ -165,7 +175,9 @@ final class ProtocolRace implements AutoCloseable {
         round++) {
       Collections.shuffle(turns, order);
       turns.forEach(turn -> turn.series.sample(turn.trial));
+      rates.add(probe.sampleCopies(heat.arrays(), heat.reuse()));
     }
+    probe.sampleMessages();
   }
 
   private int pairs(int bytes) {
@@ -189,7 +201,11 @@ final class ProtocolRace implements AutoCloseable {
     return new ProtocolResults(points, model, ownChunking());
   }
 
-  private double predict(PipelineModel model, Cell cell) {
+  private double predict(PipelineModel overall, Cell cell) {
+    PipelineModel model =
+        overall.withCopies(
+            CopyProbe.medians(
+                Objects.requireNonNull(copyRates.get(new Column(cell.reuse, cell.bytes)))));
     long footprint = 2L * cell.bytes * (cell.reuse == Reuse.FRESH ? pairs(cell.bytes) : 1);
     return cell.bytes <= settings.messages().eagerLimit()
         ? model.eagerSeconds(cell.bytes, footprint)

@@ -57,9 +57,11 @@ public record PipelineModel(
       return new Chunking(first, growth, largest, window, flagged);
     }
 
-    int firstFor(long bytes) { return (int) Math.clamp(Math.sqrt((double) bytes * first), first, largest); }
+    int firstFor(long bytes) {
+      return (int) Math.clamp(Math.sqrt((double) bytes * first), first, largest);
+    }
 
-int after(int size) {
+    int after(int size) {
       return (int) Math.min(largest, Math.ceil(size * growth / CACHE_LINE) * CACHE_LINE);
     }
   }
@@ -69,6 +71,11 @@ int after(int size) {
     if (copies.isEmpty()) {
       throw new IllegalArgumentException("A pipeline model needs at least one copy rate");
     }
+  }
+
+  public PipelineModel withCopies(List<CopyRates> others) {
+    return new PipelineModel(
+        others, wireRate, gap, latency, handshake, registration, registrationPerByte);
   }
 
   /** Between measured footprints, the time of a byte follows the footprint's logarithm. */
@@ -96,8 +103,8 @@ int after(int size) {
   }
 
   public double pipelinedSeconds(long bytes, long footprint, Chunking chunking) {
-    long slotBytes = Math.min(bytes, (long) chunking.window * chunking.largest);
-    CopyRates rates = copiesAt(footprint + 2 * slotBytes);
+
+    CopyRates rates = copiesAt(footprint);
     double[] granted = new double[chunking.window];
     double staged = 0;
     double sent = 0;
