@@ -36,9 +36,9 @@ class PipelineModelTest {
 
   @Test
   void growingChunksSaveGaps() {
-    // 64, 128, 256 and 64 bytes.
-    assertThat(WIRED.pipelinedSeconds(512, 0, new Chunking(64, 2, 256, 8, false)))
-        .isEqualTo(6 + 1 + 28 + 0.5 + 3 + 8 + 0.25 + 2);
+    // 128, 256 and 128 bytes.
+    assertThat(WIRED.pipelinedSeconds(512, 0, new Chunking(32, 2, 256, 8, false)))
+        .isEqualTo(6 + 2 + 32 + 0.5 + 3 + 4);
   }
 
   @Test
