@@ -90,7 +90,20 @@ final class Wiretap {
 
     @Override
     public void drainEvents(Consumer<DeviceEvent> consumer) {
-      real.drainEvents(consumer);
+      real.drainEvents(event -> consumer.accept(withTappedPort(event)));
+    }
+
+    private DeviceEvent withTappedPort(DeviceEvent event) {
+      return switch (event) {
+        case DeviceEvent.PortDown down ->
+            new DeviceEvent.PortDown(tapped(down.port()), down.cause());
+        case DeviceEvent.PortUp up -> new DeviceEvent.PortUp(tapped(up.port()));
+        case DeviceEvent.Notice notice -> notice;
+      };
+    }
+
+    private Port tapped(Port port) {
+      return ports.get(real.ports().indexOf(port));
     }
 
     @Override
