@@ -1,27 +1,39 @@
 package io.roundhouse.internal.schedules;
 
+import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.schedules.algorithms.Algorithm;
 import io.roundhouse.internal.schedules.algorithms.Repertoire;
+import io.roundhouse.internal.schedules.model.Chooser;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Chooses an algorithm and builds a rank's schedule. Pure and thread-safe; callers cache. */
 public final class Planner {
   private static final String AUTO = "auto";
 
   private final Map<Operation, Algorithm> forced = new EnumMap<>(Operation.class);
-  private final Tuning tuning;
+  private final Tuning builtInTuning;
+  private final Tuning measuredTuning;
+  private final Optional<Chooser> chooser;
+
+  /** A planner with no profile. */
+  public Planner(Settings.Collectives settings) {
+    this(settings, Optional.empty());
+  }
 
   /**
-   * Takes the forced algorithms from the settings.
+   * Takes the forced algorithms from the settings. A profile chooses the others, and tunes all.
    *
    * @throws SettingsException if they name an unknown algorithm
    */
-  public Planner(Settings.Collectives settings) {
-    tuning = new Tuning(settings.degree(), Tuning.DEFAULT.remoteMemory());
+  public Planner(Settings.Collectives settings, Optional<Profile> profile) {
+    builtInTuning = Tuning.DEFAULT.withDegree(settings.degree());
+    measuredTuning = profile.map(Tuning::of).orElse(Tuning.DEFAULT).withDegree(settings.degree());
+    chooser = profile.map(Chooser::new);
     for (Operation operation : Operation.values()) {
       String name = settings.algorithms().getOrDefault(operation.key(), AUTO);
       if (!name.equals(AUTO)) {
@@ -42,6 +54,8 @@ public final class Planner {
    */
   public Schedule plan(Shape shape, int rank, Placement placement) {
     new ShapeRules(shape, rank, placement.size()).check();
+    boolean measured = chooser.isPresent() && chooser.get().knowsRails(placement);
+    Tuning tuning = measured ? measuredTuning : builtInTuning;
     return choose(shape, placement).plan(shape, rank, placement, tuning);
   }
 
@@ -52,8 +66,11 @@ public final class Planner {
 
   private Algorithm choose(Shape shape, Placement placement) {
     Algorithm algorithm = forced.get(shape.operation());
-    return algorithm != null && algorithm.supports(shape, placement.size())
-        ? algorithm
+    if (algorithm != null && algorithm.supports(shape, placement.size())) {
+      return algorithm;
+    }
+    return chooser.isPresent()
+        ? chooser.get().choose(shape, placement)
         : Repertoire.of(shape.operation()).choose(shape, placement);
   }
 

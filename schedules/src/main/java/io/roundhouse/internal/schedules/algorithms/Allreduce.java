@@ -27,6 +27,9 @@ final class Allreduce implements Repertoire {
   /** A block this small may still be in the cache when the next round sends it on. */
   private static final long RING_BLOCK_BYTES = 2 << 20;
 
+  /** Where rounds are dear, blocks grow until their bytes take this many times as long. */
+  private static final int RING_BLOCK_ROUND_COSTS = 32;
+
   /** Blocks grow rather than let further segments take the ring past this many rounds. */
   private static final int RING_MAX_ROUNDS = 1024;
 
@@ -160,8 +163,9 @@ final class Allreduce implements Repertoire {
       draft.copy(all.in(shape.source()), all.in(OUTPUT));
       return;
     }
-    long wanted =
-        Math.min(Math.ceilDiv(shape.bytes(), RING_BLOCK_BYTES * size), all.count() / size);
+    long blockBytes =
+        Math.max(RING_BLOCK_BYTES, RING_BLOCK_ROUND_COSTS * draft.tuning().roundCostBytes());
+    long wanted = Math.min(Math.ceilDiv(shape.bytes(), blockBytes * size), all.count() / size);
     int segments = Math.clamp(wanted, 1, Math.max(1, RING_MAX_ROUNDS / 2 / (size - 1)));
     for (int index = 0; index < segments; index++) {
       circulate(draft, all.part(index, segments), shape.source(), rank, size);

@@ -5,14 +5,13 @@ import static io.roundhouse.internal.schedules.Region.OUTPUT;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.Tuning;
 import java.util.List;
 
 /** Every rank gets the root's data. Each unit reaches a rank once, and the root only reads. */
 final class Broadcast implements Repertoire {
   /** Up to here latency is what counts. */
   private static final long SMALL_BYTES = 12 << 10;
-
-  private static final int SMALL_RADIX = 4;
 
   /** With fewer ranks a tree is too shallow for scattering to repay its extra rounds. */
   private static final int SCATTER_MIN_RANKS = 8;
@@ -47,7 +46,7 @@ final class Broadcast implements Repertoire {
       return TREE;
     }
     // Filling the chain then adds at most half to the time of one hop.
-    if (Chain.segments(shape, size) >= 2L * (size - 2)) {
+    if (Chain.segments(shape, size, Tuning.DEFAULT) >= 2L * (size - 2)) {
       return CHAIN;
     }
     return size >= SCATTER_MIN_RANKS && shape.count() >= size ? SCATTER_ALLGATHER : TREE;
@@ -58,8 +57,8 @@ final class Broadcast implements Repertoire {
    * to one child at a time, so that the deepest subtree does not share the link.
    */
   static void tree(Draft draft, Shape shape, int rank, int size) {
-    boolean small = shape.bytes() <= SMALL_BYTES;
-    var tree = new Tree(size, shape.root(), small ? SMALL_RADIX : 2);
+    int radix = shape.bytes() <= SMALL_BYTES ? draft.tuning().radix(size, shape.bytes()) : 2;
+    var tree = new Tree(size, shape.root(), radix);
     int node = tree.node(rank);
     Range data = Span.all(shape).in(OUTPUT);
     if (node != 0) {
@@ -67,7 +66,7 @@ final class Broadcast implements Repertoire {
     }
     for (int child : tree.children(node).reversed()) {
       draft.send(tree.rank(child), data);
-      if (!small) {
+      if (radix == 2) {
         draft.endRound();
       }
     }
@@ -76,7 +75,7 @@ final class Broadcast implements Repertoire {
   /** Each rank passes a segment on to the next while it receives the following one. */
   private static void chain(Draft draft, Shape shape, int rank, int size) {
     int next = (rank + 1) % size;
-    int segments = Chain.segments(shape, size);
+    int segments = Chain.segments(shape, size, draft.tuning());
     for (int index = 0; index < segments; index++) {
       Range segment = Span.all(shape).part(index, segments).in(OUTPUT);
       if (rank != shape.root()) {

@@ -18,7 +18,7 @@ import java.util.function.IntUnaryOperator;
  */
 final class Draft {
   /** The most peers in a round of an algorithm that talks to all. */
-  static final int WINDOW = 32;
+  static final int WINDOW = Tuning.DEFAULT.window();
 
   private final List<Round> rounds = new ArrayList<>();
   private final List<Step.Local> local = new ArrayList<>();
@@ -85,7 +85,7 @@ final class Draft {
 
   /** Ends the round if it has a window's worth of transfers. */
   void endRoundIfFull() {
-    if (transfers.size() >= WINDOW) {
+    if (transfers.size() >= tuning.window()) {
       endRound();
     }
   }

@@ -7,6 +7,7 @@ import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.Tuning;
 import java.util.List;
 
 /**
@@ -25,8 +26,8 @@ final class Scan implements Repertoire {
   @Override
   public Algorithm choose(Shape shape, Placement placement) {
     int size = placement.size();
-    double doubling = bits(size - 1) * ((double) Chain.ROUND_COST_BYTES + shape.bytes());
-    return Chain.cost(shape, size) <= doubling ? CHAIN : DOUBLING;
+    double doubling = bits(size - 1) * ((double) Tuning.DEFAULT.roundCostBytes() + shape.bytes());
+    return Chain.cost(shape, size, Tuning.DEFAULT) <= doubling ? CHAIN : DOUBLING;
   }
 
   /** An exclusive scan shifts the data up by one rank, and then scans without rank 0. */
@@ -84,7 +85,7 @@ final class Scan implements Repertoire {
   private static void chain(Draft draft, Shape shape, int rank, int size) {
     boolean inclusive = shape.operation() == Operation.SCAN;
     boolean last = rank == size - 1;
-    int segments = Chain.segments(shape, size);
+    int segments = Chain.segments(shape, size, draft.tuning());
     if (!inclusive && size > 2) {
       segments = Math.max(segments, Scratch.segments(shape.count(), shape, 2));
     }
