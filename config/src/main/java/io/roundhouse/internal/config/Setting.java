@@ -2,6 +2,7 @@ package io.roundhouse.internal.config;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigRenderOptions;
 import com.typesafe.config.ConfigUtil;
 import com.typesafe.config.ConfigValue;
@@ -41,7 +42,7 @@ record Setting(Config config, String path, String key) {
 
   /** A member that has no default. */
   Setting required(String name) {
-    if (!member(name).isSet()) {
+    if (!(value() instanceof ConfigObject) || !member(name).isSet()) {
       throw mustBe("a section with the key " + name);
     }
     return member(name);
@@ -87,7 +88,7 @@ record Setting(Config config, String path, String key) {
   }
 
   boolean isAuto() {
-    return isSet() && config.getAnyRef(path).equals("auto");
+    return isSet() && "auto".equals(value().unwrapped());
   }
 
   boolean flag() {
@@ -96,6 +97,10 @@ record Setting(Config config, String path, String key) {
 
   String text(String allowed) {
     return read(config::getString, text -> !text.isBlank(), allowed).strip();
+  }
+
+  String anyText() {
+    return read(config::getString, _ -> true, "text");
   }
 
   int count(int least, int most) {

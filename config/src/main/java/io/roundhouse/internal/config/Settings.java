@@ -17,11 +17,15 @@ public record Settings(
     Messages messages,
     Pipeline pipeline,
     Collectives collectives,
-    Timeouts timeouts) {
+    Timeouts timeouts,
+    Optional<Profile> profile) {
 
   /** The settings on which all ranks must agree, by full key. Sizes are in bytes. */
   public SortedMap<String, String> shared() {
     SortedMap<String, String> shared = new TreeMap<>();
+    shared.put(
+        ProfileFile.KEY, profile.map(it -> "digest " + ProfileFile.digest(it)).orElse("none"));
+    shared.put("roundhouse.pipeline.port-window", String.valueOf(pipeline.portWindow()));
     shared.put("roundhouse.messages.eager-limit", String.valueOf(messages.eagerLimit()));
     shared.put("roundhouse.messages.ring-size", String.valueOf(messages.ringSize()));
     shared.put(
@@ -37,6 +41,7 @@ public record Settings(
         .forEach(
             (operation, algorithm) ->
                 shared.put("roundhouse.collectives." + operation + ".algorithm", algorithm));
+    profile.ifPresent(it -> shared.put(NetworkName.KEY, NetworkName.of(it)));
     return shared;
   }
 
@@ -96,9 +101,19 @@ public record Settings(
       int unexpectedEnvelopes,
       boolean receiverFirst) {}
 
-  /** The superpipeline. */
+  /**
+   * The superpipeline.
+   *
+   * @param portWindow how many bytes the granted all-to-all lets be on their way to one port
+   */
   public record Pipeline(
-      int firstChunk, double growth, int largestChunk, int slots, int window, boolean blockFlags) {}
+      int firstChunk,
+      double growth,
+      int largestChunk,
+      int slots,
+      int window,
+      boolean blockFlags,
+      int portWindow) {}
 
   /**
    * How collectives run.

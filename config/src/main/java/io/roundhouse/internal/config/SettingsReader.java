@@ -3,10 +3,14 @@ package io.roundhouse.internal.config;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigObject;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 
@@ -18,9 +22,9 @@ public final class SettingsReader {
   private static final long GIB = KIB * MIB;
   private static final int ENVELOPE_ALLOWANCE = 256;
   private static final int ENVELOPES_IN_RING = 4;
-  private static final int CHUNK_ALIGNMENT = 64;
+  private static final int USUAL_EAGER_LIMIT = 8 << 10;
+  private static final int LARGEST_AUTO_EAGER_LIMIT = 16 << 10;
   private static final int LARGEST_DEGREE = 64;
-  private static final int MOST_SLOTS = 4096;
   private static final Duration SHORTEST_WAIT = Duration.ofMillis(1);
 
   private final Config config;
@@ -52,18 +56,32 @@ public final class SettingsReader {
     }
     List<String> names = KnownKeys.namesIn(defaults.resolve().getObject(KnownKeys.ROOT));
     KnownKeys.check(Setting.root(resolved), names);
+    Optional<Profile> profile = profile(Setting.root(resolved).member("profile"));
     Config here = resolved;
     for (HostOverrides overrides : HostOverrides.in(resolved, names)) {
       // A mistake shows on every host, not only on those that it is meant for.
-      var _ = new SettingsReader(overrides.over(resolved)).settings();
+      var _ = new SettingsReader(overrides.over(resolved)).settings(profile);
       if (overrides.applyTo(hostName)) {
         here = overrides.over(here);
       }
     }
-    return new SettingsReader(here).settings();
+    return new SettingsReader(here).settings(profile);
   }
 
-  private Settings settings() {
+  private static Optional<Profile> profile(Setting setting) {
+    if (setting.value() instanceof ConfigObject) {
+      return Optional.of(ProfileReader.read(setting));
+    }
+    String allowed = "none, or the path of a file that roundhouse tune wrote";
+    String file = setting.text(allowed);
+    try {
+      return file.equals("none") ? Optional.empty() : Optional.of(ProfileFile.read(Path.of(file)));
+    } catch (InvalidPathException e) {
+      throw setting.mustBe(allowed);
+    }
+  }
+
+  private Settings settings(Optional<Profile> profile) {
     return new Settings(
         transports(),
         RailsReader.read(setting("rails")),
@@ -71,13 +89,14 @@ public final class SettingsReader {
             setting("progress.lend-threads").flag(),
             setting("progress.spin").duration(Duration.ZERO),
             setting("progress.slow-callback").duration(SHORTEST_WAIT)),
-        messages(),
-        pipeline(),
+        messages(profile),
+        PipelineReader.read(setting("pipeline"), profile),
         collectives(),
         new Settings.Timeouts(
             setting("timeouts.start").duration(SHORTEST_WAIT),
             setting("timeouts.close").duration(Duration.ZERO),
-            setting("timeouts.unreachable").duration(SHORTEST_WAIT)));
+            setting("timeouts.unreachable").duration(SHORTEST_WAIT)),
+        profile);
   }
 
   private List<String> transports() {
@@ -93,14 +112,19 @@ public final class SettingsReader {
     return names;
   }
 
-  private Settings.Messages messages() {
+  private Settings.Messages messages(Optional<Profile> profile) {
     Setting eager = setting("messages.eager-limit");
     Setting ring = setting("messages.ring-size");
-    int eagerLimit = (int) eager.size(0, 16 * MIB);
     int ringSize = (int) ring.size(KIB, GIB);
     if (Integer.bitCount(ringSize) != 1) {
       throw ring.mustBe("a power of two");
     }
+    int wanted = profile.map(it -> it.pipeline().eagerLimit()).orElse(USUAL_EAGER_LIMIT);
+    int fitting = ringSize / ENVELOPES_IN_RING - ENVELOPE_ALLOWANCE;
+    int eagerLimit =
+        eager.isAuto()
+            ? Math.min(wanted, Math.min(fitting, LARGEST_AUTO_EAGER_LIMIT))
+            : (int) eager.size(0, 16 * MIB);
     int smallestRing = ENVELOPES_IN_RING * (eagerLimit + ENVELOPE_ALLOWANCE);
     if (ringSize < smallestRing) {
       throw ring.mustBe(
@@ -113,34 +137,6 @@ public final class SettingsReader {
         setting("messages.unexpected-payload").size(0, KIB * GIB),
         setting("messages.unexpected-envelopes").count(1, Integer.MAX_VALUE),
         setting("messages.receiver-first").flag());
-  }
-
-  private Settings.Pipeline pipeline() {
-    Setting largest = setting("pipeline.largest-chunk");
-    int largestChunk = (int) largest.size(4 * KIB, 64 * MIB);
-    if (largestChunk % CHUNK_ALIGNMENT != 0) {
-      throw largest.mustBe("a multiple of " + CHUNK_ALIGNMENT + " bytes");
-    }
-    Setting first = setting("pipeline.first-chunk");
-    int firstChunk = (int) first.size(CHUNK_ALIGNMENT, 64 * MIB);
-    if (firstChunk > largestChunk) {
-      throw first.mustBe("at most largest-chunk, and " + largest.describe());
-    }
-    Setting slots = setting("pipeline.slots");
-    Setting window = setting("pipeline.window");
-    int slotCount = slots.count(1, MOST_SLOTS);
-    int windowSize = window.count(1, MOST_SLOTS);
-    if (windowSize > slotCount) {
-      throw window.mustBe("at most slots, and " + slots.describe());
-    }
-    double growth = setting("pipeline.growth").number(1, 1024);
-    return new Settings.Pipeline(
-        firstChunk,
-        growth,
-        largestChunk,
-        slotCount,
-        windowSize,
-        setting("pipeline.block-flags").flag());
   }
 
   private Settings.Collectives collectives() {

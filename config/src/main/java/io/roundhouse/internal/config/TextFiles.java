@@ -9,8 +9,11 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.UUID;
 
-/** Reads the small files that users write. */
+/** Reads and writes the small files that users keep. */
 public final class TextFiles {
   private static final int LARGEST_FILE_BYTES = 1 << 20;
 
@@ -36,6 +39,18 @@ public final class TextFiles {
       throw new SettingsException(subject + " cannot be read: permission denied", e);
     } catch (IOException e) {
       throw new SettingsException(subject + " cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  /** Leaves the old text or the new one, whatever happens. A link is followed. */
+  public static void replace(Path file, String text) throws IOException {
+    Path target = Files.exists(file) ? file.toRealPath() : file;
+    Path draft = target.resolveSibling(".roundhouse-" + UUID.randomUUID());
+    try {
+      Files.writeString(draft, text, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
     }
   }
 

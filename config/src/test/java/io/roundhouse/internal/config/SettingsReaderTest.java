@@ -35,7 +35,8 @@ class SettingsReaderTest {
     assertThat(settings.progress())
         .isEqualTo(new Settings.Progress(false, Duration.ofNanos(20_000), Duration.ofSeconds(2)));
     assertThat(settings.messages()).isEqualTo(new Settings.Messages(0, 1024, 8L << 30, 7, true));
-    assertThat(settings.pipeline()).isEqualTo(new Settings.Pipeline(64, 2.5, 4096, 4096, 3, false));
+    assertThat(settings.pipeline())
+        .isEqualTo(new Settings.Pipeline(64, 2.5, 4096, 4096, 3, false, 96 << 10));
     assertThat(settings.collectives().algorithms())
         .containsEntry("allreduce", "ring")
         .containsEntry("barrier", "auto");
@@ -148,7 +149,8 @@ class SettingsReaderTest {
           messages.unexpected-envelopes | 0 | a whole number from 1
           pipeline.largest-chunk | "2KiB" | from 4KiB
           pipeline.largest-chunk | 100001 | a multiple of 64
-          pipeline.largest-chunk | "8KiB" | at most largest-chunk
+          pipeline.port-window | 0 | from 4KiB
+          profile | [] | none, or the path
           pipeline.first-chunk | 63 | from 64B
           pipeline.growth | 0.5 | a number from 1
           pipeline.growth | "NaN" | a number from 1
@@ -167,6 +169,12 @@ class SettingsReaderTest {
   }
 
   @Test
+  void refusesAFirstChunkAboveTheLargest() {
+    assertThatThrownBy(() -> read("pipeline { first-chunk = 16KiB, largest-chunk = 8KiB }"))
+        .hasMessageContaining("at most largest-chunk");
+  }
+
+  @Test
   void sharesWhatRanksMustAgreeOnHoweverItIsSpelt() {
     Config defaults = ConfigFactory.defaultReference().withOnlyPath("roundhouse");
     Map<String, String> shared = read("messages.eager-limit = 4KiB").shared();
@@ -178,7 +186,7 @@ class SettingsReaderTest {
                 .filter(
                     key ->
                         key.matches(
-                            "roundhouse.(messages.(?!receiver).*|collectives.*|remote.*|.*largest-chunk)"))
+                            "roundhouse.(messages.(?!receiver).*|collectives.*|remote.*|profile|.*port-window|.*largest-chunk)"))
                 .sorted()
                 .toList());
     assertThat(shared)
