@@ -35,6 +35,19 @@ class BundledCommandsTest {
   }
 
   @Test
+  void tuneWritesTheProfileThatTheSettingsNameAndAnotherNetworkWarnsOnce() throws Exception {
+    String setting = "-Droundhouse.profile=net.conf";
+
+    var tuned = Launch.run(folder, "tune", "--out", "net.conf", "--time", "1s", setting, "-Droundhouse.transports=tcp");
+    var used = Launch.run(folder, "bench", "barrier", "--time", "1ms", setting);
+
+    assertThat(tuned.assertExit(0).out()).isEqualTo("profile: net.conf\nreport: net.html\n");
+    assertThat(tuned.err()).doesNotContain("another network");
+    assertThat(folder.resolve("net.html")).content().contains("<svg");
+    assertThat(used.assertExit(0).err()).containsOnlyOnce("from another network").contains("uses shm");
+  }
+
+  @Test
   void benchPrintsRowsAndNothingElse() throws Exception {
     var result =
         Launch.run(folder, "bench", "bandwidth", "--sizes", "8,65536", "--time", "20ms", "--csv");

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.job;
 
+import io.roundhouse.internal.config.NetworkName;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.matching.RailPair;
 import io.roundhouse.internal.transport.PortAddress;
@@ -8,13 +9,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** All ranks' cards, and what follows from them for this rank. */
-record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
+public record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
   private static final Logger LOG = LoggerFactory.getLogger("io.roundhouse.Roundhouse");
 
   /** Throws {@link SettingsException} if the ranks disagree, or one cannot be reached. */
@@ -27,11 +29,24 @@ record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
     return new Roster(rank, cards, pairs);
   }
 
+  /** From the cards as they travel. */
+  public static Roster decode(int rank, List<byte[]> cards) {
+    return of(
+        rank,
+        IntStream.range(0, cards.size())
+            .mapToObj(peer -> Card.decode(peer, cards.get(peer)))
+            .toList());
+  }
+
+  public List<PortAddress> railsOf(int peer) {
+    return cards.get(peer).rails();
+  }
+
   List<ControlAddress> controlAddresses() {
     return cards.stream().map(Card::control).toList();
   }
 
-  int[] hostOfRank() {
+  public int[] hostOfRank() {
     Map<String, Integer> hosts = new HashMap<>();
     return cards.stream()
         .mapToInt(card -> hosts.computeIfAbsent(card.control().host(), host -> hosts.size()))
@@ -51,7 +66,7 @@ record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
   }
 
   /** Whether every rank's best rail to the others has blocks. All ranks get the same answer. */
-  boolean hasRemoteMemory() {
+  public boolean hasRemoteMemory() {
     boolean oneHost = cards.stream().allMatch(cards.getFirst()::sharesHostWith);
     return cards.stream()
         .allMatch(
@@ -66,7 +81,7 @@ record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
     return usedRails().anyMatch(index -> !rail(index).hostLocal());
   }
 
-  /** Says what this rank uses, and warns of the first rank whose adapters lie idle. */
+  /** Says what this rank uses, and warns of a foreign profile and of adapters that lie idle. */
   void log() {
     long hosts = IntStream.of(hostOfRank()).distinct().count();
     String rails =
@@ -79,6 +94,7 @@ record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
                         : rail.transport() + " " + rail.name())
             .collect(Collectors.joining(", "));
     LOG.info("{} ranks on {} host(s); rank {} uses {}", cards.size(), hosts, rank, rails);
+    profileWarning().ifPresent(LOG::warn);
     int[] idle =
         IntStream.range(0, cards.size())
             .filter(peer -> !cards.get(peer).idleHardware().isEmpty())
@@ -90,6 +106,20 @@ record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
           idle[0],
           cards.get(idle[0]).idleHardware());
     }
+  }
+
+  Optional<String> profileWarning() {
+    String used =
+        NetworkName.of(
+            usedRails()
+                .mapToObj(this::rail)
+                .map(it -> NetworkName.ofRail(it.transport(), it.name(), it.network())));
+    return Optional.ofNullable(cards.get(rank).settings().get(NetworkName.KEY))
+        .filter(measured -> !measured.equals(used))
+        .map(
+            measured ->
+                "roundhouse.profile is from another network: it was measured on %s, and this job uses %s. Run roundhouse tune here."
+                    .formatted(measured, used));
   }
 
   /** The indexes of this rank's rails that lead to some peer. */

@@ -4,6 +4,7 @@ import io.roundhouse.RoundhouseException;
 import io.roundhouse.internal.cli.launch.OutputStyle;
 import io.roundhouse.internal.cli.launch.Program;
 import io.roundhouse.internal.cli.rank.RankMain;
+import io.roundhouse.internal.cli.tune.TuneCommand;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -44,6 +45,10 @@ final class BundledPrograms {
     arguments.add(program.getCommand().getClass().getName());
     arguments.addAll(typed.subList(path.size() - 1, typed.size()));
     JobOptions job = (JobOptions) Objects.requireNonNull(program.getMixins().get(JOB));
+    if (program.getCommand() instanceof TuneCommand) {
+      // The settings may name the very profile that is yet to be written.
+      job.settings.properties.put("roundhouse.profile", "none");
+    }
     try {
       return job.launch(
           _ -> Program.bundled(BundledPrograms.class), arguments, OutputStyle.RANK_ZERO_SPEAKS);

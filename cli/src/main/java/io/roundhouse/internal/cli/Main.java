@@ -3,6 +3,7 @@ package io.roundhouse.internal.cli;
 import io.roundhouse.internal.cli.bench.BenchCommand;
 import io.roundhouse.internal.cli.hosts.HostsException;
 import io.roundhouse.internal.cli.launch.LaunchException;
+import io.roundhouse.internal.cli.tune.TuneCommand;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.transport.TransportException;
 import picocli.CommandLine;
@@ -22,6 +23,7 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class,
       ExampleCommand.class,
       BenchCommand.class,
+      TuneCommand.class,
       InfoCommand.class,
       ClasspathCommand.class
     })
@@ -45,6 +47,7 @@ public final class Main {
         case RunCommand _ -> command.setStopAtPositional(true);
         case ExampleCommand _ -> command.getSubcommands().values().forEach(BundledPrograms::adopt);
         case BenchCommand _ -> BundledPrograms.adopt(command);
+        case TuneCommand _ -> BundledPrograms.adopt(command);
         default -> {}
       }
     }

@@ -1,7 +1,7 @@
 package io.roundhouse.internal.cli.bench;
 
 /** One rank's part in something that is timed. */
-interface Exchange {
+public interface Exchange {
   /** One iteration. */
   void run();
 

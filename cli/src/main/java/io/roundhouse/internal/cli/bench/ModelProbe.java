@@ -41,7 +41,7 @@ public final class ModelProbe implements AutoCloseable {
   private final Probe manyChunks;
   private final Probe fewChunks;
   private final Probe stream;
-  private final int streamedChunk;
+  private final Chunking chunking;
 
   /**
    * Prepares the tests.
@@ -63,10 +63,15 @@ public final class ModelProbe implements AutoCloseable {
     rendezvous = probe(smallChunks, Pair::pingPong, TINY_MESSAGE);
     manyChunks = probe(smallChunks, Pair::pingPong, CHUNKED_MESSAGE);
     fewChunks = probe(largeChunks, Pair::pingPong, CHUNKED_MESSAGE);
-    streamedChunk = pipeline.largestChunk();
-    stream = probe(job, Pair::oneWay, streamedChunk);
+    chunking = Protocol.chunkingOf(pipeline, !wired);
+    stream = probe(job, Pair::oneWay, chunking.largest());
     registration =
         new RegistrationProbe(empty.trial.slowest(own.fixed()), empty.trial.slowest(own.perByte()));
+  }
+
+  /** That of the job. */
+  public Chunking chunking() {
+    return chunking;
   }
 
   static boolean isOnSharedMemory(Roundhouse job) {
@@ -130,7 +135,7 @@ public final class ModelProbe implements AutoCloseable {
   /** A stream of cached chunks goes at the wire's pace, unless even those copy more slowly. */
   private double wireRate(double gap) {
     double chunk = stream.seconds() / Pair.WINDOW;
-    return streamedChunk / Math.max(chunk - gap, chunk / 2);
+    return chunking.largest() / Math.max(chunk - gap, chunk / 2);
   }
 
   private static Probe probe(Roundhouse job, BiFunction<Subject, Integer, Pair> pair, int bytes) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.typesafe.config.Config;
 import io.roundhouse.Communicator;
 import io.roundhouse.Roundhouse;
+import io.roundhouse.internal.job.Roster;
 import io.roundhouse.internal.job.Startup;
 import io.roundhouse.internal.transport.bootstrap.Bootstrap;
 import io.roundhouse.internal.transport.bootstrap.JobSecret;
@@ -16,6 +17,7 @@ public final class NestedJob implements Bootstrap {
   private final Communicator outer;
   private final Agreement agreement;
   private final JobSecret secret;
+  private List<byte[]> cards = List.of();
 
   private NestedJob(Communicator outer, Agreement agreement) {
     this.outer = outer;
@@ -32,10 +34,19 @@ public final class NestedJob implements Bootstrap {
    * @throws UnavailableException on every rank, if the job cannot start on one
    */
   public static Roundhouse start(Communicator outer, Config config) {
-    Agreement agreement = new Agreement(outer);
-    Bootstrap bootstrap = new NestedJob(outer, agreement);
+    return new NestedJob(outer, new Agreement(outer)).open(config);
+  }
+
+  /** Collective. The hosts and rails of a job with these settings, as rank 0 sees them. */
+  public static Roster rosterOfRankZero(Communicator outer, Config config) {
+    NestedJob job = new NestedJob(outer, new Agreement(outer));
+    job.open(config).close();
+    return Roster.decode(0, job.cards);
+  }
+
+  private Roundhouse open(Config config) {
     return agreement.open(
-        () -> ScopedValue.where(Startup.BOOTSTRAP, bootstrap).call(() -> Roundhouse.start(config)),
+        () -> ScopedValue.where(Startup.BOOTSTRAP, this).call(() -> Roundhouse.start(config)),
         Roundhouse::close);
   }
 
@@ -57,7 +68,9 @@ public final class NestedJob implements Bootstrap {
   /** Needs no deadline: the outer job notices a rank that dies. */
   @Override
   public List<byte[]> allgather(byte[] card, Duration timeout) {
-    return agreement.allgather(card);
+    // The last exchange of a start is that of the cards.
+    cards = agreement.allgather(card);
+    return cards;
   }
 
   @Override

@@ -2,12 +2,29 @@ package io.roundhouse.internal.cli.bench;
 
 import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
+import io.roundhouse.Roundhouse;
+import io.roundhouse.internal.schedules.Operation;
 import java.util.Arrays;
 
 /** An exchange, and the ranks that time it together. */
-record Trial(Communicator world, Exchange exchange) {
+public record Trial(Communicator world, Exchange exchange) {
+  public static final int STREAMED_MESSAGES = Pair.WINDOW;
+
+  public static Trial pingPong(Roundhouse job, int bytes) {
+    return new Trial(job.world(), Pair.pingPong(new Subject(job, Subject.Buffers.HEAP), bytes));
+  }
+
+  /** An iteration is {@link #STREAMED_MESSAGES} from rank 0 to rank 1, and an empty one back. */
+  public static Trial stream(Roundhouse job, int bytes) {
+    return new Trial(job.world(), Pair.oneWay(new Subject(job, Subject.Buffers.HEAP), bytes));
+  }
+
+  public static Trial collective(Communicator world, Operation operation, int bytes) {
+    return new Trial(world, new Workloads(world, bytes / Double.BYTES).of(operation));
+  }
+
   /** A batch starts with a barrier and takes as long as its slowest rank. */
-  double batchSeconds(long iterations) {
+  public double batchSeconds(long iterations) {
     world.barrier().join();
     long startNanos = System.nanoTime();
     for (long i = 0; i < iterations; i++) {
@@ -20,7 +37,7 @@ record Trial(Communicator world, Exchange exchange) {
     return world.allreduce(seconds, Reduction.MAX).join();
   }
 
-  static double median(double[] values) {
+  public static double median(double[] values) {
     double[] sorted = Arrays.stream(values).sorted().toArray();
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }

@@ -1,7 +1,7 @@
 package io.roundhouse.internal.cli.bench;
 
 /** A benchmark received something other than what was sent. */
-final class WrongDataException extends RuntimeException {
+public final class WrongDataException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   WrongDataException(int index, Number found, Number expected) {

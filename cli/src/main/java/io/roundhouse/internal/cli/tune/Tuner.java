@@ -1,0 +1,196 @@
+package io.roundhouse.internal.cli.tune;
+
+import com.typesafe.config.Config;
+import io.roundhouse.Communicator;
+import io.roundhouse.Reduction;
+import io.roundhouse.Roundhouse;
+import io.roundhouse.internal.cli.bench.NestedJob;
+import io.roundhouse.internal.cli.bench.Trial;
+import io.roundhouse.internal.config.Profile;
+import io.roundhouse.internal.config.ProfileFile;
+import io.roundhouse.internal.config.SettingsReader;
+import io.roundhouse.internal.job.Roster;
+import io.roundhouse.internal.matching.RailPair;
+import io.roundhouse.internal.schedules.Operation;
+import io.roundhouse.internal.schedules.Placement;
+import io.roundhouse.internal.schedules.Planner;
+import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.model.Predictor;
+import io.roundhouse.internal.transport.PortAddress;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Measures a profile within a time. Every rank runs it, and gets the same measurements. */
+final class Tuner {
+  // Shares of the time. The collectives get what the others leave.
+  private static final double WARM_UP = 0.12;
+  private static final double RAILS = 0.05;
+  private static final double PIPELINE = 0.04;
+  private static final double RESERVE = 0.02;
+  private static final double BATCH = 1 / 2400.0;
+
+  private static final int WARMING_BYTES = 20 << 10;
+  private static final int WARMING_ITERATIONS = 16;
+
+  private final Communicator world;
+  private final Config config;
+  private final double seconds;
+  private final Budget budget;
+  private final Progress progress;
+  private final Roster roster;
+  private final Placement placement;
+
+  /** Collective. The settings are complete, and name no profile. */
+  Tuner(Communicator world, Config config, Duration time, Progress progress) {
+    this.world = world;
+    this.config = config;
+    this.progress = progress;
+    seconds = world.allreduce(Math.max(1e-3, time.toMillis() / 1e3), Reduction.MIN).join();
+    budget = Budget.of(world, seconds * (1 - RESERVE));
+    roster = NestedJob.rosterOfRankZero(world, config);
+    placement = Placement.of(roster.hostOfRank()).withRemoteMemory(roster.hasRemoteMemory());
+  }
+
+  Profile measure() throws IOException {
+    int hosts = (int) placement.hostOfRank().stream().distinct().count();
+    progress.say("warming up %d ranks on %d host(s)".formatted(world.size(), hosts));
+    warmUp();
+
+    int peer = peerOnAnotherHostIfAny();
+    PairProbe probe = new PairProbe(world, peer, config, progress);
+    List<Profile.Rail> rails = rails(probe, peer, seconds * RAILS);
+    if (rails.isEmpty()) {
+      throw new IOException("no rail could be measured: " + String.join("; ", progress.leftOut()));
+    }
+    double bytesPerSecond = rails.stream().mapToDouble(Profile.Rail::bytesPerSecond).sum();
+
+    Profile.Pipeline pipeline = probe.pipeline(seconds * PIPELINE);
+    progress.say(
+        "pipeline: chunks from %s to %s"
+            .formatted(Units.size(pipeline.firstChunk()), Units.size(pipeline.largestChunk())));
+
+    // The ranks' clocks differ, and their profiles must not.
+    long now = world.allreduce(Instant.now().getEpochSecond(), Reduction.MAX).join();
+    var origin = new Profile.Origin(Instant.ofEpochSecond(now), world.size(), hosts);
+    Profile bare = new Profile(origin, List.copyOf(rails), pipeline, List.of());
+    return new Profile(
+        origin,
+        bare.rails(),
+        pipeline,
+        curves(bare, bytesPerSecond).stream()
+            .sorted(Comparator.comparing(Profile.Curve::operation))
+            .map(curve -> signed(curve, bare))
+            .toList());
+  }
+
+  /** Otherwise the algorithms that are measured first would pay for the JIT. */
+  private void warmUp() {
+    Budget share = Budget.of(world, seconds * WARM_UP);
+    List<Trial> small = trials(Double.BYTES);
+    List<Trial> chunked = trials(WARMING_BYTES);
+    do {
+      double spent = small.stream().mapToDouble(it -> it.batchSeconds(WARMING_ITERATIONS)).sum();
+      for (int turn = 0; spent > 0 && share.secondsLeft() > 0; turn++) {
+        spent -= chunked.get(turn % chunked.size()).batchSeconds(2);
+      }
+    } while (share.secondsLeft() > 0);
+  }
+
+  private List<Trial> trials(int bytes) {
+    return Course.ALL.stream().map(it -> Trial.collective(world, it.operation(), bytes)).toList();
+  }
+
+  private int peerOnAnotherHostIfAny() {
+    List<Integer> hosts = placement.hostOfRank();
+    return IntStream.range(1, hosts.size())
+        .filter(rank -> !hosts.get(rank).equals(hosts.getFirst()))
+        .findFirst()
+        .orElse(1);
+  }
+
+  private List<Profile.Rail> rails(PairProbe probe, int peer, double allowed) {
+    List<Profile.Rail> rails = new ArrayList<>();
+    List<RailPair> pairs = roster.pairs().get(peer);
+    for (RailPair pair : pairs) {
+      PortAddress near = roster.railsOf(0).get(pair.local());
+      PortAddress far = roster.railsOf(peer).get(pair.remote());
+      probe
+          .rail(near, far, allowed / pairs.size())
+          .ifPresent(
+              rail -> {
+                rails.add(rail);
+                progress.say(
+                    "rail %s: latency %s, gap %s, %s"
+                        .formatted(
+                            rail.name(),
+                            Units.time(rail.latency()),
+                            Units.time(rail.gap()),
+                            Units.rate(rail.bytesPerSecond())));
+              });
+    }
+    return rails;
+  }
+
+  private List<Profile.Curve> curves(Profile bare, double bytesPerSecond) {
+    Config tuned = ProfileFile.asSettings(bare).withFallback(config);
+    List<Heat> heats = Heat.all(limits(bytesPerSecond));
+    List<Profile.Curve> curves = new ArrayList<>();
+    double weightLeft = heats.stream().mapToInt(Heat::weight).sum();
+    double startSeconds = Double.NEGATIVE_INFINITY;
+    for (Heat heat : heats) {
+      double left = budget.secondsLeft();
+      if (left < 2 * startSeconds) {
+        progress.leaveOut(heat.toString(), "too little time");
+        continue;
+      }
+      progress.say("%d of %d: %s".formatted(heats.indexOf(heat) + 1, heats.size(), heat));
+      Budget share = Budget.of(world, left * heat.weight() / weightLeft);
+      Config forced = heat.settings().withFallback(tuned);
+      try (Roundhouse job = NestedJob.start(world, forced)) {
+        job.world().barrier().join();
+        startSeconds = left - budget.secondsLeft();
+        Planner planner = new Planner(SettingsReader.read(forced).collectives());
+        curves.addAll(heat.run(job.world(), planner, share, progress));
+      }
+      weightLeft -= heat.weight();
+    }
+    return curves;
+  }
+
+  /** The ranks of a host share its ports and its memory, and algorithms need scratch space. */
+  private Heat.Limits limits(double bytesPerSecond) {
+    List<Integer> hosts = placement.hostOfRank();
+    int sharing =
+        world
+            .allreduce(Collections.frequency(hosts, hosts.get(world.rank())), Reduction.MAX)
+            .join();
+    long heap = world.allreduce(Runtime.getRuntime().maxMemory(), Reduction.MIN).join();
+    return new Heat.Limits(
+        placement, bytesPerSecond / sharing, heap / Math.max(4, sharing), seconds * BATCH);
+  }
+
+  private static Profile.Curve signed(Profile.Curve curve, Profile bare) {
+    if (!curve.operation().equals(Operation.ALLTOALL.key())) {
+      return curve;
+    }
+    Predictor predictor = new Predictor(bare);
+    int ranks = bare.origin().ranks();
+    Optional<Profile.Signature> signature =
+        SignatureFit.of(
+            curve.samples(),
+            ranks,
+            bytes ->
+                predictor.contentionFreeSeconds(
+                    Shape.alltoall(bytes, 1, false),
+                    predictor.placement(ranks),
+                    curve.algorithm()));
+    return new Profile.Curve(curve.operation(), curve.algorithm(), curve.samples(), signature);
+  }
+}
