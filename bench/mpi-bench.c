@@ -2,7 +2,9 @@
  * The twin of `roundhouse bench` for any MPI: the same tests, method, iteration rule and CSV.
  *
  *   mpicc -O2 mpi-bench.c -o mpi-bench -lm
- *   mpiexec -n 2 ./mpi-bench TEST [--sizes 8,65536] [--time SECONDS]
+ *   mpiexec -n 2 ./mpi-bench TEST [--sizes 8,65536] [--time SECONDS] [--calls blocking]
+ *
+ * With --calls blocking, barrier, broadcast, allreduce and alltoall use MPI's blocking call.
  */
 #include <limits.h>
 #include <math.h>
@@ -284,7 +286,19 @@ static void check_results(void) {
     if (collective.output[i] != collective.expected(i)) fail("wrong data arrived");
 }
 
-static double collective_micros(void) { return micros(start_and_wait, wipe_results, check_results); }
+static int blocking;
+
+static void call_blocking(void) {
+  if (collective.start == barrier) MPI_Barrier(W);
+  else if (collective.start == broadcast) MPI_Bcast(rank == 0 ? IN : OUT, N, D, 0, W);
+  else if (collective.start == allreduce) MPI_Allreduce(IN, OUT, N, D, MPI_SUM, W);
+  else if (collective.start == alltoall) MPI_Alltoall(IN, N, D, OUT, N, D, W);
+  else fail("--calls blocking is for barrier, broadcast, allreduce and alltoall");
+}
+
+static double collective_micros(void) {
+  return micros(blocking ? call_blocking : start_and_wait, wipe_results, check_results);
+}
 
 /* Overlap: arithmetic as long as the collective, with no MPI call in it. */
 
@@ -329,12 +343,13 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
 
-  const char *usage = "usage: mpi-bench TEST [--sizes 8,65536] [--time SECONDS]";
+  const char *usage = "usage: mpi-bench TEST [--sizes 8,65536] [--time SECONDS] [--calls blocking]";
   const char *sizes = "8,1024,65536,4194304";
   if (argc % 2) fail(usage);
   for (int i = 2; i < argc; i += 2) {
     if (!strcmp(argv[i], "--sizes")) sizes = argv[i + 1];
     else if (!strcmp(argv[i], "--time")) period_seconds = atof(argv[i + 1]);
+    else if (!strcmp(argv[i], "--calls") && !strcmp(argv[i + 1], "blocking")) blocking = 1;
     else fail(usage);
   }
   if (!(period_seconds > 0)) fail("--time must be a positive number of seconds");

@@ -88,7 +88,7 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
 
   private void advance(Execution current) {
     for (Round next; failure == null && (next = localSteps(current)) != null; ) {
-      MatchingActor.Exchange exchange = current.exchange(next.transfers(), round);
+      MatchingActor.Exchange exchange = current.exchange(next, round);
       if (next.delivery() != Round.Delivery.REMOTE_MEMORY) {
         round.remaining.setRelease(next.transfers().size());
         matching.tell(exchange);

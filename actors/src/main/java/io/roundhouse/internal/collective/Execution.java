@@ -46,7 +46,8 @@ final class Execution {
     return null;
   }
 
-  MatchingActor.Exchange exchange(List<Step.Transfer> steps, Outcome<Object> outcome) {
+  MatchingActor.Exchange exchange(Round round, Outcome<Object> outcome) {
+    List<Step.Transfer> steps = round.transfers();
     int sendCount = 0;
     for (int i = 0; i < steps.size(); i++) {
       sendCount += steps.get(i) instanceof Step.Send ? 1 : 0;
@@ -68,7 +69,13 @@ final class Execution {
         }
       }
     }
-    return new MatchingActor.Exchange(run.group(), run.sequence(), plan.call(), sends, receives);
+    return new MatchingActor.Exchange(
+        run.group(),
+        run.sequence(),
+        plan.call(),
+        sends,
+        receives,
+        round.delivery() == Round.Delivery.IN_TURNS);
   }
 
   private Inbound receive(

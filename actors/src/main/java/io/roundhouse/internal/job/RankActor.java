@@ -138,6 +138,7 @@ final class RankActor extends LoopActor<RankActor.Command> {
                 parts.topology().pairs().size(),
                 parts.settings().messages().ringSize(),
                 parts.settings().pipeline().blockFlags(),
+                parts.settings().pipeline().portWindow(),
                 loop == 0,
                 loop == 0 ? arrivals::onBlock : entrances.matching()::tell,
                 entrances.matching(),

@@ -22,6 +22,11 @@ public final class Inbound extends Wanted {
   private final Window target;
   private final @Nullable Reducing reducing;
 
+  boolean inTurns;
+
+  /** Its place among all that take turns: that of their schedules. */
+  long turn;
+
   /** Its advertisement, if one was made. */
   @Nullable Invitation invitation;
 

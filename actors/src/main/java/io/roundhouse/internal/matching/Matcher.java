@@ -32,7 +32,13 @@ public final class Matcher {
     peers = new Peers(topology, rails, settings.messages(), striper);
     puller = new Puller(settings.pipeline(), striper, refusals);
     receiver = new Receiver(peers, refusals, puller, new Advertiser(settings, striper));
-    sender = new Sender(peers, refusals, receiver, settings.messages().eagerLimit());
+    sender =
+        new Sender(
+            peers,
+            refusals,
+            receiver,
+            settings.messages().eagerLimit(),
+            settings.pipeline().portWindow());
     revocations = new Revocations(peers, refusals, sender, receiver, puller);
     mismatches = new Mismatches(peers, receiver, revocations);
     departures = new Departures(topology.rank(), peers, refusals, sender, receiver, puller);

@@ -31,7 +31,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   /** Starts the transfers of one round of a collective. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and made for every round.
   public record Exchange(
-      Group group, long sequence, Call call, Outbound[] sends, Inbound[] receives)
+      Group group, long sequence, Call call, Outbound[] sends, Inbound[] receives, boolean inTurns)
       implements Command {}
 
   /**
@@ -124,6 +124,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   private final Health health;
   private final Blocks blocks;
   private final Arrivals arrivals;
+  private long turnsTaken;
 
   public static Behavior<Command> create(Matcher matcher, Consumer<Throwable> faults) {
     return new MatchingActor(matcher, faults);
@@ -201,9 +202,12 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
     blocks.settle();
     mismatches.onRound(exchange.group(), exchange.sequence(), exchange.call());
     for (Outbound send : exchange.sends()) {
+      send.inTurns = exchange.inTurns();
       sender.send(send);
     }
     for (Inbound receive : exchange.receives()) {
+      receive.inTurns = exchange.inTurns();
+      receive.turn = turnsTaken++;
       receiver.receive(receive);
       // In a round that also sends, the ranks keep step, and the envelope is on its way already.
       if (exchange.sends().length == 0) {

@@ -25,6 +25,7 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
   private @Nullable Envelope envelope;
 
   boolean asBlock;
+  boolean inTurns;
 
   // The rendezvous.
   long copied;
@@ -82,6 +83,11 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
     } catch (RuntimeException e) {
       return Fault.causedBy("the buffer could not be read", e);
     }
+  }
+
+  @Override
+  public boolean isPaced() {
+    return inTurns;
   }
 
   @Override

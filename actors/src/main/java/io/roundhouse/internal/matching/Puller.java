@@ -18,11 +18,13 @@ final class Puller {
   private final ChunkSizes sizes;
   private final Striper striper;
   private final Refusals refusals;
+  private final Turns turns;
 
   Puller(Settings.Pipeline settings, Striper striper, Refusals refusals) {
     this.refusals = refusals;
     sizes = ChunkSizes.of(settings);
     this.striper = striper;
+    turns = new Turns(settings.portWindow());
   }
 
   /** {@code started} is the receive's advertisement, if the sender has acted on it. */
@@ -51,8 +53,13 @@ final class Puller {
     if (started != null) {
       adopt(peer, receive, started);
     }
+    receive.inTurns &= !peer.isHostLocal();
     if (receive.requested < envelope.bytes()) {
-      peer.pulling.addLast(receive);
+      if (receive.inTurns) {
+        turns.add(peer, receive);
+      } else {
+        peer.pulling.addLast(receive);
+      }
       peer.unaskedBytes += envelope.bytes() - receive.requested;
       pull(peer);
     }
@@ -120,12 +127,43 @@ final class Puller {
 
   void failAll(Peer peer, Fault fault) {
     List.copyOf(peer.pulling).forEach(receive -> abandon(peer, receive, fault));
+    turns.from(peer).forEach(receive -> abandon(peer, receive, fault));
     while (!peer.retries.isEmpty()) {
       end(peer, peer.retries.removeFirst(), fault);
     }
+    giveTurns();
   }
 
   void pull(Peer peer) {
+    pullInOrder(peer);
+    giveTurns();
+  }
+
+  private void giveTurns() {
+    for (Turns.Waiting next; (next = turns.next()) != null; ) {
+      Inbound receive = next.receive();
+      long remaining = receive.matched().bytes() - receive.requested;
+      int length =
+          ChunkSizes.cut(
+              Math.min(turns.chunkBytes(), sizes.largest()), receive.unitBytes(), remaining);
+      if (!askForMore(next.peer(), receive, length)) {
+        return;
+      }
+      turns.onAsked(next, length, length == remaining);
+    }
+  }
+
+  private boolean askForMore(Peer peer, Inbound receive, int length) {
+    if (!ask(peer, receive, receive.requested, length, false, 0)) {
+      return false;
+    }
+    receive.pulls++;
+    receive.requested += length;
+    peer.unaskedBytes -= length;
+    return true;
+  }
+
+  private void pullInOrder(Peer peer) {
     while (!peer.retries.isEmpty()) {
       Pull lost = peer.retries.getFirst();
       if (!ask(peer, lost.receive(), lost.offset(), lost.length(), lost.early(), lost.drained())) {
@@ -137,13 +175,10 @@ final class Puller {
       Inbound receive = peer.pulling.getFirst();
       long remaining = receive.matched().bytes() - receive.requested;
       int length = ChunkSizes.cut(receive.nextChunk, receive.unitBytes(), remaining);
-      if (!ask(peer, receive, receive.requested, length, false, 0)) {
+      if (!askForMore(peer, receive, length)) {
         return;
       }
-      receive.pulls++;
-      receive.requested += length;
       receive.nextChunk = sizes.after(receive.nextChunk);
-      peer.unaskedBytes -= length;
       if (length == remaining) {
         peer.pulling.removeFirst();
       }
@@ -164,9 +199,12 @@ final class Puller {
     return true;
   }
 
-  private static void end(Peer peer, Pull pull, @Nullable Fault fault) {
+  private void end(Peer peer, Pull pull, @Nullable Fault fault) {
     Inbound receive = pull.receive();
     receive.pulls--;
+    if (receive.inTurns) {
+      turns.onEnded(pull.length());
+    }
     if (fault != null || receive.fault != null) {
       abandon(peer, receive, fault);
       return;
@@ -178,10 +216,10 @@ final class Puller {
   }
 
   /** Asks for no more, and fails the receive once no rail holds a chunk of it. */
-  private static void abandon(Peer peer, Inbound receive, @Nullable Fault fault) {
+  private void abandon(Peer peer, Inbound receive, @Nullable Fault fault) {
     if (receive.fault == null) {
       receive.fault = fault;
-      if (peer.pulling.remove(receive)) {
+      if (receive.inTurns ? turns.remove(receive) : peer.pulling.remove(receive)) {
         peer.unaskedBytes -= receive.matched().bytes() - receive.requested;
       }
       if (receive.lease() == null) {

@@ -23,8 +23,10 @@ final class Sender {
   private final Refusals refusals;
   private final Receiver receiver;
   private final int eagerLimit;
+  private final int portWindow;
 
-  Sender(Peers peers, Refusals refusals, Receiver receiver, int eagerLimit) {
+  Sender(Peers peers, Refusals refusals, Receiver receiver, int eagerLimit, int portWindow) {
+    this.portWindow = portWindow;
     this.peers = peers;
     this.refusals = refusals;
     this.receiver = receiver;
@@ -144,7 +146,9 @@ final class Sender {
   }
 
   private boolean isEager(Outbound send, Credits credits) {
-    return send.source.bytes() <= eagerLimit && credits.hasPayload(send.source.bytes());
+    // Eager messages wait for no turn, so all of an all-to-all's must fit the window together.
+    long limit = send.inTurns ? Math.min(eagerLimit, portWindow / send.group.size()) : eagerLimit;
+    return send.source.bytes() <= limit && credits.hasPayload(send.source.bytes());
   }
 
   private void launch(Peer peer, Credits credits, Outbound send) {

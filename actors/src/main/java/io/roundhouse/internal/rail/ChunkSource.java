@@ -8,4 +8,9 @@ import org.jspecify.annotations.Nullable;
 public interface ChunkSource {
   /** Copies out part of the message, and returns the fault if that fails. */
   @Nullable Fault read(long offset, MemorySegment target, long targetOffset, long length);
+
+  /** Whether its chunks wait for room in the port's window. */
+  default boolean isPaced() {
+    return false;
+  }
 }

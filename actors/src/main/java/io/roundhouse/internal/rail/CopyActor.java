@@ -41,17 +41,26 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
 
   record Disconnected(int peer) implements Command {}
 
-  /** The post actor has taken a chunk, or has freed slots. */
-  enum Next implements Command {
-    POSTED,
-    RECYCLED
+  /** The post actor has taken a chunk. */
+  enum Posted implements Command {
+    INSTANCE
   }
+
+  /** The post actor has freed slots. */
+  record Recycled(long pacedBytes) implements Command {}
 
   private final RailContext rail;
   private final ActorRef<Command> self;
   private final ActorRef<RailActor.Command> railActor;
   private final ActorRef<PostActor.Command> post;
   private final ArrayDeque<Fill> waiting = new ArrayDeque<>();
+
+  /**
+   * Many receivers may give this rank a turn at once, which its own port could not queue either.
+   */
+  private final ArrayDeque<Fill> paced = new ArrayDeque<>();
+
+  private long pacedBytes;
   private boolean posting;
 
   static Behavior<Command> create(
@@ -74,25 +83,35 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
   @Override
   protected void onMessage(Command command) {
     switch (command) {
-      case Stage(Fill fill) -> waiting.addLast(fill);
+      case Stage(Fill fill) -> (isPaced(fill) ? paced : waiting).addLast(fill);
       case Drain(Landing landing) -> drain(landing);
       case DrainBlocks(Landing landing) -> drainBlocks(landing);
       case Fetch(Pull pull, RemoteReads.Mapped memory) -> fetch(pull, memory);
-      case Next next -> posting &= next != Next.POSTED;
+      case Posted _ -> posting = false;
+      case Recycled(long bytes) -> pacedBytes -= bytes;
       case Acknowledged(Channel channel, long chunks) ->
           post.tell(new PostActor.Acknowledged(channel, chunks, self));
       case Disconnected(int peer) -> post.tell(new PostActor.Disconnected(peer));
       case Closed(Channel channel, String cause) -> {
         waiting.removeIf(this::handBackIfClosed);
+        paced.removeIf(this::handBackIfClosed);
         post.tell(new PostActor.Closed(channel, cause, self));
       }
     }
     stageNext();
   }
 
+  private static boolean isPaced(Fill fill) {
+    return fill.source() != null && fill.source().isPaced() && fill.channel().link.retainsChunks();
+  }
+
   private void stageNext() {
-    while (!posting && !waiting.isEmpty()) {
-      Fill fill = waiting.getFirst();
+    while (!posting) {
+      ArrayDeque<Fill> queue = paced.isEmpty() || pacedBytes >= rail.portWindow() ? waiting : paced;
+      Fill fill = queue.peekFirst();
+      if (fill == null) {
+        return;
+      }
       if (!handBackIfClosed(fill)) {
         Slot slot = fill.channel().link.claimChunk(fill.grant().slot());
         if (slot == null) {
@@ -100,7 +119,7 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
         }
         stage(fill, slot);
       }
-      waiting.removeFirst();
+      queue.removeFirst();
     }
   }
 
@@ -117,8 +136,10 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
     Fault fault = source == null ? null : fill(slot, source, grant);
     Grant answer = source == null || fault != null ? grant.refused() : grant;
     answer.writeTo(slot.memory(), 0);
+    int windowBytes = isPaced(fill) ? answer.length() : 0;
+    pacedBytes += windowBytes;
     posting = true;
-    post.tell(new PostActor.Post(fill.channel(), new StagedChunk(slot, answer), self));
+    post.tell(new PostActor.Post(fill.channel(), new StagedChunk(slot, answer, windowBytes), self));
     rail.matching().tell(new MatchingActor.Filled(fill, answer.length(), fault));
   }
 

@@ -4,6 +4,7 @@ import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.matching.MatchingActor;
+import java.util.stream.Stream;
 
 /**
  * The superpipeline's second stage: posts filled chunks, and recycles their slots once the peer has
@@ -42,19 +43,26 @@ final class PostActor extends LoopActor<PostActor.Command> {
       case Post(Channel channel, StagedChunk chunk, ActorRef<CopyActor.Command> copy) -> {
         channel.unposted.addLast(chunk);
         postWaiting(channel);
-        copy.tell(CopyActor.Next.POSTED);
+        copy.tell(CopyActor.Posted.INSTANCE);
       }
       case Disconnected(int peer) -> rail.matching().tell(new MatchingActor.Disconnected(peer));
       case Retry(Channel channel) -> postWaiting(channel);
       case Acknowledged(Channel channel, long chunks, ActorRef<CopyActor.Command> copy) -> {
+        long pacedBytes = 0;
         for (; channel.chunksAcknowledged < chunks; channel.chunksAcknowledged++) {
-          channel.link.recycle(channel.unacknowledged.removeFirst().slot());
+          StagedChunk chunk = channel.unacknowledged.removeFirst();
+          pacedBytes += chunk.pacedBytes();
+          channel.link.recycle(chunk.slot());
         }
-        copy.tell(CopyActor.Next.RECYCLED);
+        copy.tell(new CopyActor.Recycled(pacedBytes));
       }
       case Closed(Channel channel, String cause, ActorRef<CopyActor.Command> copy) -> {
+        long pacedBytes =
+            Stream.concat(channel.unacknowledged.stream(), channel.unposted.stream())
+                .mapToLong(StagedChunk::pacedBytes)
+                .sum();
         Salvage salvage = Salvage.of(channel);
-        copy.tell(CopyActor.Next.RECYCLED);
+        copy.tell(new CopyActor.Recycled(pacedBytes));
         rail.matching()
             .tell(
                 new MatchingActor.LinkDown(

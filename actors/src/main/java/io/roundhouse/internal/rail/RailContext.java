@@ -20,6 +20,7 @@ public record RailContext(
     int ranks,
     int ringBytes,
     boolean blockFlags,
+    int portWindow,
     boolean onFirstLoop,
     Consumer<MatchingActor.Block> blocks,
     ActorRef<MatchingActor.Command> matching,

@@ -30,6 +30,10 @@ public record Placement(List<Integer> hostOfRank, boolean remoteMemory) {
     return new Placement(hostOfRank, available);
   }
 
+  public boolean spansHosts() {
+    return hostOfRank.stream().anyMatch(host -> !host.equals(hostOfRank.getFirst()));
+  }
+
   /** The number of ranks. */
   public int size() {
     return hostOfRank.size();

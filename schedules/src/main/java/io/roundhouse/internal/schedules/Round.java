@@ -11,7 +11,9 @@ public record Round(List<Step.Local> local, List<Step.Transfer> transfers, Deliv
   public enum Delivery {
     MESSAGES,
     /** Straight into the peers' blocks, where the links have them. */
-    REMOTE_MEMORY
+    REMOTE_MEMORY,
+    /** Each receiver gives its senders turns, so that its ports are not offered too much. */
+    IN_TURNS
   }
 
   public Round {

@@ -6,6 +6,7 @@ import static io.roundhouse.internal.schedules.Region.SCRATCH;
 
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Range;
+import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Shape;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,12 +26,23 @@ final class Alltoall implements Repertoire {
   private static final Algorithm BRUCK =
       Algorithm.of("bruck", Alltoall::bruck)
           .onlyIf((shape, size) -> shape.bytes() <= Scratch.BYTES / 2 / size);
-  static final Algorithm WINDOWED = direct("windowed", Draft.WINDOW);
-  static final Algorithm PAIRWISE = direct("pairwise", 1);
+  static final Algorithm WINDOWED =
+      Algorithm.of(
+          "windowed",
+          (draft, shape, rank, size) -> direct(draft, shape, rank, size, draft.tuning().window()));
+  static final Algorithm PAIRWISE =
+      Algorithm.of("pairwise", (draft, shape, rank, size) -> direct(draft, shape, rank, size, 1));
+
+  /** All transfers start at once, and the receivers pace them. */
+  static final Algorithm GRANTED =
+      Algorithm.of(
+          "granted",
+          (draft, shape, rank, size) ->
+              direct(draft.by(Round.Delivery.IN_TURNS), shape, rank, size, size));
 
   @Override
   public List<Algorithm> algorithms() {
-    return List.of(BRUCK, WINDOWED, PAIRWISE);
+    return List.of(BRUCK, WINDOWED, PAIRWISE, GRANTED);
   }
 
   @Override
@@ -41,23 +53,21 @@ final class Alltoall implements Repertoire {
         && BRUCK.supports(shape, size)) {
       return BRUCK;
     }
+    if (placement.spansHosts()) {
+      return GRANTED;
+    }
     return shape.bytes() < PAIRWISE_MIN_BYTES ? WINDOWED : PAIRWISE;
   }
 
-  private static Algorithm direct(String name, int window) {
-    return Algorithm.of(
-        name,
-        (draft, shape, rank, size) -> {
-          if (shape.inPlace()) {
-            swap(draft, shape, rank, size, window);
-          } else {
-            // A rank with nothing to exchange cannot tell whether the others are in place. One
-            // round suits either order.
-            boolean idle =
-                Blocks.sent(shape).offset(size) + Blocks.received(shape).offset(size) == 0;
-            exchange(draft, shape, rank, size, idle ? size : window);
-          }
-        });
+  private static void direct(Draft draft, Shape shape, int rank, int size, int window) {
+    if (shape.inPlace()) {
+      swap(draft, shape, rank, size, window);
+    } else {
+      // A rank with nothing to exchange cannot tell whether the others are in place. One round
+      // suits either order.
+      boolean idle = Blocks.sent(shape).offset(size) + Blocks.received(shape).offset(size) == 0;
+      exchange(draft, shape, rank, size, idle ? size : window);
+    }
   }
 
   /** Sends ever further ahead and receives from as far behind, so that no rank is crowded. */

@@ -24,13 +24,9 @@ final class RemoteMemory {
 
   private RemoteMemory() {}
 
-  /**
-   * Whether these are the default. Ranks that share some hosts do better to go by their leaders.
-   */
+  /** Whether these are the default. They have measured faster only within a host. */
   static boolean pays(Shape shape, Placement placement) {
-    return placement.remoteMemory()
-        && shape.bytes() <= MOST_BYTES
-        && !Hosts.of(placement).haveTwoLevels();
+    return placement.remoteMemory() && shape.bytes() <= MOST_BYTES && !placement.spansHosts();
   }
 
   private static Algorithm algorithm(Algorithm.Builder builder) {

@@ -24,7 +24,7 @@ public interface Repertoire {
       case SCATTERV -> new Fixed(List.of(Scatter.LINEAR));
       case ALLGATHER, ALLGATHERV -> new Allgather();
       case ALLTOALL -> new Alltoall();
-      case ALLTOALLV, ALLTOALLW -> new Fixed(List.of(Alltoall.WINDOWED, Alltoall.PAIRWISE));
+      case ALLTOALLV, ALLTOALLW -> new Alltoallv();
       case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> new ReduceScatter();
       case SCAN, EXCLUSIVE_SCAN -> new Scan();
       case NEIGHBOUR_ALLGATHER, NEIGHBOUR_ALLGATHERV -> new Fixed(List.of(Neighbours.ALLGATHER));
