@@ -38,13 +38,24 @@ class BundledCommandsTest {
   void tuneWritesTheProfileThatTheSettingsNameAndAnotherNetworkWarnsOnce() throws Exception {
     String setting = "-Droundhouse.profile=net.conf";
 
-    var tuned = Launch.run(folder, "tune", "--out", "net.conf", "--time", "1s", setting, "-Droundhouse.transports=tcp");
+    var tuned =
+        Launch.run(
+            folder,
+            "tune",
+            "--out",
+            "net.conf",
+            "--time",
+            "1s",
+            setting,
+            "-Droundhouse.transports=tcp");
     var used = Launch.run(folder, "bench", "barrier", "--time", "1ms", setting);
 
     assertThat(tuned.assertExit(0).out()).isEqualTo("profile: net.conf\nreport: net.html\n");
     assertThat(tuned.err()).doesNotContain("another network");
     assertThat(folder.resolve("net.html")).content().contains("<svg");
-    assertThat(used.assertExit(0).err()).containsOnlyOnce("from another network").contains("uses shm");
+    assertThat(used.assertExit(0).err())
+        .containsOnlyOnce("from another network")
+        .contains("uses shm");
   }
 
   @Test

@@ -48,6 +48,9 @@ final class BundledPrograms {
     if (program.getCommand() instanceof TuneCommand) {
       // The settings may name the very profile that is yet to be written.
       job.settings.properties.put("roundhouse.profile", "none");
+      // Each of its many jobs would announce itself between the lines of progress.
+      job.settings.properties.putIfAbsent(
+          "org.slf4j.simpleLogger.log.io.roundhouse.Roundhouse", "warn");
     }
     try {
       return job.launch(

@@ -23,7 +23,7 @@ public final class SettingsReader {
   private static final int ENVELOPE_ALLOWANCE = 256;
   private static final int ENVELOPES_IN_RING = 4;
   private static final int USUAL_EAGER_LIMIT = 8 << 10;
-  private static final int LARGEST_AUTO_EAGER_LIMIT = 16 << 10;
+  public static final int LARGEST_AUTO_EAGER_LIMIT = 16 << 10;
   private static final int LARGEST_DEGREE = 64;
   private static final Duration SHORTEST_WAIT = Duration.ofMillis(1);
 

@@ -24,6 +24,9 @@ import java.util.stream.IntStream;
 final class Heat {
   private static final int MOST_ROUNDS = 9;
 
+  /** For starting and closing it, on the scale of {@link Course#weight}. */
+  private static final int WEIGHT_OF_A_JOB = 3;
+
   /** Below this size, a time says little about the time of a byte. */
   private static final int BULK_BYTES = 64 << 10;
 
@@ -70,7 +73,7 @@ final class Heat {
   }
 
   int weight() {
-    return entrants.stream().mapToInt(it -> it.course.weight()).sum();
+    return WEIGHT_OF_A_JOB + entrants.stream().mapToInt(it -> it.course.weight()).sum();
   }
 
   Config settings() {
@@ -82,8 +85,9 @@ final class Heat {
                     Entrant::algorithm)));
   }
 
-  /** Collective. The planner is that of the job. */
-  List<Profile.Curve> run(Communicator world, Planner planner, Budget budget, Progress progress) {
+  /** Collective. The planner is that of the job. Only owed samples may overrun the share. */
+  List<Profile.Curve> run(
+      Communicator world, Planner planner, Budget share, Budget whole, Progress progress) {
     int turns = entrants.stream().mapToInt(it -> it.course.sizes().size()).max().orElseThrow();
     for (int turn = 0; turn < turns; turn++) {
       for (Entrant entrant : entrants) {
@@ -92,12 +96,13 @@ final class Heat {
           if (planner
               .algorithm(entrant.course.shape(bytes), limits.placement)
               .equals(entrant.algorithm)) {
-            consider(entrant, bytes, world, budget);
+            consider(entrant, bytes, world, share);
           }
         }
       }
     }
     for (int round = 1; round < MOST_ROUNDS; round++) {
+      Budget budget = round < Series.ENOUGH ? whole : share;
       for (Series series : taken) {
         if (series.sampleSeconds() < budget.secondsLeft()) {
           series.sample();

@@ -12,6 +12,7 @@ import io.roundhouse.internal.cli.bench.NestedJob;
 import io.roundhouse.internal.cli.bench.Trial;
 import io.roundhouse.internal.cli.bench.UnavailableException;
 import io.roundhouse.internal.config.Profile;
+import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.schedules.model.PipelineModel;
 import io.roundhouse.internal.transport.PortAddress;
 import java.io.IOException;
@@ -26,6 +27,7 @@ final class PairProbe {
   private static final int LARGE_MESSAGE = 1 << 20;
   private static final int MOST_SAMPLES = 15;
   private static final int CHUNKED_MESSAGE = 256 << 10;
+  private static final List<Integer> COPIED_SIZES = List.of(32 << 10, 2 << 20, CHUNKED_MESSAGE);
 
   private final Communicator world;
   private final Communicator pair;
@@ -71,10 +73,14 @@ final class PairProbe {
     try (Roundhouse job = NestedJob.start(pair, config);
         ModelProbe probe = new ModelProbe(job, config)) {
       probe.sampleCopies(CHUNKED_MESSAGE);
+      // The JIT has yet to see these chunk sizes, and would pass for a slow handshake.
       double left = budget.secondsLeft();
+      for (double half = left / 2; left > Math.max(0, half); left = budget.secondsLeft()) {
+        probe.rehearse();
+      }
       for (int round = 0; round < MOST_SAMPLES; round++) {
         probe.sampleMessages();
-        probe.sampleCopies((32 << 10) << 3 * (round % 3));
+        probe.sampleCopies(COPIED_SIZES.get(round % COPIED_SIZES.size()));
         double before = left;
         left = budget.secondsLeft();
         if (left < before - left) {
@@ -91,7 +97,7 @@ final class PairProbe {
         best.first(),
         best.growth(),
         best.largest(),
-        model.eagerLimit(best)
+        Math.min(model.eagerLimit(best), SettingsReader.LARGEST_AUTO_EAGER_LIMIT)
       };
     }
   }

@@ -32,7 +32,7 @@ final class Report {
       p { margin: .4em 0; color: #4a5563 }
       table { border-collapse: collapse; font-variant-numeric: tabular-nums }
       th, td { padding: .25em 2em .25em 0; text-align: left; border-bottom: 1px solid #e2e6ea }
-      .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(260px, 1fr)); gap: 1em }
+      .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(300px, 1fr)); gap: 1em }
       figure { margin: 0 }
       figcaption { font-weight: 600; text-align: center }
       text { font-size: 12px; fill: #4a5563 }
@@ -63,7 +63,7 @@ final class Report {
   String html() {
     Profile.Origin origin = profile.origin();
     return HEAD
-        + "<p>Measured at %s, with %s ranks on %s %s.</p>\n"
+        + "<p>Measured at %s, with %s ranks on %s %s. Predictions follow the measured points, except where an all-to-all has a signature.</p>\n"
             .formatted(
                 origin.time(),
                 origin.ranks(),

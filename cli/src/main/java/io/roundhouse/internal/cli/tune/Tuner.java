@@ -32,7 +32,7 @@ final class Tuner {
   // Shares of the time. The collectives get what the others leave.
   private static final double WARM_UP = 0.12;
   private static final double RAILS = 0.05;
-  private static final double PIPELINE = 0.04;
+  private static final double PIPELINE = 0.07;
   private static final double RESERVE = 0.02;
   private static final double BATCH = 1 / 2400.0;
 
@@ -157,7 +157,7 @@ final class Tuner {
         job.world().barrier().join();
         startSeconds = left - budget.secondsLeft();
         Planner planner = new Planner(SettingsReader.read(forced).collectives());
-        curves.addAll(heat.run(job.world(), planner, share, progress));
+        curves.addAll(heat.run(job.world(), planner, share, budget, progress));
       }
       weightLeft -= heat.weight();
     }
