@@ -40,7 +40,7 @@ class TunerTest {
         .extracting(Profile.Curve::operation)
         .containsExactly("allreduce", "alltoall", "barrier", "broadcast");
     assertThat(outcomes.getFirst().leftOut())
-        .anyMatch(it -> it.matches("alltoall .* 2 MiB: too little time"));
+        .anyMatch(it -> it.matches("alltoall .* 64 KiB.*: too little time"));
 
     Path file = folder.resolve("profile.conf");
     ProfileFile.write(profile, file);
