@@ -77,7 +77,7 @@ public final class Roundhouse implements AutoCloseable {
   private static Roundhouse join(Config config, Function<Settings, Bootstrap> bootstraps) {
     try {
       Settings settings = SettingsReader.read(config);
-      Planner planner = new Planner(settings.collectives());
+      Planner planner = new Planner(settings.collectives(), settings.profile());
       Bootstrap bootstrap = bootstraps.apply(settings);
       Job job = Startup.start(settings, bootstrap);
       bootstrap.onJobStarted();

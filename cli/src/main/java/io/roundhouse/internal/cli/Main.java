@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
       ExampleCommand.class,
       BenchCommand.class,
       TuneCommand.class,
+      PredictCommand.class,
       InfoCommand.class,
       ClasspathCommand.class
     })

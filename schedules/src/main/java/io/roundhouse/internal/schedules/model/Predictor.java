@@ -1,6 +1,7 @@
 package io.roundhouse.internal.schedules.model;
 
 import io.roundhouse.internal.config.Profile;
+import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Shape;
@@ -20,12 +21,16 @@ public final class Predictor {
   /** Signatures are fitted on the sizes from here up. */
   public static final long SIGNATURE_MIN_BYTES = 64 << 10;
 
+  /** Schedules of more ranks take too long to trace. */
+  public static final int MOST_RANKS = 16_384;
+
   private final Profile profile;
   private final ContentionFree contentionFree;
   private final List<Correction> corrections = new ArrayList<>();
 
   /** Curves of operations and algorithms that do not exist are ignored. */
   public Predictor(Profile profile) {
+    if (profile.origin().ranks() > MOST_RANKS) { throw new SettingsException("The profile was measured with %s ranks, but the limit is %s".formatted(profile.origin().ranks(), MOST_RANKS)); }
     this.profile = profile;
     contentionFree = new ContentionFree(Network.of(profile), Tuning.of(profile));
     for (Operation operation : Operation.values()) {
