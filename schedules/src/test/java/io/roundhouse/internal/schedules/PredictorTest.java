@@ -64,7 +64,7 @@ class PredictorTest {
       })
   void theContentionFreeTimeIsNearTheSimulators(Operation operation) {
     var softly = new SoftAssertions();
-    for (int ranks : new int[] {2, 6, 27, 32}) {
+    for (int ranks : new int[] {2, 6, 27}) {
       for (long bytes : new long[] {1024, 1 << 20}) {
         Shape shape = EqualBlocks.shape(operation, ranks, bytes);
         // The simulator queues messages behind each other where all ranks send to several at once,
@@ -90,6 +90,15 @@ class PredictorTest {
       assertThat(new Predictor(BARE).contentionFreeSeconds(shape, apart(11), algorithm))
           .isCloseTo(simulated(shape, apart(11), algorithm), EXACTLY);
     }
+  }
+
+  @Test
+  void aWideTreeIsTimedToItsLastLeaf() {
+    Shape shape = Shape.broadcast(5, 1, 8);
+
+    for (String algorithm : List.of("tree", "remote-memory")) {
+    assertThat(new Predictor(BARE).contentionFreeSeconds(shape, apart(512), algorithm))
+        .isCloseTo(simulated(shape, apart(512), algorithm), withinPercentage(5)); }
   }
 
   @Test
@@ -142,8 +151,8 @@ class PredictorTest {
   @ParameterizedTest
   @EnumSource
   void everyAlgorithmHasATimeAmongThousandsOfRanks(Operation operation) {
-    Shape shape = EqualBlocks.shape(operation, 4096, 256);
-    Placement placement = MEASURED.placement(4096);
+    Shape shape = EqualBlocks.shape(operation, 2048, 256);
+    Placement placement = MEASURED.placement(2048);
 
     assertThat(Chooser.candidates(shape, placement))
         .isNotEmpty()

@@ -65,18 +65,26 @@ record ContentionFree(Network network, Tuning tuning) {
       // Its path passes every rank, and each that forwards adds one segment's time.
       return path.seconds(shape.root()) + (ranks - 2) * path.firstRoundSeconds(shape.root());
     }
-    // The root, a rank that stands for two, and the leaves that may be a tree's deepest.
+    int radix = tuning.radix(ranks, shape.bytes());
+    // The root, a rank that stands for two, and the leaves that a tree may reach last.
     IntStream ends =
         ranks <= FEW_RANKS
             ? IntStream.range(0, ranks)
             : IntStream.concat(
-                IntStream.of(0, 1, ranks - 1),
-                IntStream.of(2, tuning.radix(ranks, shape.bytes()), degree + 1)
-                    .map(radix -> endOfLastFullSubtree(ranks, radix)));
+                IntStream.of(0, 1, ranks - 1, servedLast(ranks, radix)), IntStream.of(2, radix, degree + 1).map(each -> endOfLastFullSubtree(ranks, each)));
     return ends.distinct()
         .mapToDouble(node -> path.seconds((node + shape.root()) % ranks))
         .max()
         .orElseThrow();
+  }
+
+  /** A broadcast's parents serve their nearest child of a level last: its digits are all 1. */
+  private static int servedLast(int ranks, int radix) {
+    int node = 0;
+    while ((long) node * radix + 1 < ranks) {
+      node = node * radix + 1;
+    }
+    return node;
   }
 
   private static int endOfLastFullSubtree(int ranks, int radix) {
