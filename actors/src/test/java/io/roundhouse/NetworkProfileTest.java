@@ -40,7 +40,8 @@ class NetworkProfileTest {
   })
   void anUnusableFileIsAConfigurationError(
       String good, String bad, String expected, @TempDir Path folder) throws IOException {
-    Path file = Files.writeString(folder.resolve("p.conf"), Files.readString(SAMPLE).replace(good, bad));
+    Path file =
+        Files.writeString(folder.resolve("p.conf"), Files.readString(SAMPLE).replace(good, bad));
 
     assertThatThrownBy(() -> NetworkProfile.load(file))
         .isInstanceOf(ConfigurationException.class)

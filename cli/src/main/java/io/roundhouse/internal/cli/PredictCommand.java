@@ -97,7 +97,8 @@ final class PredictCommand implements Runnable {
 
   private void printTable(PrintWriter out, Map<Long, List<Prediction>> bySize) {
     out.printf("%s, ranks: %s, * marks the algorithm that would be chosen%n", operation, ranks);
-    out.printf("%12s   %-24s %16s %20s%n", "bytes", "algorithm", "predicted us", "contention-free us");
+    out.printf(
+        "%12s   %-24s %16s %20s%n", "bytes", "algorithm", "predicted us", "contention-free us");
     bySize.forEach(
         (bytes, predictions) -> {
           String size = bytes.toString();

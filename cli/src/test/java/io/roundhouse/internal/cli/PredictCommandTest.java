@@ -23,7 +23,8 @@ class PredictCommandTest {
             "alltoall,1200000,714.000",
             "alltoall/pairwise,1200000,714.000",
             "alltoall/pairwise/contention-free,1200000,714.000");
-    assertThat(err.toString()).contains("Extrapolated: the profile was measured with 2 ranks, not 8.");
+    assertThat(err.toString())
+        .contains("Extrapolated: the profile was measured with 2 ranks, not 8.");
   }
 
   @Test
@@ -31,7 +32,8 @@ class PredictCommandTest {
     assertThat(predict("allreduce --ranks 64 --sizes 8,4194304")).isZero();
 
     assertThat(out.toString().lines().skip(1).filter(line -> line.contains("*"))).hasSize(2);
-    assertThat(out.toString()).contains("* reduce-scatter-allgather", "allreduce/ring was not measured");
+    assertThat(out.toString())
+        .contains("* reduce-scatter-allgather", "allreduce/ring was not measured");
     assertThat(err.toString()).isEmpty();
   }
 

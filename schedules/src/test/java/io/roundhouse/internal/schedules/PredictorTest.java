@@ -97,8 +97,9 @@ class PredictorTest {
     Shape shape = Shape.broadcast(5, 1, 8);
 
     for (String algorithm : List.of("tree", "remote-memory")) {
-    assertThat(new Predictor(BARE).contentionFreeSeconds(shape, apart(512), algorithm))
-        .isCloseTo(simulated(shape, apart(512), algorithm), withinPercentage(5)); }
+      assertThat(new Predictor(BARE).contentionFreeSeconds(shape, apart(512), algorithm))
+          .isCloseTo(simulated(shape, apart(512), algorithm), withinPercentage(5));
+    }
   }
 
   @Test

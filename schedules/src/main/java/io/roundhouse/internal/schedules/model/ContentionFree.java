@@ -61,21 +61,31 @@ record ContentionFree(Network network, Tuning tuning) {
             network,
             shape.unitBytes(),
             rank -> joinLevels(algorithm.plan(shape, rank, placement, tuning).rounds(), degree));
-    if (algorithm.name().equals("chain")) {
+    int root = shape.root();
+    return switch (algorithm.name()) {
       // Its path passes every rank, and each that forwards adds one segment's time.
-      return path.seconds(shape.root()) + (ranks - 2) * path.firstRoundSeconds(shape.root());
+      case "chain" -> path.seconds(root) + (ranks - 2) * path.firstRoundSeconds(root);
+      // Its schedules are long, and all alike but for the root's.
+      case "ring" -> path.seconds(root);
+      default -> lastToFinish(shape, ranks).mapToDouble(path::seconds).max().orElseThrow();
+    };
+  }
+
+  /** The root, a rank that stands for two, and the leaves that a tree may reach last. */
+  private IntStream lastToFinish(Shape shape, int ranks) {
+    if (ranks <= FEW_RANKS) {
+      return IntStream.range(0, ranks);
     }
     int radix = tuning.radix(ranks, shape.bytes());
-    // The root, a rank that stands for two, and the leaves that a tree may reach last.
-    IntStream ends =
-        ranks <= FEW_RANKS
-            ? IntStream.range(0, ranks)
-            : IntStream.concat(
-                IntStream.of(0, 1, ranks - 1, servedLast(ranks, radix)), IntStream.of(2, radix, degree + 1).map(each -> endOfLastFullSubtree(ranks, each)));
-    return ends.distinct()
-        .mapToDouble(node -> path.seconds((node + shape.root()) % ranks))
-        .max()
-        .orElseThrow();
+    int remoteRadix = tuning.degree(ranks, shape.bytes()) + 1;
+    // A k-nomial tree counts its nodes from the root; the others keep rank order.
+    IntStream nodes =
+        IntStream.of(0, servedLast(ranks, radix), endOfLastFullSubtree(ranks, radix))
+            .map(node -> (node + shape.root()) % ranks);
+    IntStream others =
+        IntStream.of(
+            1, ranks - 1, endOfLastFullSubtree(ranks, 2), endOfLastFullSubtree(ranks, remoteRadix));
+    return IntStream.concat(nodes, others).distinct();
   }
 
   /** A broadcast's parents serve their nearest child of a level last: its digits are all 1. */

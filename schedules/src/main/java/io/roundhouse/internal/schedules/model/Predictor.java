@@ -30,7 +30,11 @@ public final class Predictor {
 
   /** Curves of operations and algorithms that do not exist are ignored. */
   public Predictor(Profile profile) {
-    if (profile.origin().ranks() > MOST_RANKS) { throw new SettingsException("The profile was measured with %s ranks, but the limit is %s".formatted(profile.origin().ranks(), MOST_RANKS)); }
+    if (profile.origin().ranks() > MOST_RANKS) {
+      throw new SettingsException(
+          "The profile was measured with %s ranks, but the limit is %s"
+              .formatted(profile.origin().ranks(), MOST_RANKS));
+    }
     this.profile = profile;
     contentionFree = new ContentionFree(Network.of(profile), Tuning.of(profile));
     for (Operation operation : Operation.values()) {
