@@ -17,9 +17,6 @@ import java.util.function.IntUnaryOperator;
  * gets as much scratch as its steps name.
  */
 final class Draft {
-  /** The most peers in a round of an algorithm that talks to all. */
-  static final int WINDOW = Tuning.DEFAULT.window();
-
   private final List<Round> rounds = new ArrayList<>();
   private final List<Step.Local> local = new ArrayList<>();
   private final List<Step.Transfer> transfers = new ArrayList<>();
