@@ -1,0 +1,80 @@
+package io.roundhouse.tests;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import io.roundhouse.Roundhouse;
+import io.roundhouse.internal.cli.bench.NestedJob;
+import io.roundhouse.internal.cli.bench.Trial;
+import io.roundhouse.internal.schedules.Operation;
+import io.roundhouse.internal.schedules.Planner;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * For bench/prediction: times the automatic choice and every forced algorithm in turns, and prints
+ * rows of operation/algorithm,bytes,µs. Its arguments are ROUNDS OPERATION:BYTES,BYTES ...
+ */
+public final class AlgorithmRace {
+  private static final double BATCH_SECONDS = 0.08;
+  private static final double WARM_UP_SECONDS = 0.5;
+
+  private AlgorithmRace() {}
+
+  public static void main(String[] arguments) {
+    try (Roundhouse job = Roundhouse.start()) {
+      for (String row : Arrays.asList(arguments).subList(1, arguments.length)) {
+        String[] parts = row.split(":", 2);
+        Operation operation = Operation.valueOf(parts[0].toUpperCase(Locale.ROOT));
+        int[] sizes = Arrays.stream(parts[1].split(",")).mapToInt(Integer::parseInt).toArray();
+        race(job, operation, sizes, Integer.parseInt(arguments[0]));
+      }
+    }
+  }
+
+  private static void race(Roundhouse job, Operation operation, int[] sizes, int rounds) {
+    List<String> names = new ArrayList<>(Planner.algorithms(operation));
+    names.add("auto");
+    List<Roundhouse> jobs =
+        names.stream().map(name -> NestedJob.start(job.world(), forcing(operation, name))).toList();
+    for (Roundhouse each : jobs) {
+      Trial trial = Trial.collective(each.world(), operation, 20 << 10);
+      double spent = 0;
+      while (spent < WARM_UP_SECONDS) {
+        spent += trial.batchSeconds(4);
+      }
+    }
+    for (int bytes : sizes) {
+      double[] seconds =
+          medians(
+              jobs.stream().map(each -> Trial.collective(each.world(), operation, bytes)).toList(),
+              rounds);
+      for (int i = 0; i < names.size() && job.world().rank() == 0; i++) {
+        System.out.printf(
+            Locale.ROOT, "%s/%s,%d,%.1f%n", operation.key(), names.get(i), bytes, seconds[i] * 1e6);
+      }
+    }
+    jobs.forEach(Roundhouse::close);
+  }
+
+  private static double[] medians(List<Trial> trials, int rounds) {
+    long[] iterations =
+        trials.stream()
+            .mapToLong(trial -> (long) Math.ceil(BATCH_SECONDS / trial.batchSeconds(1)))
+            .toArray();
+    double[][] samples = new double[trials.size()][rounds];
+    for (int round = 0; round < rounds; round++) {
+      for (int i = 0; i < trials.size(); i++) {
+        samples[i][round] = trials.get(i).batchSeconds(iterations[i]) / iterations[i];
+      }
+    }
+    return Arrays.stream(samples).mapToDouble(Trial::median).toArray();
+  }
+
+  private static Config forcing(Operation operation, String algorithm) {
+    String setting =
+        "roundhouse.collectives.%s.algorithm = %s".formatted(operation.key(), algorithm);
+    return ConfigFactory.parseString(setting).withFallback(ConfigFactory.load());
+  }
+}
