@@ -9,15 +9,18 @@ import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Planner;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
+import java.util.stream.IntStream;
 
 /**
  * For bench/prediction: times the automatic choice and every forced algorithm in turns, and prints
  * rows of operation/algorithm,bytes,µs. Its arguments are ROUNDS OPERATION:BYTES,BYTES ...
  */
 public final class AlgorithmRace {
-  private static final double BATCH_SECONDS = 0.08;
+  private static final double BATCH_SECONDS = 0.025;
   private static final double WARM_UP_SECONDS = 0.5;
 
   private AlgorithmRace() {}
@@ -61,11 +64,14 @@ public final class AlgorithmRace {
   private static double[] medians(List<Trial> trials, int rounds) {
     long[] iterations =
         trials.stream()
-            .mapToLong(trial -> (long) Math.ceil(BATCH_SECONDS / trial.batchSeconds(1)))
+            .mapToLong(trial -> (long) Math.ceil(BATCH_SECONDS * 2 / trial.batchSeconds(2)))
             .toArray();
     double[][] samples = new double[trials.size()][rounds];
+    List<Integer> order = new ArrayList<>(IntStream.range(0, trials.size()).boxed().toList());
     for (int round = 0; round < rounds; round++) {
-      for (int i = 0; i < trials.size(); i++) {
+      // Each follows every other in some round, and inherits its queues.
+      Collections.shuffle(order, new Random(round));
+      for (int i : order) {
         samples[i][round] = trials.get(i).batchSeconds(iterations[i]) / iterations[i];
       }
     }
