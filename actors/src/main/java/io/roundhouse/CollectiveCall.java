@@ -25,6 +25,12 @@ record CollectiveCall(int rank, Signature signature) implements Call {
   }
 
   @Override
+  public String name() {
+    String call = toString();
+    return call.substring(0, call.indexOf('('));
+  }
+
+  @Override
   public String describeMismatch(int peer, Signature theirs) {
     return "rank %d called %s, but rank %d called %s".formatted(rank, this, peer, describe(theirs));
   }

@@ -31,10 +31,12 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
   public static final int NO_RANK = -3;
 
   private final PointToPoint pointToPoint;
+  private final Recovery recovery;
 
   Communicator(Membership members, @Nullable Neighbourhood topology) {
     super(members, topology);
     pointToPoint = new PointToPoint(members);
+    recovery = new Recovery(members);
   }
 
   /** Returns this rank's number, from 0 to {@code size() - 1}. */
@@ -129,6 +131,37 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    */
   public final Request<GraphCommunicator> graph(int[] sources, int[] destinations) {
     return new Derivations(members).graph(sources.clone(), destinations.clone());
+  }
+
+  /**
+   * Makes every member's waiting and later operations on this communicator fail with {@link
+   * RevokedException}, but for {@link #agree} and {@link #shrink}. One rank's call is enough. It is
+   * how a rank that has seen a failure stops those that wait for it.
+   */
+  public final void revoke() {
+    recovery.revoke();
+  }
+
+  /**
+   * Yields the bitwise AND of the members' flags, the same on all that survive, however many fail
+   * meanwhile. All live members call it, also on a revoked communicator. The flag of a member that
+   * fails may or may not count.
+   *
+   * @throws IllegalStateException while an earlier agree or shrink on this communicator is running
+   */
+  @Incubating
+  public final Request<Integer> agree(int flag) {
+    return recovery.agree(flag);
+  }
+
+  /**
+   * Makes a communicator of the members that have neither failed nor closed their Roundhouse, in
+   * their order and without a topology. It is called like {@link #agree}. A member that fails
+   * meanwhile may be in it, and then fails its operations.
+   */
+  @Incubating
+  public final Request<Communicator> shrink() {
+    return recovery.shrink();
   }
 
   /**

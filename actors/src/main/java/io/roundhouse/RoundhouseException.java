@@ -12,6 +12,8 @@ public sealed class RoundhouseException extends RuntimeException
         CollectiveMismatchException,
         ConfigurationException,
         RankFailedException,
+        RevokedException,
+        TimedOutException,
         TruncatedMessageException,
         WaitInterruptedException {
   private static final long serialVersionUID = 1L;
@@ -27,6 +29,8 @@ public sealed class RoundhouseException extends RuntimeException
       case MISMATCH -> new CollectiveMismatchException(message);
       case TRUNCATED -> new TruncatedMessageException(message);
       case CANCELLED -> new CancelledException(message);
+      case REVOKED -> new RevokedException(message);
+      case TIMED_OUT -> new TimedOutException(message);
       case OTHER -> new RoundhouseException(message, fault.cause());
     };
   }

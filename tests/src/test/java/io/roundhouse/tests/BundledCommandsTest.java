@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +35,7 @@ class BundledCommandsTest {
         .contains("notes.png: it is not a PNG image");
   }
 
+  @Tag("large")
   @Test
   void tuneWritesTheProfileThatTheSettingsNameAndAnotherNetworkWarnsOnce() throws Exception {
     String setting = "-Droundhouse.profile=net.conf";

@@ -1,5 +1,7 @@
 package io.roundhouse.tests;
 
+import io.roundhouse.Buffer;
+import io.roundhouse.Communicator;
 import io.roundhouse.Roundhouse;
 import java.io.IOException;
 import java.util.List;
@@ -48,6 +50,16 @@ final class Programs {
   static final class Sleeps {
     static void main() {
       sleep();
+    }
+  }
+
+  /** Rank 1 waits for a message that rank 0 would send after the barrier. */
+  static final class Deadlocks {
+    static void main() {
+      try (Roundhouse job = Roundhouse.start()) {
+        Communicator world = job.world();
+        (world.rank() == 0 ? world.barrier() : world.receive(Buffer.empty(), 0, 5)).join();
+      }
     }
   }
 

@@ -6,10 +6,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StoppingTest {
   @TempDir Path folder;
@@ -43,6 +45,34 @@ class StoppingTest {
     try (Launch launch = start(Programs.Sleeps.class, "--timeout", "200ms")) {
       assertThat(launch.result().assertExit(124).err()).contains("timed out after 0.2 s");
     }
+  }
+
+  @Tag("large")
+  @Test
+  void theTimeoutSaysWhatTheRanksWaitFor() throws Exception {
+    try (Launch launch = start(Programs.Deadlocks.class, "--timeout", "12s")) {
+      assertThat(launch.result().assertExit(124).err())
+          .containsOnlyOnce(
+              "barrier #1 on world: rank 0 entered; rank 1 has not, and waits in receive(source 0, tag 5)");
+    }
+  }
+
+  @Tag("large")
+  @ParameterizedTest
+  @ValueSource(strings = {"shm", "tcp"})
+  void survivorsShrinkAndFinishWithTheRightAnswer(String transport) throws Exception {
+    var result =
+        Launch.run(
+            folder,
+            "example",
+            "survive",
+            "-n",
+            "4",
+            "--keep-going",
+            "--kill",
+            "0,2",
+            "-Droundhouse.transports=" + transport);
+    assertThat(result.assertExit(137).out()).contains("2 of 4 ranks found 78498 primes");
   }
 
   @ParameterizedTest

@@ -14,7 +14,9 @@ import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.wire.Fault;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -23,6 +25,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class Job {
   private static final Duration ABORT_PATIENCE = Duration.ofSeconds(5);
   private static final String CLOSED = "this Roundhouse is closed";
+
+  private static final Duration REPORTING_SWEEP = Duration.ofMillis(100);
+  private static final Set<Job> OPEN = ConcurrentHashMap.newKeySet();
 
   private final Settings settings;
   private final Roster roster;
@@ -51,6 +56,16 @@ public final class Job {
     this.matching = entrances.matching();
     this.collectives = entrances.collectives();
     this.resources = resources;
+    OPEN.add(this);
+  }
+
+  /** Has this process's ranks log what they wait for, for as long as given. */
+  public static void reportStalls(Duration time) throws InterruptedException {
+    OPEN.forEach(job -> job.tell(new MatchingActor.ReportAll()));
+    for (long sweeps = time.dividedBy(REPORTING_SWEEP); sweeps > 0; sweeps--) {
+      Thread.sleep(REPORTING_SWEEP);
+      OPEN.forEach(job -> job.tell(new MatchingActor.Sweep()));
+    }
   }
 
   public EventLoop loop() {
@@ -143,6 +158,7 @@ public final class Job {
       // Their transfers have all ended by now, and they are about to.
       Uninterruptibly.await(() -> awaitCollectives(ABORT_PATIENCE));
       boolean interrupted = Thread.interrupted();
+      OPEN.remove(this);
       resources.close();
       terminated.complete(fault);
       if (interrupted) {

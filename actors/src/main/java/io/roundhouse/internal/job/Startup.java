@@ -22,6 +22,7 @@ import io.roundhouse.internal.wire.Handshake;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -175,13 +176,14 @@ public final class Startup {
           }
         };
     every(TICK, tick, system);
-    Runnable sweep =
-        () -> {
-          if (entrances.collectives().hasPending()) {
-            entrances.matching().tell(new MatchingActor.Sweep());
-          }
-        };
-    every(SWEEP, sweep, system);
+    Settings.Timeouts timeouts = settings.timeouts();
+    Duration shortest =
+        Collections.min(
+            List.of(timeouts.stallReport(), timeouts.operation().orElse(timeouts.stallReport())));
+    every(
+        Collections.min(List.of(SWEEP, shortest.dividedBy(2))),
+        () -> entrances.matching().tell(new MatchingActor.Sweep()),
+        system);
   }
 
   private void every(Duration period, Runnable action, ActorSystem<?> system) {

@@ -27,24 +27,22 @@ public final class Arrivals {
   private final Departures departures;
   private final Failover failover;
   private final Blocks blocks;
+  private final Agreements agreements;
+  private final Watch watch;
+  private final Stalls stalls;
 
-  Arrivals(
-      Peers peers,
-      Receiver receiver,
-      Sender sender,
-      Revocations revocations,
-      Mismatches mismatches,
-      Departures departures,
-      Failover failover,
-      Blocks blocks) {
-    this.peers = peers;
-    this.receiver = receiver;
-    this.sender = sender;
-    this.revocations = revocations;
-    this.mismatches = mismatches;
-    this.departures = departures;
-    this.failover = failover;
-    this.blocks = blocks;
+  Arrivals(Matcher matcher) {
+    peers = matcher.peers;
+    receiver = matcher.receiver;
+    sender = matcher.sender;
+    revocations = matcher.revocations;
+    mismatches = matcher.mismatches;
+    departures = matcher.departures;
+    failover = matcher.failover;
+    agreements = matcher.agreements;
+    watch = matcher.watch;
+    stalls = matcher.stalls;
+    blocks = matcher.blocks();
   }
 
   /** The progress actor on the first loop calls this itself, which saves a message. */
@@ -129,12 +127,16 @@ public final class Arrivals {
       case Notice.Retract(Topic topic) -> sender.onRetract(peer, topic);
       case Notice.Retracted(Topic topic) -> Advertiser.onRetracted(peer, topic);
       case Notice.Reject(long message, Fault fault) -> sender.onRejected(peer, message, fault);
-      case Notice.Revoke revoke -> revocations.apply(revoke);
+      case Notice.Revoke revoke -> revocations.onNotice(revoke);
       case Notice.Inquiry(long context, long collective, int source, Signature signature) ->
           mismatches.onPeerCalled(context, collective, source, signature);
       case Notice.LinkLost link -> failover.onLinkLost(peer, link);
       case Notice.Negotiation(Handshake handshake) ->
           peer.route(handshake.toRail()).rail.accept(new RailActor.Negotiate(peer.rank, handshake));
+      case Notice.Failed(Fault fault) -> watch.onNews(fault);
+      case Notice.Ballot ballot -> agreements.onBallot(peer, ballot);
+      case Notice.Query query -> stalls.onQuery(peer, query);
+      case Notice.Answer answer -> stalls.onAnswer(answer);
       case Notice.Closing() -> departures.onPeerClosing(peer);
       case Notice.Farewell() -> peer.farewellReceived = true;
     }

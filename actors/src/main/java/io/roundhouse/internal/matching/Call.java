@@ -6,6 +6,9 @@ import io.roundhouse.internal.wire.Signature;
 public interface Call {
   Signature signature();
 
+  /** Such as "allreduce". */
+  String name();
+
   /** Says what this rank and the peer each called. */
   String describeMismatch(int peer, Signature theirs);
 }

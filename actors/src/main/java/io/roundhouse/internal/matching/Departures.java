@@ -8,6 +8,8 @@ import io.roundhouse.internal.wire.OutgoingFrame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,6 +21,8 @@ import org.slf4j.LoggerFactory;
 final class Departures {
   private static final Logger LOG = LoggerFactory.getLogger(Departures.class);
 
+  private static final int MOST_NAMED = 8;
+
   private final int rank;
   private final Peers peers;
   private final Refusals refusals;
@@ -26,6 +30,8 @@ final class Departures {
   private final Receiver receiver;
   private final Puller puller;
   private final List<Runnable> onClosed = new ArrayList<>();
+  private BiConsumer<Peer, Fault> onFailure = (_, _) -> {};
+  private Runnable onDeparture = () -> {};
 
   Departures(
       int rank, Peers peers, Refusals refusals, Sender sender, Receiver receiver, Puller puller) {
@@ -35,6 +41,12 @@ final class Departures {
     this.sender = sender;
     this.receiver = receiver;
     this.puller = puller;
+  }
+
+  /** The second also runs when this rank closes. */
+  void listen(BiConsumer<Peer, Fault> onFailure, Runnable onDeparture) {
+    this.onFailure = onFailure;
+    this.onDeparture = onDeparture;
   }
 
   void close(Runnable whenDone) {
@@ -84,7 +96,20 @@ final class Departures {
 
   /** Closes the peer's links. What it sent before is still delivered; then the rest fails. */
   void disconnect(Peer peer, Fault fault) {
+    // A rank that was never reached may have left in good order, and whoever needs it finds out.
+    disconnect(peer, fault, peer.routes.stream().anyMatch(route -> route.everUp));
+  }
+
+  /** Another rank has seen this one fail. */
+  void onReported(Peer peer, Fault fault) {
+    disconnect(peer, fault, true);
+  }
+
+  private void disconnect(Peer peer, Fault fault, boolean isNews) {
     if (peer.loss == null && !peer.isSelf) {
+      if (isNews && peer.departure == null && !refusals.isClosed()) {
+        onFailure.accept(peer, fault);
+      }
       peer.loss = fault;
       for (Route route : peer.routes) {
         route.rail.accept(new RailActor.Disconnect(peer.rank, fault.reason()));
@@ -116,6 +141,7 @@ final class Departures {
     receiver.failWaiting(wanted -> faultIf(wanted.isFrom(peer.rank), fault));
     sender.failStalled(peer, send -> fault);
     puller.endRefused(peer);
+    onDeparture.run();
     return fault;
   }
 
@@ -126,21 +152,26 @@ final class Departures {
   private List<Envelope> refuseEverything(Fault fault) {
     refusals.close(fault);
     receiver.failWaiting(wanted -> fault);
+    onDeparture.run();
     return receiver.dropRefused();
   }
 
   private void warnOfUnreceived(List<Envelope> dropped) {
     List<Envelope> messages = dropped.stream().filter(message -> !message.isCollective()).toList();
     if (!messages.isEmpty()) {
-      Envelope first = messages.getFirst();
       LOG.warn(
-          "Rank {} closes with {} unreceived message(s); the first is {} {} from rank {}, tag {}",
+          "Rank {} closes with {} unreceived message(s): {}{}",
           rank,
           messages.size(),
-          first.count(),
-          first.type(),
-          first.source(),
-          first.tag());
+          messages.stream()
+              .limit(MOST_NAMED)
+              .map(
+                  message ->
+                      "%d %s from rank %d with tag %d"
+                          .formatted(
+                              message.count(), message.type(), message.source(), message.tag()))
+              .collect(Collectors.joining("; ")),
+          messages.size() > MOST_NAMED ? "; and so on" : "");
     }
   }
 }

@@ -18,6 +18,12 @@ public final class Matcher {
   final Departures departures;
   final Failover failover;
   final Health health;
+  final Groups groups = new Groups();
+  final Agreements agreements;
+  final Watch watch;
+  final Stalls stalls;
+  private final Waits waits;
+  private final Refusals refusals = new Refusals();
   private final Blocks blocks;
   private final Arrivals arrivals;
 
@@ -27,7 +33,6 @@ public final class Matcher {
       Topology topology,
       List<Consumer<RailActor.Command>> rails,
       BiConsumer<Integer, Handshake> control) {
-    Refusals refusals = new Refusals();
     Striper striper = new Striper(topology.rules(), settings.pipeline().window());
     peers = new Peers(topology, rails, settings.messages(), striper);
     puller = new Puller(settings.pipeline(), striper, refusals);
@@ -39,15 +44,40 @@ public final class Matcher {
             receiver,
             settings.messages().eagerLimit(),
             settings.pipeline().portWindow());
-    revocations = new Revocations(peers, refusals, sender, receiver, puller);
-    mismatches = new Mismatches(peers, receiver, revocations);
+    revocations = new Revocations(peers, refusals, sender, receiver, puller, groups);
+    mismatches = new Mismatches(peers, receiver, revocations, groups);
     departures = new Departures(topology.rank(), peers, refusals, sender, receiver, puller);
     failover = new Failover(topology.rank(), puller, departures, control);
     health = new Health(topology.rank(), peers, departures, settings);
     blocks = new Blocks(peers, sender, receiver, mismatches);
-    arrivals =
-        new Arrivals(
-            peers, receiver, sender, revocations, mismatches, departures, failover, blocks);
+    agreements = new Agreements(peers, refusals, topology.maxFrameBytes());
+    watch =
+        new Watch(
+            Group.world(topology.rank(), topology.pairs().size()), peers, receiver, departures);
+    waits = new Waits(peers, sender, receiver, settings.timeouts().operation());
+    stalls =
+        new Stalls(
+            topology.rank(), peers, waits, agreements, groups, settings.timeouts().stallReport());
+    departures.listen(
+        watch::spread,
+        () -> {
+          agreements.advanceAll();
+          watch.serveWildcards();
+        });
+    arrivals = new Arrivals(this);
+  }
+
+  /** Looks at what waits: for a mismatch, a failed rank, a stall or a deadline. */
+  void sweep() {
+    mismatches.sweep();
+    if (!refusals.isClosed()) {
+      watch.sweep();
+    }
+    agreements.advanceAll();
+    long now = System.nanoTime();
+    List<Waits.Wait> waiting = waits.list(now);
+    stalls.sweep(waiting, now);
+    waits.failOverdue(waiting, now);
   }
 
   public Arrivals arrivals() {

@@ -61,7 +61,13 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   /** A communicator has been closed. What is pending on it goes on. */
   public record Forget(Group group) implements Occasional {}
 
-  /** Looks for collectives that are stuck because the ranks disagree. */
+  /** Starts this rank's part in an agreement. */
+  public record Agree(Agreements.Motion motion) implements Occasional {}
+
+  /** Makes the following sweeps report all that waits, however briefly. */
+  public record ReportAll() implements Occasional {}
+
+  /** Looks at what waits. */
   public record Sweep() implements Occasional {}
 
   /** Posts a probe. */
@@ -70,7 +76,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   /** Fails a receive or probe, unless it has been matched. */
   public record Cancel(Wanted wanted) implements Occasional {}
 
-  /** A collective has failed on this rank. */
+  /** A collective has failed on this rank, or the program ends the communicator. */
   public record Revoke(Group group, long collective, Fault fault) implements Occasional {}
 
   /** A copy actor is done with a fill, of which it copied this many bytes. */
@@ -113,6 +119,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   /** Fails everything, now and from now on. */
   public record Abort(Fault fault) implements Occasional {}
 
+  private final Matcher matcher;
   private final Peers peers;
   private final Puller puller;
   private final Receiver receiver;
@@ -132,6 +139,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
 
   private MatchingActor(Matcher matcher, Consumer<Throwable> faults) {
     super(faults);
+    this.matcher = matcher;
     peers = matcher.peers;
     puller = matcher.puller;
     receiver = matcher.receiver;
@@ -176,9 +184,11 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       case Adopted(RailActor.Pull pull) ->
           peerOf(pull.channel()).tell(new Notice.Adopted(pull.receive().message()));
       case Idle() -> blocks.stopHolding();
-      case Open(Group group) -> mismatches.open(group);
-      case Forget(Group group) -> mismatches.close(group);
-      case Sweep() -> mismatches.sweep();
+      case Open(Group group) -> matcher.groups.add(group);
+      case Forget(Group group) -> matcher.groups.remove(group);
+      case Sweep() -> matcher.sweep();
+      case ReportAll() -> matcher.stalls.reportAll();
+      case Agree(Agreements.Motion motion) -> matcher.agreements.start(motion);
       case Look(Probe probe) -> receiver.probe(probe);
       case Cancel(Wanted wanted) -> receiver.cancel(wanted);
       case Revoke(Group group, long collective, Fault fault) ->

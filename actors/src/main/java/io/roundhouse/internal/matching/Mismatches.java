@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,21 +27,14 @@ final class Mismatches {
   private final Peers peers;
   private final Receiver receiver;
   private final Revocations revocations;
-  private final Long2ObjectHashMap<Group> groups = new Long2ObjectHashMap<>();
+  private final Groups groups;
   private Map<Key, Waiting> waiting = new HashMap<>();
 
-  Mismatches(Peers peers, Receiver receiver, Revocations revocations) {
+  Mismatches(Peers peers, Receiver receiver, Revocations revocations, Groups groups) {
+    this.groups = groups;
     this.peers = peers;
     this.receiver = receiver;
     this.revocations = revocations;
-  }
-
-  void open(Group group) {
-    groups.put(group.context(), group);
-  }
-
-  void close(Group group) {
-    groups.remove(group.context());
   }
 
   void onRound(Group group, long sequence, Call call) {
@@ -59,7 +51,7 @@ final class Mismatches {
   }
 
   void onPeerCalled(long context, long sequence, int source, Signature theirs) {
-    Group group = groups.get(context);
+    Group group = groups.find(context);
     Call call = group == null ? null : group.history().find(sequence);
     if (group != null && call != null) {
       compare(group, sequence, call, source, theirs);

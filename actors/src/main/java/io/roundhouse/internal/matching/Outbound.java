@@ -24,6 +24,7 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
   private final Outcome<? super Void> outcome;
   private @Nullable Envelope envelope;
 
+  long sinceNanos = Waits.UNSEEN;
   boolean asBlock;
   boolean inTurns;
 

@@ -2,6 +2,7 @@ package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.rail.RailActor;
+import io.roundhouse.internal.wire.Notice;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -36,6 +37,16 @@ final class Peers {
   Peer get(int rank) {
     Peer peer = byRank[rank];
     return peer != null ? peer : meet(rank);
+  }
+
+  /** Tells the members 1, 2, 4, ... ahead, so that news gets round although some of them fail. */
+  void gossip(Group group, Notice news, int butRank) {
+    for (long ahead = 1; ahead < group.size(); ahead *= 2) {
+      int rank = group.worldRank((int) ((group.rank() + ahead) % group.size()));
+      if (rank != butRank) {
+        get(rank).tell(news);
+      }
+    }
   }
 
   List<Peer> known() {

@@ -18,6 +18,12 @@ final class Posted<E extends Entry> {
     queues.add(entry);
   }
 
+  boolean hasAnySource() {
+    return countByPattern[Pattern.of(Entry.ANY, 0)]
+            + countByPattern[Pattern.of(Entry.ANY, Entry.ANY)]
+        > 0;
+  }
+
   boolean isEmpty() {
     return queues.isEmpty();
   }

@@ -76,6 +76,17 @@ final class Receiver {
     return true;
   }
 
+  boolean awaitsAnySource() {
+    return pointToPoint.receives().hasAnySource() || probes.hasAnySource();
+  }
+
+  List<Wanted> waiting() {
+    List<Wanted> all = new ArrayList<>(waitingCollectives());
+    all.addAll(pointToPoint.receives().toList());
+    all.addAll(probes.toList());
+    return all;
+  }
+
   boolean awaitsCollectives() {
     return !collective.receives().isEmpty();
   }

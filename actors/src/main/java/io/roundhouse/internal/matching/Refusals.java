@@ -42,6 +42,10 @@ final class Refusals {
     }
   }
 
+  @Nullable Fault whyClosed() {
+    return closed;
+  }
+
   boolean isClosed() {
     return closed != null;
   }

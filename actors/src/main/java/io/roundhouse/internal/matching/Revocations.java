@@ -15,8 +15,16 @@ final class Revocations {
   private final Sender sender;
   private final Receiver receiver;
   private final Puller puller;
+  private final Groups groups;
 
-  Revocations(Peers peers, Refusals refusals, Sender sender, Receiver receiver, Puller puller) {
+  Revocations(
+      Peers peers,
+      Refusals refusals,
+      Sender sender,
+      Receiver receiver,
+      Puller puller,
+      Groups groups) {
+    this.groups = groups;
     this.peers = peers;
     this.refusals = refusals;
     this.sender = sender;
@@ -37,8 +45,19 @@ final class Revocations {
     }
   }
 
+  /** The end of a communicator is passed on, since its announcer may die half way. */
+  void onNotice(Notice.Revoke notice) {
+    Group group = groups.find(notice.context());
+    if (apply(notice)
+        && notice.collective() == Notice.Revoke.EVERYTHING
+        && group != null
+        && !refusals.isClosed()) {
+      peers.gossip(group, notice, group.worldRank(group.rank()));
+    }
+  }
+
   /** Fails what the notice covers on this rank. Returns false if that was done before. */
-  boolean apply(Notice.Revoke notice) {
+  private boolean apply(Notice.Revoke notice) {
     if (!refusals.revoke(notice)) {
       return false;
     }

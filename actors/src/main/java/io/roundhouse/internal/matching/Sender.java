@@ -70,6 +70,7 @@ final class Sender {
     Outbound send = peer.offered.get(grant.message());
     if (source == null && send != null && !isAbandoned(send)) {
       send.fills++;
+      send.sinceNanos = Waits.UNSEEN;
       source = send;
     }
     peer.active = true;

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class Wanted extends Entry permits Inbound, Probe {
   final Group group;
   final @Nullable Call call;
+  long sinceNanos = Waits.UNSEEN;
   private final Outcome<? super Status> outcome;
 
   Wanted(Group group, int source, long tag, @Nullable Call call, Outcome<? super Status> outcome) {

@@ -14,6 +14,8 @@ public record Fault(Kind kind, int rank, String reason, @Nullable Throwable caus
     MISMATCH,
     TRUNCATED,
     CANCELLED,
+    REVOKED,
+    TIMED_OUT,
     OTHER
   }
 

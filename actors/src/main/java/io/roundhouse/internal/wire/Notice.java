@@ -1,5 +1,7 @@
 package io.roundhouse.internal.wire;
 
+import java.util.BitSet;
+
 /** Control traffic between two ranks' matching actors. It needs no credit, so it never stalls. */
 public sealed interface Notice {
   /** The envelopes and eager bytes of one traffic class that have been received so far. */
@@ -34,6 +36,33 @@ public sealed interface Notice {
 
   /** A step in setting up a link on another rail. */
   record Negotiation(Handshake handshake) implements Notice {}
+
+  /** The fault's rank has failed. */
+  record Failed(Fault fault) implements Notice {}
+
+  /** A member's step in an agreement. */
+  record Ballot(long context, long number, Stage stage, int member, int flag, BitSet absent)
+      implements Notice {
+    /** Members vote and accept; their leader proposes and commits. */
+    public enum Stage {
+      VOTE,
+      PROPOSE,
+      ACCEPT,
+      COMMIT
+    }
+  }
+
+  /** A stalled rank asks a member what it is doing, and whether it has entered a collective. */
+  record Query(long id, int member, long context, long collective) implements Notice {}
+
+  /**
+   * The answer to a {@link Query}.
+   *
+   * @param reports whether this member has asked about the same collective
+   * @param waitsIn its longest wait, or nothing
+   */
+  record Answer(long id, int member, boolean entered, boolean reports, String waitsIn)
+      implements Notice {}
 
   /** The sender will start no more messages. */
   record Closing() implements Notice {}

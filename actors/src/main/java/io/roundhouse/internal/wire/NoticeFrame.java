@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -30,18 +31,28 @@ public final class NoticeFrame implements OutgoingFrame {
   private static final byte ADOPTED = 10;
   private static final byte RETRACT = 11;
   private static final byte RETRACTED = 12;
+  private static final byte FAILED = 13;
+  private static final byte BALLOT = 14;
+  private static final byte QUERY = 15;
+  private static final byte ANSWER = 16;
 
   private final ByteBuffer bytes;
 
   /** A fault's text is cut to fit {@code maxFrameBytes}. */
   public NoticeFrame(long sequence, Notice notice, int maxFrameBytes) {
-    boolean hasText =
-        notice instanceof Notice.Reject
-            || notice instanceof Notice.Revoke
-            || notice instanceof Notice.Negotiation;
-    bytes =
-        ByteBuffer.allocate(hasText ? Math.min(MOST_BYTES, maxFrameBytes) : MOST_BYTES_WITHOUT_TEXT)
-            .order(ByteOrder.LITTLE_ENDIAN);
+    int room =
+        switch (notice) {
+          case Notice.Reject _,
+              Notice.Revoke _,
+              Notice.Negotiation _,
+              Notice.Failed _,
+              Notice.Answer _ ->
+              Math.min(MOST_BYTES, maxFrameBytes);
+          case Notice.Ballot ballot ->
+              MOST_BYTES_WITHOUT_TEXT + ballot.absent().length() / Byte.SIZE;
+          default -> MOST_BYTES_WITHOUT_TEXT;
+        };
+    bytes = ByteBuffer.allocate(room).order(ByteOrder.LITTLE_ENDIAN);
     bytes.put(0, Frames.NOTICE).putLong((int) Frames.SEQUENCE, sequence).position(FIELDS);
     switch (notice) {
       case Notice.Credit(boolean collective, long envelopes, long payload) ->
@@ -64,9 +75,32 @@ public final class NoticeFrame implements OutgoingFrame {
       case Notice.Adopted(long message) -> which(ADOPTED).putLong(message);
       case Notice.Retract(Topic topic) -> put(which(RETRACT), topic);
       case Notice.Retracted(Topic topic) -> put(which(RETRACTED), topic);
+      case Notice.Failed(Fault fault) -> put(which(FAILED), fault);
+      case Notice.Ballot ballot ->
+          which(BALLOT)
+              .putLong(ballot.context())
+              .putLong(ballot.number())
+              .putInt(ballot.stage().ordinal())
+              .putInt(ballot.member())
+              .putInt(ballot.flag())
+              .put(ballot.absent().toByteArray());
+      case Notice.Query(long id, int member, long context, long collective) ->
+          which(QUERY).putLong(id).putInt(member).putLong(context).putLong(collective);
+      case Notice.Answer(long id, int member, boolean entered, boolean reports, String waitsIn) ->
+          putRest(
+              which(ANSWER)
+                  .putLong(id)
+                  .putInt(member)
+                  .putInt(entered ? 1 : 0)
+                  .putInt(reports ? 1 : 0),
+              waitsIn.getBytes(UTF_8));
       case Notice.Closing() -> which(CLOSING);
       case Notice.Farewell() -> which(FAREWELL);
     }
+  }
+
+  public static boolean fitsBallot(int members, int maxFrameBytes) {
+    return MOST_BYTES_WITHOUT_TEXT + members / Byte.SIZE <= maxFrameBytes;
   }
 
   public static Notice read(MemorySegment ring, long frame, int length) {
@@ -87,6 +121,23 @@ public final class NoticeFrame implements OutgoingFrame {
       case ADOPTED -> new Notice.Adopted(in.getLong());
       case RETRACT -> new Notice.Retract(getTopic(in));
       case RETRACTED -> new Notice.Retracted(getTopic(in));
+      case FAILED -> new Notice.Failed(getFault(in));
+      case BALLOT ->
+          new Notice.Ballot(
+              in.getLong(),
+              in.getLong(),
+              Notice.Ballot.Stage.values()[in.getInt()],
+              in.getInt(),
+              in.getInt(),
+              BitSet.valueOf(in));
+      case QUERY -> new Notice.Query(in.getLong(), in.getInt(), in.getLong(), in.getLong());
+      case ANSWER ->
+          new Notice.Answer(
+              in.getLong(),
+              in.getInt(),
+              in.getInt() != 0,
+              in.getInt() != 0,
+              UTF_8.decode(in).toString());
       case CLOSING -> new Notice.Closing();
       case FAREWELL -> new Notice.Farewell();
       default -> throw new IllegalStateException("unknown notice " + in.get(WHICH));

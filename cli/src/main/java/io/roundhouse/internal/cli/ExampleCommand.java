@@ -2,6 +2,7 @@ package io.roundhouse.internal.cli;
 
 import io.roundhouse.examples.heat.Heat;
 import io.roundhouse.examples.smooth.Smooth;
+import io.roundhouse.examples.survive.Survive;
 import picocli.CommandLine.Command;
 
 /** {@code roundhouse example}. Listing a class here makes it an example that takes job options. */
@@ -10,5 +11,5 @@ import picocli.CommandLine.Command;
     description = "Run one of the example applications.",
     synopsisSubcommandLabel = "NAME",
     commandListHeading = "Examples:%n",
-    subcommands = {Heat.class, Smooth.class})
+    subcommands = {Heat.class, Smooth.class, Survive.class})
 final class ExampleCommand {}

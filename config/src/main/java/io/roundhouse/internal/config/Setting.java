@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -85,6 +86,12 @@ record Setting(Config config, String path, String key) {
         config::getDouble,
         value -> value > 0 && value <= most,
         "a number above 0 and up to " + most);
+  }
+
+  Optional<Duration> durationOrNone(Duration least) {
+    return isSet() && config.getAnyRef(path).equals("none")
+        ? Optional.empty()
+        : Optional.of(duration(least));
   }
 
   boolean isAuto() {

@@ -127,6 +127,11 @@ public record Settings(
     }
   }
 
-  /** Deadlines of the job's life cycle. */
-  public record Timeouts(Duration start, Duration close, Duration unreachable) {}
+  /** Deadlines of the job's life cycle, and of operations. */
+  public record Timeouts(
+      Duration start,
+      Duration close,
+      Duration unreachable,
+      Duration stallReport,
+      Optional<Duration> operation) {}
 }

@@ -25,6 +25,7 @@ public final class SettingsReader {
   private static final int USUAL_EAGER_LIMIT = 8 << 10;
   public static final int LARGEST_AUTO_EAGER_LIMIT = 16 << 10;
   private static final int LARGEST_DEGREE = 64;
+  private static final Duration SHORTEST_SWEPT_WAIT = Duration.ofMillis(200);
   private static final Duration SHORTEST_WAIT = Duration.ofMillis(1);
 
   private final Config config;
@@ -95,7 +96,9 @@ public final class SettingsReader {
         new Settings.Timeouts(
             setting("timeouts.start").duration(SHORTEST_WAIT),
             setting("timeouts.close").duration(Duration.ZERO),
-            setting("timeouts.unreachable").duration(SHORTEST_WAIT)),
+            setting("timeouts.unreachable").duration(SHORTEST_WAIT),
+            setting("timeouts.stall-report").duration(SHORTEST_SWEPT_WAIT),
+            setting("timeouts.operation").durationOrNone(SHORTEST_SWEPT_WAIT)),
         profile);
   }
 

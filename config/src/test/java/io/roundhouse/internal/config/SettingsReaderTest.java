@@ -8,6 +8,7 @@ import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigParseOptions;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +43,12 @@ class SettingsReaderTest {
         .containsEntry("barrier", "auto");
     assertThat(settings.timeouts())
         .isEqualTo(
-            new Settings.Timeouts(Duration.ofMinutes(3), Duration.ZERO, Duration.ofSeconds(5)));
+            new Settings.Timeouts(
+                Duration.ofMinutes(3),
+                Duration.ZERO,
+                Duration.ofSeconds(5),
+                Duration.ofSeconds(30),
+                Optional.empty()));
   }
 
   @Test

@@ -108,8 +108,8 @@ public final class ModelProbe implements AutoCloseable {
     int furtherChunks = CHUNKED_MESSAGE / SMALL_CHUNK - CHUNKED_MESSAGE / LARGE_CHUNK;
     double gap = Math.max(0, manyChunks.seconds() - fewChunks.seconds()) / 2 / furtherChunks;
     // A slow wire hides the gap, but each chunk still costs the host a grant.
-gap = wired ? Math.max(gap, latency) : gap;
-double wireRate = wired ? wireRate(gap) : 0;
+    gap = wired ? Math.max(gap, latency) : gap;
+    double wireRate = wired ? wireRate(gap) : 0;
     return new PipelineModel(
         CopyProbe.medians(copyRates),
         wireRate,

@@ -3,6 +3,7 @@ package io.roundhouse.internal.cli.launch;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.roundhouse.internal.cli.hosts.Host;
+import io.roundhouse.internal.cli.rank.RankMain;
 import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import io.roundhouse.internal.transport.bootstrap.RendezvousServer;
 import java.time.Duration;
@@ -99,6 +100,8 @@ public final class Launcher {
         case null -> {
           List<Integer> late =
               ranks.stream().filter(r -> r.process().isAlive()).map(RankProcess::rank).toList();
+          ranks.forEach(RankProcess::askWhatItWaitsFor);
+          Thread.sleep(RankMain.REPORTING_TIME);
           stopRanks();
           terminal.report("timed out after " + timeoutNanos / 1e9 + " s; stopped ranks " + late);
           return firstFailure != 0 ? firstFailure : TIMED_OUT;

@@ -3,6 +3,7 @@ package io.roundhouse.internal.cli.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.roundhouse.internal.cli.hosts.Host;
+import io.roundhouse.internal.cli.rank.RankMain;
 import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -103,6 +104,12 @@ final class RankProcess {
   /** A remote shell that ends without starting its rank has failed, whatever it says. */
   int exitCode() {
     return process.exitValue() == 0 && !hasStarted() ? 1 : process.exitValue();
+  }
+
+  void askWhatItWaitsFor() {
+    if (hasStarted()) {
+      send(String.valueOf(RankMain.REPORT_STALLS));
+    }
   }
 
   /** A signal would end only the remote shell, so a remote rank is told on its lifeline. */

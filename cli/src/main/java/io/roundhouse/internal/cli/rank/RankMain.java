@@ -1,6 +1,7 @@
 package io.roundhouse.internal.cli.rank;
 
 import io.roundhouse.RankFailedException;
+import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +17,11 @@ import java.util.stream.Stream;
  * program's main method. The arguments are the program's main class, then the program's own.
  */
 public final class RankMain {
+  /** On the lifeline, it asks for stall reports, which take up to {@link #REPORTING_TIME}. */
+  public static final char REPORT_STALLS = '?';
+
+  public static final Duration REPORTING_TIME = Duration.ofSeconds(2);
+
   private static final int TERMINATED = 143;
   private static final Duration CULPRIT_HEAD_START = Duration.ofSeconds(3);
   private static final int CAUSES_EXAMINED = 16;
@@ -71,6 +77,14 @@ public final class RankMain {
     }
   }
 
+  private static void reportStalls() {
+    try {
+      Job.reportStalls(REPORTING_TIME);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   /** What SIGTERM would do, if a remote shell passed signals on. */
   private static void stop() {
     ProcessHandle.current().descendants().forEach(ProcessHandle::destroy);
@@ -79,11 +93,16 @@ public final class RankMain {
 
   /**
    * The launcher holds the other end of this pipe, and the kernel closes it however that dies. Any
-   * byte on it asks the rank to stop.
+   * other byte on it asks the rank to stop.
    */
   private static void endWith(InputStream lifeline) {
     try {
-      if (lifeline.read() >= 0) {
+      int request = lifeline.read();
+      if (request == REPORT_STALLS) {
+        Thread.ofPlatform().daemon().name("roundhouse-report").start(RankMain::reportStalls);
+        request = lifeline.read();
+      }
+      if (request >= 0) {
         Thread.ofPlatform().name("roundhouse-stop").start(RankMain::stop);
       }
       lifeline.transferTo(OutputStream.nullOutputStream());

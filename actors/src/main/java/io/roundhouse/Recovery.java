@@ -1,0 +1,78 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.matching.Agreements.Motion;
+import io.roundhouse.internal.matching.Agreements.Verdict;
+import io.roundhouse.internal.matching.MatchingActor;
+import io.roundhouse.internal.matching.Outcome;
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Notice;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The calls with which a communicator's survivors get back in step. */
+final class Recovery {
+  private final Membership members;
+  private @Nullable Request<?> latest;
+  private long started;
+
+  Recovery(Membership members) {
+    this.members = members;
+  }
+
+  void revoke() {
+    members.requireOpen();
+    Fault fault =
+        Fault.of(Fault.Kind.REVOKED, "rank " + members.rank() + " has revoked the communicator");
+    members.job().tell(new MatchingActor.Revoke(members.group(), Notice.Revoke.EVERYTHING, fault));
+  }
+
+  synchronized Request<Integer> agree(int flag) {
+    return start("agree()", flag, Verdict::flag);
+  }
+
+  synchronized Request<Communicator> shrink() {
+    // No collective call has a negative number.
+    long call = ~started;
+    return start(
+        "shrink()",
+        ~0,
+        verdict -> {
+          int[] survivors =
+              IntStream.range(0, members.size())
+                  .filter(rank -> !verdict.absent().get(rank))
+                  .toArray();
+          return new Communicator(members.derive("shrink", call, 0, survivors), null);
+        });
+  }
+
+  private <T> Request<T> start(String name, int flag, Function<Verdict, T> result) {
+    members.requireOpen();
+    if (latest != null && !latest.isDone()) {
+      throw new IllegalStateException(
+          "An agree() or shrink() on "
+              + members.group().name()
+              + " is still running: wait for its request first");
+    }
+    Promise<T> done = new Promise<>(members.job().loop());
+    latest = done;
+    Motion motion =
+        new Motion(members.group(), started++, flag, name, new Yielding<>(done, result));
+    members.job().submit(new MatchingActor.Agree(motion), done);
+    return done;
+  }
+
+  private record Yielding<T>(Promise<T> promise, Function<Verdict, T> result)
+      implements Outcome<Verdict> {
+    @Override
+    public void succeed(@Nullable Verdict verdict) {
+      promise.succeed(result.apply(Objects.requireNonNull(verdict)));
+    }
+
+    @Override
+    public void fail(Fault fault, String operation) {
+      promise.fail(fault, operation);
+    }
+  }
+}

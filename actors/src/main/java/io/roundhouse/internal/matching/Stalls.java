@@ -1,0 +1,167 @@
+package io.roundhouse.internal.matching;
+
+import io.roundhouse.internal.matching.Waits.Wait;
+import io.roundhouse.internal.wire.Notice;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Logs an operation that has waited too long, with what the ranks that it needs are doing. Of the
+ * ranks that are stuck in one collective, the first to ask the others logs it; higher ranks let
+ * more sweeps pass before they ask, so few do.
+ */
+final class Stalls {
+  private static final Logger LOG = LoggerFactory.getLogger("io.roundhouse.Stalls");
+  private static final long NO_COLLECTIVE = -1;
+  private static final long PATIENCE_NANOS = Duration.ofSeconds(1).toNanos();
+
+  private record Collective(long context, long sequence) {}
+
+  private final int rank;
+  private final Peers peers;
+  private final Waits waits;
+  private final Agreements agreements;
+  private final Groups groups;
+  private final Map<Long, StallReport> asking = new HashMap<>();
+  private final Set<Collective> reportedHere = new HashSet<>();
+
+  /** Transfers and collectives that some rank reports. */
+  private final Set<Object> covered = new HashSet<>();
+
+  private long thresholdNanos;
+  private long queries;
+  private int sweepsOverdue;
+
+  Stalls(
+      int rank,
+      Peers peers,
+      Waits waits,
+      Agreements agreements,
+      Groups groups,
+      Duration threshold) {
+    this.rank = rank;
+    this.peers = peers;
+    this.waits = waits;
+    this.agreements = agreements;
+    this.groups = groups;
+    thresholdNanos = threshold.toNanos();
+  }
+
+  /** From now on everything that waits is reported, also what has been before. */
+  void reportAll() {
+    thresholdNanos = 0;
+    covered.clear();
+    reportedHere.clear();
+  }
+
+  void sweep(List<Wait> waiting, long now) {
+    Predicate<StallReport> givenUp = report -> now - report.askedNanos >= PATIENCE_NANOS;
+    asking.values().stream().filter(givenUp).forEach(this::log);
+    asking.values().removeIf(givenUp);
+    if (!covered.isEmpty()) {
+      Set<Object> live = waiting.stream().map(Stalls::key).collect(Collectors.toSet());
+      covered.retainAll(live);
+      reportedHere.retainAll(live);
+    }
+    List<Wait> overdue =
+        waiting.stream()
+            .takeWhile(wait -> now - wait.sinceNanos() >= thresholdNanos)
+            .filter(wait -> !covered.contains(key(wait)))
+            .toList();
+    if (overdue.isEmpty()) {
+      sweepsOverdue = 0;
+      return;
+    }
+    Wait oldest = overdue.getFirst();
+    int turn =
+        oldest.call() == null
+            ? 0
+            : Integer.SIZE - Integer.numberOfLeadingZeros(oldest.group().rank());
+    if (sweepsOverdue++ >= turn) {
+      sweepsOverdue = 0;
+      // A hundred thousand stalled receives get one line.
+      long others = overdue.stream().filter(wait -> !key(wait).equals(key(oldest))).count();
+      overdue.forEach(wait -> covered.add(key(wait)));
+      ask(new StallReport(oldest, (int) others, now));
+    }
+  }
+
+  void onQuery(Peer peer, Notice.Query query) {
+    Collective collective = new Collective(query.context(), query.collective());
+    boolean entered = false;
+    if (query.collective() != NO_COLLECTIVE) {
+      Group group = groups.find(query.context());
+      entered = group != null && group.history().find(query.collective()) != null;
+      covered.add(collective);
+    }
+    peer.tell(
+        new Notice.Answer(
+            query.id(), query.member(), entered, reportedHere.contains(collective), longestWait()));
+  }
+
+  void onAnswer(Notice.Answer answer) {
+    StallReport report = asking.get(answer.id());
+    if (report != null) {
+      report.onAnswer(answer);
+      if (report.isComplete()) {
+        log(report);
+        asking.remove(answer.id());
+      }
+    }
+  }
+
+  private void ask(StallReport report) {
+    Wait wait = report.wait;
+    Group group = wait.group();
+    long id = queries++;
+    long collective = wait.call() == null ? NO_COLLECTIVE : wait.tag();
+    if (wait.call() != null) {
+      reportedHere.add(new Collective(group.context(), collective));
+    }
+    IntStream needed =
+        wait.call() != null ? IntStream.range(0, group.size()) : IntStream.of(wait.peer());
+    for (int member : needed.filter(each -> each != Entry.ANY && each != group.rank()).toArray()) {
+      Peer peer = peers.get(group.worldRank(member));
+      if (peer.departure == null) {
+        report.onAsked(member);
+        peer.tell(new Notice.Query(id, member, group.context(), collective));
+      } else {
+        report.onDeparted(member);
+      }
+    }
+    if (report.isComplete()) {
+      log(report);
+    } else {
+      asking.put(id, report);
+    }
+  }
+
+  private String longestWait() {
+    return waits.list(System.nanoTime()).stream()
+        .map(Wait::describe)
+        .findFirst()
+        .or(() -> agreements.pending().stream().map(Object::toString).findFirst())
+        .orElse("");
+  }
+
+  private void log(StallReport report) {
+    if (!report.isSuperseded()) {
+      LOG.warn("Rank {} is stalled in {}", rank, report);
+    }
+  }
+
+  private static Object key(Wait wait) {
+    return wait.call() == null
+        ? wait.transfer()
+        : new Collective(wait.group().context(), wait.tag());
+  }
+}

@@ -1,0 +1,102 @@
+package io.roundhouse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+
+class StallTest {
+  @Test
+  void aStalledCollectiveIsLoggedOnceWithWhatTheMissingRankWaitsFor() {
+    try (Logs logs = new Logs()) {
+      Clusters.of(4, "timeouts.stall-report = 200ms")
+          .run(
+              world -> {
+                // A duplicate, so that a slow start is reported under another name.
+                Communicator team = world.duplicate().join();
+                Request<?> awaited = world.rank() == 2 ? team.receive(Buffer.empty(), 0, 5) : null;
+                world.barrier().join();
+                Request<?> sum = world.rank() == 2 ? null : team.allreduce(1, Reduction.SUM);
+                world.barrier().join();
+                logs.await("stalled in allreduce #1");
+                logs.await("stalled in receive");
+                if (world.rank() == 0) {
+                  team.send(Buffer.empty(), 2, 5);
+                }
+                (world.rank() == 2
+                        ? awaited.thenCompose(_ -> team.allreduce(1, Reduction.SUM))
+                        : sum)
+                    .join();
+              });
+      assertThat(logs.toString())
+          .containsOnlyOnce("stalled in allreduce #1 on world.duplicate: ")
+          .contains("ranks 0, 1, 3 entered; rank 2 has not, and waits in receive(source 0, tag 5)")
+          .containsOnlyOnce(
+              "Rank 2 is stalled in receive(source 0, tag 5) on world.duplicate: rank 0 waits");
+    }
+  }
+
+  @Test
+  void sendsPastTheEnvelopeLimitGetOneLineThatSaysSo() {
+    try (Logs logs = new Logs()) {
+      Clusters.of(2, "timeouts.stall-report = 200ms, messages.unexpected-envelopes = 2")
+          .run(
+              world -> {
+                for (int i = 0; i < 50 && world.rank() == 0; i++) {
+                  world.send(Buffer.empty(), 1, 7);
+                }
+                logs.await("stalled in send");
+                for (int i = 0; i < 50 && world.rank() == 1; i++) {
+                  world.receive(Buffer.empty(), 0, 7).join();
+                }
+              });
+      assertThat(logs.toString())
+          .contains(
+              "send(destination 1, tag 7) on world, past roundhouse.messages.unexpected-envelopes: rank 1 ");
+    }
+  }
+
+  @Test
+  void closeNamesTheMessagesThatNobodyReceived() {
+    try (Logs logs = new Logs()) {
+      Clusters.of(2)
+          .run(
+              world -> {
+                if (world.rank() == 0) {
+                  world.send(Buffer.of(new int[3]), 1, 8);
+                  world.send(Buffer.of(new double[1]), 1, 9);
+                } else {
+                  world.probe(0, 9).join();
+                }
+              });
+      assertThat(logs.toString())
+          .contains("3 INT from rank 0 with tag 8; 1 DOUBLE from rank 0 with tag 9");
+    }
+  }
+
+  @Test
+  void aDeadlineFailsWhatWaitsAndLeavesItsBufferAlone() {
+    Clusters.of(2, "timeouts.operation = 200ms")
+        .run(
+            world -> {
+              int peer = 1 - world.rank();
+              int[] untouched = new int[50_000];
+              Request<?> receive = world.receive(Buffer.of(untouched), peer, 1);
+              Request<?> send = world.send(Buffer.of(new int[50_000]), peer, 2);
+              assertThatThrownBy(receive::join)
+                  .isInstanceOf(TimedOutException.class)
+                  .hasMessageContainingAll(
+                      "receive(source " + peer, "waited for rank " + peer + " for 200 ms");
+              assertThatThrownBy(send::join).isInstanceOf(TimedOutException.class);
+              world.agree(0).join();
+              world.send(Buffer.of(Clusters.pattern(100, 1)), peer, 1).join();
+              if (world.rank() == 0) {
+                assertThatThrownBy(world.barrier()::join).isInstanceOf(TimedOutException.class);
+              }
+              world.agree(0).join();
+              assertThat(world.receive(Buffer.of(new int[100]), peer, 1).join().count())
+                  .isEqualTo(100);
+              assertThat(untouched).containsOnly(0);
+            });
+  }
+}
