@@ -36,7 +36,10 @@
     <errorprone.flags>-Xep:EnumOrdinal:OFF</errorprone.flags>
     <!-- Tests tagged "lab" need root, QEMU or network namespaces; "large" ones need gigabytes. -->
     <excludedGroups>lab,large</excludedGroups>
-    <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+    <!-- Most tests end before the optimising compiler would repay its time. -->
+    <tests.compilerTier>1</tests.compilerTier>
+    <forkCount>2</forkCount>
+    <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=${tests.compilerTier}</argLine>
   </properties>
 
   <dependencyManagement>

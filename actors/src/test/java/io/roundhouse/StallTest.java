@@ -3,6 +3,8 @@ package io.roundhouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class StallTest {
@@ -72,6 +74,35 @@ class StallTest {
       assertThat(logs.toString())
           .contains("3 INT from rank 0 with tag 8; 1 DOUBLE from rank 0 with tag 9");
     }
+  }
+
+  @Tag("large")
+  @Test
+  void aDeadlineSparesAMatchedSendThatWaitsBehindAnother() {
+    Reduction slow =
+        Reduction.ofLongs(
+            "slow",
+            (a, b) -> {
+              if (b == 1) {
+                LockSupport.parkNanos(20_000_000);
+              }
+              return a + b;
+            });
+    Clusters.of(2, "timeouts.operation = 1s, pipeline { largest-chunk = 4KiB, window = 1 }")
+        .run(
+            world -> {
+              long[] data = new long[100 * 512];
+              for (int i = 0; i < data.length; i += 512) {
+                data[i] = 1;
+              }
+              world.agree(0).join();
+              Request<?> first = world.reduce(Buffer.of(data), Buffer.of(data), slow, 0);
+              world.agree(0).join();
+              Buffer behind = Buffer.of(new long[5000]);
+              (world.rank() == 0 ? world.receive(behind, 1, 0) : world.send(behind, 0, 0)).join();
+              first.join();
+              assertThat(data[0]).isEqualTo(world.rank() == 0 ? 2 : 1);
+            });
   }
 
   @Test

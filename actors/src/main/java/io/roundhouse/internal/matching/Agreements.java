@@ -99,7 +99,10 @@ public final class Agreements {
         }
       }
       case ACCEPT -> poll.accepted.set(ballot.member());
-      case COMMIT -> commit(key, poll, verdict);
+      case COMMIT -> {
+        passOn(key, poll, verdict);
+        commit(key, poll, verdict);
+      }
     }
     advance(key);
   }
@@ -149,6 +152,15 @@ public final class Agreements {
     if (hasHeardAll(group, poll.accepted)) {
       tellAll(group, ballot(key, poll, Stage.COMMIT, proposal));
       commit(key, poll, proposal);
+    }
+  }
+
+  /** Members that have turned to this rank may have missed the commit of a leader that died. */
+  private void passOn(Key key, Poll poll, Verdict verdict) {
+    Motion motion = pending.get(key);
+    if (motion != null) {
+      Ballot commit = ballot(key, poll, Stage.COMMIT, verdict);
+      poll.voted.stream().forEach(member -> peer(motion.group(), member).tell(commit));
     }
   }
 

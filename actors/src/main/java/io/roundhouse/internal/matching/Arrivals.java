@@ -137,6 +137,7 @@ public final class Arrivals {
       case Notice.Ballot ballot -> agreements.onBallot(peer, ballot);
       case Notice.Query query -> stalls.onQuery(peer, query);
       case Notice.Answer answer -> stalls.onAnswer(answer);
+      case Notice.Matched(long message) -> sender.onMatched(peer, message);
       case Notice.Closing() -> departures.onPeerClosing(peer);
       case Notice.Farewell() -> peer.farewellReceived = true;
     }

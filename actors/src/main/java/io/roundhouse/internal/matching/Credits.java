@@ -34,6 +34,10 @@ final class Credits {
     byteBatch = Math.max(1, byteLimit / 4);
   }
 
+  boolean isUsed() {
+    return envelopesSent + envelopesReceived > 0;
+  }
+
   boolean hasEnvelope() {
     return envelopesSent - envelopesCredited < envelopeLimit;
   }

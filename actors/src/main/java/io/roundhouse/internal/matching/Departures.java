@@ -5,6 +5,7 @@ import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 import io.roundhouse.internal.wire.OutgoingFrame;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,12 +30,21 @@ final class Departures {
   private final Sender sender;
   private final Receiver receiver;
   private final Puller puller;
+  private final Duration patience;
   private final List<Runnable> onClosed = new ArrayList<>();
   private BiConsumer<Peer, Fault> onFailure = (_, _) -> {};
+  private long closingSinceNanos;
   private Runnable onDeparture = () -> {};
 
   Departures(
-      int rank, Peers peers, Refusals refusals, Sender sender, Receiver receiver, Puller puller) {
+      int rank,
+      Peers peers,
+      Refusals refusals,
+      Sender sender,
+      Receiver receiver,
+      Puller puller,
+      Duration patience) {
+    this.patience = patience;
     this.rank = rank;
     this.peers = peers;
     this.refusals = refusals;
@@ -52,6 +62,7 @@ final class Departures {
   void close(Runnable whenDone) {
     Fault closed = Fault.rankFailed(rank, "has closed its Roundhouse");
     warnOfUnreceived(refuseEverything(closed));
+    closingSinceNanos = System.nanoTime();
     onClosed.add(whenDone);
   }
 
@@ -77,7 +88,11 @@ final class Departures {
         peer.closingSent = true;
         peer.tell(new Notice.Closing());
       }
-      done &= peer.farewellReceived && peer.openRendezvous == 0 && peer.offered.isEmpty();
+      // A peer that was only watched may be paused, and loses nothing if this rank just goes.
+      boolean needless =
+          !peer.hasCarriedMessages() && System.nanoTime() - closingSinceNanos > patience.toNanos();
+      done &=
+          (peer.farewellReceived || needless) && peer.openRendezvous == 0 && peer.offered.isEmpty();
     }
     if (done) {
       onClosed.forEach(Runnable::run);
@@ -96,13 +111,12 @@ final class Departures {
 
   /** Closes the peer's links. What it sent before is still delivered; then the rest fails. */
   void disconnect(Peer peer, Fault fault) {
-    // A rank that was never reached may have left in good order, and whoever needs it finds out.
-    disconnect(peer, fault, peer.routes.stream().anyMatch(route -> route.everUp));
+    disconnect(peer, fault, true);
   }
 
-  /** Another rank has seen this one fail. */
-  void onReported(Peer peer, Fault fault) {
-    disconnect(peer, fault, true);
+  /** A rank that was never reached may have left in good order, and whoever needs it finds out. */
+  void onEnded(Peer peer, Fault fault) {
+    disconnect(peer, fault, peer.routes.stream().anyMatch(route -> route.everUp));
   }
 
   private void disconnect(Peer peer, Fault fault, boolean isNews) {

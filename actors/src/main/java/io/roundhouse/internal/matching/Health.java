@@ -5,6 +5,7 @@ import io.roundhouse.internal.rail.Channel;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.wire.Ping;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * Watches the network routes of peers that have traffic. A route is given up when it stays silent
@@ -38,7 +39,8 @@ final class Health {
     long now = System.nanoTime();
     long elapsed = Math.min(now - lastTickNanos, LONGEST_TICK_NANOS);
     lastTickNanos = now;
-    for (Peer peer : peers.known()) {
+    // News of a failure goes to ranks that may be new.
+    for (Peer peer : List.copyOf(peers.known())) {
       if (peer.isSelf || peer.loss != null || peer.isHostLocal()) {
         continue;
       }

@@ -46,7 +46,15 @@ public final class Matcher {
             settings.pipeline().portWindow());
     revocations = new Revocations(peers, refusals, sender, receiver, puller, groups);
     mismatches = new Mismatches(peers, receiver, revocations, groups);
-    departures = new Departures(topology.rank(), peers, refusals, sender, receiver, puller);
+    departures =
+        new Departures(
+            topology.rank(),
+            peers,
+            refusals,
+            sender,
+            receiver,
+            puller,
+            settings.timeouts().close());
     failover = new Failover(topology.rank(), puller, departures, control);
     health = new Health(topology.rank(), peers, departures, settings);
     blocks = new Blocks(peers, sender, receiver, mismatches);

@@ -202,7 +202,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
         health.tick();
       }
       case PeerLost(int peer, String cause) ->
-          departures.disconnect(peers.get(peer), Fault.rankFailed(peer, "has ended: " + cause));
+          departures.onEnded(peers.get(peer), Fault.rankFailed(peer, "has ended: " + cause));
       case Close(Runnable whenDone) -> departures.close(whenDone);
       case Abort(Fault fault) -> departures.abort(fault);
     }
@@ -220,7 +220,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       receive.turn = turnsTaken++;
       receiver.receive(receive);
       // In a round that also sends, the ranks keep step, and the envelope is on its way already.
-      if (exchange.sends().length == 0) {
+      if (exchange.sends().length == 0 && !exchange.inTurns()) {
         receiver.advertise(receive);
       }
     }

@@ -29,6 +29,7 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
   boolean inTurns;
 
   // The rendezvous.
+  boolean matched;
   long copied;
   int fills;
   boolean declined;

@@ -172,6 +172,10 @@ final class Peer {
     }
   }
 
+  boolean hasCarriedMessages() {
+    return pointToPoint.isUsed() || collective.isUsed();
+  }
+
   boolean hasRouteUp() {
     return routes.stream().anyMatch(Route::isUp);
   }

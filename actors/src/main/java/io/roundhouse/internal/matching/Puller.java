@@ -62,6 +62,9 @@ final class Puller {
       }
       peer.unaskedBytes += envelope.bytes() - receive.requested;
       pull(peer);
+      if (receive.requested == 0) {
+        peer.tell(new Notice.Matched(receive.message()));
+      }
     }
   }
 
@@ -113,6 +116,7 @@ final class Puller {
           }
           return cause != null;
         });
+    giveTurns();
   }
 
   /** Queues a chunk that did not come, and that the peer can now send on another link. */

@@ -70,6 +70,7 @@ final class Sender {
     Outbound send = peer.offered.get(grant.message());
     if (source == null && send != null && !isAbandoned(send)) {
       send.fills++;
+      send.matched = true;
       send.sinceNanos = Waits.UNSEEN;
       source = send;
     }
@@ -92,10 +93,18 @@ final class Sender {
     }
   }
 
+  void onMatched(Peer peer, long message) {
+    Outbound send = peer.offered.get(message);
+    if (send != null) {
+      send.matched = true;
+    }
+  }
+
   void onAdopted(Peer peer, long message) {
     Outbound send = peer.offered.get(message);
     if (send != null) {
       send.adopted = true;
+      send.matched = true;
       stop(peer, send, null);
     }
   }

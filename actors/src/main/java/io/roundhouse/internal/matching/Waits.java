@@ -93,7 +93,7 @@ final class Waits {
       sender.fail(
           peer,
           send ->
-              send.lent == null && isOverdue(send.sinceNanos, now)
+              send.lent == null && !send.matched && isOverdue(send.sinceNanos, now)
                   ? timedOut(send.group, send.destination)
                   : null);
     }

@@ -41,7 +41,7 @@ final class Watch {
       departures.abort(
           Fault.rankFailed(world.rank(), "has been given up by the others: " + fault.reason()));
     } else {
-      departures.onReported(peers.get(fault.rank()), fault);
+      departures.disconnect(peers.get(fault.rank()), fault);
     }
   }
 

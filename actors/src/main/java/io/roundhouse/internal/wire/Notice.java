@@ -10,6 +10,9 @@ public sealed interface Notice {
   /** No more of this message will be asked for or read: its receive has failed, or has read it. */
   record Decline(long message) implements Notice {}
 
+  /** This message has its receive, though no chunk of it can be granted yet. */
+  record Matched(long message) implements Notice {}
+
   /** The chunk that the sender started for an advertised receive counts. */
   record Adopted(long message) implements Notice {}
 

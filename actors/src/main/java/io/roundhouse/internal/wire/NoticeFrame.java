@@ -35,6 +35,7 @@ public final class NoticeFrame implements OutgoingFrame {
   private static final byte BALLOT = 14;
   private static final byte QUERY = 15;
   private static final byte ANSWER = 16;
+  private static final byte MATCHED = 17;
 
   private final ByteBuffer bytes;
 
@@ -94,6 +95,7 @@ public final class NoticeFrame implements OutgoingFrame {
                   .putInt(entered ? 1 : 0)
                   .putInt(reports ? 1 : 0),
               waitsIn.getBytes(UTF_8));
+      case Notice.Matched(long message) -> which(MATCHED).putLong(message);
       case Notice.Closing() -> which(CLOSING);
       case Notice.Farewell() -> which(FAREWELL);
     }
@@ -138,6 +140,7 @@ public final class NoticeFrame implements OutgoingFrame {
               in.getInt() != 0,
               in.getInt() != 0,
               UTF_8.decode(in).toString());
+      case MATCHED -> new Notice.Matched(in.getLong());
       case CLOSING -> new Notice.Closing();
       case FAREWELL -> new Notice.Farewell();
       default -> throw new IllegalStateException("unknown notice " + in.get(WHICH));

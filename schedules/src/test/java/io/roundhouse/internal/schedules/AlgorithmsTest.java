@@ -46,7 +46,7 @@ class AlgorithmsTest {
 
   /** Whether messages or copies grow with the square of the rank count. */
   private static boolean isDense(Arguments arguments) {
-    return Set.of("ring", "pairwise", "windowed").contains((String) arguments.get()[1])
+    return Set.of("ring", "pairwise", "windowed", "granted").contains((String) arguments.get()[1])
         || arguments.get()[0] == Operation.ALLTOALL;
   }
 
@@ -115,7 +115,12 @@ class AlgorithmsTest {
   @ParameterizedTest
   @MethodSource("denseAlgorithms")
   void isRightForMillionsOfStepsAmongAThousandRanks(Operation operation, String algorithm) {
-    proveOnce(operation, algorithm, 1000, 1024);
+    // The simulator's time grows with the square of a round's length, and this one has a single
+    // round.
+    proveOnce(
+        operation,
+        algorithm,
+        algorithm.equals("granted") ? new int[] {250, 256} : new int[] {1000, 1024});
   }
 
   @ParameterizedTest
