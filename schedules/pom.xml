@@ -12,6 +12,11 @@
   <name>Roundhouse schedules</name>
   <description>Collective algorithms as data</description>
 
+  <properties>
+    <!-- The optimising compiler. The simulator runs long enough to gain from it. -->
+    <tests.compilerTier>4</tests.compilerTier>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.roundhouse</groupId>

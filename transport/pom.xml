@@ -12,6 +12,11 @@
   <name>Roundhouse transports</name>
   <description>Devices, links and job start-up</description>
 
+  <properties>
+    <!-- The optimising compiler. The tests of allocation need its escape analysis. -->
+    <tests.compilerTier>4</tests.compilerTier>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.roundhouse</groupId>
