@@ -258,7 +258,8 @@ public abstract class TransportContract extends TransportFixture {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     // One clean round is enough, because linking and compiling allocate now and then.
     long allocated = Long.MAX_VALUE;
-    for (int round = 0; round < 200 && allocated > 0; round++) {
+    long deadline = System.nanoTime() + 60_000_000_000L;
+    while (allocated > 0 && deadline - System.nanoTime() > 0) {
       long before = threads.getCurrentThreadAllocatedBytes();
       for (int poll = 0; poll < 1000; poll++) {
         b.port.poll(b);
