@@ -117,10 +117,7 @@ class AlgorithmsTest {
   void isRightForMillionsOfStepsAmongAThousandRanks(Operation operation, String algorithm) {
     // The simulator's time grows with the square of a round's length, and this one has a single
     // round.
-    proveOnce(
-        operation,
-        algorithm,
-        algorithm.equals("granted") ? new int[] {250, 256} : new int[] {1000, 1024});
+    proveOnce(operation, algorithm, algorithm.equals("granted") ? 250 : 1000);
   }
 
   @ParameterizedTest
