@@ -1,6 +1,7 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.matching.Call;
 import io.roundhouse.internal.matching.Outcome;
 import io.roundhouse.internal.wire.Fault;
 import java.util.concurrent.atomic.AtomicLong;
@@ -12,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * bits of count, which may wrap: no call stays pending that long.
  */
 final class Series {
-  private static final int COUNT_BITS = 40;
-  static final long MOST = (1L << (Long.SIZE - 1 - COUNT_BITS)) - 1;
+
+  static final long MOST = (1L << (Long.SIZE - 1 - Call.COUNT_BITS)) - 1;
 
   private final Membership members;
   private final long prefix;
@@ -21,7 +22,7 @@ final class Series {
 
   Series(Membership members, long series, long firstCount) {
     this.members = members;
-    prefix = series << COUNT_BITS;
+    prefix = series << Call.COUNT_BITS;
     started = new AtomicLong(firstCount);
   }
 
@@ -41,7 +42,7 @@ final class Series {
 
   private long next() {
     members.requireOpen();
-    return prefix | (started.getAndIncrement() & ((1L << COUNT_BITS) - 1));
+    return prefix | (started.getAndIncrement() & Call.COUNT_MASK);
   }
 
   private record Yielding<T>(Promise<T> promise, long call, LongFunction<T> result)

@@ -4,6 +4,11 @@ import io.roundhouse.internal.wire.Signature;
 
 /** The collective call that a transfer is part of. */
 public interface Call {
+  /** A call's number has its series above so many bits of count. */
+  int COUNT_BITS = 40;
+
+  long COUNT_MASK = (1L << COUNT_BITS) - 1;
+
   Signature signature();
 
   /** Such as "allreduce". */

@@ -22,6 +22,6 @@ public final class CallHistory {
   }
 
   private static int slot(long sequence) {
-    return Long.hashCode(sequence + (sequence >>> 40) * 37) & (CAPACITY - 1);
+    return Long.hashCode(sequence + (sequence >>> Call.COUNT_BITS) * 37) & (CAPACITY - 1);
   }
 }

@@ -29,12 +29,10 @@ final class Waits {
       long sinceNanos,
       Object transfer,
       boolean lacksCredit) {
-    /** A collective's number counts from 1 within its series. */
-    private static final long COUNT_MASK = (1L << 40) - 1;
 
     String describe() {
       if (call != null) {
-        return "%s #%d on %s".formatted(call.name(), (tag & COUNT_MASK) + 1, group.name());
+        return "%s #%d on %s".formatted(call.name(), (tag & Call.COUNT_MASK) + 1, group.name());
       }
       return transfer + (lacksCredit ? ", past roundhouse.messages.unexpected-envelopes" : "");
     }
