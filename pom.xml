@@ -177,6 +177,13 @@
           <version>3.5.4</version>
           <configuration>
             <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
+            <properties>
+              <!-- Properties have fixed seeds, so there is nothing to remember between runs. -->
+              <configurationParameters>
+                jqwik.database =
+                jqwik.reporting.onlyfailures = true
+              </configurationParameters>
+            </properties>
           </configuration>
         </plugin>
         <plugin>
