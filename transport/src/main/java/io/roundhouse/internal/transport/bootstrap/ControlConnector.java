@@ -66,12 +66,7 @@ final class ControlConnector {
     } else {
       ControlRace race =
           new ControlRace(
-              peer,
-              ranks.get(peer).endpoints(),
-              () -> Handshake.ofCaller(secret, rank, peer),
-              epoll,
-              timers,
-              outcomes);
+              peer, ranks.get(peer).endpoints(), () -> callTo(peer), epoll, timers, outcomes);
       races.put(peer, race);
       race.start(patience);
     }
@@ -153,6 +148,10 @@ final class ControlConnector {
     strangers.values().forEach(stranger -> stranger.connection.close());
   }
 
+  private Handshake callTo(int peer) {
+    return Handshake.ofCaller(secret.forCallsTo(ranks.get(peer)), rank, peer);
+  }
+
   private void dial(int peer, int attempt, Outcomes outcomes) {
     Dial dial;
     try {
@@ -161,8 +160,7 @@ final class ControlConnector {
         timers.after(RETRY, () -> dial(peer, attempt, outcomes));
         return;
       }
-      Handshake handshake = Handshake.ofCaller(secret, rank, peer);
-      dial = new Dial(new ControlConnection(socket, handshake, epoll), attempt);
+      dial = new Dial(new ControlConnection(socket, callTo(peer), epoll), attempt);
     } catch (TransportException e) {
       outcomes.onDialFailed(peer, String.valueOf(e.getMessage()));
       return;
@@ -200,13 +198,14 @@ final class ControlConnector {
       if (socket == null) {
         return;
       }
-      connection = new ControlConnection(socket, Handshake.ofCallee(secret, rank), epoll);
+      Handshake handshake = Handshake.ofCallee(secret.forCallsTo(ranks.get(rank)), rank);
+      connection = new ControlConnection(socket, handshake, epoll);
     } catch (TransportException e) {
       pauseAccepting(listener, e);
       return;
     }
     if (strangers.size() >= ranks.size() + Handshake.SPARE_CONNECTIONS) {
-      drop(oldestStranger());
+      drop(Handshake.firstToDrop(strangers.sequencedValues(), each -> each.connection.handshake()));
     }
     Stranger stranger = new Stranger(connection, System.nanoTime() + patience.toNanos());
     strangers.put(connection.descriptor(), stranger);

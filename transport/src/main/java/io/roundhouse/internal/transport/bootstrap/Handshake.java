@@ -8,6 +8,9 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
+import java.util.SequencedCollection;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Handshake {
   /** Raise it with any change to what ranks send each other. */
-  static final int WIRE_VERSION = 2;
+  static final int WIRE_VERSION = 3;
 
   /** Stands for the rendezvous server where a rank is expected. */
   static final int SERVER = -1;
@@ -30,7 +33,7 @@ public final class Handshake {
   /** How long a callee waits for the caller's proof. */
   public static final Duration PATIENCE = Duration.ofSeconds(30);
 
-  /** How many unproven connections a callee holds beyond one a rank. It drops the oldest. */
+  /** How many unproven connections a callee holds beyond one a rank. */
   public static final int SPARE_CONNECTIONS = 64;
 
   private static final int CHALLENGE_BYTES = 16;
@@ -42,7 +45,7 @@ public final class Handshake {
   private final int self;
   private final boolean calling;
   private final byte[] challenge = JobSecret.randomBytes(CHALLENGE_BYTES);
-  private byte @Nullable [] peerChallenge;
+  private volatile byte @Nullable [] peerChallenge;
   private int peer;
   private int peerVersion;
   private boolean proven;
@@ -61,6 +64,16 @@ public final class Handshake {
 
   public static Handshake ofCallee(JobSecret secret, int self) {
     return new Handshake(secret, WIRE_VERSION, self, false, SERVER);
+  }
+
+  /**
+   * Which connection a full callee drops. A rank sends its challenge at once, so silence alone
+   * never crowds it out. Silent connections keep half of the places, for ranks whose challenge is
+   * on its way.
+   */
+  public static <T> T firstToDrop(SequencedCollection<T> oldestFirst, Function<T, Handshake> of) {
+    List<T> silent = oldestFirst.stream().filter(each -> !of.apply(each).isChallenged()).toList();
+    return 2 * silent.size() > oldestFirst.size() ? silent.getFirst() : oldestFirst.getFirst();
   }
 
   /** What this end sends first. */

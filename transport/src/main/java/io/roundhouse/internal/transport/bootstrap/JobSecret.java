@@ -67,6 +67,14 @@ public final class JobSecret {
     return "JobSecret[hidden]";
   }
 
+  /**
+   * The key for calls to one rank's control sockets. Jobs that share a secret file differ in it, so
+   * a call to a port that has passed to another job is refused.
+   */
+  JobSecret forCallsTo(ControlAddress callee) {
+    return new JobSecret(sign(callee.socketName().getBytes(StandardCharsets.UTF_8)));
+  }
+
   static JobSecret readLine(InputStream input) {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     try {

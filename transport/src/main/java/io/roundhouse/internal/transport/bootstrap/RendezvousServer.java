@@ -8,11 +8,11 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SequencedSet;
+import java.util.SequencedMap;
 
 /** Where the ranks of one job swap their cards. It is thread-safe. */
 public final class RendezvousServer implements AutoCloseable {
@@ -20,11 +20,14 @@ public final class RendezvousServer implements AutoCloseable {
 
   private static final Duration FLUSH = Duration.ofSeconds(5);
 
+  /** A rank that finds the backlog full of strangers waits a second or more to try again. */
+  private static final int SPARE_BACKLOG = 4096;
+
   private final ServerSocket listener;
   private final JobSecret secret;
   private final List<HostAndPort> addresses;
   private final Gathering gathering;
-  private final SequencedSet<Socket> unproven = new LinkedHashSet<>();
+  private final SequencedMap<Socket, Handshake> unproven = new LinkedHashMap<>();
   private final Map<Integer, Member> members = new HashMap<>();
 
   private RendezvousServer(
@@ -107,8 +110,7 @@ public final class RendezvousServer implements AutoCloseable {
   private static ServerSocket listen(int size, InetSocketAddress local) {
     Gathering.requireSize(size);
     try {
-      return new ServerSocket(
-          local.getPort(), size + Handshake.SPARE_CONNECTIONS, local.getAddress());
+      return new ServerSocket(local.getPort(), size + SPARE_BACKLOG, local.getAddress());
     } catch (IOException e) {
       throw new TransportException(
           "the rendezvous server cannot listen at %s: %s"
@@ -134,7 +136,7 @@ public final class RendezvousServer implements AutoCloseable {
 
   private synchronized List<Member> stopListening() {
     RendezvousConnection.hangUp(listener);
-    unproven.forEach(RendezvousConnection::hangUp);
+    unproven.keySet().forEach(RendezvousConnection::hangUp);
     return List.copyOf(members.values());
   }
 
@@ -160,11 +162,17 @@ public final class RendezvousServer implements AutoCloseable {
   }
 
   private synchronized void admit(Socket socket) {
-    unproven.add(socket);
+    Handshake handshake = Handshake.ofCallee(secret, Handshake.SERVER);
+    unproven.put(socket, handshake);
     if (unproven.size() > gathering.size() + Handshake.SPARE_CONNECTIONS) {
-      RendezvousConnection.hangUp(unproven.removeFirst());
+      Socket dropped =
+          Handshake.firstToDrop(unproven.sequencedEntrySet(), Map.Entry::getValue).getKey();
+      unproven.remove(dropped);
+      RendezvousConnection.hangUp(dropped);
     }
-    Thread.ofVirtual().name("roundhouse-rendezvous-connection").start(() -> serve(socket));
+    Thread.ofVirtual()
+        .name("roundhouse-rendezvous-connection")
+        .start(() -> serve(socket, handshake));
   }
 
   private synchronized void endProbation(Socket socket) {
@@ -181,10 +189,9 @@ public final class RendezvousServer implements AutoCloseable {
     }
   }
 
-  private void serve(Socket socket) {
+  private void serve(Socket socket, Handshake handshake) {
     try (socket) {
-      RendezvousConnection connection =
-          RendezvousConnection.prove(socket, Handshake.ofCallee(secret, Handshake.SERVER));
+      RendezvousConnection connection = RendezvousConnection.prove(socket, handshake);
       endProbation(socket);
       try {
         serveRank(connection);

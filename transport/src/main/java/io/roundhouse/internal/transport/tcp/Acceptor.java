@@ -60,7 +60,7 @@ final class Acceptor {
     }
     PortOptions options = port.options();
     if (strangers.size() >= TcpLink.LANES * options.ranks() + Handshake.SPARE_CONNECTIONS) {
-      strangers.getFirst().drop();
+      Handshake.firstToDrop(strangers, each -> each.greeting.handshake()).drop();
     }
     Handshake handshake = Handshake.ofCallee(options.secret(), options.rank());
     Stranger stranger = new Stranger(Greeting.ofCallee(accepted, sockets, handshake));

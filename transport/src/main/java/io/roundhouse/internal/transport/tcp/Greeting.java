@@ -77,6 +77,10 @@ final class Greeting {
     return socket;
   }
 
+  Handshake handshake() {
+    return handshake;
+  }
+
   int peer() {
     return handshake.peer();
   }

@@ -4,21 +4,21 @@ import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.InetAddresses;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Where one end of a link listens, and its sizes. */
 record TcpOffer(long epoch, int ringBytes, int slotBytes, int slots, InetSocketAddress endpoint) {
-  /** The words before the address, which takes one more for each of its bytes. */
+  /** The words before the address, which takes one more for each 4 of its bytes. */
   private static final int FIXED_WORDS = 5;
 
   static TcpOffer from(LinkOffer offer) {
     List<Long> words = offer.words();
     try {
-      byte[] address = new byte[words.size() - FIXED_WORDS];
-      for (int index = 0; index < address.length; index++) {
-        address[index] = words.get(FIXED_WORDS + index).byteValue();
-      }
+      byte[] address = new byte[Integer.BYTES * (words.size() - FIXED_WORDS)];
+      ByteBuffer parts = ByteBuffer.wrap(address);
+      words.stream().skip(FIXED_WORDS).forEach(word -> parts.putInt(word.intValue()));
       return new TcpOffer(
           words.get(0),
           words.get(1).intValue(),
@@ -35,8 +35,9 @@ record TcpOffer(long epoch, int ringBytes, int slotBytes, int slots, InetSocketA
     for (long word : new long[] {epoch, ringBytes, slotBytes, slots, endpoint.getPort()}) {
       words.add(word);
     }
-    for (byte part : endpoint.getAddress().getAddress()) {
-      words.add((long) part);
+    ByteBuffer parts = ByteBuffer.wrap(endpoint.getAddress().getAddress());
+    while (parts.hasRemaining()) {
+      words.add((long) parts.getInt());
     }
     return new LinkOffer(words, List.of());
   }

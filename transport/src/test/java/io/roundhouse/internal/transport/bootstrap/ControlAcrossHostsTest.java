@@ -105,7 +105,9 @@ class ControlAcrossHostsTest {
     try (Epoll epoll = new Epoll()) {
       ControlConnection loser =
           new ControlConnection(
-              TcpSocket.dial(endpoint(1), null), Handshake.ofCaller(secret, 0, 1), epoll);
+              TcpSocket.dial(endpoint(1), null),
+              Handshake.ofCaller(secret.forCallsTo(planes.get(1).address()), 0, 1),
+              epoll);
       while (!loser.shakeHands()) {
         assertThat(epoll.await(30_000, _ -> {})).isOne();
       }
@@ -172,8 +174,8 @@ class ControlAcrossHostsTest {
     ControlInbox inbox = new ControlInbox();
     List<ControlAddress> ranks =
         List.of(
-            new ControlAddress("here", "unused", List.of(endpoint(0))),
-            new ControlAddress("there", "unused", List.of(ofRankOne)));
+            new ControlAddress("here", planes.get(0).address().socketName(), List.of(endpoint(0))),
+            new ControlAddress("there", planes.get(1).address().socketName(), List.of(ofRankOne)));
     planes.get(rank).start(ranks, inbox);
     return inbox;
   }

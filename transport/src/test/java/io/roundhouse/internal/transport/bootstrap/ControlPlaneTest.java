@@ -214,10 +214,11 @@ class ControlPlaneTest {
   void namesAnotherWireVersionAndAnOversizedMessage() throws InterruptedException {
     open(3, PATIENT);
     ControlInbox inbox = start(0);
-    sendRaw(new Handshake(secret, 99, 1, true, 0), new byte[0]);
+    JobSecret key = secret.forCallsTo(planes.get(0).address());
+    sendRaw(new Handshake(key, 99, 1, true, 0), new byte[0]);
     assertThat(inbox.nextLoss()).contains("rank 1 speaks wire version 99");
     sendRaw(
-        Handshake.ofCaller(secret, 2, 0), ByteBuffer.allocate(8).putInt(Integer.MAX_VALUE).array());
+        Handshake.ofCaller(key, 2, 0), ByteBuffer.allocate(8).putInt(Integer.MAX_VALUE).array());
     assertThat(inbox.nextLoss()).startsWith("rank 2: a malformed control message");
     byte[] oversized = new byte[ControlPlane.MAX_MESSAGE_BYTES + 1];
     assertThatThrownBy(() -> planes.get(0).send(1, oversized, List.of()))
