@@ -15,6 +15,7 @@ import java.lang.foreign.MemorySegment;
  */
 public record Advertisement(Topic topic, long unseen, int length, int slot)
     implements OutgoingFrame {
+  private static final String NAME = "an advertisement";
   private static final long COLLECTIVE = 1;
   private static final long SLOT = 4;
   private static final long UNSEEN = 8;
@@ -23,14 +24,20 @@ public record Advertisement(Topic topic, long unseen, int length, int slot)
   private static final int LENGTH = 32;
 
   public static Advertisement read(MemorySegment ring, long frame) {
+    Frames.requireWhole(NAME, ring, frame, LENGTH + Integer.BYTES);
+    int length = ring.get(JAVA_INT_UNALIGNED, frame + LENGTH);
+    int slot = ring.get(JAVA_INT_UNALIGNED, frame + SLOT);
+    if (length < 0 || slot < 0) {
+      throw Frames.malformed(NAME, "has a negative size or slot");
+    }
     return new Advertisement(
         new Topic(
             ring.get(JAVA_LONG_UNALIGNED, frame + CONTEXT),
             ring.get(JAVA_LONG_UNALIGNED, frame + TAG),
             ring.get(JAVA_BYTE, frame + COLLECTIVE) != 0),
         ring.get(JAVA_LONG_UNALIGNED, frame + UNSEEN),
-        ring.get(JAVA_INT_UNALIGNED, frame + LENGTH),
-        ring.get(JAVA_INT_UNALIGNED, frame + SLOT));
+        length,
+        slot);
   }
 
   public Grant grantFor(Envelope message) {

@@ -35,6 +35,7 @@ public record Envelope(
     @Nullable Lease lease) {
   static final int LONGEST_HEADER_BYTES = 56;
 
+  private static final String NAME = "an envelope";
   private static final ElementType[] TYPES = ElementType.values();
   private static final long TYPE = 1;
   private static final long FLAGS = 2;
@@ -51,15 +52,18 @@ public record Envelope(
   private static final int STARTED = 8;
 
   public static Envelope read(MemorySegment ring, long frame) {
+    Frames.requireWhole(NAME, ring, frame, CALL);
     int flags = ring.get(JAVA_BYTE, frame + FLAGS);
     int places = ring.get(JAVA_BYTE, frame + PLACES);
+    long bytes = ring.get(JAVA_LONG_UNALIGNED, frame + BYTES);
+    requirePayload(ring, frame, flags, places, bytes);
     return new Envelope(
         Frames.sequence(ring, frame),
         ring.get(JAVA_LONG_UNALIGNED, frame + CONTEXT),
         ring.get(JAVA_INT_UNALIGNED, frame + SOURCE),
         ring.get(JAVA_LONG_UNALIGNED, frame + TAG),
-        TYPES[ring.get(JAVA_BYTE, frame + TYPE)],
-        ring.get(JAVA_LONG_UNALIGNED, frame + BYTES),
+        Frames.constant(NAME, TYPES, ring.get(JAVA_BYTE, frame + TYPE)),
+        bytes,
         (flags & EAGER) != 0,
         (flags & COLLECTIVE) == 0
             ? null
@@ -70,6 +74,19 @@ public record Envelope(
         places == 0
             ? null
             : Lease.read(ring, frame + headerBytes((flags & COLLECTIVE) != 0), places));
+  }
+
+  private static void requirePayload(
+      MemorySegment ring, long frame, int flags, int places, long bytes) {
+    if (places < 0 || bytes < 0) {
+      throw Frames.malformed(NAME, "has a negative size");
+    }
+    long payload = frame + headerBytes((flags & COLLECTIVE) != 0);
+    Frames.requireWhole(
+        NAME,
+        ring,
+        payload,
+        Math.max((flags & EAGER) == 0 ? 0 : bytes, (long) places * Lease.PLACE_BYTES));
   }
 
   /** Marks a written envelope whose payload could not be read: it only uses up its number. */

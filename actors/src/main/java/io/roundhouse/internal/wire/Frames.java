@@ -3,6 +3,7 @@ package io.roundhouse.internal.wire;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import io.roundhouse.internal.transport.TransportException;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -37,5 +38,25 @@ public final class Frames {
 
   public static long sequence(MemorySegment ring, long frame) {
     return ring.get(JAVA_LONG_UNALIGNED, frame + SEQUENCE);
+  }
+
+  static TransportException malformed(String what, String fault) {
+    return new TransportException("the peer broke the protocol with " + what + " that " + fault);
+  }
+
+  static void requireWhole(String what, MemorySegment ring, long frame, long bytes) {
+    if (bytes > ring.byteSize() - frame) {
+      throw malformed(what, "is cut short");
+    }
+  }
+
+  static <E extends Enum<E>> E constant(String what, E[] values, int ordinal) {
+    if (ordinal < 0 || ordinal >= values.length) {
+      throw malformed(
+          what,
+          "has an unknown %s, %d"
+              .formatted(values[0].getDeclaringClass().getSimpleName(), ordinal));
+    }
+    return values[ordinal];
   }
 }

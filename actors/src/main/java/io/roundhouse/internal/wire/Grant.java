@@ -18,8 +18,8 @@ import java.lang.foreign.MemorySegment;
  */
 public record Grant(long message, long offset, int length, int slot, int blockBytes, boolean early)
     implements OutgoingFrame {
+  private static final String NAME = "a grant";
   private static final long EARLY = 1;
-
   private static final long SLOT = 4;
   private static final long MESSAGE = 8;
   private static final long OFFSET = 16;
@@ -27,13 +27,19 @@ public record Grant(long message, long offset, int length, int slot, int blockBy
   private static final int BLOCK = 28;
 
   public static Grant read(MemorySegment memory, long at) {
-    return new Grant(
-        memory.get(JAVA_LONG_UNALIGNED, at + MESSAGE),
-        memory.get(JAVA_LONG_UNALIGNED, at + OFFSET),
-        memory.get(JAVA_INT_UNALIGNED, at + LENGTH),
-        memory.get(JAVA_INT_UNALIGNED, at + SLOT),
-        memory.get(JAVA_INT_UNALIGNED, at + BLOCK),
-        memory.get(JAVA_BYTE, at + EARLY) != 0);
+    Frames.requireWhole(NAME, memory, at, BLOCK + Integer.BYTES);
+    Grant grant =
+        new Grant(
+            memory.get(JAVA_LONG_UNALIGNED, at + MESSAGE),
+            memory.get(JAVA_LONG_UNALIGNED, at + OFFSET),
+            memory.get(JAVA_INT_UNALIGNED, at + LENGTH),
+            memory.get(JAVA_INT_UNALIGNED, at + SLOT),
+            memory.get(JAVA_INT_UNALIGNED, at + BLOCK),
+            memory.get(JAVA_BYTE, at + EARLY) != 0);
+    if ((grant.offset | grant.length | grant.slot | grant.blockBytes) < 0) {
+      throw Frames.malformed(NAME, "has a negative size, offset or slot");
+    }
+    return grant;
   }
 
   public Grant refused() {

@@ -3,6 +3,7 @@ package io.roundhouse.internal.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.roundhouse.internal.transport.LinkOffer;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.List;
  * @param toRail the receiver's
  */
 public record Handshake(int fromRail, int toRail, long epoch, Step step) {
+  private static final String NAME = "a handshake";
   private static final int HEADER_BYTES = 17;
   private static final byte OFFER = 1;
   private static final byte READY = 2;
@@ -33,7 +35,11 @@ public record Handshake(int fromRail, int toRail, long epoch, Step step) {
   public record Broken(String cause) implements Step {}
 
   public static Handshake decode(ByteBuffer in, List<Integer> descriptors) {
-    return new Handshake(in.getInt(), in.getInt(), in.getLong(), decodeStep(in, descriptors));
+    try {
+      return new Handshake(in.getInt(), in.getInt(), in.getLong(), decodeStep(in, descriptors));
+    } catch (BufferUnderflowException e) {
+      throw Frames.malformed(NAME, "is cut short");
+    }
   }
 
   private static Step decodeStep(ByteBuffer in, List<Integer> descriptors) {
@@ -48,7 +54,7 @@ public record Handshake(int fromRail, int toRail, long epoch, Step step) {
       }
       case READY -> new Ready();
       case BROKEN -> new Broken(UTF_8.decode(in).toString());
-      default -> throw new IllegalStateException("unknown handshake step " + step);
+      default -> throw Frames.malformed(NAME, "has an unknown step, " + step);
     };
   }
 

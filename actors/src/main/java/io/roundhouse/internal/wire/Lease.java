@@ -14,9 +14,10 @@ import java.util.List;
  * <pre>for each rail: 0 address | 8 key | 12 rail</pre>
  */
 public record Lease(List<Place> places) {
+  static final int PLACE_BYTES = 16;
+
   private static final int KEY = 8;
   private static final int RAIL = 12;
-  private static final int PLACE_BYTES = 16;
 
   /** The message's first byte, as seen through one of the sender's rails. */
   public record Place(int rail, long address, int key) {}

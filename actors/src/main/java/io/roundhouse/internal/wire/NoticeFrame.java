@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.BitSet;
@@ -15,6 +16,7 @@ import java.util.List;
  * <pre>0 kind | 1 which notice | 8 sequence | 16 its fields; a fault's text runs to the end</pre>
  */
 public final class NoticeFrame implements OutgoingFrame {
+  private static final String NAME = "a notice";
   private static final int WHICH = 1;
   private static final int FIELDS = 16;
   private static final int MOST_BYTES = 1024;
@@ -108,8 +110,18 @@ public final class NoticeFrame implements OutgoingFrame {
   public static Notice read(MemorySegment ring, long frame, int length) {
     ByteBuffer in =
         ByteBuffer.wrap(ring.asSlice(frame, length).toArray(JAVA_BYTE))
-            .order(ByteOrder.LITTLE_ENDIAN)
-            .position(FIELDS);
+            .order(ByteOrder.LITTLE_ENDIAN);
+    if (length < FIELDS) {
+      throw Frames.malformed(NAME, "is cut short");
+    }
+    try {
+      return getNotice(in.position(FIELDS));
+    } catch (BufferUnderflowException e) {
+      throw Frames.malformed(NAME, "is cut short");
+    }
+  }
+
+  private static Notice getNotice(ByteBuffer in) {
     return switch (in.get(WHICH)) {
       case CREDIT -> new Notice.Credit(in.getInt() != 0, in.getLong(), in.getLong());
       case DECLINE -> new Notice.Decline(in.getLong());
@@ -128,7 +140,7 @@ public final class NoticeFrame implements OutgoingFrame {
           new Notice.Ballot(
               in.getLong(),
               in.getLong(),
-              Notice.Ballot.Stage.values()[in.getInt()],
+              Frames.constant(NAME, Notice.Ballot.Stage.values(), in.getInt()),
               in.getInt(),
               in.getInt(),
               BitSet.valueOf(in));
@@ -143,7 +155,7 @@ public final class NoticeFrame implements OutgoingFrame {
       case MATCHED -> new Notice.Matched(in.getLong());
       case CLOSING -> new Notice.Closing();
       case FAREWELL -> new Notice.Farewell();
-      default -> throw new IllegalStateException("unknown notice " + in.get(WHICH));
+      default -> throw Frames.malformed(NAME, "has an unknown number, " + in.get(WHICH));
     };
   }
 
@@ -171,7 +183,10 @@ public final class NoticeFrame implements OutgoingFrame {
 
   private static Fault getFault(ByteBuffer in) {
     return new Fault(
-        Fault.Kind.values()[in.getInt()], in.getInt(), UTF_8.decode(in).toString(), null);
+        Frames.constant(NAME, Fault.Kind.values(), in.getInt()),
+        in.getInt(),
+        UTF_8.decode(in).toString(),
+        null);
   }
 
   @Override

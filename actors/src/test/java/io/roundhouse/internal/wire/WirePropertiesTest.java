@@ -1,0 +1,236 @@
+package io.roundhouse.internal.wire;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.roundhouse.ElementType;
+import io.roundhouse.internal.transport.LinkOffer;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.BitSet;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.PropertyDefaults;
+import net.jqwik.api.Provide;
+
+@PropertyDefaults(tries = 300)
+class WirePropertiesTest {
+  private static final String BROKEN = "the peer broke the protocol";
+
+  @Property(seed = "1")
+  void anEnvelopeSurvives(@ForAll("envelopes") Envelope envelope) {
+    assertThat(readEnvelope(encode(envelope))).isEqualTo(envelope);
+  }
+
+  @Property(seed = "2")
+  void aNoticeSurvives(@ForAll("notices") Notice notice) {
+    assertThat(readNotice(encode(notice))).isEqualTo(notice);
+  }
+
+  @Property(seed = "3")
+  void theRestSurvive(
+      @ForAll("grants") Grant grant,
+      @ForAll("advertisements") Advertisement advertisement,
+      @ForAll("handshakes") Handshake handshake) {
+    assertThat(readGrant(encode(grant))).isEqualTo(grant);
+    assertThat(readAdvertisement(encode(advertisement))).isEqualTo(advertisement);
+    assertThat(readHandshake(handshake.encode())).isEqualTo(handshake);
+  }
+
+  @Property(seed = "4", tries = 1000)
+  void anyBytesGiveASoundValueOrANamedError(@ForAll("damagedFrames") byte[] bytes) {
+    Parsing.valueOrRefusal(WirePropertiesTest::readEnvelope, bytes, BROKEN)
+        .ifPresent(
+            envelope ->
+                assertThat(envelope.frameBytes()).isBetween(envelope.headerBytes(), bytes.length));
+    Parsing.valueOrRefusal(WirePropertiesTest::readGrant, bytes, BROKEN)
+        .ifPresent(grant -> assertThat(grant.layout().flags()).isBetween(0, grant.length()));
+    Parsing.valueOrRefusal(WirePropertiesTest::readAdvertisement, bytes, BROKEN)
+        .ifPresent(advertisement -> assertThat(advertisement.length()).isNotNegative());
+    Parsing.valueOrRefusal(WirePropertiesTest::readNotice, bytes, BROKEN)
+        .ifPresent(notice -> assertThat(readNotice(encode(notice))).isEqualTo(notice));
+    Parsing.valueOrRefusal(WirePropertiesTest::readHandshake, bytes, BROKEN)
+        .ifPresent(handshake -> assertThat(readHandshake(handshake.encode())).isEqualTo(handshake));
+  }
+
+  @Example
+  void anEagerLengthBeyondTheRingIsRefused() {
+    byte[] bytes = encode(new Envelope(0, 0, 0, 0, ElementType.BYTE, 0, true, null, false, null));
+    ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).putLong(32, Long.MAX_VALUE);
+    assertThatThrownBy(() -> readEnvelope(bytes))
+        .hasMessage(BROKEN + " with an envelope that is cut short");
+  }
+
+  @Provide
+  Arbitrary<byte[]> damagedFrames() {
+    return Parsing.damaged(
+        Arbitraries.oneOf(
+            envelopes().map(WirePropertiesTest::encode),
+            notices().map(WirePropertiesTest::encode),
+            grants().map(WirePropertiesTest::encode),
+            advertisements().map(WirePropertiesTest::encode),
+            handshakes().map(Handshake::encode)));
+  }
+
+  @Provide
+  Arbitrary<Envelope> envelopes() {
+    return from(
+        f -> {
+          boolean eager = f.flag();
+          List<Lease.Place> places =
+              IntStream.range(0, eager ? 0 : f.size() % 4)
+                  .mapToObj(_ -> new Lease.Place(f.word(), f.wide(), f.word()))
+                  .toList();
+          return new Envelope(
+              f.wide(),
+              f.wide(),
+              f.word(),
+              f.wide(),
+              f.oneOf(ElementType.values()),
+              eager ? f.size() % 100 : f.wide() >>> 1,
+              eager,
+              f.flag() ? f.signature() : null,
+              f.flag(),
+              places.isEmpty() ? null : new Lease(places));
+        });
+  }
+
+  @Provide
+  Arbitrary<Grant> grants() {
+    return from(f -> new Grant(f.wide(), f.wide() >>> 1, f.size(), f.size(), f.size(), f.flag()));
+  }
+
+  @Provide
+  Arbitrary<Advertisement> advertisements() {
+    return from(f -> new Advertisement(f.topic(), f.wide(), f.size(), f.size()));
+  }
+
+  @Provide
+  Arbitrary<Handshake> handshakes() {
+    return from(Fields::handshake);
+  }
+
+  @Provide
+  Arbitrary<Notice> notices() {
+    return from(
+        f ->
+            f.oneOf(
+                new Notice.Credit(f.flag(), f.wide(), f.wide()),
+                new Notice.Decline(f.wide()),
+                new Notice.Matched(f.wide()),
+                new Notice.Adopted(f.wide()),
+                new Notice.Retract(f.topic()),
+                new Notice.Retracted(f.topic()),
+                new Notice.Reject(f.wide(), f.fault()),
+                new Notice.Revoke(f.wide(), f.wide(), f.fault()),
+                new Notice.Inquiry(f.wide(), f.wide(), f.word(), f.signature()),
+                new Notice.LinkLost(f.word(), f.wide(), f.wide()),
+                new Notice.Negotiation(f.handshake()),
+                new Notice.Failed(f.fault()),
+                new Notice.Ballot(
+                    f.wide(),
+                    f.wide(),
+                    f.oneOf(Notice.Ballot.Stage.values()),
+                    f.word(),
+                    f.word(),
+                    BitSet.valueOf(new long[] {f.wide(), f.wide()})),
+                new Notice.Query(f.wide(), f.word(), f.wide(), f.wide()),
+                new Notice.Answer(f.wide(), f.word(), f.flag(), f.flag(), f.text()),
+                new Notice.Closing(),
+                new Notice.Farewell()));
+  }
+
+  private static <T> Arbitrary<T> from(Function<Fields, T> maker) {
+    return Combinators.combine(Arbitraries.longs(), Arbitraries.strings().ofMaxLength(30))
+        .as((seed, text) -> maker.apply(new Fields(new SplittableRandom(seed), text)));
+  }
+
+  private record Fields(SplittableRandom random, String text) {
+    long wide() {
+      return random.nextLong() >> random.nextInt(Long.SIZE);
+    }
+
+    int word() {
+      return (int) wide();
+    }
+
+    int size() {
+      return word() >>> 1;
+    }
+
+    boolean flag() {
+      return random.nextBoolean();
+    }
+
+    @SafeVarargs
+    final <T> T oneOf(T... choices) {
+      return choices[random.nextInt(choices.length)];
+    }
+
+    Topic topic() {
+      return new Topic(wide(), wide(), flag());
+    }
+
+    Signature signature() {
+      return new Signature(wide(), wide());
+    }
+
+    Fault fault() {
+      return new Fault(oneOf(Fault.Kind.values()), word(), text, null);
+    }
+
+    Handshake handshake() {
+      LinkOffer offer = new LinkOffer(random.longs(size() % 20).boxed().toList(), List.of());
+      return new Handshake(
+          word(),
+          word(),
+          wide(),
+          oneOf(new Handshake.Offer(offer), new Handshake.Ready(), new Handshake.Broken(text)));
+    }
+  }
+
+  private static byte[] encode(Envelope envelope) {
+    byte[] bytes = new byte[envelope.frameBytes()];
+    envelope.writeTo(MemorySegment.ofArray(bytes), 0);
+    return bytes;
+  }
+
+  private static byte[] encode(Notice notice) {
+    return encode(new NoticeFrame(0, notice, 1024));
+  }
+
+  private static byte[] encode(OutgoingFrame frame) {
+    byte[] bytes = new byte[frame.frameBytes()];
+    frame.writeTo(MemorySegment.ofArray(bytes), 0);
+    return bytes;
+  }
+
+  private static Envelope readEnvelope(byte[] bytes) {
+    return Envelope.read(MemorySegment.ofArray(bytes), 0);
+  }
+
+  private static Notice readNotice(byte[] bytes) {
+    return NoticeFrame.read(MemorySegment.ofArray(bytes), 0, bytes.length);
+  }
+
+  private static Grant readGrant(byte[] bytes) {
+    return Grant.read(MemorySegment.ofArray(bytes), 0);
+  }
+
+  private static Advertisement readAdvertisement(byte[] bytes) {
+    return Advertisement.read(MemorySegment.ofArray(bytes), 0);
+  }
+
+  private static Handshake readHandshake(byte[] bytes) {
+    return Handshake.decode(ByteBuffer.wrap(bytes), List.of());
+  }
+}
