@@ -15,7 +15,8 @@ public record Host(Optional<String> user, String name) {
   public static final Host LOCAL = new Host(Optional.empty(), "localhost");
 
   public Host {
-    if (user.isPresent() && !USER.matcher(user.get()).matches()) {
+    if (user.isPresent()
+        && (user.get().length() > LONGEST_NAME || !USER.matcher(user.get()).matches())) {
       throw HostsException.about(user.get(), "is not a user name");
     }
     boolean valid =

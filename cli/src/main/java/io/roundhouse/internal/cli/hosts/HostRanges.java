@@ -36,14 +36,21 @@ final class HostRanges {
     List<String> names = List.of("");
     Matcher brackets = BRACKETS.matcher(pattern);
     int done = 0;
+    // What all names go on with. It joins them only when they multiply, so few copies are made.
+    StringBuilder shared = new StringBuilder();
     while (brackets.find()) {
-      String text = pattern.substring(done, brackets.start());
+      String text = shared.append(pattern, done, brackets.start()).toString();
       List<String> numbers = numbers(pattern, brackets.group(1), MOST_HOSTS / names.size());
       requireShort(pattern, names.getFirst() + text);
-      names = names.stream().flatMap(name -> numbers.stream().map(n -> name + text + n)).toList();
+      if (numbers.size() == 1) {
+        shared.append(numbers.getFirst());
+      } else {
+        names = names.stream().flatMap(name -> numbers.stream().map(n -> name + text + n)).toList();
+        shared.setLength(0);
+      }
       done = brackets.end();
     }
-    String tail = pattern.substring(done);
+    String tail = shared + pattern.substring(done);
     requireShort(pattern, names.getFirst() + tail);
     return names.stream().map(name -> name + tail).toList();
   }
