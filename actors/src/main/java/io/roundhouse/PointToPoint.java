@@ -6,6 +6,7 @@ import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.Outbound;
 import io.roundhouse.internal.matching.Probe;
 import io.roundhouse.internal.matching.Window;
+import io.roundhouse.internal.observe.OperationEvent;
 
 /** Checks a communicator's sends, receives and probes, and hands them to the matching actor. */
 final class PointToPoint {
@@ -31,7 +32,7 @@ final class PointToPoint {
     }
     members.requireRank("destination", destination);
     Outbound send = new Outbound(members.group(), destination, tag, source, null, sent);
-    job.submit(new MatchingActor.Send(send), sent);
+    submit(new MatchingActor.Send(send), send, sent);
     return sent;
   }
 
@@ -42,7 +43,7 @@ final class PointToPoint {
       Inbound receive =
           new Inbound(members.group(), source, tag, window(into), null, null, received);
       received.onCancel(() -> job.tell(new MatchingActor.Cancel(receive)));
-      job.submit(new MatchingActor.Receive(receive), received);
+      submit(new MatchingActor.Receive(receive), receive, received);
     }
     return received;
   }
@@ -52,9 +53,16 @@ final class PointToPoint {
     if (expectsMessage(source, tag, found)) {
       Probe probe = new Probe(members.group(), source, tag, found);
       found.onCancel(() -> job.tell(new MatchingActor.Cancel(probe)));
-      job.submit(new MatchingActor.Look(probe), found);
+      submit(new MatchingActor.Look(probe), probe, found);
     }
     return found;
+  }
+
+  private void submit(MatchingActor.Command command, Object transfer, Promise<?> promise) {
+    if (OperationEvent.isRecorded()) {
+      promise.record(members.group(), transfer.toString());
+    }
+    job.submit(command, promise);
   }
 
   /** Checks the arguments, and answers at once for {@link Communicator#NO_RANK}. */

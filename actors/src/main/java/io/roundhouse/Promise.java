@@ -2,7 +2,9 @@ package io.roundhouse;
 
 import io.roundhouse.internal.loop.Awaitable;
 import io.roundhouse.internal.loop.EventLoop;
+import io.roundhouse.internal.matching.Group;
 import io.roundhouse.internal.matching.Outcome;
+import io.roundhouse.internal.observe.OperationEvent;
 import io.roundhouse.internal.wire.Fault;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -48,6 +50,12 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
 
   @Nullable EventLoop loop() {
     return loop;
+  }
+
+  /** Call it before the operation starts, and only if {@link OperationEvent#isRecorded}. */
+  void record(Group group, String call) {
+    OperationEvent event = OperationEvent.begin(group.ownWorldRank(), call);
+    whenEnded(() -> event.finish(failure()));
   }
 
   void onCancel(Runnable action) {

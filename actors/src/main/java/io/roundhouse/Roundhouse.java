@@ -96,7 +96,7 @@ public final class Roundhouse implements AutoCloseable {
 
   /** Returns the rails on which this rank reaches the others: none, in a job of one rank. */
   public List<Rail> rails() {
-    return job.usedRails().stream().map(rail -> new Rail(rail.transport(), rail.name())).toList();
+    return job.usedRails((rail, counters) -> new Rail(rail.transport(), rail.name(), counters));
   }
 
   /**

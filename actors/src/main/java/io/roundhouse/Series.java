@@ -3,6 +3,7 @@ package io.roundhouse;
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.matching.Call;
 import io.roundhouse.internal.matching.Outcome;
+import io.roundhouse.internal.observe.OperationEvent;
 import io.roundhouse.internal.wire.Fault;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongFunction;
@@ -28,7 +29,7 @@ final class Series {
 
   Request<Void> start(Run.Plan plan) {
     Promise<Void> done = new Promise<>(members.job().loop());
-    members.job().submit(new Run(members.group(), next(), plan, done));
+    submit(new Run(members.group(), next(), plan, done), done);
     return done;
   }
 
@@ -36,8 +37,15 @@ final class Series {
   <T> Request<T> start(Run.Plan plan, LongFunction<T> result) {
     Promise<T> done = new Promise<>(members.job().loop());
     long call = next();
-    members.job().submit(new Run(members.group(), call, plan, new Yielding<>(done, call, result)));
+    submit(new Run(members.group(), call, plan, new Yielding<>(done, call, result)), done);
     return done;
+  }
+
+  private void submit(Run run, Promise<?> promise) {
+    if (OperationEvent.isRecorded()) {
+      promise.record(run.group(), run.toString());
+    }
+    members.job().submit(run);
   }
 
   private long next() {

@@ -11,33 +11,37 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("large")
 class ScaleTest {
-  @Test
-  void aMillionSendsToALateReceiverArriveInOrder() {
-    int messages = 1_000_000;
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aHundredThousandTagsMatchInReverseOrder(boolean receivesFirst) {
+    int count = 100_000;
     Clusters.of(2)
         .run(
             world -> {
-              List<Request<Void>> pending = new ArrayList<>();
-              for (int i = 0; i < messages && world.rank() == 0; i++) {
-                pending.add(world.send(Buffer.of(new int[] {i}), 1, i == 200_000 ? 1 : 0));
-                if (pending.size() == 10_000) {
-                  Request.all(pending).join();
-                  pending.clear();
-                }
+              int[] values = world.rank() == 0 ? Clusters.pattern(count, 1) : new int[count];
+              boolean first = receivesFirst == (world.rank() == 1);
+              List<Request<?>> pending = new ArrayList<>();
+              if (!first) {
+                world.barrier().join();
               }
-              if (world.rank() == 1) {
-                world.probe(0, 1).join();
-                int[] got = new int[1];
-                int inOrder = 0;
-                for (int i = 0; i < messages; i++) {
-                  world.receive(Buffer.of(got), 0, Communicator.ANY_TAG).join();
-                  inOrder += got[0] == i ? 1 : 0;
-                }
-                assertThat(inOrder).isEqualTo(messages);
+              for (int i = 0; i < count; i++) {
+                int tag = first ? i : count - 1 - i;
+                Buffer one = Buffer.of(values).slice(tag, 1);
+                pending.add(
+                    world.rank() == 0
+                        ? world.send(one, 1, tag)
+                        : world.receive(one, i % 2 == 0 ? 0 : Communicator.ANY_SOURCE, tag));
               }
+              if (first) {
+                world.barrier().join();
+              }
+              Request.all(pending).join();
+              assertThat(values).isEqualTo(Clusters.pattern(count, 1));
             });
   }
 

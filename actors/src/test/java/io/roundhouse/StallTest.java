@@ -3,6 +3,8 @@ package io.roundhouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.roundhouse.internal.loop.Uninterruptibly;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -129,5 +131,53 @@ class StallTest {
                   .isEqualTo(100);
               assertThat(untouched).containsOnly(0);
             });
+  }
+
+  @Test
+  void transfersWithARankThatPausesHalfWayAreReportedAndMeetTheirDeadline() {
+    CountDownLatch paused = new CountDownLatch(1);
+    CountDownLatch expired = new CountDownLatch(1);
+    try (Logs logs = new Logs()) {
+      Clusters.of(2, "timeouts { operation = 600ms, stall-report = 200ms }, transports = shm")
+          .run(
+              world -> {
+                int[] data = Clusters.pattern(100_000, world.rank());
+                world.agree(0).join();
+                if (world.rank() == 1) {
+                  // On the loop, so that the envelope goes out and no grant is answered.
+                  Request<?> resumed =
+                      world
+                          .receive(Buffer.empty(), 1, 9)
+                          .thenRun(
+                              () -> {
+                                paused.countDown();
+                                Uninterruptibly.await(expired::await);
+                              });
+                  world.send(Buffer.of(data), 0, 1);
+                  world.send(Buffer.empty(), 1, 9);
+                  resumed.join();
+                } else {
+                  paused.await();
+                  try {
+                    for (int i = 0; i < 20; i++) {
+                      world.send(Buffer.of(new byte[8000]), 1, 2);
+                    }
+                    logs.await("stalled in send");
+                    assertThatThrownBy(world.receive(Buffer.of(data), 1, 1)::join)
+                        .isInstanceOf(TimedOutException.class);
+                    logs.await("stalled in receive");
+                  } finally {
+                    expired.countDown();
+                  }
+                }
+                world.agree(0).join();
+                world.agree(0).join();
+                assertThat(data).isEqualTo(Clusters.pattern(100_000, world.rank()));
+              });
+      assertThat(logs.toString())
+          .contains(
+              "send(destination 1, tag 2) on world, for room in the receiver's ring: rank 1 gave no answer",
+              "receive(source 1, tag 1) on world, which has matched: rank 1 gave no answer");
+    }
   }
 }

@@ -73,6 +73,14 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
     }
   }
 
+  @Override
+  protected void onFault(Command command, Throwable cause) {
+    if (execution != null) {
+      Run run = execution.run();
+      run.outcome().fail(Fault.causedBy("its actor failed", cause), run.toString());
+    }
+  }
+
   private void start(Run run) {
     long scratchBytes = run.plan().schedule().scratchUnits() * run.plan().unitBytes();
     if (scratch.bytes() < scratchBytes) {

@@ -33,8 +33,8 @@ public final class CollectivePool {
     }
   }
 
-  public boolean hasPending() {
-    return pending.get() > 0;
+  public int pending() {
+    return pending.get();
   }
 
   void onFinished(ActorRef<CollectiveActor.Command> actor) {

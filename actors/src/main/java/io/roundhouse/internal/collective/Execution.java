@@ -7,6 +7,7 @@ import io.roundhouse.internal.matching.Outcome;
 import io.roundhouse.internal.matching.Window;
 import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.observe.RoundEvent;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Step;
@@ -20,6 +21,7 @@ final class Execution {
   private final Run.Plan plan;
   private final Span scratch;
   private int nextRound;
+  private @Nullable RoundEvent event;
 
   Execution(Run run, Span scratch) {
     this.run = run;
@@ -33,6 +35,10 @@ final class Execution {
 
   /** Does local steps up to the next transfers and returns their round, or null at the end. */
   @Nullable Round advance() {
+    if (event != null) {
+      event.commit();
+      event = null;
+    }
     List<Round> rounds = plan.schedule().rounds();
     while (nextRound < rounds.size()) {
       Round round = rounds.get(nextRound++);
@@ -40,6 +46,14 @@ final class Execution {
         perform(round.local().get(i));
       }
       if (!round.transfers().isEmpty()) {
+        if (RoundEvent.isRecorded()) {
+          event =
+              RoundEvent.begin(
+                  run.group().ownWorldRank(),
+                  plan.call().describe(run.sequence(), run.group()),
+                  nextRound,
+                  round.transfers().size());
+        }
         return round;
       }
     }

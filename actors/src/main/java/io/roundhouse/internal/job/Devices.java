@@ -4,6 +4,7 @@ import io.roundhouse.internal.config.RailPattern;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.matching.RailRules;
+import io.roundhouse.internal.observe.Counters;
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
@@ -96,7 +97,8 @@ final class Devices implements AutoCloseable {
                     new RailRules.Traits(
                         reports.get(rail).name(),
                         ports.get(rail).address().hostLocal(),
-                        weight(rail)))
+                        weight(rail),
+                        new Counters()))
             .toList();
     List<RailRules.Rule> rules = new ArrayList<>();
     for (Settings.Rails.SizeRule rule : rails.rules()) {

@@ -9,6 +9,8 @@ import io.roundhouse.internal.loop.Uninterruptibly;
 import io.roundhouse.internal.matching.Group;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.Outcome;
+import io.roundhouse.internal.matching.Topology;
+import io.roundhouse.internal.observe.Counters;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.wire.Fault;
@@ -20,6 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 
 /** A running rank, as the public API sees it: the way into the actors, and the way to end them. */
 public final class Job {
@@ -31,7 +34,7 @@ public final class Job {
 
   private final Settings settings;
   private final Roster roster;
-  private final long firstSequence;
+  private final Topology topology;
   private final EventLoop loop;
   private final ActorRef<MatchingActor.Command> matching;
   private final CollectivePool collectives;
@@ -43,7 +46,7 @@ public final class Job {
   Job(
       Settings settings,
       Roster roster,
-      long firstSequence,
+      Topology topology,
       EventLoop loop,
       RankActor.Entrances entrances,
       Allocator allocator,
@@ -51,7 +54,7 @@ public final class Job {
     this.allocator = allocator;
     this.settings = settings;
     this.roster = roster;
-    this.firstSequence = firstSequence;
+    this.topology = topology;
     this.loop = loop;
     this.matching = entrances.matching();
     this.collectives = entrances.collectives();
@@ -77,7 +80,7 @@ public final class Job {
   }
 
   public long firstSequence() {
-    return firstSequence;
+    return topology.firstSequence();
   }
 
   public Group world() {
@@ -88,8 +91,12 @@ public final class Job {
     return Placement.of(roster.hostOfRank()).withRemoteMemory(roster.hasRemoteMemory());
   }
 
-  public List<PortAddress> usedRails() {
-    return roster.usedRails().mapToObj(roster::rail).toList();
+  public <T> List<T> usedRails(BiFunction<PortAddress, Counters, T> view) {
+    return roster
+        .usedRails()
+        .mapToObj(
+            rail -> view.apply(roster.rail(rail), topology.rules().rails().get(rail).counters()))
+        .toList();
   }
 
   public void requireOpen() {
@@ -113,12 +120,27 @@ public final class Job {
   public void submit(Run run) {
     requireOpen();
     run.group().history().add(run.sequence(), run.plan().call());
+    if (collectives.pending() >= settings.limits().collectives()) {
+      refuse(run);
+      return;
+    }
     boolean borrowed = loop.tryBorrow();
     try {
       collectives.start(run);
     } finally {
       afterSubmit(borrowed, run.outcome());
     }
+  }
+
+  /** The call keeps its number, so that the ranks stay in step. */
+  private void refuse(Run run) {
+    Fault fault =
+        Fault.of(
+            Fault.Kind.OTHER,
+            "rank %d has %d collectives pending already (roundhouse.limits.collectives)"
+                .formatted(roster.rank(), settings.limits().collectives()));
+    tell(new MatchingActor.Revoke(run.group(), run.sequence(), fault));
+    run.outcome().fail(fault, run.toString());
   }
 
   /** For a command that is harmless if it comes too late. */
@@ -175,7 +197,7 @@ public final class Job {
 
   private void awaitCollectives(Duration limit) throws InterruptedException {
     long start = System.nanoTime();
-    while (collectives.hasPending() && System.nanoTime() - start < limit.toNanos()) {
+    while (collectives.pending() > 0 && System.nanoTime() - start < limit.toNanos()) {
       Thread.sleep(1);
     }
   }

@@ -126,8 +126,7 @@ public final class Startup {
     RankActor.Entrances entrances = started.join();
     control.start(roster.controlAddresses(), new ControlMessages(system));
     startTimers(system, loops.main(), entrances, roster.usesNetwork());
-    return new Job(
-        settings, roster, topology.firstSequence(), loops.main(), entrances, allocator, resources);
+    return new Job(settings, roster, topology, loops.main(), entrances, allocator, resources);
   }
 
   private Roster meet(Devices devices, ControlPlane control) {

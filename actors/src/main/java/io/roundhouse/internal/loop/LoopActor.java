@@ -20,6 +20,9 @@ public abstract class LoopActor<T> extends ExtensibleBehavior<T> {
 
   protected abstract void onMessage(T message);
 
+  /** For a request that only this message knew of, which the rank could therefore not fail. */
+  protected void onFault(T message, Throwable cause) {}
+
   protected void onStop() {}
 
   @Override
@@ -28,6 +31,7 @@ public abstract class LoopActor<T> extends ExtensibleBehavior<T> {
       onMessage(message);
     } catch (RuntimeException | Error e) {
       faults.accept(e);
+      onFault(message, e);
     }
     return this;
   }

@@ -2,6 +2,7 @@ package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.matching.MatchingActor.Block;
 import io.roundhouse.internal.matching.MatchingActor.Frame;
+import io.roundhouse.internal.observe.Counters.Kind;
 import io.roundhouse.internal.rail.Channel;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.wire.Advertisement;
@@ -48,7 +49,9 @@ public final class Arrivals {
   /** The progress actor on the first loop calls this itself, which saves a message. */
   public void onBlock(Block block) {
     Peer peer = peers.get(block.link().peer());
-    peer.route(block.rail()).heard = true;
+    Route route = peer.route(block.rail());
+    route.heard = true;
+    route.count(Kind.BYTES_RECEIVED, Envelope.read(block.memory(), block.offset()).inlineBytes());
     if (peer.arrivals.admit(block.memory(), block.offset(), block.length())) {
       blocks.onBlock(peer, block);
       admitEarly(peer);
@@ -78,6 +81,9 @@ public final class Arrivals {
     Route route = peer.route(channel.rail());
     route.heard = true;
     byte kind = Frames.kind(ring, frame.offset());
+    if (kind == Frames.ENVELOPE) {
+      route.count(Kind.BYTES_RECEIVED, Envelope.read(ring, frame.offset()).inlineBytes());
+    }
     if (!Frames.isNumbered(kind)) {
       onLinkFrame(peer, route, frame, kind);
     } else {

@@ -14,6 +14,11 @@ public interface Call {
   /** Such as "allreduce". */
   String name();
 
+  /** Such as "allreduce #7 on world". */
+  default String describe(long sequence, Group group) {
+    return "%s #%d on %s".formatted(name(), (sequence & COUNT_MASK) + 1, group.name());
+  }
+
   /** Says what this rank and the peer each called. */
   String describeMismatch(int peer, Signature theirs);
 }

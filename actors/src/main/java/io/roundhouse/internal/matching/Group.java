@@ -33,6 +33,10 @@ public final class Group {
     return rank;
   }
 
+  public int ownWorldRank() {
+    return worldRanks[rank];
+  }
+
   public CallHistory history() {
     return history;
   }

@@ -39,6 +39,9 @@ public final class Inbound extends Wanted {
   @Nullable Fault fault;
   private @Nullable RegisteredMemory held;
 
+  /** Whether it has ended while chunks are still to come, which then go nowhere. */
+  private boolean detached;
+
   public Inbound(
       Group group,
       int source,
@@ -146,8 +149,27 @@ public final class Inbound extends Wanted {
     return target.bytes() / target.type().bytes();
   }
 
+  /** Returns false if that was done before, or if a device may be writing into the buffer. */
+  synchronized boolean detach() {
+    if (detached || held != null) {
+      return false;
+    }
+    detached = true;
+    return true;
+  }
+
+  synchronized boolean isDetached() {
+    return detached;
+  }
+
+  /** For a copy actor, on any loop. */
+  public synchronized @Nullable Fault write(
+      long offset, MemorySegment source, long sourceOffset, long length) {
+    return detached ? null : store(offset, source, sourceOffset, length);
+  }
+
   /** Stores or reduces part of the message, and returns the fault if that fails. */
-  public @Nullable Fault write(long offset, MemorySegment source, long sourceOffset, long length) {
+  @Nullable Fault store(long offset, MemorySegment source, long sourceOffset, long length) {
     try {
       long at = target.offset() + offset;
       if (reducing == null) {

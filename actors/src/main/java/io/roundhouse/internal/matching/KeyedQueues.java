@@ -3,6 +3,8 @@ package io.roundhouse.internal.matching;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A first-in, first-out queue for each (context, source, tag), all in one hash table. */
@@ -17,6 +19,10 @@ final class KeyedQueues<E extends Entry> {
 
   KeyedQueues(Class<E> type) {
     this.type = type;
+  }
+
+  int size() {
+    return size;
   }
 
   boolean isEmpty() {
@@ -60,14 +66,24 @@ final class KeyedQueues<E extends Entry> {
     size--;
   }
 
-  /** All entries, oldest first. */
-  List<E> toList() {
-    List<E> all = new ArrayList<>(size);
-    for (Entry head : heads) {
-      for (Entry entry = head; entry != null; entry = entry.next) {
-        all.add(type.cast(entry));
+  /** In no particular order. */
+  void forEach(Consumer<? super E> action) {
+    for (int bucket = 0, seen = 0; seen < size; bucket++) {
+      for (Entry entry = heads[bucket]; entry != null; entry = entry.next, seen++) {
+        action.accept(type.cast(entry));
       }
     }
+  }
+
+  /** Oldest first. */
+  List<E> select(Predicate<? super E> which) {
+    List<E> all = new ArrayList<>();
+    forEach(
+        entry -> {
+          if (which.test(entry)) {
+            all.add(entry);
+          }
+        });
     all.sort(Comparator.comparingLong(entry -> entry.order));
     return all;
   }

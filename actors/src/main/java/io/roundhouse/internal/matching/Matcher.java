@@ -4,11 +4,13 @@ import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.wire.Handshake;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** The matching actor's state, put together. It belongs to the rank's first event loop. */
 public final class Matcher {
+  final int rank;
   final Peers peers;
   final Puller puller;
   final Receiver receiver;
@@ -23,6 +25,7 @@ public final class Matcher {
   final Watch watch;
   final Stalls stalls;
   private final Waits waits;
+  private final Optional<Deadlines> deadlines;
   private final Refusals refusals = new Refusals();
   private final Blocks blocks;
   private final Arrivals arrivals;
@@ -33,17 +36,18 @@ public final class Matcher {
       Topology topology,
       List<Consumer<RailActor.Command>> rails,
       BiConsumer<Integer, Handshake> control) {
+    rank = topology.rank();
     Striper striper = new Striper(topology.rules(), settings.pipeline().window());
     peers = new Peers(topology, rails, settings.messages(), striper);
     puller = new Puller(settings.pipeline(), striper, refusals);
-    receiver = new Receiver(peers, refusals, puller, new Advertiser(settings, striper));
-    sender =
-        new Sender(
+    receiver =
+        new Receiver(
             peers,
             refusals,
-            receiver,
-            settings.messages().eagerLimit(),
-            settings.pipeline().portWindow());
+            puller,
+            new Advertiser(settings, striper),
+            settings.limits().transfers());
+    sender = new Sender(peers, refusals, receiver, settings);
     revocations = new Revocations(peers, refusals, sender, receiver, puller, groups);
     mismatches = new Mismatches(peers, receiver, revocations, groups);
     departures =
@@ -62,7 +66,12 @@ public final class Matcher {
     watch =
         new Watch(
             Group.world(topology.rank(), topology.pairs().size()), peers, receiver, departures);
-    waits = new Waits(peers, sender, receiver, settings.timeouts().operation());
+    waits = new Waits(peers, receiver);
+    deadlines =
+        settings
+            .timeouts()
+            .operation()
+            .map(limit -> new Deadlines(peers, sender, receiver, puller, limit));
     stalls =
         new Stalls(
             topology.rank(), peers, waits, agreements, groups, settings.timeouts().stallReport());
@@ -83,9 +92,8 @@ public final class Matcher {
     }
     agreements.advanceAll();
     long now = System.nanoTime();
-    List<Waits.Wait> waiting = waits.list(now);
-    stalls.sweep(waiting, now);
-    waits.failOverdue(waiting, now);
+    stalls.sweep(now);
+    deadlines.ifPresent(limit -> limit.sweep(waits, now));
   }
 
   public Arrivals arrivals() {

@@ -25,6 +25,10 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
   private @Nullable Envelope envelope;
 
   long sinceNanos = Waits.UNSEEN;
+
+  /** May be set on a rail's loop, so a sweep may see it late. */
+  boolean ended;
+
   boolean asBlock;
   boolean inTurns;
 
@@ -79,6 +83,9 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
 
   @Override
   public @Nullable Fault read(long offset, MemorySegment target, long targetOffset, long length) {
+    if (ended) {
+      return Fault.of(Fault.Kind.OTHER, "the send has failed");
+    }
     try {
       source.span().read(source.offset() + offset, target, targetOffset, length);
       return null;
@@ -121,7 +128,12 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
     }
   }
 
-  void end(@Nullable Fault failure) {
+  /** Only after an internal fault is it called twice. */
+  public void end(@Nullable Fault failure) {
+    if (ended) {
+      return;
+    }
+    ended = true;
     if (lent != null) {
       lent.release();
     }

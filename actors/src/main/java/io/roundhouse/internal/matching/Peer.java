@@ -1,5 +1,6 @@
 package io.roundhouse.internal.matching;
 
+import io.roundhouse.internal.observe.Counters.Kind;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
@@ -22,6 +23,15 @@ final class Peer {
 
   /** Sends that wait for the peer's grants, by message id. */
   final Long2ObjectHashMap<Outbound> offered = new Long2ObjectHashMap<>();
+
+  /** Receives that have matched one of the peer's large messages, by its id. */
+  final Long2ObjectHashMap<Inbound> matched = new Long2ObjectHashMap<>();
+
+  /** Whether a chunk was granted or has arrived since the last sweep. */
+  boolean chunksMoved;
+
+  /** Eager sends leave in order, so if any is stuck, this one is. */
+  @Nullable Outbound latestEager;
 
   /** Matched receives with chunks still to ask for, oldest first. */
   final ArrayDeque<Inbound> pulling = new ArrayDeque<>(0);
@@ -129,12 +139,14 @@ final class Peer {
   /** Sends a numbered frame on the best route that is up, or keeps it until one is. */
   void post(OutgoingFrame frame) {
     active = true;
-    Route route =
-        striper.forFrame(
-            routes, frame instanceof Outbound send ? send.envelope().inlineBytes() : 0);
+    long payload = frame instanceof Outbound send ? send.envelope().inlineBytes() : 0;
+    Route route = striper.forFrame(routes, payload);
     if (route == null || route.channel == null) {
       unrouted.add(frame);
-    } else if (!frame.isBlock() || !route.channel.tryWriteBlock(frame)) {
+      return;
+    }
+    route.count(Kind.BYTES_SENT, payload);
+    if (!frame.isBlock() || !route.channel.tryWriteBlock(frame)) {
       route.rail.accept(new RailActor.Post(route.channel, frame));
     }
   }

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.matching;
 
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,14 @@ final class Posted<E extends Entry> {
     return countByPattern[Pattern.of(Entry.ANY, 0)]
             + countByPattern[Pattern.of(Entry.ANY, Entry.ANY)]
         > 0;
+  }
+
+  int size() {
+    return queues.size();
+  }
+
+  void forEach(Consumer<? super E> action) {
+    queues.forEach(action);
   }
 
   boolean isEmpty() {
@@ -62,11 +71,11 @@ final class Posted<E extends Entry> {
 
   /** Oldest first. */
   List<E> toList() {
-    return queues.toList();
+    return queues.select(_ -> true);
   }
 
   List<E> takeAll(Predicate<? super E> which) {
-    List<E> taken = queues.toList().stream().filter(which).toList();
+    List<E> taken = queues.select(which);
     taken.forEach(this::remove);
     return taken;
   }

@@ -1,6 +1,8 @@
 package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.observe.ChunkEvent;
+import io.roundhouse.internal.observe.Counters.Kind;
 import io.roundhouse.internal.rail.Invitation;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.rail.RailActor.Pull;
@@ -8,6 +10,7 @@ import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,8 @@ final class Puller {
       abandon(peer, receive, fault);
       return;
     }
+    receive.sinceNanos = Waits.UNSEEN;
+    peer.matched.put(envelope.sequence(), receive);
     // Small chunks gain nothing behind another message, or where nothing is staged.
     boolean staged = envelope.lease() == null;
     receive.nextChunk =
@@ -72,7 +77,16 @@ final class Puller {
     int length = (int) Math.min(started.length(), receive.matched().bytes());
     Route route = peer.route(started.channel().rail());
     route.meter.onAsked(length, System.nanoTime());
-    Pull pull = new Pull(started.channel(), route.pair.remote(), receive, 0, length, true, 0);
+    Pull pull =
+        new Pull(
+            started.channel(),
+            route.pair.remote(),
+            receive,
+            0,
+            length,
+            true,
+            0,
+            event(peer, route, receive, 0, length));
     route.rail.accept(new RailActor.Adopt(started, pull));
     receive.pulls++;
     receive.requested = length;
@@ -87,8 +101,14 @@ final class Puller {
     } else {
       route.meter.onDelivered(pull.length(), System.nanoTime());
     }
+    if (pull.event() != null) {
+      pull.event().commit();
+    }
+    route.count(Kind.BYTES_RECEIVED, fault == null ? pull.length() : 0);
+    route.count(Kind.CHUNKS_RECEIVED, fault == null ? 1 : 0);
     route.heard = true;
     peer.active = true;
+    peer.chunksMoved = true;
     Inbound receive = pull.receive();
     if (MatchingActor.Drained.REFUSED.equals(fault)
         && receive.call != null
@@ -124,8 +144,18 @@ final class Puller {
     if (peer.gone) {
       end(peer, pull, peer.departure);
     } else {
+      peer.route(pull.channel().rail()).count(Kind.RETRANSMISSIONS, 1);
       peer.retries.addLast(pull);
       pull(peer);
+    }
+  }
+
+  /** Fails a matched receive now, although its sender has yet to answer some grants. */
+  void expire(Peer peer, Inbound receive, Fault fault) {
+    if (receive.detach()) {
+      peer.matched.remove(receive.message());
+      receive.fail(Objects.requireNonNullElse(receive.fault, fault));
+      abandon(peer, receive, fault);
     }
   }
 
@@ -198,9 +228,25 @@ final class Puller {
     }
     route.meter.onAsked(length, System.nanoTime());
     route.rail.accept(
-        new Pull(route.channel, route.pair.remote(), receive, offset, length, early, drained));
+        new Pull(
+            route.channel,
+            route.pair.remote(),
+            receive,
+            offset,
+            length,
+            early,
+            drained,
+            event(peer, route, receive, offset, length)));
     peer.active = true;
     return true;
+  }
+
+  private static @Nullable ChunkEvent event(
+      Peer peer, Route route, Inbound receive, long offset, int length) {
+    return ChunkEvent.isRecorded()
+        ? ChunkEvent.begin(
+            receive.group.ownWorldRank(), route.traits.name(), peer.rank, offset, length)
+        : null;
   }
 
   private void end(Peer peer, Pull pull, @Nullable Fault fault) {
@@ -240,11 +286,12 @@ final class Puller {
       // Only now, since the sender may free what it has lent.
       peer.tell(new Notice.Decline(receive.message()));
     }
+    peer.matched.remove(receive.message());
     Fault closed = receive.releaseTarget();
     Fault fault = receive.fault != null ? receive.fault : closed;
     if (fault == null) {
       receive.succeed(receive.matched());
-    } else {
+    } else if (!receive.isDetached()) {
       receive.fail(fault);
     }
     peer.endRendezvous();

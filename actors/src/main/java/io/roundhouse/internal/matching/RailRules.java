@@ -1,6 +1,7 @@
 package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.config.Settings.Rails.Policy;
+import io.roundhouse.internal.observe.Counters;
 import java.util.BitSet;
 import java.util.List;
 
@@ -16,7 +17,7 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
    *
    * @param hostLocal whether it stays within the host, so that its failure means the peer's
    */
-  public record Traits(String name, boolean hostLocal, double weight) {}
+  public record Traits(String name, boolean hostLocal, double weight, Counters counters) {}
 
   /** The rails, by index, for messages up to a size. */
   public record Rule(long upToBytes, BitSet rails, Policy policy) {}

@@ -7,6 +7,7 @@ import io.roundhouse.internal.wire.Notice;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +28,11 @@ final class Receiver {
   private final Queues collective = new Queues();
   private final Posted<Probe> probes = new Posted<>(Probe.class);
 
+  private final int mostWaiting;
   private Runnable beforeScan = () -> {};
 
-  Receiver(Peers peers, Refusals refusals, Puller puller, Advertiser advertiser) {
+  Receiver(Peers peers, Refusals refusals, Puller puller, Advertiser advertiser, int mostWaiting) {
+    this.mostWaiting = mostWaiting;
     this.advertiser = advertiser;
     this.peers = peers;
     this.refusals = refusals;
@@ -80,11 +83,11 @@ final class Receiver {
     return pointToPoint.receives().hasAnySource() || probes.hasAnySource();
   }
 
-  List<Wanted> waiting() {
-    List<Wanted> all = new ArrayList<>(waitingCollectives());
-    all.addAll(pointToPoint.receives().toList());
-    all.addAll(probes.toList());
-    return all;
+  void forEachWaiting(Consumer<Wanted> action) {
+    beforeScan.run();
+    collective.receives().forEach(action);
+    pointToPoint.receives().forEach(action);
+    probes.forEach(action);
   }
 
   boolean awaitsCollectives() {
@@ -140,7 +143,7 @@ final class Receiver {
       Peer peer, Envelope envelope, Inbound receive, MemorySegment payload, long payloadOffset) {
     Fault fault = receive.objection(envelope);
     if (fault == null) {
-      fault = receive.write(0, payload, payloadOffset, envelope.bytes());
+      fault = receive.store(0, payload, payloadOffset, envelope.bytes());
     }
     end(receive, envelope, fault);
     peer.creditFor(envelope);
@@ -222,10 +225,16 @@ final class Receiver {
   private <W extends Wanted> void await(W wanted, Posted<W> posted) {
     // Naming the source also links to it, so that its end is noticed.
     Fault departure = wanted.source == Entry.ANY ? null : sourceOf(wanted).departure;
-    if (departure == null) {
-      posted.add(wanted);
-    } else {
+    if (departure != null) {
       wanted.fail(departure);
+    } else if (posted.size() >= mostWaiting) {
+      wanted.fail(
+          Fault.of(
+              Fault.Kind.OTHER,
+              "%d %ss wait already (roundhouse.limits.transfers)"
+                  .formatted(mostWaiting, wanted.verb())));
+    } else {
+      posted.add(wanted);
     }
   }
 

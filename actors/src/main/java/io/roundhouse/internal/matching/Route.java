@@ -1,5 +1,6 @@
 package io.roundhouse.internal.matching;
 
+import io.roundhouse.internal.observe.Counters;
 import io.roundhouse.internal.rail.Channel;
 import io.roundhouse.internal.rail.RailActor;
 import java.util.function.Consumer;
@@ -43,6 +44,10 @@ final class Route {
     this.pair = pair;
     this.traits = traits;
     this.rail = rail;
+  }
+
+  void count(Counters.Kind kind, long amount) {
+    traits.counters().add(kind, amount);
   }
 
   boolean isUp() {

@@ -1,6 +1,8 @@
 package io.roundhouse.internal.matching;
 
+import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.memory.RegisteredMemory;
+import io.roundhouse.internal.observe.Counters.Kind;
 import io.roundhouse.internal.rail.Channel;
 import io.roundhouse.internal.rail.ChunkSource;
 import io.roundhouse.internal.rail.RailActor;
@@ -24,13 +26,15 @@ final class Sender {
   private final Receiver receiver;
   private final int eagerLimit;
   private final int portWindow;
+  private final int mostStalled;
 
-  Sender(Peers peers, Refusals refusals, Receiver receiver, int eagerLimit, int portWindow) {
-    this.portWindow = portWindow;
+  Sender(Peers peers, Refusals refusals, Receiver receiver, Settings settings) {
     this.peers = peers;
     this.refusals = refusals;
     this.receiver = receiver;
-    this.eagerLimit = eagerLimit;
+    eagerLimit = settings.messages().eagerLimit();
+    portWindow = settings.pipeline().portWindow();
+    mostStalled = settings.limits().transfers();
   }
 
   void send(Outbound send) {
@@ -51,10 +55,24 @@ final class Sender {
     } else if (credits.stalled.isEmpty() && credits.hasEnvelope()) {
       launch(peer, credits, send);
     } else {
-      // Credit may arrive during a poll, when no link may be written.
-      send.asBlock = false;
-      credits.stalled.addLast(send);
+      stall(peer, credits, send);
     }
+  }
+
+  private void stall(Peer peer, Credits credits, Outbound send) {
+    if (credits.stalled.size() >= mostStalled) {
+      send.end(
+          Fault.of(
+              Fault.Kind.OTHER,
+              mostStalled + " sends wait for that rank already (roundhouse.limits.transfers)"));
+      return;
+    }
+    if (credits.stalled.isEmpty()) {
+      peer.routes.getFirst().count(Kind.CREDIT_STALLS, 1);
+    }
+    // Credit may arrive during a poll, when no link may be written.
+    send.asBlock = false;
+    credits.stalled.addLast(send);
   }
 
   void onCredit(Peer peer, Notice.Credit credit) {
@@ -71,14 +89,17 @@ final class Sender {
     if (source == null && send != null && !isAbandoned(send)) {
       send.fills++;
       send.matched = true;
-      send.sinceNanos = Waits.UNSEEN;
       source = send;
     }
+    peer.chunksMoved = true;
     peer.active = true;
     peer.route(channel.rail()).rail.accept(new RailActor.Fill(channel, grant, source));
   }
 
   void onFilled(Peer peer, RailActor.Fill fill, int copied, @Nullable Fault fault) {
+    Route route = peer.route(fill.channel().rail());
+    route.count(Kind.BYTES_SENT, copied);
+    route.count(Kind.CHUNKS_SENT, copied > 0 ? 1 : 0);
     ChunkSource source = fill.source();
     if (source instanceof Outbound send) {
       send.fills--;
@@ -97,6 +118,7 @@ final class Sender {
     Outbound send = peer.offered.get(message);
     if (send != null) {
       send.matched = true;
+      send.sinceNanos = Waits.UNSEEN;
     }
   }
 
@@ -167,6 +189,7 @@ final class Sender {
         peer.advertisements.take(send.group.context(), send.tag, send.call != null, sequence);
     if (isEager(send, credits)) {
       credits.spend(send.seal(sequence, true, false, null));
+      peer.latestEager = send;
       peer.post(send);
     } else {
       offer(peer, send, sequence, standing);

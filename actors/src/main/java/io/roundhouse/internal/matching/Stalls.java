@@ -1,6 +1,7 @@
 package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.matching.Waits.Wait;
+import io.roundhouse.internal.observe.IncidentEvent;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
 import java.util.HashMap;
@@ -34,8 +35,13 @@ final class Stalls {
   private final Map<Long, StallReport> asking = new HashMap<>();
   private final Set<Collective> reportedHere = new HashSet<>();
 
-  /** Transfers and collectives that some rank reports. */
+  /** The collectives that some rank reports. */
   private final Set<Object> covered = new HashSet<>();
+
+  private final long startNanos = System.nanoTime() - 1;
+
+  /** Sends, receives and probes that have waited since then, or longer, have been reported. */
+  private long coveredNanos = startNanos;
 
   private long thresholdNanos;
   private long queries;
@@ -59,11 +65,17 @@ final class Stalls {
   /** From now on everything that waits is reported, also what has been before. */
   void reportAll() {
     thresholdNanos = 0;
+    coveredNanos = startNanos;
     covered.clear();
     reportedHere.clear();
   }
 
-  void sweep(List<Wait> waiting, long now) {
+  void sweep(long now) {
+    List<Wait> waiting =
+        waits.list(
+            now,
+            (collective, since) ->
+                collective || (since - coveredNanos > 0 && now - since >= thresholdNanos));
     Predicate<StallReport> givenUp = report -> now - report.askedNanos >= PATIENCE_NANOS;
     asking.values().stream().filter(givenUp).forEach(this::log);
     asking.values().removeIf(givenUp);
@@ -90,7 +102,8 @@ final class Stalls {
       sweepsOverdue = 0;
       // A hundred thousand stalled receives get one line.
       long others = overdue.stream().filter(wait -> !key(wait).equals(key(oldest))).count();
-      overdue.forEach(wait -> covered.add(key(wait)));
+      overdue.stream().filter(wait -> wait.call() != null).map(Stalls::key).forEach(covered::add);
+      coveredNanos = now - thresholdNanos;
       ask(new StallReport(oldest, (int) others, now));
     }
   }
@@ -146,7 +159,7 @@ final class Stalls {
   }
 
   private String longestWait() {
-    return waits.list(System.nanoTime()).stream()
+    return waits.list(System.nanoTime(), (_, _) -> true).stream()
         .map(Wait::describe)
         .findFirst()
         .or(() -> agreements.pending().stream().map(Object::toString).findFirst())
@@ -156,6 +169,7 @@ final class Stalls {
   private void log(StallReport report) {
     if (!report.isSuperseded()) {
       LOG.warn("Rank {} is stalled in {}", rank, report);
+      IncidentEvent.record(rank, "stalled in " + report);
     }
   }
 

@@ -33,7 +33,7 @@ final class UnexpectedMessages {
     }
     if (!indexed[pattern]) {
       indexed[pattern] = true;
-      exact.toList().forEach(message -> index(message, pattern));
+      exact.select(_ -> true).forEach(message -> index(message, pattern));
     }
     Unexpected.Alias alias = wild.first(context, source, tag);
     return alias == null ? null : alias.message;
@@ -47,7 +47,7 @@ final class UnexpectedMessages {
   }
 
   List<Unexpected> takeAll(Predicate<Unexpected> which) {
-    List<Unexpected> taken = exact.toList().stream().filter(which).toList();
+    List<Unexpected> taken = exact.select(which);
     taken.forEach(this::remove);
     return taken;
   }

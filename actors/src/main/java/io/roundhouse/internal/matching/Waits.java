@@ -1,16 +1,14 @@
 package io.roundhouse.internal.matching;
 
-import io.roundhouse.internal.wire.Fault;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What waits for another rank's call, and since when. Only sweeps read the clock, so an operation
- * that ends between two of them pays nothing.
+ * What waits for another rank, and since when. Only sweeps read the clock, so an operation that
+ * ends between two of them pays nothing. A matched transfer waits only while no chunk moves between
+ * its two ranks.
  */
 final class Waits {
   static final long UNSEEN = Long.MIN_VALUE;
@@ -28,92 +26,86 @@ final class Waits {
       @Nullable Call call,
       long sinceNanos,
       Object transfer,
-      boolean lacksCredit) {
-
+      String remark) {
     String describe() {
-      if (call != null) {
-        return "%s #%d on %s".formatted(call.name(), (tag & Call.COUNT_MASK) + 1, group.name());
-      }
-      return transfer + (lacksCredit ? ", past roundhouse.messages.unexpected-envelopes" : "");
+      return call != null ? call.describe(tag, group) : transfer + remark;
     }
   }
 
-  private final Peers peers;
-  private final Sender sender;
-  private final Receiver receiver;
-  private final Optional<Duration> deadline;
+  /** Picks waits before anything is allocated for them, as there may be millions. */
+  interface Filter {
+    boolean test(boolean collective, long sinceNanos);
+  }
 
-  Waits(Peers peers, Sender sender, Receiver receiver, Optional<Duration> deadline) {
+  private static final String NO_CREDIT = ", past roundhouse.messages.unexpected-envelopes";
+  private static final String NO_ROOM = ", for room in the receiver's ring";
+  private static final String MATCHED = ", which has matched";
+
+  private final Peers peers;
+  private final Receiver receiver;
+
+  Waits(Peers peers, Receiver receiver) {
     this.peers = peers;
-    this.sender = sender;
     this.receiver = receiver;
-    this.deadline = deadline;
   }
 
   /** The longest wait comes first. The ranks that are waited for get watched. */
-  List<Wait> list(long now) {
-    List<Wait> waits = new ArrayList<>();
-    for (Wanted wanted : receiver.waiting()) {
-      wanted.sinceNanos = wanted.sinceNanos == UNSEEN ? now : wanted.sinceNanos;
-      waits.add(
-          new Wait(
-              wanted.group,
-              wanted.source,
-              wanted.tag,
-              wanted.call,
-              wanted.sinceNanos,
-              wanted,
-              false));
-    }
-    for (Peer peer : peers.known()) {
-      peer.offered.values().forEach(send -> waits.add(of(send, now, false)));
-      peer.credits(false).stalled.forEach(send -> waits.add(of(send, now, true)));
-      peer.credits(true).stalled.forEach(send -> waits.add(of(send, now, true)));
-    }
-    for (Wait wait : waits) {
-      if (wait.peer() != Entry.ANY) {
-        peers.get(wait.group().worldRank(wait.peer())).active = true;
+  List<Wait> list(long now, Filter filter) {
+    Listing listing = new Listing(now, filter);
+    receiver.forEachWaiting(wanted -> listing.add(wanted, wanted.source, false, ""));
+    for (Peer peer : List.copyOf(peers.known())) {
+      boolean moved = peer.chunksMoved;
+      peer.chunksMoved = false;
+      for (Inbound receive : peer.matched.values()) {
+        listing.add(receive, receive.matched().source(), moved, MATCHED);
+      }
+      for (Outbound send : peer.offered.values()) {
+        listing.add(send, moved && send.matched, send.matched ? MATCHED : "");
+      }
+      peer.credits(false).stalled.forEach(send -> listing.add(send, false, NO_CREDIT));
+      peer.credits(true).stalled.forEach(send -> listing.add(send, false, NO_CREDIT));
+      if (peer.latestEager != null && !peer.latestEager.ended) {
+        listing.add(peer.latestEager, false, NO_ROOM);
+      } else {
+        peer.latestEager = null;
       }
     }
-    waits.sort(Comparator.comparingLong(wait -> wait.sinceNanos() - now));
-    return waits;
+    listing.waits.sort(Comparator.comparingLong(wait -> wait.sinceNanos() - now));
+    return listing.waits;
   }
 
-  /** Takes what {@link #list} has just returned. */
-  void failOverdue(List<Wait> waits, long now) {
-    if (deadline.isEmpty() || waits.isEmpty() || !isOverdue(waits.getFirst().sinceNanos(), now)) {
-      return;
+  private final class Listing {
+    final List<Wait> waits = new ArrayList<>();
+    private final long now;
+    private final Filter filter;
+
+    Listing(long now, Filter filter) {
+      this.now = now;
+      this.filter = filter;
     }
-    receiver.failWaiting(
-        wanted -> isOverdue(wanted.sinceNanos, now) ? timedOut(wanted.group, wanted.source) : null);
-    for (Peer peer : peers.known()) {
-      // A receiver may be reading a lent buffer, which only its word gives back.
-      sender.fail(
-          peer,
-          send ->
-              send.lent == null && !send.matched && isOverdue(send.sinceNanos, now)
-                  ? timedOut(send.group, send.destination)
-                  : null);
+
+    void add(Wanted wanted, int source, boolean moved, String remark) {
+      long since = moved || wanted.sinceNanos == UNSEEN ? now : wanted.sinceNanos;
+      wanted.sinceNanos = since;
+      watch(wanted.group, source);
+      if (filter.test(wanted.call != null, since)) {
+        waits.add(new Wait(wanted.group, source, wanted.tag, wanted.call, since, wanted, remark));
+      }
     }
-  }
 
-  private boolean isOverdue(long sinceNanos, long now) {
-    return sinceNanos != UNSEEN && now - sinceNanos >= deadline.orElseThrow().toNanos();
-  }
+    void add(Outbound send, boolean moved, String remark) {
+      long since = moved || send.sinceNanos == UNSEEN ? now : send.sinceNanos;
+      send.sinceNanos = since;
+      watch(send.group, send.destination);
+      if (filter.test(send.call != null, since)) {
+        waits.add(new Wait(send.group, send.destination, send.tag, send.call, since, send, remark));
+      }
+    }
 
-  private Fault timedOut(Group group, int peer) {
-    return Fault.of(
-        Fault.Kind.TIMED_OUT,
-        "rank %d waited for %s for %d ms (roundhouse.timeouts.operation)"
-            .formatted(
-                group.rank(),
-                peer == Entry.ANY ? "any rank" : "rank " + peer,
-                deadline.orElseThrow().toMillis()));
-  }
-
-  private static Wait of(Outbound send, long now, boolean lacksCredit) {
-    send.sinceNanos = send.sinceNanos == UNSEEN ? now : send.sinceNanos;
-    return new Wait(
-        send.group, send.destination, send.tag, send.call, send.sinceNanos, send, lacksCredit);
+    private void watch(Group group, int member) {
+      if (member != Entry.ANY) {
+        peers.get(group.worldRank(member)).active = true;
+      }
+    }
   }
 }

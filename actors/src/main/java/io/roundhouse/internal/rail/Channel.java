@@ -74,13 +74,21 @@ public final class Channel {
 
   /** Posts the frame now, or as soon as those before it have gone. */
   void post(OutgoingFrame frame) {
+    var _ = postOrQueue(frame);
+  }
+
+  /** The same, and returns how many frames then wait in its lane. */
+  int postOrQueue(OutgoingFrame frame) {
     if (blocks != null && frame.isBlock()) {
       if (!blockBacklog.isEmpty() || !tryPost(blocks, frame)) {
         blockBacklog.addLast(frame);
       }
-    } else if (!backlog.isEmpty() || !tryPost(frame)) {
+      return blockBacklog.size();
+    }
+    if (!backlog.isEmpty() || !tryPost(frame)) {
       backlog.addLast(frame);
     }
+    return backlog.size();
   }
 
   void postBacklog() {

@@ -64,11 +64,14 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> {
       case Flush(PortSource source, RailActor.Command marker) -> {
         // This ends: no peer gets credit or a grant until the rail has run.
 
-        boolean more = true;
-        while (more) {
-          more = source.poll() > 0;
+        try {
+          boolean more = true;
+          while (more) {
+            more = source.poll() > 0;
+          }
+        } finally {
+          source.railActor().tell(marker);
         }
-        source.railActor().tell(marker);
       }
     }
   }

@@ -8,6 +8,8 @@ import akka.actor.typed.javadsl.Behaviors;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.matching.Inbound;
 import io.roundhouse.internal.matching.MatchingActor;
+import io.roundhouse.internal.matching.Outbound;
+import io.roundhouse.internal.observe.ChunkEvent;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
@@ -64,7 +66,8 @@ public final class RailActor extends LoopActor<RailActor.Command> {
       long offset,
       int length,
       boolean early,
-      int drained)
+      int drained,
+      @Nullable ChunkEvent event)
       implements Command {
     /** Whether it is read from the sender's memory, rather than sent. */
     boolean isRead() {
@@ -76,11 +79,11 @@ public final class RailActor extends LoopActor<RailActor.Command> {
     }
 
     Pull after(int bytes) {
-      return new Pull(channel, remoteRail, receive, offset, length, early, bytes);
+      return new Pull(channel, remoteRail, receive, offset, length, early, bytes, event);
     }
 
     Pull ungranted() {
-      return new Pull(channel, remoteRail, receive, offset, length, false, drained);
+      return new Pull(channel, remoteRail, receive, offset, length, false, drained, event);
     }
   }
 
@@ -147,6 +150,13 @@ public final class RailActor extends LoopActor<RailActor.Command> {
     }
   }
 
+  @Override
+  protected void onFault(Command command, Throwable cause) {
+    if (command instanceof Post(Channel _, Outbound send)) {
+      send.end(Fault.causedBy("its rail failed", cause));
+    }
+  }
+
   // Apart from onMessage, so that the small-message path compiles to little code.
   private void onBulkOrLinkEvent(Command command) {
     switch (command) {
@@ -201,8 +211,8 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   private void onPost(Channel channel, OutgoingFrame frame) {
     if (channel.isClosed()) {
       handBack(channel, frame);
-    } else {
-      channel.post(frame);
+    } else if (channel.postOrQueue(frame) == 1) {
+      rail.matching().tell(new MatchingActor.RingFull(channel));
     }
   }
 

@@ -11,7 +11,9 @@ import io.roundhouse.internal.cli.launch.RankCommand;
 import io.roundhouse.internal.cli.rank.ExternalRankMain;
 import io.roundhouse.internal.cli.rank.RankMain;
 import io.roundhouse.internal.cli.rank.ScratchFolder;
+import io.roundhouse.internal.cli.trace.Recorder;
 import io.roundhouse.internal.transport.bootstrap.Bootstraps;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +45,12 @@ final class JobOptions {
   @Option(names = "--keep-going", description = "Let the other ranks run on when one fails.")
   boolean keepGoing;
 
+  @Option(
+      names = "--trace",
+      paramLabel = "FILE",
+      description = "Write a timeline of all ranks' operations, for Perfetto.")
+  Optional<Path> trace = Optional.empty();
+
   /**
    * Checks the options, runs the job to its end, and returns its exit code. Under another launcher
    * this process turns into one rank instead.
@@ -57,16 +65,21 @@ final class JobOptions {
     }
     Placement places = placement.read();
     boolean oneHost = places.isAllOnThisHost();
-    Program program =
-        finder.apply(oneHost ? ScratchFolder.Place.THIS_HOST : ScratchFolder.Place.ALL_HOSTS);
+    ScratchFolder.Place place =
+        oneHost ? ScratchFolder.Place.THIS_HOST : ScratchFolder.Place.ALL_HOSTS;
+    Program program = finder.apply(place);
     List<String> options = checkedJvmOptions(program);
     // A rank that loses its connection must not delete the classes of those that keep going.
     if (oneHost || !keepGoing) {
       program.scratch().map(ScratchFolder::asJvmOption).ifPresent(options::add);
     }
+    Optional<TracedJob> traced = trace.map(file -> TracedJob.prepare(file, place));
+    traced.map(TracedJob::jvmOptions).ifPresent(options::addAll);
     List<String> command =
         RankCommand.of(RankMain.class, places.mostOnOneHost(), options, program, arguments);
-    return Launcher.run(new JobPlan(places, command, style, timeout, keepGoing));
+    int exitCode = Launcher.run(new JobPlan(places, command, style, timeout, keepGoing));
+    traced.ifPresent(TracedJob::merge);
+    return exitCode;
   }
 
   private List<String> commandOfThisRank(
@@ -82,6 +95,8 @@ final class JobOptions {
     List<String> options = checkedJvmOptions(program);
     program.scratch().map(ScratchFolder::asJvmOption).ifPresent(options::add);
     timeout.ifPresent(limit -> options.add("-D" + ExternalRankMain.TIMEOUT_PROPERTY + "=" + limit));
+    trace.ifPresent(TracedJob::requireWritable);
+    trace.map(Recorder::jvmOption).ifPresent(options::add);
     return RankCommand.of(ExternalRankMain.class, 1, options, program, arguments);
   }
 

@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       BenchCommand.class,
       TuneCommand.class,
       PredictCommand.class,
+      TraceCommand.class,
       InfoCommand.class,
       ClasspathCommand.class
     })

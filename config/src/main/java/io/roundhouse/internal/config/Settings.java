@@ -18,6 +18,7 @@ public record Settings(
     Pipeline pipeline,
     Collectives collectives,
     Timeouts timeouts,
+    Limits limits,
     Optional<Profile> profile) {
 
   /** The settings on which all ranks must agree, by full key. Sizes are in bytes. */
@@ -126,6 +127,9 @@ public record Settings(
       this(algorithms, OptionalInt.empty());
     }
   }
+
+  /** How much may be pending at once. */
+  public record Limits(int transfers, int collectives) {}
 
   /** Deadlines of the job's life cycle, and of operations. */
   public record Timeouts(

@@ -99,6 +99,9 @@ public final class SettingsReader {
             setting("timeouts.unreachable").duration(SHORTEST_WAIT),
             setting("timeouts.stall-report").duration(SHORTEST_SWEPT_WAIT),
             setting("timeouts.operation").durationOrNone(SHORTEST_SWEPT_WAIT)),
+        new Settings.Limits(
+            setting("limits.transfers").count(1, Integer.MAX_VALUE),
+            setting("limits.collectives").count(1, Integer.MAX_VALUE)),
         profile);
   }
 

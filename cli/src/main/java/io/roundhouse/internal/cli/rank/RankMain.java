@@ -1,6 +1,7 @@
 package io.roundhouse.internal.cli.rank;
 
 import io.roundhouse.RankFailedException;
+import io.roundhouse.internal.cli.trace.Recorder;
 import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import java.io.IOException;
@@ -42,6 +43,7 @@ public final class RankMain {
   static void runProgram(String[] arguments) throws InterruptedException {
     // Exit outright on failure: the program's other threads would keep the JVM alive.
     try {
+      Recorder.startIfAsked();
       MainMethod.invoke(
           Class.forName(arguments[0]), Arrays.copyOfRange(arguments, 1, arguments.length));
     } catch (InvocationTargetException e) {
@@ -49,7 +51,7 @@ public final class RankMain {
     } catch (NoSuchMethodException e) {
       System.err.println(e.getMessage());
       System.exit(1);
-    } catch (ReflectiveOperationException | Error e) {
+    } catch (ReflectiveOperationException | IOException | Error e) {
       fail(e);
     }
   }

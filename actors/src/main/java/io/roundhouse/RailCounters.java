@@ -1,0 +1,62 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.observe.Counters;
+import io.roundhouse.internal.observe.Counters.Kind;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** What one of this rank's rails had carried since the start, when {@link Rail#counters} ran. */
+public final class RailCounters {
+  private final long[] totals;
+
+  RailCounters(Counters live) {
+    totals = Arrays.stream(Kind.values()).mapToLong(live::get).toArray();
+  }
+
+  /** Returns the payload handed to the rail. What a peer reads by zero copy counts only there. */
+  public long bytesSent() {
+    return totals[Kind.BYTES_SENT.ordinal()];
+  }
+
+  /** Returns the payload that has arrived. */
+  public long bytesReceived() {
+    return totals[Kind.BYTES_RECEIVED.ordinal()];
+  }
+
+  /** Returns the chunks of large messages that were staged for the rail. */
+  public long chunksSent() {
+    return totals[Kind.CHUNKS_SENT.ordinal()];
+  }
+
+  /** Returns the chunks of large messages that have arrived. */
+  public long chunksReceived() {
+    return totals[Kind.CHUNKS_RECEIVED.ordinal()];
+  }
+
+  /** Returns how often sending began to wait for a peer: for its ring, or for it to receive. */
+  public long creditStalls() {
+    return totals[Kind.CREDIT_STALLS.ordinal()];
+  }
+
+  /** Returns the frames that were sent again, and the chunks asked for again, as it failed. */
+  public long retransmissions() {
+    return totals[Kind.RETRANSMISSIONS.ordinal()];
+  }
+
+  /** Returns how often a working link on the rail failed while its peer was in the job. */
+  public long failovers() {
+    return totals[Kind.FAILOVERS.ordinal()];
+  }
+
+  @Override
+  public String toString() {
+    return Arrays.stream(Kind.values())
+        .map(
+            kind ->
+                kind.name().toLowerCase(Locale.ROOT).replace('_', ' ')
+                    + " "
+                    + totals[kind.ordinal()])
+        .collect(Collectors.joining(", "));
+  }
+}

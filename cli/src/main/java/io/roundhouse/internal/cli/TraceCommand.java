@@ -1,0 +1,31 @@
+package io.roundhouse.internal.cli;
+
+import io.roundhouse.internal.cli.launch.LaunchException;
+import io.roundhouse.internal.cli.trace.Timeline;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code roundhouse trace}. */
+@Command(name = "trace", description = "Merge ranks' flight recordings into a timeline.")
+final class TraceCommand implements Runnable {
+  @Parameters(paramLabel = "RECORDING", arity = "1..*", description = "A .jfr file.")
+  List<Path> recordings = new ArrayList<>();
+
+  @Option(names = "--out", paramLabel = "FILE", description = "Default: ${DEFAULT-VALUE}.")
+  Path out = Path.of("trace.json");
+
+  @Override
+  public void run() {
+    try {
+      int ranks = Timeline.write(recordings, out);
+      System.err.println("roundhouse: wrote the timeline of " + ranks + " rank(s) to " + out);
+    } catch (IOException e) {
+      throw new LaunchException("cannot make the timeline: " + e);
+    }
+  }
+}
