@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.wire.Fault;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -19,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RecoveryTest {
   /** Drops all links without a word, as a killed process does. The caller then returns. */
-  private static void die(Communicator world) {
+  static void die(Communicator world) {
     world
         .members
         .job()
@@ -45,6 +48,70 @@ class RecoveryTest {
                   .isInstanceOf(RevokedException.class);
               assertThat(team.agree(~(1 << world.rank())).join()).isEqualTo(~0b1111);
               assertThat(team.shrink().join().allreduce(1, Reduction.SUM).join()).isEqualTo(4);
+            });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"shm", "tcp"})
+  void aMessageThatHasMatchedArrivesDespiteARevoke(String transport) {
+    Clusters.of(2, Clusters.TINY + "transports = " + transport)
+        .run(
+            world -> {
+              Communicator team = world.duplicate().join();
+              int[] data = Clusters.pattern(1 << 20, 1);
+              int[] into = new int[data.length];
+              Request<?> transfer =
+                  world.rank() == 0
+                      ? team.send(Buffer.of(data), 1, 0)
+                      : team.receive(Buffer.of(into), 0, 0);
+              world.barrier().join();
+              if (world.rank() == 0) {
+                team.revoke();
+              }
+              transfer.join();
+              assertThat(world.rank() == 0 || Arrays.equals(into, data)).isTrue();
+            });
+  }
+
+  @Test
+  void aRevokeEndsALargeSendThatNobodyReceives() {
+    Clusters.of(2)
+        .run(
+            world -> {
+              Communicator team = world.duplicate().join();
+              Request<Void> sent = team.send(Buffer.of(new int[100_000]), 1 - world.rank(), 0);
+              if (world.rank() == 0) {
+                team.revoke();
+              }
+              assertThatThrownBy(sent::join).isInstanceOf(RevokedException.class);
+              world.barrier().join();
+            });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"shm", "tcp"})
+  void aRankWithAnInternalFaultHasFailedThoughItStaysOpen(String transport) {
+    CountDownLatch noticed = new CountDownLatch(1);
+    Clusters.of(2, "transports = " + transport)
+        .run(
+            world -> {
+              if (world.rank() == 0) {
+                Request<Void> unreceived = world.send(Buffer.of(new int[100_000]), 1, 0);
+                for (Request<?> request : List.of(world.probe(1, 0), unreceived)) {
+                  assertThatThrownBy(request::join)
+                      .isInstanceOf(RankFailedException.class)
+                      .hasMessageContaining("rank 1");
+                }
+                noticed.countDown();
+              } else {
+                world.probe(0, 0).join();
+                int noSuchRank = 2;
+                world.members.job().tell(new MatchingActor.Disconnected(noSuchRank));
+                assertThatThrownBy(world.probe(0, 1)::join)
+                    .hasMessageContaining("internal fault")
+                    .hasCauseInstanceOf(IndexOutOfBoundsException.class);
+                assertThat(noticed.await(30, TimeUnit.SECONDS)).isTrue();
+              }
             });
   }
 

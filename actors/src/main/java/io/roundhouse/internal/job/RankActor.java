@@ -74,6 +74,7 @@ final class RankActor extends LoopActor<RankActor.Command> {
   private final CompletableFuture<Entrances> started;
   private final Entrances entrances;
   private final Blocks blocks;
+  private final ControlPlane control;
   private final List<Consumer<RailActor.Command>> rails = new ArrayList<>();
   private final List<ActorRef<HcaActor.Command>> adapters = new ArrayList<>();
   private final ArrayDeque<ActorRef<CollectiveActor.Command>> idleCollectives = new ArrayDeque<>();
@@ -98,6 +99,7 @@ final class RankActor extends LoopActor<RankActor.Command> {
     this.rank = parts.topology().rank();
     this.faults = faults;
     this.started = started;
+    control = parts.control();
     ActorRef<Command> self = context.getSelf();
     Matcher matcher =
         new Matcher(
@@ -213,6 +215,10 @@ final class RankActor extends LoopActor<RankActor.Command> {
       started.completeExceptionally(cause);
       Fault fault = Fault.causedBy("rank " + rank + " had an internal fault", cause);
       entrances.matching().tell(new MatchingActor.Abort(fault));
+      if (!started.isCompletedExceptionally()) {
+        // Its peers would otherwise wait until the program closes, which it may never do.
+        control.close();
+      }
     }
   }
 }

@@ -34,6 +34,7 @@ final class Departures {
   private final List<Runnable> onClosed = new ArrayList<>();
   private BiConsumer<Peer, Fault> onFailure = (_, _) -> {};
   private long closingSinceNanos;
+  private @Nullable Fault aborted;
   private Runnable onDeparture = () -> {};
 
   Departures(
@@ -68,10 +69,19 @@ final class Departures {
 
   /** Fails everything at once, without waiting for any peer. */
   void abort(Fault fault) {
+    refusals.close(fault);
+    aborted = fault;
+    peers.known().forEach(this::dropIfAborted);
     refuseEverything(fault);
-    for (Peer peer : peers.known()) {
-      disconnect(peer, fault);
+  }
+
+  /** Says nothing more, or peers would fail with this rank's own error and not with its end. */
+  boolean dropIfAborted(Peer peer) {
+    if (aborted != null) {
+      peer.routes.forEach(route -> route.stopUsing(Long.MAX_VALUE));
+      disconnect(peer, aborted);
     }
+    return aborted != null;
   }
 
   /** Call it after every message while {@link #isClosing}. */

@@ -43,6 +43,9 @@ final class Failover {
   }
 
   void onLinkUp(Peer peer, Channel channel) {
+    if (departures.dropIfAborted(peer)) {
+      return;
+    }
     Route route = peer.route(channel.rail());
     if (route.failures > 0) {
       LOG.info("Rank {} uses rail {} to rank {} again", rank, route.traits.name(), peer.rank);

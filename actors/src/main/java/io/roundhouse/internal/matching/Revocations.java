@@ -68,10 +68,13 @@ final class Revocations {
         send -> refusals.checkRevoked(send.group.context(), send.call != null, send.tag);
     for (Peer peer : peers.known()) {
       if (peer.offered.values().stream().anyMatch(send -> verdict.apply(send) != null)) {
-        // Its grants will be refused, and the rank that revoked may not live to say why.
+        // The rank that revoked may not live to tell it.
         peer.tell(notice);
       }
-      sender.fail(peer, verdict);
+      sender.failStalled(peer, verdict);
+      // A point-to-point receive could not tell why its chunk was refused. So an offered send is
+      // left to the peer, which on this notice rejects it, unless it has matched.
+      sender.fail(peer, send -> send.call == null ? null : verdict.apply(send));
       puller.endRefused(peer);
     }
     return true;
