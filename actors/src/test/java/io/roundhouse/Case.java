@@ -84,6 +84,11 @@ final class Case<R> {
     }
   }
 
+  /** All that the library was given, with the guards. */
+  List<Buffer> buffers() {
+    return mirrors.stream().map(Mirror::buffer).toList();
+  }
+
   /** Puts the input back, so that a plan can run again. */
   void reset() {
     Arrays.fill(receiveMemory, GUARD);

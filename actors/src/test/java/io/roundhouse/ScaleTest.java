@@ -4,9 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.Case.Spec;
 import io.roundhouse.internal.schedules.Operation;
-import java.io.File;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -48,19 +45,11 @@ class ScaleTest {
   @Test
   void twoHundredClustersLeaveNoDescriptorThreadOrMapping() throws Exception {
     Clusters.of(2).run(world -> world.barrier().join());
-    int descriptors = openDescriptors();
+    Leaks leaks = new Leaks();
     for (int i = 0; i < 200; i++) {
       Clusters.of(2, i % 2 == 0 ? "" : "transports = tcp").run(world -> world.barrier().join());
     }
-    assertThat(openDescriptors()).isLessThanOrEqualTo(descriptors);
-    assertThat(Files.readString(Path.of("/proc/self/maps"))).doesNotContain("memfd:roundhouse");
-    for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      if (thread.getName().matches("(roundhouse|rank)-.*")) {
-        // Akka's timer ends a moment after its system.
-        thread.join(10_000);
-        assertThat(thread.isAlive()).as(thread.getName()).isFalse();
-      }
-    }
+    leaks.assertNone();
   }
 
   @Test
@@ -71,9 +60,5 @@ class ScaleTest {
               Case.run(world, new Spec(Operation.ALLREDUCE, 2000, 0, false, true));
               Case.run(world, new Spec(Operation.ALLTOALL, 4, 0, false, true));
             });
-  }
-
-  private static int openDescriptors() {
-    return new File("/proc/self/fd").list().length;
   }
 }

@@ -1,0 +1,120 @@
+package io.roundhouse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+
+/** A rank that does rounds of random operations, and repeats a round on the survivors. */
+final class ChaosRank {
+  private final ChaosPlan plan;
+  private final Mishaps mishaps;
+  private final Communicator world;
+  private final Random own;
+  private final List<Watched> started = new ArrayList<>();
+  private final List<String> history = new ArrayList<>();
+  private Communicator team;
+  private Communicator graph;
+  private int step;
+
+  ChaosRank(ChaosPlan plan, Mishaps mishaps, Communicator world) {
+    this.plan = plan;
+    this.mishaps = mishaps;
+    this.world = world;
+    own = new Random(Digest.of(plan.seed(), ~world.rank()));
+    team = world;
+  }
+
+  /** Returns what was agreed on the way, which all survivors must have seen alike. */
+  List<String> run() {
+    try {
+      for (int attempt = 0, rounds = 0; rounds < ChaosPlan.ROUNDS; attempt++) {
+        assertThat(attempt).as("attempts, after %s", history).isLessThan(ChaosPlan.ROUNDS + 6);
+        if (graph == null && !agreeOrShrink(makeGraph())) {
+          continue;
+        }
+        boolean succeeded = round(new ChaosRound(plan, attempt, team, graph));
+        step();
+        rounds += agreeOrShrink(succeeded) ? 1 : 0;
+      }
+    } catch (RoundhouseException e) {
+      if (!mishaps.hasKilled(world.rank())) {
+        throw e;
+      }
+    }
+    mishaps.awaitKill(world.rank());
+    world.members.job().close();
+    started.forEach(Watched::verify);
+    return history;
+  }
+
+  private boolean makeGraph() {
+    return succeeds(() -> graph = Case.withGraph(team));
+  }
+
+  private boolean round(ChaosRound round) {
+    for (int i = 0; i < ChaosPlan.OPERATIONS; i++) {
+      step();
+      round.startOne();
+    }
+    round.postLateReceives();
+    started.addAll(round.bounded);
+    started.addAll(round.wildcards);
+    Collections.shuffle(round.bounded, own);
+    boolean succeeded = true;
+    for (int i = 0; i < round.bounded.size(); i++) {
+      if (i < ChaosPlan.OPERATIONS) {
+        step();
+      }
+      succeeded &= succeeds(round.bounded.get(i).request::join);
+      if (!succeeded && plan.revokesAtOnce()) {
+        revoke();
+      }
+    }
+    if (!succeeded) {
+      revoke();
+    }
+    for (Watched wildcard : round.wildcards) {
+      succeeded &= succeeds(wildcard.request::join);
+    }
+    return succeeded;
+  }
+
+  private void revoke() {
+    team.revoke();
+    graph.revoke();
+  }
+
+  private boolean agreeOrShrink(boolean succeeded) {
+    boolean all = team.agree(succeeded ? 1 : 0).join() == 1;
+    assertThat(succeeded || !all).as("its own flag counts").isTrue();
+    if (!all) {
+      team = team.shrink().join();
+      graph = null;
+    }
+    history.add((all ? "went on with " : "shrank to ") + team.size());
+    return all;
+  }
+
+  private boolean succeeds(Runnable wait) {
+    try {
+      wait.run();
+      return true;
+    } catch (RoundhouseException e) {
+      boolean fits =
+          mishaps.hasKilled(world.rank())
+              || (e instanceof RankFailedException failed && mishaps.hasKilled(failed.rank()))
+              || (e instanceof RevokedException && mishaps.hasKilledAny());
+      if (!fits) {
+        throw new AssertionError("no mishap explains this error on rank " + world.rank(), e);
+      }
+      return false;
+    }
+  }
+
+  private void step() {
+    mishaps.onStep(world, step++);
+  }
+}

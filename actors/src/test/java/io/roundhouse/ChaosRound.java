@@ -1,0 +1,110 @@
+package io.roundhouse;
+
+import static io.roundhouse.Clusters.pattern;
+import static io.roundhouse.Communicator.ANY_SOURCE;
+import static io.roundhouse.Communicator.ANY_TAG;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.roundhouse.Case.Spec;
+import io.roundhouse.internal.schedules.Operation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** One rank's part in a batch of random operations, of which all ranks draw the same. */
+final class ChaosRound {
+  /** These end by themselves, whoever dies. */
+  final List<Watched> bounded = new ArrayList<>();
+
+  /** Receives from any source, which outwait a dead sender until they are revoked. */
+  final List<Watched> wildcards = new ArrayList<>();
+
+  private final Communicator team;
+  private final Communicator graph;
+  private final SplittableRandom shared;
+  private final int sizeBits;
+  private final int streamDistance;
+  private final List<Runnable> lateReceives = new ArrayList<>();
+  private int tag;
+
+  ChaosRound(ChaosPlan plan, int attempt, Communicator team, Communicator graph) {
+    this.team = team;
+    this.graph = graph;
+    shared = new SplittableRandom(Digest.of(plan.seed(), attempt));
+    sizeBits = plan.tiny() ? 12 : 16;
+    streamDistance = shared.nextInt(team.size());
+  }
+
+  void startOne() {
+    int count = shared.nextInt(1 << shared.nextInt(sizeBits));
+    switch (shared.nextInt(4)) {
+      // On the team each rank has one sender, so that order alone decides what a receive gets.
+      case 0 -> message(team, streamDistance, 4 * count, shared.nextBoolean(), false);
+      case 1 -> message(graph, shared.nextInt(team.size()), 4 * count, false, true);
+      default -> collective(count);
+    }
+  }
+
+  void postLateReceives() {
+    lateReceives.reversed().forEach(Runnable::run);
+  }
+
+  private void collective(int count) {
+    Spec spec =
+        new Spec(
+            Operation.values()[shared.nextInt(Operation.values().length)],
+            count,
+            shared.nextInt(team.size()),
+            shared.nextBoolean(),
+            shared.nextBoolean());
+    Case<Request<Void>> call = new Case<>(graph, graph, spec);
+    bounded.add(new Watched(spec.toString(), call.handle, call.buffers(), call::check));
+  }
+
+  private void message(Communicator on, int distance, int count, boolean anyTag, boolean late) {
+    int label = tag++;
+    int to = (on.rank() + distance) % on.size();
+    int from = (on.rank() + on.size() - distance) % on.size();
+    boolean anySource = shared.nextBoolean();
+    Runnable receive = () -> receive(on, new Status(from, label, count), anySource, anyTag);
+    if (late) {
+      lateReceives.add(receive);
+    } else {
+      receive.run();
+    }
+    Buffer data = Mirror.source(on, pattern(count, on.rank() + label));
+    bounded.add(new Watched("send " + label, on.send(data, to, label), List.of(data), () -> {}));
+    if (anySource) {
+      // It follows the message, so its failure tells the receiver that it has to revoke.
+      int trailer = tag++;
+      for (Request<?> request :
+          List.of(
+              graph.send(Buffer.empty(), to, trailer),
+              graph.receive(Buffer.empty(), from, trailer))) {
+        bounded.add(new Watched("trailer " + trailer, request, List.of(), () -> {}));
+      }
+    }
+  }
+
+  private void receive(Communicator on, Status expected, boolean anySource, boolean anyTag) {
+    int[] into = new int[(int) expected.count()];
+    Mirror mirror = Mirror.of(on, Buffer.of(into));
+    Request<Status> request =
+        on.receive(
+            mirror.buffer(),
+            anySource ? ANY_SOURCE : expected.source(),
+            anyTag ? ANY_TAG : expected.tag());
+    Runnable check =
+        () -> {
+          mirror.finish();
+          assertThat(request.join()).isEqualTo(expected);
+          assertThat(
+                  Arrays.mismatch(into, pattern(into.length, expected.source() + expected.tag())))
+              .as("first wrong element of %s", expected)
+              .isEqualTo(-1);
+        };
+    (anySource ? wildcards : bounded)
+        .add(new Watched(expected.toString(), request, List.of(mirror.buffer()), check));
+  }
+}
