@@ -14,10 +14,12 @@ import java.util.concurrent.Callable;
 
 /** One run of the real {@code ./roundhouse}, in a folder of the test's own. */
 final class Launch implements AutoCloseable {
-  static final Path SCRIPT = Path.of("../roundhouse").toAbsolutePath().normalize();
-  static final String TEST_CLASSES = Path.of("target/test-classes").toAbsolutePath().toString();
+  private static final Path MODULE = Path.of(System.getProperty("basedir", "")).toAbsolutePath();
 
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  static final Path SCRIPT = MODULE.resolveSibling("roundhouse");
+  static final String TEST_CLASSES = MODULE.resolve("target/test-classes").toString();
+
+  private static final Duration PATIENCE = Duration.ofMinutes(Long.getLong("tests.minutes", 2));
 
   /** The output has one character for each byte. */
   record Result(int exitCode, String out, String err) {
