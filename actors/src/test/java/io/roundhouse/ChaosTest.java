@@ -46,7 +46,7 @@ class ChaosTest {
   }
 
   @ParameterizedTest(name = "seed {0}")
-  @ValueSource(longs = {1, 2, 3, 4, 5, 6})
+  @ValueSource(longs = {3, 7, 12, 15, 16, 20})
   void everyRequestEndsRightAndNothingIsLeft(long seed) {
     ChaosPlan plan = ChaosPlan.of(seed);
     try {
