@@ -26,6 +26,9 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
 
   private record TransferFailed(Fault fault) implements Command {}
 
+  /** The matching actor has ended all transfers, after a fault here. */
+  private record Aborted(Run run) implements Command {}
+
   private enum RoundFinished implements Command {
     INSTANCE
   }
@@ -68,6 +71,11 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
   protected void onMessage(Command command) {
     switch (command) {
       case Start(Run run) -> start(run);
+      case Aborted(Run run) -> {
+        if (failure != null) {
+          finish(run);
+        }
+      }
       case RoundFinished _ -> advance(Objects.requireNonNull(execution));
       case TransferFailed(Fault fault) -> giveUp(Objects.requireNonNull(execution).run(), fault);
     }
@@ -75,9 +83,12 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
 
   @Override
   protected void onFault(Command command, Throwable cause) {
-    if (execution != null) {
-      Run run = execution.run();
-      run.outcome().fail(Fault.causedBy("its actor failed", cause), run.toString());
+    Run run =
+        command instanceof Start start ? start.run() : execution == null ? null : execution.run();
+    if (run != null) {
+      failure = Fault.causedBy("its actor failed", cause);
+      matching.tell(new MatchingActor.Abort(failure));
+      self.tell(new Aborted(run));
     }
   }
 

@@ -93,7 +93,8 @@ public final class Startup {
         ControlPlane.open(
             bootstrap.rank(),
             bootstrap.secret(),
-            interfaces.stream().map(this::listenAddress).toList());
+            interfaces.stream().map(this::listenAddress).toList(),
+            settings.timeouts().unreachable());
     resources.add(control::close);
     Roster roster = meet(devices, control);
     if (roster.rank() == 0 && bootstrap.size() > 1) {

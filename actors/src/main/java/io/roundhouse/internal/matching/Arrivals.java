@@ -51,7 +51,7 @@ public final class Arrivals {
     Peer peer = peers.get(block.link().peer());
     Route route = peer.route(block.rail());
     route.heard = true;
-    route.count(Kind.BYTES_RECEIVED, Envelope.read(block.memory(), block.offset()).inlineBytes());
+    route.count(Kind.BYTES_RECEIVED, Envelope.inlineBytes(block.memory(), block.offset()));
     if (peer.arrivals.admit(block.memory(), block.offset(), block.length())) {
       blocks.onBlock(peer, block);
       admitEarly(peer);
@@ -82,7 +82,7 @@ public final class Arrivals {
     route.heard = true;
     byte kind = Frames.kind(ring, frame.offset());
     if (kind == Frames.ENVELOPE) {
-      route.count(Kind.BYTES_RECEIVED, Envelope.read(ring, frame.offset()).inlineBytes());
+      route.count(Kind.BYTES_RECEIVED, Envelope.inlineBytes(ring, frame.offset()));
     }
     if (!Frames.isNumbered(kind)) {
       onLinkFrame(peer, route, frame, kind);

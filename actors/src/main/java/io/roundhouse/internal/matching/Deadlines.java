@@ -34,6 +34,12 @@ final class Deadlines {
               send.lent == null && isOverdue(send.sinceNanos, now)
                   ? timedOut(send.group, send.destination)
                   : null);
+      for (Outbound send : peer.offered.values()) {
+        // What is left of those waits for a staging slot.
+        if (isOverdue(send.sinceNanos, now)) {
+          send.expire(timedOut(send.group, send.destination));
+        }
+      }
       for (Inbound receive : List.copyOf(peer.matched.values())) {
         if (isOverdue(receive.sinceNanos, now)) {
           puller.expire(peer, receive, timedOut(receive.group, receive.matched().source()));

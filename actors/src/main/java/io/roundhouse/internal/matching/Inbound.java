@@ -158,10 +158,6 @@ public final class Inbound extends Wanted {
     return true;
   }
 
-  synchronized boolean isDetached() {
-    return detached;
-  }
-
   /** For a copy actor, on any loop. */
   public synchronized @Nullable Fault write(
       long offset, MemorySegment source, long sourceOffset, long length) {

@@ -3,7 +3,6 @@ package io.roundhouse.internal.matching;
 import akka.actor.typed.Behavior;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.observe.Counters.Kind;
-import io.roundhouse.internal.observe.IncidentEvent;
 import io.roundhouse.internal.rail.Channel;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.rail.Salvage;
@@ -13,7 +12,6 @@ import io.roundhouse.internal.wire.Handshake;
 import io.roundhouse.internal.wire.Notice;
 import io.roundhouse.internal.wire.OutgoingFrame;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -137,6 +135,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   private final Health health;
   private final Blocks blocks;
   private final Arrivals arrivals;
+  private final Incidents incidents;
   private long turnsTaken;
 
   public static Behavior<Command> create(Matcher matcher, Consumer<Throwable> faults) {
@@ -157,6 +156,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
     health = matcher.health;
     blocks = matcher.blocks();
     arrivals = matcher.arrivals();
+    incidents = new Incidents(matcher);
   }
 
   @Override
@@ -179,26 +179,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
 
   @Override
   protected void onFault(Command command, Throwable cause) {
-    Fault fault = Fault.causedBy("the matching actor failed", cause);
-    switch (command) {
-      case Send(Outbound send) -> send.end(fault);
-      case Receive(Inbound receive) -> receive.fail(fault);
-      case Look(Probe probe) -> probe.fail(fault);
-      default -> {}
-    }
-  }
-
-  /** A faulty actor may have dropped a chunk, so transfers do not wait for theirs. */
-  private void onAbort(Fault fault) {
-    departures.abort(fault);
-    if (fault.cause() != null) {
-      for (Peer peer : peers.known()) {
-        List.copyOf(peer.matched.values()).forEach(receive -> puller.expire(peer, receive, fault));
-        peer.offered.values().stream()
-            .filter(send -> send.lent == null)
-            .forEach(send -> send.end(fault));
-      }
-    }
+    incidents.onFault(command, cause);
   }
 
   private void onOccasional(Occasional command) {
@@ -226,8 +207,8 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       case LinkUp(Channel channel) -> failover.onLinkUp(peerOf(channel), channel);
       case RingFull(Channel channel) ->
           peerOf(channel).route(channel.rail()).count(Kind.CREDIT_STALLS, 1);
-      case LinkDown link -> onLinkDown(peers.get(link.peer()), link);
-      case Disconnected(int peer) -> onDisconnected(peers.get(peer));
+      case LinkDown link -> incidents.onLinkDown(link);
+      case Disconnected(int peer) -> incidents.onDisconnected(peers.get(peer));
       case Relay(int peer, Handshake handshake) -> failover.relay(peers.get(peer), handshake);
       case Tick() -> {
         blocks.stopHolding();
@@ -236,7 +217,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       case PeerLost(int peer, String cause) ->
           departures.onEnded(peers.get(peer), Fault.rankFailed(peer, "has ended: " + cause));
       case Close(Runnable whenDone) -> departures.close(whenDone);
-      case Abort(Fault fault) -> onAbort(fault);
+      case Abort(Fault fault) -> incidents.onAbort(fault);
     }
   }
 
@@ -255,26 +236,6 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       if (exchange.sends().length == 0 && !exchange.inTurns()) {
         receiver.advertise(receive);
       }
-    }
-  }
-
-  private void onLinkDown(Peer peer, LinkDown link) {
-    failover.onLinkDown(peer, link);
-    Route route = peer.route(link.rail());
-    if (peer.loss == null && peer.departure == null && route.everUp && route.failures == 1) {
-      route.count(Kind.FAILOVERS, 1);
-      route.count(Kind.RETRANSMISSIONS, link.salvage().frames().size());
-      IncidentEvent.record(
-          matcher.rank,
-          "rail %s to rank %d failed: %s".formatted(route.traits.name(), peer.rank, link.cause()));
-    }
-  }
-
-  private void onDisconnected(Peer peer) {
-    boolean announced = peer.departure != null;
-    departures.onDisconnected(peer);
-    if (!announced && peer.departure != null) {
-      IncidentEvent.record(matcher.rank, peer.departure.reason());
     }
   }
 

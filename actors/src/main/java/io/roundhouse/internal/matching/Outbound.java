@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * it; any other by the matching actor, once no copy actor holds a chunk of it.
  */
 public final class Outbound implements OutgoingFrame, ChunkSource {
+  private static final Fault EXPIRED = Fault.of(Fault.Kind.OTHER, "the send has failed");
+
   final Group group;
   final int destination;
   final long tag;
@@ -81,11 +83,14 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
     return Objects.requireNonNull(envelope);
   }
 
+  /** For a copy actor, on any loop. */
   @Override
-  public @Nullable Fault read(long offset, MemorySegment target, long targetOffset, long length) {
-    if (ended) {
-      return Fault.of(Fault.Kind.OTHER, "the send has failed");
-    }
+  public synchronized @Nullable Fault read(
+      long offset, MemorySegment target, long targetOffset, long length) {
+    return ended ? EXPIRED : load(offset, target, targetOffset, length);
+  }
+
+  @Nullable Fault load(long offset, MemorySegment target, long targetOffset, long length) {
     try {
       source.span().read(source.offset() + offset, target, targetOffset, length);
       return null;
@@ -114,7 +119,7 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
     Envelope header = envelope();
     header.writeTo(ring, frame);
     if (header.eager()) {
-      fault = read(0, ring, frame + header.headerBytes(), header.bytes());
+      fault = ended ? EXPIRED : load(0, ring, frame + header.headerBytes(), header.bytes());
       if (fault != null) {
         Envelope.withdraw(ring, frame);
       }
@@ -128,8 +133,14 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
     }
   }
 
-  /** Only after an internal fault is it called twice. */
-  public void end(@Nullable Fault failure) {
+  /** Fails it although a rail still holds it, unless the receiver may be reading the buffer. */
+  public synchronized void expire(Fault failure) {
+    if (lent == null) {
+      end(failure);
+    }
+  }
+
+  void end(@Nullable Fault failure) {
     if (ended) {
       return;
     }

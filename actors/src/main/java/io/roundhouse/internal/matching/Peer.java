@@ -33,6 +33,9 @@ final class Peer {
   /** Eager sends leave in order, so if any is stuck, this one is. */
   @Nullable Outbound latestEager;
 
+  /** An earlier one that a sweep has found stuck. */
+  @Nullable Outbound stuckEager;
+
   /** Matched receives with chunks still to ask for, oldest first. */
   final ArrayDeque<Inbound> pulling = new ArrayDeque<>(0);
 

@@ -291,7 +291,7 @@ final class Puller {
     Fault fault = receive.fault != null ? receive.fault : closed;
     if (fault == null) {
       receive.succeed(receive.matched());
-    } else if (!receive.isDetached()) {
+    } else {
       receive.fail(fault);
     }
     peer.endRendezvous();

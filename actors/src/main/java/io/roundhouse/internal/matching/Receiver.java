@@ -156,7 +156,7 @@ final class Receiver {
       acceptOwn(self, send, receive);
     } else if (envelope.eager()) {
       MemorySegment payload = Payloads.allocate(envelope.bytes());
-      Fault fault = send.read(0, payload, 0, envelope.bytes());
+      Fault fault = send.load(0, payload, 0, envelope.bytes());
       if (fault == null) {
         store(new Unexpected(self, envelope, payload, null));
       } else {

@@ -64,7 +64,7 @@ final class Stalls {
 
   /** From now on everything that waits is reported, also what has been before. */
   void reportAll() {
-    thresholdNanos = 0;
+    thresholdNanos = 1;
     coveredNanos = startNanos;
     covered.clear();
     reportedHere.clear();

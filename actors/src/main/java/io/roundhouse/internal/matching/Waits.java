@@ -53,21 +53,30 @@ final class Waits {
   List<Wait> list(long now, Filter filter) {
     Listing listing = new Listing(now, filter);
     receiver.forEachWaiting(wanted -> listing.add(wanted, wanted.source, false, ""));
+    boolean anyMoved = peers.known().stream().anyMatch(peer -> peer.chunksMoved);
     for (Peer peer : List.copyOf(peers.known())) {
       boolean moved = peer.chunksMoved;
       peer.chunksMoved = false;
       for (Inbound receive : peer.matched.values()) {
-        listing.add(receive, receive.matched().source(), moved, MATCHED);
+        listing.add(
+            receive,
+            receive.matched().source(),
+            (receive.inTurns && receive.pulls == 0) ? anyMoved : moved,
+            MATCHED);
       }
       for (Outbound send : peer.offered.values()) {
-        listing.add(send, moved && send.matched, send.matched ? MATCHED : "");
+        // Only its receiver knows whether others are having their turn.
+        boolean awaitsTurn = send.inTurns && !peer.isSelf && !peer.isHostLocal();
+        listing.add(send, send.matched && (moved || awaitsTurn), send.matched ? MATCHED : "");
       }
       peer.credits(false).stalled.forEach(send -> listing.add(send, false, NO_CREDIT));
       peer.credits(true).stalled.forEach(send -> listing.add(send, false, NO_CREDIT));
-      if (peer.latestEager != null && !peer.latestEager.ended) {
-        listing.add(peer.latestEager, false, NO_ROOM);
-      } else {
+      if (peer.stuckEager == null || peer.stuckEager.ended) {
+        peer.stuckEager = peer.latestEager;
         peer.latestEager = null;
+      }
+      if (peer.stuckEager != null && !peer.stuckEager.ended) {
+        listing.add(peer.stuckEager, false, NO_ROOM);
       }
     }
     listing.waits.sort(Comparator.comparingLong(wait -> wait.sinceNanos() - now));

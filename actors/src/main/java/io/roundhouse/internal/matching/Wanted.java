@@ -11,6 +11,7 @@ public abstract sealed class Wanted extends Entry permits Inbound, Probe {
   final @Nullable Call call;
   long sinceNanos = Waits.UNSEEN;
   private final Outcome<? super Status> outcome;
+  private boolean ended;
 
   Wanted(Group group, int source, long tag, @Nullable Call call, Outcome<? super Status> outcome) {
     super(group.context(), source, tag);
@@ -26,11 +27,16 @@ public abstract sealed class Wanted extends Entry permits Inbound, Probe {
   }
 
   final void succeed(Envelope envelope) {
+    ended = true;
     outcome.succeed(new Status(envelope.source(), (int) envelope.tag(), envelope.count()));
   }
 
+  /** A deadline or an internal fault may have ended it before. */
   final void fail(Fault fault) {
-    outcome.fail(fault, toString());
+    if (!ended) {
+      ended = true;
+      outcome.fail(fault, toString());
+    }
   }
 
   @Override

@@ -153,7 +153,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   @Override
   protected void onFault(Command command, Throwable cause) {
     if (command instanceof Post(Channel _, Outbound send)) {
-      send.end(Fault.causedBy("its rail failed", cause));
+      send.expire(Fault.causedBy("its rail failed", cause));
     }
   }
 

@@ -114,6 +114,13 @@ public record Envelope(
     return collective ? LONGEST_HEADER_BYTES : CALL;
   }
 
+  /** That of a frame, without reading the rest of it. */
+  public static long inlineBytes(MemorySegment ring, long frame) {
+    return (ring.get(JAVA_BYTE, frame + FLAGS) & EAGER) == 0
+        ? 0
+        : ring.get(JAVA_LONG_UNALIGNED, frame + BYTES);
+  }
+
   /** The payload that travels with the envelope. */
   public int inlineBytes() {
     return eager ? (int) bytes : 0;

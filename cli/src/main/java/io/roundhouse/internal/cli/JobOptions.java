@@ -69,17 +69,19 @@ final class JobOptions {
         oneHost ? ScratchFolder.Place.THIS_HOST : ScratchFolder.Place.ALL_HOSTS;
     Program program = finder.apply(place);
     List<String> options = checkedJvmOptions(program);
-    // A rank that loses its connection must not delete the classes of those that keep going.
-    if (oneHost || !keepGoing) {
-      program.scratch().map(ScratchFolder::asJvmOption).ifPresent(options::add);
+    List<ScratchFolder> folders = new ArrayList<>(program.scratch().stream().toList());
+    if (trace.isPresent()) {
+      ScratchFolder recordings = TracedJob.folderFor(trace.get(), place);
+      options.addAll(TracedJob.jvmOptions(recordings.path()));
+      folders.add(recordings);
     }
-    Optional<TracedJob> traced = trace.map(file -> TracedJob.prepare(file, place));
-    traced.map(TracedJob::jvmOptions).ifPresent(options::addAll);
+    // A rank that loses its connection must not delete the files of those that keep going.
+    if (oneHost || !keepGoing) {
+      folders.forEach(folder -> options.add(folder.asJvmOption()));
+    }
     List<String> command =
         RankCommand.of(RankMain.class, places.mostOnOneHost(), options, program, arguments);
-    int exitCode = Launcher.run(new JobPlan(places, command, style, timeout, keepGoing));
-    traced.ifPresent(TracedJob::merge);
-    return exitCode;
+    return Launcher.run(new JobPlan(places, command, style, timeout, keepGoing));
   }
 
   private List<String> commandOfThisRank(

@@ -22,10 +22,14 @@ final class TraceCommand implements Runnable {
   @Override
   public void run() {
     try {
-      int ranks = Timeline.write(recordings, out);
-      System.err.println("roundhouse: wrote the timeline of " + ranks + " rank(s) to " + out);
+      write(recordings, out);
     } catch (IOException e) {
       throw new LaunchException("cannot make the timeline: " + e);
     }
+  }
+
+  static void write(List<Path> recordings, Path out) throws IOException {
+    int ranks = Timeline.write(recordings, out);
+    System.err.println("roundhouse: wrote the timeline of " + ranks + " rank(s) to " + out);
   }
 }

@@ -3,7 +3,7 @@ package io.roundhouse.internal.cli;
 import io.roundhouse.internal.cli.launch.LaunchException;
 import io.roundhouse.internal.cli.rank.ScratchFolder;
 import io.roundhouse.internal.cli.trace.Recorder;
-import java.io.File;
+import io.roundhouse.internal.cli.trace.Timeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,11 +11,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** {@code --trace}: the ranks record into a scratch folder, which the launcher merges. */
-record TracedJob(Path file, Path folder) {
-  static TracedJob prepare(Path file, ScratchFolder.Place place) {
+final class TracedJob {
+  private TracedJob() {}
+
+  /** The merge runs as the launcher exits, whatever has ended the job. */
+  static ScratchFolder folderFor(Path file, ScratchFolder.Place place) {
     requireWritable(file);
     try {
-      return new TracedJob(file, ScratchFolder.create(place).path());
+      return ScratchFolder.create(place, folder -> merge(folder, file));
     } catch (IOException e) {
       throw new LaunchException("cannot make a folder for the ranks' recordings: " + e);
     }
@@ -33,21 +36,23 @@ record TracedJob(Path file, Path folder) {
   }
 
   /** The recorder's working files go there too, as a killed rank leaves them behind. */
-  List<String> jvmOptions() {
+  static List<String> jvmOptions(Path folder) {
     return List.of(
         Recorder.jvmOption(folder.resolve("rank")),
         "-XX:FlightRecorderOptions:repository=\"" + folder + "\"");
   }
 
-  /** A rank that was killed has left its file empty. */
-  void merge() {
-    TraceCommand merging = new TraceCommand();
-    merging.out = file;
-    merging.recordings =
-        Stream.of(folder.toFile().listFiles())
-            .filter(each -> each.isFile() && each.length() > 0)
-            .map(File::toPath)
-            .toList();
-    merging.run();
+  /** A rank that was killed has left its file empty, or half written. */
+  private static void merge(Path folder, Path file) {
+    try (Stream<Path> files = Files.list(folder)) {
+      List<Path> whole = files.filter(Timeline::canRead).toList();
+      if (whole.isEmpty()) {
+        System.err.println("roundhouse: no rank has left a recording, so there is no timeline");
+      } else {
+        TraceCommand.write(whole, file);
+      }
+    } catch (IOException e) {
+      System.err.println("roundhouse: cannot make the timeline: " + e);
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.cli.rank;
 
+import io.roundhouse.internal.job.Job;
 import java.time.Duration;
 
 /**
@@ -15,7 +16,7 @@ public final class ExternalRankMain {
   private ExternalRankMain() {}
 
   public static void main(String[] arguments) throws InterruptedException {
-    ScratchFolder.ofThisRank().ifPresent(ScratchFolder::deleteOnExit);
+    ScratchFolder.ofThisRank().forEach(ScratchFolder::deleteOnExit);
     String timeout = System.getProperty(TIMEOUT_PROPERTY);
     if (timeout != null) {
       Thread.ofPlatform()
@@ -29,6 +30,7 @@ public final class ExternalRankMain {
   private static void exitAfter(Duration timeout) {
     try {
       Thread.sleep(timeout);
+      Job.reportStalls(RankMain.REPORTING_TIME);
       System.err.println("roundhouse: timed out after " + timeout.toNanos() / 1e9 + " s");
       System.exit(TIMED_OUT);
     } catch (InterruptedException e) {

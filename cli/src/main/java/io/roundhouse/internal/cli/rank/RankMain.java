@@ -113,7 +113,7 @@ public final class RankMain {
     }
     try {
       ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-      ScratchFolder.ofThisRank().ifPresent(ScratchFolder::delete);
+      ScratchFolder.ofThisRank().forEach(ScratchFolder::delete);
     } finally {
       Runtime.getRuntime().halt(1);
     }

@@ -8,13 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** A job's temporary folder. The launcher deletes it, or the ranks do if it was killed. */
 public record ScratchFolder(Path path) {
-  private static final String PROPERTY = "io.roundhouse.launcher.scratch";
+  private static final String PROPERTY = "io.roundhouse.launcher.scratch.";
 
   /** Who must see the folder. */
   public enum Place {
@@ -24,6 +24,11 @@ public record ScratchFolder(Path path) {
 
   /** Creates a folder that lasts until this JVM exits and its children have ended. */
   public static ScratchFolder create(Place place) throws IOException {
+    return create(place, _ -> {});
+  }
+
+  /** The same, with a last use once the children have ended. */
+  public static ScratchFolder create(Place place, Consumer<Path> lastUse) throws IOException {
     ScratchFolder folder =
         new ScratchFolder(
             switch (place) {
@@ -33,17 +38,21 @@ public record ScratchFolder(Path path) {
                   Files.createDirectory(
                       Path.of(".roundhouse-" + UUID.randomUUID()).toAbsolutePath());
             });
-    Runtime.getRuntime().addShutdownHook(new Thread(folder::deleteAfterChildren, "delete-scratch"));
+    Runtime.getRuntime()
+        .addShutdownHook(new Thread(() -> folder.deleteAfterChildren(lastUse), "delete-scratch"));
     return folder;
   }
 
-  /** Makes this a rank's {@link #ofThisRank}. */
+  /** Makes this one of a rank's {@link #ofThisRank}. */
   public String asJvmOption() {
-    return "-D" + PROPERTY + "=" + path;
+    return "-D" + PROPERTY + path.getFileName() + "=" + path;
   }
 
-  static Optional<ScratchFolder> ofThisRank() {
-    return Optional.ofNullable(System.getProperty(PROPERTY)).map(Path::of).map(ScratchFolder::new);
+  static List<ScratchFolder> ofThisRank() {
+    return System.getProperties().stringPropertyNames().stream()
+        .filter(name -> name.startsWith(PROPERTY))
+        .map(name -> new ScratchFolder(Path.of(System.getProperty(name))))
+        .toList();
   }
 
   /** The JVM deletes these files in reverse order, and after the program's shutdown hooks. */
@@ -52,13 +61,17 @@ public record ScratchFolder(Path path) {
   }
 
   /** A rank that is being stopped may still load classes for its shutdown hooks. */
-  private void deleteAfterChildren() {
+  private void deleteAfterChildren(Consumer<Path> lastUse) {
     ProcessHandle.current()
         .children()
         .map(child -> child.onExit().completeOnTimeout(child, 5, SECONDS))
         .toList()
         .forEach(CompletableFuture::join);
-    delete();
+    try {
+      lastUse.accept(path);
+    } finally {
+      delete();
+    }
   }
 
   /** Several processes may do this at once, so a file that has gone is no error. */

@@ -55,6 +55,14 @@ public final class Timeline {
     }
   }
 
+  public static boolean canRead(Path recording) {
+    try {
+      return !tracks(recording).isEmpty();
+    } catch (IOException broken) {
+      return false;
+    }
+  }
+
   private static Map<String, List<Slice>> tracks(Path recording) throws IOException {
     Map<String, List<Slice>> tracks = new TreeMap<>(Comparator.reverseOrder());
     try (RecordingFile events = new RecordingFile(recording)) {

@@ -102,6 +102,14 @@ public final class ControlPlane implements AutoCloseable {
     return open(rank, secret, addresses, Limits.DEFAULT);
   }
 
+  /** Likewise, for ranks that may be paused for this long in the middle of a handshake. */
+  public static ControlPlane open(
+      int rank, JobSecret secret, List<ListenAddress> addresses, Duration longestPause) {
+    Limits usual = Limits.DEFAULT;
+    Duration handshake = usual.handshake.plus(longestPause);
+    return open(rank, secret, addresses, new Limits(usual.backlog, handshake, usual.flush));
+  }
+
   static ControlPlane open(
       int rank, JobSecret secret, List<ListenAddress> addresses, Limits limits) {
     return new ControlPlane(rank, secret, addresses, limits);
