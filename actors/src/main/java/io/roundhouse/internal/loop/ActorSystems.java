@@ -29,7 +29,7 @@ public final class ActorSystems {
     }
     BootstrapSetup bootstrap = BootstrapSetup.create(config).withClassloader(LOADER);
     return ActorSystem.create(
-        guardian, name, ActorSystemSetup.create(bootstrap, new LoopExecutor.Loops(loops)));
+        guardian, name, ActorSystemSetup.create(bootstrap, new LoopDispatcher.Loops(loops)));
   }
 
   public static DispatcherSelector onLoop(int index) {

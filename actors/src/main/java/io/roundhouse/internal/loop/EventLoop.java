@@ -1,5 +1,6 @@
 package io.roundhouse.internal.loop;
 
+import akka.actor.ActorCell;
 import io.roundhouse.internal.transport.os.Epoll;
 import io.roundhouse.internal.transport.os.EventFd;
 import java.util.Map;
@@ -12,7 +13,7 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs actors' mailboxes, and has the progress actor poll between them.
+ * Runs actors' messages, and has the progress actor poll between them.
  *
  * <p>The loop has one owner at a time. Its own thread owns it by default, and gives it up in two
  * cases: while it is <em>asleep</em> in epoll, and while it <em>stands by</em> because application
@@ -78,10 +79,14 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   @Override
   public void execute(Runnable task) {
+    send(null, task);
+  }
+
+  void send(@Nullable ActorCell actor, Object message) {
     if (isOwner()) {
-      tasks.addAsOwner(task);
+      tasks.addAsOwner(actor, message);
     } else {
-      tasks.addFromOutside(task);
+      tasks.addFromOutside(actor, message);
       summonIfUnowned();
     }
   }
@@ -187,7 +192,7 @@ public final class EventLoop implements Executor, AutoCloseable {
         doorbell.signal();
       }
       idler.reset();
-      while (!thing.isDone() && callbacks.isEmpty() && !tasks.wasInterrupted() && !stopped) {
+      while (!thing.isDone() && callbacks.isEmpty() && !tasks.isInterrupted() && !stopped) {
         if (!turn()) {
           break;
         }
