@@ -2,7 +2,7 @@
  * The twin of `roundhouse bench` for any MPI: the same tests, method, iteration rule and CSV.
  *
  *   mpicc -O2 mpi-bench.c -o mpi-bench -lm
- *   mpiexec -n 2 ./mpi-bench TEST [--sizes 8,65536] [--time SECONDS] [--calls blocking]
+ *   mpiexec -n 2 ./mpi-bench TEST [--sizes 8,65536] [--time SECONDS] [--calls blocking] [--report p99]
  *
  * With --calls blocking, barrier, broadcast, allreduce and alltoall use MPI's blocking call.
  */
@@ -60,15 +60,50 @@ static int ascending(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* The microseconds of one iteration in the median batch. The data is checked afterwards. */
+/* For --report p99: the time of every iteration of the timed batches. */
+static struct {
+  int wanted;
+  action run;
+  double *seconds;
+  long count;
+} tail;
+
+static void run_and_record(void) {
+  double start = MPI_Wtime();
+  tail.run();
+  tail.seconds[tail.count++] = MPI_Wtime() - start;
+}
+
+/* The largest of the ranks' 99th percentiles. */
+static double p99_seconds(action run, long iterations) {
+  size_t bytes = BATCHES * iterations * sizeof *tail.seconds;
+  /* Written once beforehand, so that no page fault falls into a batch. */
+  tail.seconds = memset(allocate(bytes), 1, bytes);
+  tail.run = run;
+  tail.count = 0;
+  for (int i = 0; i < BATCHES; i++) batch_seconds(run_and_record, iterations);
+  qsort(tail.seconds, tail.count, sizeof *tail.seconds, ascending);
+  double seconds = tail.seconds[(99 * tail.count + 99) / 100 - 1];
+  free(tail.seconds);
+  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+  return seconds;
+}
+
+/* The time of one iteration in the median batch. */
+static double median_seconds(action run, long iterations) {
+  double seconds[BATCHES];
+  for (int i = 0; i < BATCHES; i++) seconds[i] = batch_seconds(run, iterations);
+  qsort(seconds, BATCHES, sizeof *seconds, ascending);
+  return seconds[BATCHES / 2] / iterations;
+}
+
+/* The microseconds of one iteration. The data is checked afterwards. */
 static double micros(action run, action wipe, action check) {
   long iterations = warm_up(run);
-  double seconds[BATCHES];
   wipe();
-  for (int i = 0; i < BATCHES; i++) seconds[i] = batch_seconds(run, iterations);
+  double seconds = (tail.wanted ? p99_seconds : median_seconds)(run, iterations);
   check();
-  qsort(seconds, BATCHES, sizeof *seconds, ascending);
-  return seconds[BATCHES / 2] / iterations * 1e6;
+  return seconds * 1e6;
 }
 
 /* Messages between ranks 0 and 1. Other ranks sit out. */
@@ -332,8 +367,10 @@ static double measure(const char *test, int bytes) {
   if (!strcmp(test, "latency")) return pair_micros(bounce, bytes, 1, 1) / 2;
   if (!strcmp(test, "bandwidth")) return window_bytes / pair_micros(stream, bytes, WINDOW, 0);
   if (!strcmp(test, "bibandwidth")) return 2 * window_bytes / pair_micros(stream, bytes, WINDOW, WINDOW);
+  if (!strcmp(test, "rate")) return WINDOW * 1e6 / pair_micros(stream, bytes, WINDOW, 0);
 
   int overlap = !strcmp(test, "overlap");
+  if (overlap && tail.wanted) fail("--report p99 is for messages and collectives, not overlap");
   prepare(overlap ? "allreduce" : test, bytes);
   return overlap ? overlap_percent() : collective_micros();
 }
@@ -343,13 +380,15 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
 
-  const char *usage = "usage: mpi-bench TEST [--sizes 8,65536] [--time SECONDS] [--calls blocking]";
+  const char *usage = "usage: mpi-bench TEST [--sizes 8,65536] [--time SECONDS] [--calls blocking] [--report p99]";
   const char *sizes = "8,1024,65536,4194304";
   if (argc % 2) fail(usage);
   for (int i = 2; i < argc; i += 2) {
     if (!strcmp(argv[i], "--sizes")) sizes = argv[i + 1];
     else if (!strcmp(argv[i], "--time")) period_seconds = atof(argv[i + 1]);
     else if (!strcmp(argv[i], "--calls") && !strcmp(argv[i + 1], "blocking")) blocking = 1;
+    else if (!strcmp(argv[i], "--report") && !strcmp(argv[i + 1], "p99")) tail.wanted = 1;
+    else if (!strcmp(argv[i], "--report") && !strcmp(argv[i + 1], "median")) tail.wanted = 0;
     else fail(usage);
   }
   if (!(period_seconds > 0)) fail("--time must be a positive number of seconds");

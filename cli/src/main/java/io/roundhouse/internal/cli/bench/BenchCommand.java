@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
 /** {@code roundhouse bench}, as each rank runs it. */
 @Command(
     name = "bench",
-    description = "Measure latency, bandwidth, a collective, overlap, or the protocols.")
+    description = "Measure latency, bandwidth, rate, a collective, overlap, or the protocols.")
 public final class BenchCommand implements Callable<Integer> {
   private static final String PREFIX = "roundhouse.";
 
@@ -57,10 +57,20 @@ public final class BenchCommand implements Callable<Integer> {
   boolean csv;
 
   @Option(
+      names = "--report",
+      paramLabel = "WHAT",
+      converter = Report.ByName.class,
+      description =
+          "median (the default); p99, the value at the 99th percentile of single iterations' times;"
+              + " or allocated, the heap bytes of one operation.")
+  Report report = Report.MEDIAN;
+
+  @Option(
       names = "--buffers",
       paramLabel = "KIND",
       converter = Subject.ByName.class,
-      description = "heap (the default) or allocated, for latency, bandwidth and bibandwidth.")
+      description =
+          "heap (the default) or allocated, for latency, bandwidth, bibandwidth and rate.")
   Subject.Buffers buffers = Subject.Buffers.HEAP;
 
   @Option(
@@ -80,6 +90,9 @@ public final class BenchCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (report != Report.MEDIAN && !(test instanceof Benchmark.Repeated)) {
+      throw refusal("--report " + report + " is for messages and collectives, not " + test);
+    }
     try {
       switch (test) {
         case Benchmark benchmark -> run(benchmark);
@@ -110,7 +123,7 @@ public final class BenchCommand implements Callable<Integer> {
       throw refusal("--plot is for protocols, not " + benchmark);
     }
     if (buffers != Subject.Buffers.HEAP && !benchmark.isPairwise()) {
-      throw refusal("--buffers is for latency, bandwidth and bibandwidth, not " + benchmark);
+      throw refusal("--buffers is for latency, bandwidth, bibandwidth and rate, not " + benchmark);
     }
     Config rivalSettings = rivalSettings();
     try (Roundhouse job = Roundhouse.start()) {
@@ -145,13 +158,16 @@ public final class BenchCommand implements Callable<Integer> {
     boolean speaks = job.world().rank() == 0;
     if (speaks && !csv) {
       System.out.printf("%s, ranks: %d, rails: %s%n", benchmark, job.world().size(), job.rails());
-      System.out.printf("%12s %14s", "bytes", benchmark.unit());
+      System.out.printf("%12s %14s", "bytes", report.unit(benchmark));
       System.out.println(against.isEmpty() ? "" : " %14s %8s".formatted("against", "ratio"));
     }
     Stopwatch stopwatch = new Stopwatch(time.orElse(Duration.ofSeconds(1)));
     for (int bytes : checkedSizes) {
       List<Subject> subjects = jobs.stream().map(each -> new Subject(each, buffers)).toList();
-      double[] values = benchmark.measure(subjects, stopwatch, bytes);
+      double[] values =
+          benchmark instanceof Benchmark.Repeated repeated
+              ? report.measure(repeated, subjects, stopwatch, bytes)
+              : benchmark.measure(subjects, stopwatch, bytes);
       subjects.forEach(Subject::close);
       if (speaks) {
         print(bytes, values);

@@ -46,44 +46,70 @@ sealed interface Benchmark extends Measurement {
     return Arrays.stream(asked).mapToObj(Math::toIntExact).toList();
   }
 
-  private static List<Trial> trials(List<Subject> subjects, Function<Subject, Exchange> exchange) {
-    return subjects.stream().map(it -> new Trial(it.world(), exchange.apply(it))).toList();
-  }
-
   private static Collective collective(Subject subject, int bytes, Operation operation) {
     return new Workloads(subject.world(), bytes / Double.BYTES).of(operation);
   }
 
-  enum Pairwise implements Benchmark {
-    LATENCY,
-    BANDWIDTH,
-    BIBANDWIDTH;
+  /** A test whose value follows from the time of one iteration. */
+  sealed interface Repeated extends Benchmark {
+    Trial trial(Subject subject, int bytes);
+
+    /** The value, in {@link #unit}s, of an iteration that takes this long. */
+    double value(double micros, int bytes);
+
+    /** How many sends, receives and collectives a rank starts in an iteration. */
+    int operations();
 
     @Override
-    public double[] measure(List<Subject> subjects, Stopwatch watch, int bytes) {
-      double windowBytes = (double) Pair.WINDOW * bytes;
-      return Arrays.stream(watch.micros(trials(subjects, subject -> pair(subject, bytes))))
-          .map(
-              micros ->
-                  switch (this) {
-                    case LATENCY -> micros / 2;
-                    case BANDWIDTH -> windowBytes / micros;
-                    case BIBANDWIDTH -> 2 * windowBytes / micros;
-                  })
-          .toArray();
+    default double[] measure(List<Subject> subjects, Stopwatch watch, int bytes) {
+      return Report.MEDIAN.measure(this, subjects, watch, bytes);
+    }
+  }
+
+  enum Pairwise implements Repeated {
+    LATENCY,
+    BANDWIDTH,
+    BIBANDWIDTH,
+    RATE;
+
+    @Override
+    public Trial trial(Subject subject, int bytes) {
+      return new Trial(
+          subject.world(),
+          switch (this) {
+            case LATENCY -> Pair.pingPong(subject, bytes);
+            case BANDWIDTH, RATE -> Pair.oneWay(subject, bytes);
+            case BIBANDWIDTH -> Pair.bothWays(subject, bytes);
+          });
     }
 
-    private Pair pair(Subject subject, int bytes) {
+    @Override
+    public double value(double micros, int bytes) {
+      double windowBytes = (double) Pair.WINDOW * bytes;
       return switch (this) {
-        case LATENCY -> Pair.pingPong(subject, bytes);
-        case BANDWIDTH -> Pair.oneWay(subject, bytes);
-        case BIBANDWIDTH -> Pair.bothWays(subject, bytes);
+        case LATENCY -> micros / 2;
+        case BANDWIDTH -> windowBytes / micros;
+        case BIBANDWIDTH -> 2 * windowBytes / micros;
+        case RATE -> Pair.WINDOW * 1e6 / micros;
+      };
+    }
+
+    @Override
+    public int operations() {
+      return switch (this) {
+        case LATENCY -> 2;
+        case BANDWIDTH, RATE -> Pair.WINDOW + 1;
+        case BIBANDWIDTH -> 2 * Pair.WINDOW + 1;
       };
     }
 
     @Override
     public String unit() {
-      return this == LATENCY ? "us" : "MB/s";
+      return switch (this) {
+        case LATENCY -> "us";
+        case BANDWIDTH, BIBANDWIDTH -> "MB/s";
+        case RATE -> "msg/s";
+      };
     }
 
     @Override
@@ -92,10 +118,20 @@ sealed interface Benchmark extends Measurement {
     }
   }
 
-  record Timed(Operation operation) implements Benchmark {
+  record Timed(Operation operation) implements Repeated {
     @Override
-    public double[] measure(List<Subject> subjects, Stopwatch watch, int bytes) {
-      return watch.micros(trials(subjects, subject -> collective(subject, bytes, operation)));
+    public Trial trial(Subject subject, int bytes) {
+      return new Trial(subject.world(), collective(subject, bytes, operation));
+    }
+
+    @Override
+    public double value(double micros, int bytes) {
+      return micros;
+    }
+
+    @Override
+    public int operations() {
+      return 1;
     }
 
     @Override

@@ -13,6 +13,7 @@ final class Pair implements Exchange {
 
   private static final int DATA = 0;
   private static final int ACKNOWLEDGEMENT = 1;
+  private static final Buffer EMPTY = Buffer.empty();
 
   private final Communicator world;
   private final int peer;
@@ -65,18 +66,19 @@ final class Pair implements Exchange {
   }
 
   private void stream() {
-    for (Buffer destination : destinations) {
-      pending.add(world.receive(destination, peer, DATA));
+    // By index, since an iterator would count as the library's allocation.
+    for (int message = 0; message < destinations.size(); message++) {
+      pending.add(world.receive(destinations.get(message), peer, DATA));
     }
-    for (Buffer source : sources) {
-      pending.add(world.send(source, peer, DATA));
+    for (int message = 0; message < sources.size(); message++) {
+      pending.add(world.send(sources.get(message), peer, DATA));
     }
     Request.all(pending).join();
     pending.clear();
     if (peer == 1) {
-      world.receive(Buffer.empty(), peer, ACKNOWLEDGEMENT).join();
+      world.receive(EMPTY, peer, ACKNOWLEDGEMENT).join();
     } else {
-      world.send(Buffer.empty(), peer, ACKNOWLEDGEMENT).join();
+      world.send(EMPTY, peer, ACKNOWLEDGEMENT).join();
     }
   }
 

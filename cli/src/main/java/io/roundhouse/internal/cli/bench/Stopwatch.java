@@ -47,6 +47,16 @@ final class Stopwatch {
     return Arrays.stream(micros).mapToDouble(Trial::median).toArray();
   }
 
+  /** The heap bytes of one iteration in the median batch, on the rank that allocates most. */
+  double allocatedBytes(Trial trial) {
+    long iterations = Math.max(1, Math.round(periodSeconds / BATCHES / warmUp(trial)));
+    trial.exchange().wipe();
+    double[] bytes = new double[BATCHES];
+    Arrays.setAll(bytes, _ -> trial.batchAllocatedBytes(iterations) / iterations);
+    trial.exchange().check();
+    return Trial.median(bytes);
+  }
+
   /** Runs until every rank's JIT has been quiet for a period. Returns an iteration's seconds. */
   double warmUp(Trial trial) {
     long iterations = 1;

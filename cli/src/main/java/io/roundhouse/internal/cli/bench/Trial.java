@@ -1,9 +1,11 @@
 package io.roundhouse.internal.cli.bench;
 
+import com.sun.management.ThreadMXBean;
 import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.schedules.Operation;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 
 /** An exchange, and the ranks that time it together. */
@@ -27,10 +29,24 @@ public record Trial(Communicator world, Exchange exchange) {
   public double batchSeconds(long iterations) {
     world.barrier().join();
     long startNanos = System.nanoTime();
+    repeat(iterations);
+    return slowest((System.nanoTime() - startNanos) / 1e9);
+  }
+
+  /** What all threads of a rank's JVM allocate during a batch, on the rank where that is most. */
+  double batchAllocatedBytes(long iterations) {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    world.barrier().join();
+    long before = threads.getTotalThreadAllocatedBytes();
+    repeat(iterations);
+    double bytes = (double) (threads.getTotalThreadAllocatedBytes() - before);
+    return world.allreduce(bytes, Reduction.MAX).join();
+  }
+
+  private void repeat(long iterations) {
     for (long i = 0; i < iterations; i++) {
       exchange.run();
     }
-    return slowest((System.nanoTime() - startNanos) / 1e9);
   }
 
   double slowest(double seconds) {

@@ -48,12 +48,7 @@ record Workloads(Communicator world, int count) {
       case ALLTOALL -> with(all, all, transposed, world::alltoall);
       case ALLTOALLV ->
           with(all, all, transposed, (in, out) -> world.alltoallv(in, counts, out, counts));
-      case ALLTOALLW ->
-          with(
-              all,
-              all,
-              transposed,
-              (in, out) -> world.alltoallw(blocks(in, all), blocks(out, all)));
+      case ALLTOALLW -> withBlocks(all, transposed, world::alltoallw);
       case REDUCE_SCATTER ->
           with(all, 1, ownSums, (in, out) -> world.reduceScatter(in, out, counts, SUM));
       case REDUCE_SCATTER_BLOCK ->
@@ -79,23 +74,32 @@ record Workloads(Communicator world, int count) {
       case NEIGHBOUR_ALLTOALL -> with(two, two, swapped, ring::neighbourAlltoall);
       case NEIGHBOUR_ALLTOALLV ->
           with(two, two, swapped, (in, out) -> ring.neighbourAlltoallv(in, counts, out, counts));
-      case NEIGHBOUR_ALLTOALLW ->
-          with(
-              two,
-              two,
-              swapped,
-              (in, out) -> ring.neighbourAlltoallw(blocks(in, two), blocks(out, two)));
+      case NEIGHBOUR_ALLTOALLW -> withBlocks(two, swapped, ring::neighbourAlltoallw);
       default -> throw new AssertionError(operation);
     };
   }
 
   private Collective with(int blocksIn, int blocksOut, IntToDoubleFunction expected, Call call) {
-    double[] input = array(blocksIn);
-    Arrays.setAll(input, i -> value(world.rank(), i));
     double[] result = array(blocksOut);
-    Buffer in = Buffer.of(input);
+    Buffer in = input(blocksIn);
     Buffer out = Buffer.of(result);
     return new Collective(() -> call.apply(in, out), result, expected);
+  }
+
+  private Collective withBlocks(
+      int blocks,
+      IntToDoubleFunction expected,
+      BiFunction<List<Buffer>, List<Buffer>, Request<?>> call) {
+    double[] result = array(blocks);
+    List<Buffer> in = blocks(input(blocks), blocks);
+    List<Buffer> out = blocks(Buffer.of(result), blocks);
+    return new Collective(() -> call.apply(in, out), result, expected);
+  }
+
+  private Buffer input(int blocks) {
+    double[] input = array(blocks);
+    Arrays.setAll(input, i -> value(world.rank(), i));
+    return Buffer.of(input);
   }
 
   private double[] array(int blocks) {

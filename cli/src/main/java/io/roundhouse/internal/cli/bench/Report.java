@@ -1,0 +1,53 @@
+package io.roundhouse.internal.cli.bench;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** What is said about a benchmark's iterations. */
+enum Report {
+  MEDIAN,
+  P99,
+  ALLOCATED;
+
+  static final class ByName implements ITypeConverter<Report> {
+    @Override
+    public Report convert(String name) {
+      return Arrays.stream(values())
+          .filter(report -> report.toString().equals(name))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new TypeConversionException("'" + name + "' is not one of " + List.of(values())));
+    }
+  }
+
+  /** Collective: every rank calls it, and gets the same value for each subject. */
+  double[] measure(Benchmark.Repeated test, List<Subject> subjects, Stopwatch watch, int bytes) {
+    List<Trial> trials = subjects.stream().map(subject -> test.trial(subject, bytes)).toList();
+    return switch (this) {
+      case MEDIAN -> Arrays.stream(watch.micros(trials)).map(it -> test.value(it, bytes)).toArray();
+      case P99 ->
+          Arrays.stream(Tail.p99Micros(trials, watch)).map(it -> test.value(it, bytes)).toArray();
+      case ALLOCATED ->
+          trials.stream()
+              .mapToDouble(trial -> watch.allocatedBytes(trial) / test.operations())
+              .toArray();
+    };
+  }
+
+  String unit(Benchmark test) {
+    return switch (this) {
+      case MEDIAN -> test.unit();
+      case P99 -> "p99 " + test.unit();
+      case ALLOCATED -> "heap bytes";
+    };
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
