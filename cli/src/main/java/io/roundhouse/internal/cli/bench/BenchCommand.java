@@ -50,7 +50,8 @@ public final class BenchCommand implements Callable<Integer> {
       paramLabel = "TIME",
       converter = DurationConverter.class,
       description =
-          "About how long to measure each size, after its warm-up (default: 1s; for protocols, 3s).")
+          "About how long to measure each size, after its warm-up (default: 1s; for protocols, 3s;"
+              + " with --cliffs, 300ms).")
   Optional<Duration> time = Optional.empty();
 
   @Option(names = "--csv", description = "Print rows of test,bytes,value and nothing else.")
@@ -64,6 +65,13 @@ public final class BenchCommand implements Callable<Integer> {
           "median (the default); p99, the value at the 99th percentile of single iterations' times;"
               + " or allocated, the heap bytes of one operation.")
   Report report = Report.MEDIAN;
+
+  @Option(
+      names = "--cliffs",
+      description =
+          "Time each size by turns with the next larger one. The default sizes are the powers of"
+              + " two up to 64 MiB, and those around each threshold.")
+  boolean cliffs;
 
   @Option(
       names = "--buffers",
@@ -93,8 +101,12 @@ public final class BenchCommand implements Callable<Integer> {
     if (report != Report.MEDIAN && !(test instanceof Benchmark.Repeated)) {
       throw refusal("--report " + report + " is for messages and collectives, not " + test);
     }
+    if (cliffs && !(test instanceof Benchmark.Repeated)) {
+      throw refusal("--cliffs is for messages and collectives, not " + test);
+    }
     try {
       switch (test) {
+        case Benchmark.Repeated repeated when cliffs -> runCliffs(repeated);
         case Benchmark benchmark -> run(benchmark);
         case Measurement.Protocols _ -> runProtocols();
       }
@@ -127,9 +139,7 @@ public final class BenchCommand implements Callable<Integer> {
     }
     Config rivalSettings = rivalSettings();
     try (Roundhouse job = Roundhouse.start()) {
-      if (benchmark.isPairwise() && job.world().size() < 2) {
-        throw refusal(benchmark + " needs two ranks: use -n 2");
-      }
+      requireEnoughRanks(benchmark, job);
       if (against.isEmpty()) {
         measure(benchmark, List.of(job), checkedSizes);
       } else {
@@ -137,6 +147,30 @@ public final class BenchCommand implements Callable<Integer> {
           measure(benchmark, List.of(job, rival), checkedSizes);
         }
       }
+    }
+  }
+
+  private void runCliffs(Benchmark.Repeated benchmark) {
+    if (report != Report.MEDIAN
+        || buffers != Subject.Buffers.HEAP
+        || !against.isEmpty()
+        || plot.isPresent()) {
+      throw refusal("--cliffs goes with none of --report, --buffers, --against and --plot");
+    }
+    List<Integer> asked =
+        benchmark.sizes(sizes, this::refusal).stream().sorted().distinct().toList();
+    if (asked.size() == 1) {
+      throw refusal("--cliffs compares sizes, and " + benchmark + " has only " + asked.getFirst());
+    }
+    try (Roundhouse job = Roundhouse.start()) {
+      requireEnoughRanks(benchmark, job);
+      new CliffBench(benchmark, csv).run(job, asked, time.orElse(Duration.ofMillis(300)));
+    }
+  }
+
+  private void requireEnoughRanks(Benchmark benchmark, Roundhouse job) {
+    if (benchmark.isPairwise() && job.world().size() < 2) {
+      throw refusal(benchmark + " needs two ranks: use -n 2");
     }
   }
 

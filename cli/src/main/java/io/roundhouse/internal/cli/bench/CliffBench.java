@@ -1,0 +1,37 @@
+package io.roundhouse.internal.cli.bench;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import io.roundhouse.Roundhouse;
+import io.roundhouse.internal.config.SettingsReader;
+import io.roundhouse.internal.job.Roster;
+import io.roundhouse.internal.schedules.Placement;
+import java.time.Duration;
+import java.util.List;
+
+/** {@code roundhouse bench TEST --cliffs}, as each rank runs it. */
+record CliffBench(Benchmark.Repeated test, boolean csv) {
+  /** With no sizes asked for, it takes those of {@link Thresholds}. */
+  void run(Roundhouse job, List<Integer> asked, Duration time) {
+    List<Integer> sizes = asked.isEmpty() ? sizes(job) : asked;
+    Subject subject = new Subject(job, Subject.Buffers.HEAP);
+    Cliffs cliffs = new CliffSearch(bytes -> test.trial(subject, bytes), time).run(sizes);
+    if (job.world().rank() != 0) {
+      return;
+    }
+    if (csv) {
+      cliffs.printRows(test, System.out);
+    } else {
+      System.out.printf("%s, ranks: %d, rails: %s%n", test, job.world().size(), job.rails());
+      cliffs.printText(test, System.out);
+    }
+  }
+
+  private List<Integer> sizes(Roundhouse job) {
+    Config config = ConfigFactory.load();
+    Roster roster = NestedJob.rosterOfRankZero(job.world(), config);
+    Placement placement =
+        Placement.of(roster.hostOfRank()).withRemoteMemory(roster.hasRemoteMemory());
+    return new Thresholds(SettingsReader.read(config), placement).sizesFor(test);
+  }
+}
