@@ -1,7 +1,8 @@
 package io.roundhouse;
 
-import io.roundhouse.internal.collective.Memory;
 import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.memory.Memory;
+import io.roundhouse.internal.memory.Window;
 import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.wire.Signature;
@@ -75,8 +76,8 @@ record Binding(Memory input, Memory output, ElementType type, @Nullable Reductio
         op == null ? null : op.combiner(type));
   }
 
-  private static Memory.Whole whole(Buffer buffer, ElementType type) {
-    return new Memory.Whole(buffer.span(), type);
+  private static Window whole(Buffer buffer, ElementType type) {
+    return type == buffer.type() ? buffer.window() : Window.whole(buffer.span(), type);
   }
 
   private static Memory blocks(List<Buffer> buffers) {

@@ -2,6 +2,7 @@ package io.roundhouse;
 
 import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.memory.Window;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -28,12 +29,10 @@ public sealed class Buffer permits RegisteredBuffer {
   private static final Thread STRANGER =
       Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
 
-  private final Span span;
-  private final ElementType type;
+  private final Window window;
 
   Buffer(Span span, ElementType type) {
-    this.span = span;
-    this.type = type;
+    window = Window.whole(span, type);
   }
 
   /** {@return a buffer without elements, for a rank that has nothing to give or take} */
@@ -161,7 +160,7 @@ public sealed class Buffer permits RegisteredBuffer {
           "A slice of %s elements at offset %s does not fit a buffer of %s elements"
               .formatted(count, offset, count()));
     }
-    return new Buffer(span.slice(offset * type.bytes(), count * type.bytes()), type);
+    return new Buffer(span().slice(offset * type().bytes(), count * type().bytes()), type());
   }
 
   /**
@@ -209,19 +208,19 @@ public sealed class Buffer permits RegisteredBuffer {
     if (empty) {
       return slice(offset, 0);
     }
-    int width = type.bytes();
+    int width = type().bytes();
     return new Buffer(
-        span.strided(offset * width, blocks, blockLength * width, stride * width), type);
+        span().strided(offset * width, blocks, blockLength * width, stride * width), type());
   }
 
   /** {@return the number of elements, not counting the gaps of a strided buffer} */
   public long count() {
-    return span.bytes() >> Integer.numberOfTrailingZeros(type.bytes());
+    return window.bytes() >> Integer.numberOfTrailingZeros(type().bytes());
   }
 
   /** {@return the type of the elements} */
   public ElementType type() {
-    return type;
+    return window.type();
   }
 
   /**
@@ -230,7 +229,7 @@ public sealed class Buffer permits RegisteredBuffer {
    * @throws IllegalStateException if the buffer is strided, as a segment cannot have gaps
    */
   public MemorySegment segment() {
-    if (span instanceof Contiguous memory) {
+    if (span() instanceof Contiguous memory) {
       return memory.segment();
     }
     throw new IllegalStateException(
@@ -239,11 +238,15 @@ public sealed class Buffer permits RegisteredBuffer {
 
   @Override
   public String toString() {
-    return "Buffer[" + count() + " " + type + (span instanceof Contiguous ? "]" : ", strided]");
+    return "Buffer[" + count() + " " + type() + (span() instanceof Contiguous ? "]" : ", strided]");
   }
 
   Span span() {
-    return span;
+    return window.span();
+  }
+
+  Window window() {
+    return window;
   }
 
   private static IllegalArgumentException badStrides(

@@ -5,7 +5,7 @@ import io.roundhouse.internal.matching.Inbound;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.Outbound;
 import io.roundhouse.internal.matching.Probe;
-import io.roundhouse.internal.matching.Window;
+import io.roundhouse.internal.memory.Window;
 import io.roundhouse.internal.observe.OperationEvent;
 
 /** Checks a communicator's sends, receives and probes, and hands them to the matching actor. */
@@ -24,7 +24,7 @@ final class PointToPoint {
   Request<Void> send(Buffer data, int destination, int tag) {
     members.requireOpen();
     requireTag(tag);
-    Window source = window(data);
+    Window source = data.window();
     Promise<Void> sent = new Promise<>(job.loop());
     if (destination == Communicator.NO_RANK) {
       sent.succeed(null);
@@ -40,8 +40,7 @@ final class PointToPoint {
     Buffers.requireWritable(into);
     Promise<Status> received = new Promise<>(job.loop());
     if (expectsMessage(source, tag, received)) {
-      Inbound receive =
-          new Inbound(members.group(), source, tag, window(into), null, null, received);
+      Inbound receive = new Inbound(members.group(), source, tag, into.window(), null, received);
       received.onCancel(() -> job.tell(new MatchingActor.Cancel(receive)));
       submit(new MatchingActor.Receive(receive), receive, received);
     }
@@ -85,9 +84,5 @@ final class PointToPoint {
     if (tag < 0) {
       throw new IllegalArgumentException("A tag is 0 or more, not " + tag);
     }
-  }
-
-  private static Window window(Buffer buffer) {
-    return new Window(buffer.span(), 0, buffer.span().bytes(), buffer.type());
   }
 }

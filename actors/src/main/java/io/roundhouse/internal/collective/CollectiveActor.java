@@ -7,11 +7,9 @@ import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.matching.Blocks;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.Outcome;
-import io.roundhouse.internal.matching.Payloads;
-import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.matching.Transfers;
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.wire.Fault;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,16 +31,13 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
     INSTANCE
   }
 
-  private static final Span NO_SCRATCH = Span.of(Payloads.allocate(0));
-  private static final long MOST_KEPT_SCRATCH_BYTES = 4 << 20;
-
   private final ActorRef<Command> self;
   private final ActorRef<MatchingActor.Command> matching;
   private final Blocks blocks;
   private final CollectivePool pool;
   private final Countdown round = new Countdown();
-  private Span scratch = NO_SCRATCH;
-  private @Nullable Execution execution;
+  private final Transfers transfers = new Transfers(round);
+  private final Execution execution = new Execution();
   private @Nullable Fault failure;
 
   public static Behavior<Command> create(
@@ -76,15 +71,17 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
           finish(run);
         }
       }
-      case RoundFinished _ -> advance(Objects.requireNonNull(execution));
-      case TransferFailed(Fault fault) -> giveUp(Objects.requireNonNull(execution).run(), fault);
+      case RoundFinished _ -> advance();
+      case TransferFailed(Fault fault) -> giveUp(execution.run(), fault);
     }
   }
 
   @Override
   protected void onFault(Command command, Throwable cause) {
     Run run =
-        command instanceof Start start ? start.run() : execution == null ? null : execution.run();
+        command instanceof Start start
+            ? start.run()
+            : execution.isRunning() ? execution.run() : null;
     if (run != null) {
       failure = Fault.causedBy("its actor failed", cause);
       matching.tell(new MatchingActor.Abort(failure));
@@ -93,29 +90,28 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
   }
 
   private void start(Run run) {
-    long scratchBytes = run.plan().schedule().scratchUnits() * run.plan().unitBytes();
-    if (scratch.bytes() < scratchBytes) {
-      try {
-        scratch = Span.of(Payloads.allocate(scratchBytes));
-      } catch (OutOfMemoryError e) {
-        giveUp(run, Fault.causedBy("it needs " + scratchBytes + " bytes of scratch memory", e));
-      }
+    try {
+      execution.begin(run);
+    } catch (OutOfMemoryError e) {
+      giveUp(
+          run,
+          Fault.causedBy("it needs " + run.plan().scratchBytes() + " bytes of scratch memory", e));
     }
-    execution = new Execution(run, scratch);
-    advance(execution);
+    advance();
   }
 
-  private void advance(Execution current) {
-    for (Round next; failure == null && (next = localSteps(current)) != null; ) {
-      MatchingActor.Exchange exchange = current.exchange(next, round);
+  private void advance() {
+    for (Round next; failure == null && (next = localSteps()) != null; ) {
+      transfers.clear(true);
+      execution.beginRound(next, transfers);
       if (next.delivery() != Round.Delivery.REMOTE_MEMORY) {
         round.remaining.setRelease(next.transfers().size());
-        matching.tell(exchange);
+        matching.tell(transfers);
         return;
       }
       // Blocks that are there already end their round at once, without a message.
       round.remaining.setRelease(next.transfers().size() + 1);
-      blocks.exchange(exchange);
+      blocks.exchange(transfers);
       if (round.remaining.decrementAndGet() > 0) {
         return;
       }
@@ -124,14 +120,14 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
         return;
       }
     }
-    finish(current.run());
+    finish(execution.run());
   }
 
-  private @Nullable Round localSteps(Execution current) {
+  private @Nullable Round localSteps() {
     try {
-      return current.advance();
+      return execution.advance();
     } catch (RuntimeException | Error e) {
-      giveUp(current.run(), Fault.causedBy("a local copy or reduction threw", e));
+      giveUp(execution.run(), Fault.causedBy("a local copy or reduction threw", e));
       return null;
     }
   }
@@ -147,11 +143,9 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
   private void finish(Run run) {
     Fault fault = failure;
     failure = null;
-    execution = null;
+    execution.end();
+    transfers.clear(fault == null);
     round.failed = false;
-    if (scratch.bytes() > MOST_KEPT_SCRATCH_BYTES) {
-      scratch = NO_SCRATCH;
-    }
     pool.onFinished(self);
     if (fault == null) {
       run.outcome().succeed(null);

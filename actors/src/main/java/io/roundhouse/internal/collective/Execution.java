@@ -1,101 +1,108 @@
 package io.roundhouse.internal.collective;
 
-import io.roundhouse.internal.matching.Inbound;
-import io.roundhouse.internal.matching.MatchingActor;
-import io.roundhouse.internal.matching.Outbound;
-import io.roundhouse.internal.matching.Outcome;
-import io.roundhouse.internal.matching.Window;
+import io.roundhouse.internal.matching.Transfers;
 import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.memory.Window;
 import io.roundhouse.internal.observe.RoundEvent;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Step;
+import java.lang.foreign.Arena;
+import java.lang.ref.SoftReference;
 import java.util.List;
 import java.util.Objects;
+import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Walks a run's rounds: does their local steps, and turns the others into sends and receives. */
+/** Walks one run's rounds after another's: does their local steps, and lists their transfers. */
 final class Execution {
-  private final Run run;
-  private final Run.Plan plan;
-  private final Span scratch;
+  private static final Span NO_SCRATCH = Window.NONE.span();
+
+  /** Between runs the collector may take it, if it lies unused or memory is short. */
+  private SoftReference<Span> keptScratch = new SoftReference<>(NO_SCRATCH);
+
+  private Span scratch = NO_SCRATCH;
+  private @Nullable Run run;
   private int nextRound;
   private @Nullable RoundEvent event;
 
-  Execution(Run run, Span scratch) {
-    this.run = run;
-    this.plan = run.plan();
-    this.scratch = scratch;
+  /**
+   * @throws OutOfMemoryError if there is no room for the scratch memory; the run has then begun
+   */
+  void begin(Run next) {
+    run = next;
+    nextRound = 0;
+    long bytes = next.plan().scratchBytes();
+    if (bytes > 0) {
+      Span kept = keptScratch.get();
+      if (kept == null || kept.bytes() < bytes) {
+        keptScratch.clear();
+        kept = Span.of(Arena.ofAuto().allocate(bytes, BitUtil.CACHE_LINE_LENGTH));
+        keptScratch = new SoftReference<>(kept);
+      }
+      scratch = kept;
+    }
+  }
+
+  boolean isRunning() {
+    return run != null;
   }
 
   Run run() {
-    return run;
+    return Objects.requireNonNull(run);
+  }
+
+  void end() {
+    endRound();
+    run = null;
+    scratch = NO_SCRATCH;
   }
 
   /** Does local steps up to the next transfers and returns their round, or null at the end. */
   @Nullable Round advance() {
-    if (event != null) {
-      event.commit();
-      event = null;
-    }
-    List<Round> rounds = plan.schedule().rounds();
+    endRound();
+    List<Round> rounds = run().plan().schedule().rounds();
     while (nextRound < rounds.size()) {
       Round round = rounds.get(nextRound++);
       for (int i = 0; i < round.local().size(); i++) {
         perform(round.local().get(i));
       }
       if (!round.transfers().isEmpty()) {
-        if (RoundEvent.isRecorded()) {
-          event =
-              RoundEvent.begin(
-                  run.group().ownWorldRank(),
-                  plan.call().describe(run.sequence(), run.group()),
-                  nextRound,
-                  round.transfers().size());
-        }
         return round;
       }
     }
     return null;
   }
 
-  MatchingActor.Exchange exchange(Round round, Outcome<Object> outcome) {
+  void beginRound(Round round, Transfers transfers) {
+    Run run = run();
     List<Step.Transfer> steps = round.transfers();
-    int sendCount = 0;
-    for (int i = 0; i < steps.size(); i++) {
-      sendCount += steps.get(i) instanceof Step.Send ? 1 : 0;
+    if (RoundEvent.isRecorded()) {
+      String name = run.plan().call().describe(run.sequence(), run.group());
+      event = RoundEvent.begin(run.group().ownWorldRank(), name, nextRound, steps.size());
     }
-    Outbound[] sends = new Outbound[sendCount];
-    Inbound[] receives = new Inbound[steps.size() - sendCount];
-    for (int i = 0, sent = 0; i < steps.size(); i++) {
-      switch (steps.get(i)) {
-        case Step.Send(int peer, Range source) ->
-            sends[sent++] =
-                new Outbound(
-                    run.group(), peer, run.sequence(), window(source), plan.call(), outcome);
-        case Step.Receive(int peer, Range target) ->
-            receives[i - sent] = receive(peer, target, null, outcome);
-        case Step.ReceiveReduce(int peer, Range operand, Range target, boolean arrivedIsLeft) -> {
-          Inbound.Reducing reducing =
-              new Inbound.Reducing(combiner(), window(operand), arrivedIsLeft);
-          receives[i - sent] = receive(peer, target, reducing, outcome);
-        }
-      }
-    }
-    return new MatchingActor.Exchange(
+    transfers.begin(
         run.group(),
         run.sequence(),
-        plan.call(),
-        sends,
-        receives,
+        run.plan().call(),
         round.delivery() == Round.Delivery.IN_TURNS);
+    for (int i = 0; i < steps.size(); i++) {
+      switch (steps.get(i)) {
+        case Step.Send(int peer, Range source) -> transfers.send(peer, window(source));
+        case Step.Receive(int peer, Range target) -> transfers.receive(peer, window(target));
+        case Step.ReceiveReduce(int peer, Range operand, Range target, boolean arrivedIsLeft) ->
+            transfers.receiveAndReduce(
+                peer, window(target), combiner(), window(operand), arrivedIsLeft);
+      }
+    }
   }
 
-  private Inbound receive(
-      int peer, Range target, Inbound.@Nullable Reducing how, Outcome<Object> outcome) {
-    return new Inbound(
-        run.group(), peer, run.sequence(), window(target), plan.call(), how, outcome);
+  private void endRound() {
+    if (event != null) {
+      event.commit();
+      event = null;
+    }
   }
 
   private void perform(Step.Local step) {
@@ -117,10 +124,12 @@ final class Execution {
   }
 
   private Combiner combiner() {
-    return Objects.requireNonNull(plan.combiner(), "the schedule reduces, without a reduction");
+    return Objects.requireNonNull(
+        run().plan().combiner(), "the schedule reduces, without a reduction");
   }
 
   private Window window(Range range) {
+    Run.Plan plan = run().plan();
     long offset = range.offset() * plan.unitBytes();
     long bytes = range.count() * plan.unitBytes();
     return switch (range.region()) {

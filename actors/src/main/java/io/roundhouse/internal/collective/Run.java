@@ -5,6 +5,7 @@ import io.roundhouse.internal.matching.Call;
 import io.roundhouse.internal.matching.Group;
 import io.roundhouse.internal.matching.Outcome;
 import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.memory.Memory;
 import io.roundhouse.internal.schedules.Schedule;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,11 @@ public record Run(Group group, long sequence, Plan plan, Outcome<Void> outcome) 
       Memory output,
       ElementType type,
       int unitBytes,
-      @Nullable Combiner combiner) {}
+      @Nullable Combiner combiner) {
+    long scratchBytes() {
+      return schedule.scratchUnits() * unitBytes;
+    }
+  }
 
   @Override
   public String toString() {

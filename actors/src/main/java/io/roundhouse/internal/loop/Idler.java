@@ -6,6 +6,10 @@ import java.time.Duration;
 public final class Idler {
   private static final long SPIN_BEFORE_YIELD_NANOS = 50_000;
   private static final long QUICK_YIELD_NANOS = 2_000;
+
+  /** The scheduler lets many a yield return at once although another thread waits for the core. */
+  private static final int QUICK_YIELDS_BEFORE_SPINNING = 64;
+
   private static final int SPINS_BETWEEN_CLOCK_READS = 64;
 
   private final long limitNanos;
@@ -17,7 +21,7 @@ public final class Idler {
   private long startNanos;
   private boolean clockStarted;
   private boolean yielding;
-  private boolean crowded;
+  private int crowdedYields;
   private boolean exhausted;
 
   /**
@@ -55,7 +59,7 @@ public final class Idler {
       exhausted = true;
       return false;
     }
-    boolean spin = coreForLoop && !crowded && !yielding;
+    boolean spin = coreForLoop && crowdedYields == 0 && !yielding;
     if (spin && ++pauses % SPINS_BETWEEN_CLOCK_READS != 0) {
       Thread.onSpinWait();
       return true;
@@ -64,7 +68,10 @@ public final class Idler {
     if (!spin) {
       Thread.yield();
       // If another thread ran meanwhile, it may be the very peer that a spin would hold up.
-      crowded = System.nanoTime() - now > QUICK_YIELD_NANOS;
+      crowdedYields =
+          System.nanoTime() - now > QUICK_YIELD_NANOS
+              ? QUICK_YIELDS_BEFORE_SPINNING
+              : Math.max(0, crowdedYields - 1);
     }
     if (!clockStarted) {
       clockStarted = true;

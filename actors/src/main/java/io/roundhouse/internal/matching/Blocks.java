@@ -42,14 +42,16 @@ public final class Blocks {
   }
 
   /** Starts a round's transfers. Some may end before this returns. */
-  public void exchange(MatchingActor.Exchange round) {
-    mismatches.onRound(round.group(), round.sequence(), round.call());
-    for (Outbound send : round.sends()) {
+  public void exchange(Transfers round) {
+    mismatches.onRound(round.group(), round.sequence, round.call());
+    for (int i = 0; i < round.sends.size(); i++) {
+      Outbound send = round.sends.get(i);
       send.asBlock = true;
       sender.send(send);
     }
     holding = true;
-    for (Inbound receive : round.receives()) {
+    for (int i = 0; i < round.receives.size(); i++) {
+      Inbound receive = round.receives.get(i);
       if (!receiver.receiveStored(receive)) {
         take(peers.get(receive.group.worldRank(receive.source)), receive);
       }

@@ -7,9 +7,10 @@ public abstract class Entry {
   /** The wildcard, as a source and as a tag. */
   public static final int ANY = -2;
 
-  final long context;
-  final int source;
-  final long tag;
+  // These change only while it is in no queue.
+  long context;
+  int source;
+  long tag;
   long order;
   @Nullable Entry previous;
   @Nullable Entry next;

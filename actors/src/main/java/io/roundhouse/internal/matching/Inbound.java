@@ -4,6 +4,7 @@ import io.roundhouse.Status;
 import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.RegisteredMemory;
 import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.memory.Window;
 import io.roundhouse.internal.rail.Invitation;
 import io.roundhouse.internal.transport.Registration;
 import io.roundhouse.internal.wire.Envelope;
@@ -16,11 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A receive. Its progress belongs to the matching actor; copy actors only write its chunks. */
 public final class Inbound extends Wanted {
-  /** Makes a receive combine what arrives with an operand, rather than store it. */
-  public record Reducing(Combiner combiner, Window operand, boolean arrivedIsLeft) {}
+  private Window target;
 
-  private final Window target;
-  private final @Nullable Reducing reducing;
+  // With a combiner, what arrives is combined with the operand, rather than stored.
+  private @Nullable Combiner combiner;
+  private Window operand = Window.NONE;
+  private boolean arrivedIsLeft;
 
   boolean inTurns;
 
@@ -48,11 +50,33 @@ public final class Inbound extends Wanted {
       long tag,
       Window target,
       @Nullable Call call,
-      @Nullable Reducing reducing,
       Outcome<? super Status> outcome) {
     super(group, source, tag, call, outcome);
     this.target = target;
-    this.reducing = reducing;
+  }
+
+  void reduceWith(Combiner how, Window other, boolean arrivedFirst) {
+    combiner = how;
+    operand = other;
+    arrivedIsLeft = arrivedFirst;
+  }
+
+  /** Lets go of the buffers if it may be used again, and says whether it may. */
+  boolean retire() {
+    if (envelope != null || invitation != null) {
+      return false;
+    }
+    target = Window.NONE;
+    operand = Window.NONE;
+    combiner = null;
+    return true;
+  }
+
+  Inbound reuse(Group newGroup, int newSource, long newTag, Window newTarget, Call newCall) {
+    restart(newGroup, newSource, newTag, newCall);
+    target = newTarget;
+    inTurns = false;
+    return this;
   }
 
   @Override
@@ -80,7 +104,7 @@ public final class Inbound extends Wanted {
   /** Keeps a registered buffer from being freed, so that a device can read straight into it. */
   void holdTarget() {
     RegisteredMemory memory = target.registered();
-    if (memory != null && reducing == null && memory.retain()) {
+    if (memory != null && combiner == null && memory.retain()) {
       held = memory;
     }
   }
@@ -105,7 +129,7 @@ public final class Inbound extends Wanted {
 
   /** Chunks split at multiples of this. */
   public int unitBytes() {
-    return reducing == null ? target.type().bytes() : reducing.combiner().unitBytes();
+    return combiner == null ? target.type().bytes() : combiner.unitBytes();
   }
 
   /** Why the matched message cannot be received, if it cannot. */
@@ -168,15 +192,15 @@ public final class Inbound extends Wanted {
   @Nullable Fault store(long offset, MemorySegment source, long sourceOffset, long length) {
     try {
       long at = target.offset() + offset;
-      if (reducing == null) {
+      if (combiner == null) {
         target.span().write(at, source, sourceOffset, length);
       } else {
-        reduce(reducing, offset, source, sourceOffset, length);
+        reduce(combiner, offset, source, sourceOffset, length);
       }
       return null;
     } catch (RuntimeException | Error e) {
       return Fault.causedBy(
-          reducing == null ? "the buffer could not be written" : "the reduction threw", e);
+          combiner == null ? "the buffer could not be written" : "the reduction threw", e);
     }
   }
 
@@ -190,18 +214,16 @@ public final class Inbound extends Wanted {
     }
   }
 
-  private void reduce(Reducing how, long offset, MemorySegment source, long from, long length) {
-    Combiner combiner = how.combiner();
-    Span operand = how.operand().span();
-    long operandAt = how.operand().offset() + offset;
+  private void reduce(Combiner how, long offset, MemorySegment source, long from, long length) {
+    Span mine = operand.span();
+    long mineAt = operand.offset() + offset;
     long at = target.offset() + offset;
     if (source.isNative()) {
-      combiner.combine(
-          source, from, operand, operandAt, target.span(), at, length, how.arrivedIsLeft());
-    } else if (how.arrivedIsLeft()) {
-      combiner.combine(Span.of(source), from, operand, operandAt, target.span(), at, length);
+      how.combine(source, from, mine, mineAt, target.span(), at, length, arrivedIsLeft);
+    } else if (arrivedIsLeft) {
+      how.combine(Span.of(source), from, mine, mineAt, target.span(), at, length);
     } else {
-      combiner.combine(operand, operandAt, Span.of(source), from, target.span(), at, length);
+      how.combine(mine, mineAt, Span.of(source), from, target.span(), at, length);
     }
   }
 }

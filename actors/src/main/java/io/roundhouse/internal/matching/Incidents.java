@@ -4,7 +4,6 @@ import io.roundhouse.internal.observe.Counters.Kind;
 import io.roundhouse.internal.observe.IncidentEvent;
 import io.roundhouse.internal.wire.Fault;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Failures of links, of ranks and of this rank's own actors: passes them on, and records them. */
 record Incidents(Matcher matcher) {
@@ -48,9 +47,9 @@ record Incidents(Matcher matcher) {
       case MatchingActor.Send(Outbound send) -> send.expire(fault);
       case MatchingActor.Receive(Inbound receive) -> receive.fail(fault);
       case MatchingActor.Look(Probe probe) -> probe.fail(fault);
-      case MatchingActor.Exchange round -> {
-        Stream.of(round.sends()).forEach(send -> send.expire(fault));
-        Stream.of(round.receives()).forEach(receive -> receive.fail(fault));
+      case Transfers round -> {
+        round.sends.forEach(send -> send.expire(fault));
+        round.receives.forEach(receive -> receive.fail(fault));
       }
       default -> {}
     }

@@ -30,10 +30,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   public record Receive(Inbound receive) implements Command {}
 
   /** Starts the transfers of one round of a collective. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared, and made for every round.
-  public record Exchange(
-      Group group, long sequence, Call call, Outbound[] sends, Inbound[] receives, boolean inTurns)
-      implements Command {}
+  public sealed interface Exchange extends Command permits Transfers {}
 
   /**
    * A frame in a link's ring.
@@ -169,7 +166,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
         receiver.advertise(receive);
       }
       case Block block -> arrivals.onBlock(block);
-      case Exchange exchange -> onExchange(exchange);
+      case Transfers round -> onExchange(round);
       case Occasional occasional -> onOccasional(occasional);
     }
     if (departures.isClosing()) {
@@ -221,19 +218,21 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
     }
   }
 
-  private void onExchange(Exchange exchange) {
+  private void onExchange(Transfers round) {
     blocks.settle();
-    mismatches.onRound(exchange.group(), exchange.sequence(), exchange.call());
-    for (Outbound send : exchange.sends()) {
-      send.inTurns = exchange.inTurns();
+    mismatches.onRound(round.group(), round.sequence, round.call());
+    for (int i = 0; i < round.sends.size(); i++) {
+      Outbound send = round.sends.get(i);
+      send.inTurns = round.inTurns;
       sender.send(send);
     }
-    for (Inbound receive : exchange.receives()) {
-      receive.inTurns = exchange.inTurns();
+    for (int i = 0; i < round.receives.size(); i++) {
+      Inbound receive = round.receives.get(i);
+      receive.inTurns = round.inTurns;
       receive.turn = turnsTaken++;
       receiver.receive(receive);
       // In a round that also sends, the ranks keep step, and the envelope is on its way already.
-      if (exchange.sends().length == 0 && !exchange.inTurns()) {
+      if (round.sends.isEmpty() && !round.inTurns) {
         receiver.advertise(receive);
       }
     }

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.memory.RegisteredMemory;
+import io.roundhouse.internal.memory.Window;
 import io.roundhouse.internal.rail.ChunkSource;
 import io.roundhouse.internal.transport.BlockLane;
 import io.roundhouse.internal.wire.Envelope;
@@ -18,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 public final class Outbound implements OutgoingFrame, ChunkSource {
   private static final Fault EXPIRED = Fault.of(Fault.Kind.OTHER, "the send has failed");
 
-  final Group group;
-  final int destination;
-  final long tag;
-  final Window source;
-  final @Nullable Call call;
+  Group group;
+  int destination;
+  long tag;
+  Window source;
+  @Nullable Call call;
   private final Outcome<? super Void> outcome;
   private @Nullable Envelope envelope;
 
@@ -61,6 +62,29 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
     this.source = source;
     this.call = call;
     this.outcome = outcome;
+  }
+
+  /** Lets go of the buffer if it may be used again, and says whether it may. */
+  boolean retire() {
+    if (envelope == null || !envelope.eager()) {
+      return false;
+    }
+    source = Window.NONE;
+    return true;
+  }
+
+  Outbound reuse(Group newGroup, int newDestination, long newTag, Window newSource, Call newCall) {
+    group = newGroup;
+    destination = newDestination;
+    tag = newTag;
+    source = newSource;
+    call = newCall;
+    envelope = null;
+    sinceNanos = Waits.UNSEEN;
+    ended = false;
+    asBlock = false;
+    inTurns = false;
+    return this;
   }
 
   Envelope seal(long sequence, boolean eager, boolean started, @Nullable Lease lease) {

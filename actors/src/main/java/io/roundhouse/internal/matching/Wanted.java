@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A receive or a probe: something that waits for a message and reports its status. */
 public abstract sealed class Wanted extends Entry permits Inbound, Probe {
-  final Group group;
-  final @Nullable Call call;
+  Group group;
+  @Nullable Call call;
   long sinceNanos = Waits.UNSEEN;
   private final Outcome<? super Status> outcome;
   private boolean ended;
@@ -20,6 +20,16 @@ public abstract sealed class Wanted extends Entry permits Inbound, Probe {
     this.outcome = outcome;
   }
 
+  final void restart(Group newGroup, int newSource, long newTag, Call newCall) {
+    context = newGroup.context();
+    source = newSource;
+    tag = newTag;
+    group = newGroup;
+    call = newCall;
+    sinceNanos = Waits.UNSEEN;
+    ended = false;
+  }
+
   abstract String verb();
 
   final boolean isFrom(int worldRank) {
@@ -28,7 +38,10 @@ public abstract sealed class Wanted extends Entry permits Inbound, Probe {
 
   final void succeed(Envelope envelope) {
     ended = true;
-    outcome.succeed(new Status(envelope.source(), (int) envelope.tag(), envelope.count()));
+    outcome.succeed(
+        call != null
+            ? null
+            : new Status(envelope.source(), (int) envelope.tag(), envelope.count()));
   }
 
   /** A deadline or an internal fault may have ended it before. */
