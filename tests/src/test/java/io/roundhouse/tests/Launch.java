@@ -44,12 +44,16 @@ final class Launch implements AutoCloseable {
       int jobOptions = command.size() - arguments.length + (arguments[0].equals("example") ? 2 : 1);
       command.add(jobOptions, "-J-XX:TieredStopAtLevel=1");
     }
-    process =
+    ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(folder.toFile())
             .redirectOutput(out.toFile())
-            .redirectError(err.toFile())
-            .start();
+            .redirectError(err.toFile());
+    // All tests share one cache, outside the user's home.
+    builder
+        .environment()
+        .putIfAbsent("ROUNDHOUSE_STARTUP_CACHE", MODULE.resolve("target/startup-cache").toString());
+    process = builder.start();
   }
 
   static Result run(Path folder, String... arguments) throws Exception {

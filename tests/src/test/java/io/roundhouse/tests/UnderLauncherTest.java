@@ -24,7 +24,7 @@ class UnderLauncherTest {
           IO.println(ProcessHandle.current().pid());
           IO.println(Files.readString(Path.of("/proc/self/fd", System.getenv("PMI_FD"))));
           IO.println(config.getString("weight") + config.getString("unit") + List.of(arguments));
-          IO.println(System.getProperty("java.class.path").split(":")[0]);
+          IO.println(getClass().getProtectionDomain().getCodeSource().getLocation().getPath());
           IO.println(java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments());
         }
         """);

@@ -85,7 +85,8 @@ final class JobOptions {
   }
 
   private List<String> commandOfThisRank(
-      Function<ScratchFolder.Place, Program> finder, List<String> arguments) {
+      Function<ScratchFolder.Place, Program> finder, List<String> arguments)
+      throws InterruptedException {
     List<String> misplaced =
         Stream.concat(placement.given(), Stream.of("--keep-going").filter(_ -> keepGoing)).toList();
     if (!misplaced.isEmpty()) {

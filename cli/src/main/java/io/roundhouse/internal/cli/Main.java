@@ -6,6 +6,8 @@ import io.roundhouse.internal.cli.launch.LaunchException;
 import io.roundhouse.internal.cli.tune.TuneCommand;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.transport.TransportException;
+import java.util.List;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -18,18 +20,19 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "roundhouse",
     description = "Runs and measures Roundhouse jobs.",
-    synopsisSubcommandLabel = "COMMAND",
-    subcommands = {
-      RunCommand.class,
-      ExampleCommand.class,
-      BenchCommand.class,
-      TuneCommand.class,
-      PredictCommand.class,
-      TraceCommand.class,
-      InfoCommand.class,
-      ClasspathCommand.class
-    })
+    synopsisSubcommandLabel = "COMMAND")
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          ExampleCommand.class,
+          BenchCommand.class,
+          TuneCommand.class,
+          PredictCommand.class,
+          TraceCommand.class,
+          InfoCommand.class,
+          ClasspathCommand.class);
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -38,11 +41,25 @@ public final class Main {
   boolean help;
 
   public static void main(String[] arguments) {
-    System.exit(commandLine().execute(arguments));
+    // Reading the options of all commands would delay every job.
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(type -> arguments.length > 0 && arguments[0].equals(nameOf(type)))
+            .toList();
+    System.exit((named.isEmpty() ? commandLine() : commandLine(named)).execute(arguments));
+  }
+
+  private static String nameOf(Class<?> command) {
+    return Objects.requireNonNull(command.getAnnotation(Command.class)).name();
   }
 
   static CommandLine commandLine() {
+    return commandLine(COMMANDS);
+  }
+
+  private static CommandLine commandLine(List<Class<?>> offered) {
     CommandLine root = new CommandLine(new Main());
+    offered.forEach(root::addSubcommand);
     var commands = root.getSubcommands();
     for (CommandLine command : commands.values()) {
       switch (command.<Object>getCommand()) {

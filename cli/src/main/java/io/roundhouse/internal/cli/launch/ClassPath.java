@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jfree.chart.JFreeChart;
 import org.slf4j.simple.SimpleLogger;
@@ -32,7 +33,13 @@ public record ClassPath(List<Path> entries) {
     return ofLauncher().without(Heat.class).without(CommandLine.class).without(JFreeChart.class);
   }
 
+  /** Without the start-up cache's copies of classes. */
   static ClassPath ofLauncher() {
+    return ofThisJvm()
+        .without(StartupCache.named().map(cache -> cache.forLauncher().jar()).stream().toList());
+  }
+
+  static ClassPath ofThisJvm() {
     return parse(System.getProperty("java.class.path"));
   }
 
@@ -68,23 +75,35 @@ public record ClassPath(List<Path> entries) {
 
   /** Applies {@code search} to a loader that sees this path and none of the launcher's own. */
   public <T> T search(Function<ClassLoader, T> search) {
-    try {
-      URL[] urls = new URL[entries.size()];
-      for (int i = 0; i < urls.length; i++) {
-        urls[i] = entries.get(i).toUri().toURL();
-      }
-      try (var loader = new URLClassLoader(urls, ClassLoader.getPlatformClassLoader())) {
-        return search.apply(loader);
-      }
+    try (URLClassLoader loader = open()) {
+      return search.apply(loader);
     } catch (IOException e) {
       throw new LaunchException("cannot read the class path: " + e, e);
     }
   }
 
+  URLClassLoader open() throws IOException {
+    URL[] urls = new URL[entries.size()];
+    for (int i = 0; i < urls.length; i++) {
+      urls[i] = entries.get(i).toUri().toURL();
+    }
+    return new URLClassLoader(urls, ClassLoader.getPlatformClassLoader());
+  }
+
+  ClassPath without(List<Path> unwanted) {
+    return new ClassPath(entries.stream().filter(entry -> !unwanted.contains(entry)).toList());
+  }
+
+  /** The class's code source would not do: that may be the start-up cache. */
   private ClassPath without(Class<?> member) {
-    URL location = member.getProtectionDomain().getCodeSource().getLocation();
-    Path home = Path.of(URI.create(location.toString()));
-    return new ClassPath(entries.stream().filter(entry -> !isSameFile(entry, home)).toList());
+    String file = member.getName().replace('.', '/') + ".class";
+    return without(
+        ClassLoader.getSystemClassLoader()
+            .resources(file)
+            .map(url -> url.toString().replaceAll("^jar:|!?/" + Pattern.quote(file) + "$", ""))
+            .map(home -> Path.of(URI.create(home)))
+            .flatMap(home -> entries.stream().filter(entry -> isSameFile(entry, home)))
+            .toList());
   }
 
   private static boolean isSameFile(Path one, Path other) {

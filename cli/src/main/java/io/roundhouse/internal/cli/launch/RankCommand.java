@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -18,18 +19,34 @@ public final class RankCommand {
           // Standard output is the program's alone.
           "-XX:+DisplayVMOutputToStderr",
           "-Xlog:disable",
-          "-Xlog:all=warning:stderr");
+          // A JVM does without a start-up cache or huge pages that it cannot have.
+          "-Xlog:all=warning,cds*=off,aot*=off,pagesize=off:stderr",
+          "-XX:+UseTransparentHugePages",
+          "-XX:+UseCompactObjectHeaders");
 
-  /** Where ranks share cores, optimising lukewarm methods costs more than it saves. */
+  /** Where ranks share cores, compiling lukewarm methods costs more than it saves. */
   private static final List<String> SPARING_COMPILER =
       List.of(
+          "-XX:Tier3InvocationThreshold=2000",
+          "-XX:Tier3CompileThreshold=6000",
           "-XX:Tier4InvocationThreshold=200000",
           "-XX:Tier4MinInvocationThreshold=100000",
           "-XX:Tier4CompileThreshold=200000");
 
   private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC\\b");
 
+  /** Options that load or share classes in their own way, or name a file that may hold such. */
+  private static final Pattern RULES_OUT_CACHE =
+      Pattern.compile(
+          "-Xshare|-XX:[+-]?(AOT|\\w*Shared|ArchiveClasses|DumpLoadedClassList|Flags|VMOptionsFile)"
+              + "|-javaagent|-agent(lib|path)|-Djava\\.system\\.class\\.loader|(^|\\s)@");
+
   private RankCommand() {}
+
+  static List<String> java() {
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+    return Stream.concat(Stream.of(java.toString()), DEFAULTS.stream()).toList();
+  }
 
   /** The user's {@code jvmOptions} come after the defaults, so they win. */
   public static List<String> of(
@@ -37,29 +54,44 @@ public final class RankCommand {
       int ranksOnHost,
       List<String> jvmOptions,
       Program program,
-      List<String> arguments) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(DEFAULTS);
-    if (!choosesCollector(jvmOptions)) {
-      // It has no threads of its own to take cores from the other ranks.
+      List<String> arguments)
+      throws InterruptedException {
+    List<String> command = new ArrayList<>(java());
+    if (!mentions(jvmOptions, COLLECTOR)) {
+      // It has no threads to take cores from other ranks. Given two collectors, a JVM won't start.
       command.add("-XX:+UseSerialGC");
     }
     if (ranksOnHost > Runtime.getRuntime().availableProcessors()) {
       command.addAll(SPARING_COMPILER);
     }
+    ClassPath classPath = program.classPath();
+    Optional<StartupCache.Archive> archive = archiveFor(classPath, jvmOptions);
+    if (archive.isPresent()) {
+      command.add("-XX:SharedArchiveFile=" + archive.get().data());
+      classPath = ClassPath.of(archive.get().jar()).then(classPath);
+    }
     command.addAll(jvmOptions);
-    command.addAll(List.of("-cp", program.classPath().toString()));
+    command.addAll(List.of("-cp", classPath.toString()));
     command.addAll(List.of(rankMain.getName(), program.mainClass()));
     command.addAll(arguments);
     return List.copyOf(command);
   }
 
-  /** A JVM that is given two collectors refuses to start. */
-  private static boolean choosesCollector(List<String> jvmOptions) {
+  private static Optional<StartupCache.Archive> archiveFor(
+      ClassPath classPath, List<String> jvmOptions) throws InterruptedException {
+    if (mentions(jvmOptions, RULES_OUT_CACHE)) {
+      return Optional.empty();
+    }
+    ClassPath programsOwn = classPath.without(ClassPath.ofLauncher().entries());
+    return StartupCache.obtain()
+        .map(StartupCache::forRanks)
+        .filter(archive -> ClassJar.agreesWith(archive.jar(), programsOwn));
+  }
+
+  private static boolean mentions(List<String> jvmOptions, Pattern option) {
     Stream<String> inherited =
         Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
             .map(name -> Objects.requireNonNullElse(System.getenv(name), ""));
-    return Stream.concat(jvmOptions.stream(), inherited).anyMatch(COLLECTOR.asPredicate());
+    return Stream.concat(jvmOptions.stream(), inherited).anyMatch(option.asPredicate());
   }
 }

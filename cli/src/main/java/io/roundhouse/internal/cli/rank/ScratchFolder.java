@@ -74,6 +74,11 @@ public record ScratchFolder(Path path) {
     }
   }
 
+  /** Deletes what it can of any folder. */
+  public static void deleteTree(Path folder) {
+    new ScratchFolder(folder).delete();
+  }
+
   /** Several processes may do this at once, so a file that has gone is no error. */
   void delete() {
     for (File file : contents().reversed()) {
