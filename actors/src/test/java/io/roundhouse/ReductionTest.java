@@ -4,6 +4,7 @@ import static io.roundhouse.GuardedOperand.OFFSET;
 import static io.roundhouse.SerialReductions.canonical;
 import static io.roundhouse.SerialReductions.encode;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -11,9 +12,11 @@ import io.roundhouse.GuardedOperand.Layout;
 import io.roundhouse.internal.memory.Combiner;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -28,6 +31,8 @@ class ReductionTest {
           Reduction.AND,
           Reduction.OR,
           Reduction.XOR);
+  private static final List<Reduction> LOCATING =
+      List.of(Reduction.MIN_LOCATION, Reduction.MAX_LOCATION);
   private static final Reduction.Operator KEEP_LEFT = (left, _, result) -> result.copyFrom(left);
 
   private final Random random = new Random(1);
@@ -67,6 +72,80 @@ class ReductionTest {
 
     check(Reduction.MIN_LOCATION, type, left, right, encode(type, -1, 7, -4, 6, 3, 8, 3, 2));
     check(Reduction.MAX_LOCATION, type, left, right, encode(type, 2, 4, 5, 1, 3, 8, 3, 2));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void longRunsOfPairsMatchASerialLoop(ElementType type) {
+    // Few values make many ties. A NaN or a negative zero sends its block down another path.
+    double[] plain = {0, 1, -1, 2, -100, 100, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY};
+    double[] irregular = {0, -0.0, 1, Double.NaN};
+    int count = 4096 / type.bytes() + 22;
+    byte[][] sides = new byte[2][];
+    for (int side = 0; side < 2; side++) {
+      double[] values = new double[count];
+      Arrays.setAll(values, i -> pick(i < count - 22 ? plain : irregular));
+      sides[side] = encode(type, values);
+    }
+
+    for (Reduction reduction : LOCATING) {
+      byte[] expected = SerialReductions.locate(reduction, type, sides[0], sides[1]);
+      check(reduction, type, sides[0], sides[1], expected);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void runsOfAnyBitsMatchSingleUnits(ElementType type) {
+    List<Reduction> reductions = new ArrayList<>(ELEMENTWISE.subList(0, 4));
+    reductions.addAll(LOCATING);
+    // Every 16-bit pattern is on the left, and the run ends within a word.
+    int length = (2 << 16) + 6 * type.bytes();
+    MemorySegment left = Arena.ofAuto().allocate(length, 8);
+    for (int i = 0; i < length / 2; i++) {
+      left.setAtIndex(JAVA_SHORT, i, (short) (type.bytes() == 2 ? i : random.nextInt()));
+    }
+    byte[] right = new byte[length];
+    random.nextBytes(right);
+    for (Reduction reduction : reductions) {
+      Combiner combiner = reduction.combiner(type);
+      GuardedOperand whole = GuardedOperand.of(Layout.ARRAY, type, right);
+      GuardedOperand single = GuardedOperand.of(Layout.ARRAY, type, right);
+
+      // Short enough that most runs of pairs have no NaN.
+      int run = LOCATING.contains(reduction) ? 128 : length;
+      combineInRuns(combiner, left, whole, run);
+      combineInRuns(combiner, left, single, combiner.unitBytes());
+
+      // Only bfloat16 promises which NaN comes out.
+      UnaryOperator<byte[]> bits = type == ElementType.BFLOAT16 ? b -> b : b -> canonical(type, b);
+      assertThat(Arrays.mismatch(bits.apply(whole.take()), bits.apply(single.take())))
+          .as(reduction.toString())
+          .isEqualTo(-1);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"FLOAT", "DOUBLE"})
+  void stagingMemoryMayComeRoundWithNewData(ElementType type) {
+    int count = 2100;
+    int length = count * type.bytes();
+    MemorySegment slot = Arena.ofAuto().allocate(length + 16L, 8);
+    for (int round = 0; round < 64; round++) {
+      Reduction reduction = ELEMENTWISE.get(round % 4);
+      int offset = new int[] {0, 16, 1}[round % 3];
+      byte[] left = SerialReductions.randomElements(type, count, random);
+      byte[] right = SerialReductions.randomElements(type, count, random);
+      MemorySegment.copy(MemorySegment.ofArray(left), 0, slot, offset, length);
+      GuardedOperand data = GuardedOperand.of(Layout.ARRAY, type, right);
+
+      reduction
+          .combiner(type)
+          .combine(slot, offset, data.span(), OFFSET, data.span(), OFFSET, length, true);
+
+      assertThat(canonical(type, data.take()))
+          .isEqualTo(canonical(type, SerialReductions.combine(reduction, type, left, right)));
+    }
   }
 
   @Test
@@ -159,6 +238,18 @@ class ReductionTest {
     assertThat(Reduction.describe(first.code())).contains("user-defined");
     assertThat(first.combiner(ElementType.INT).commutative()).isFalse();
     assertThat(first.commutative().combiner(ElementType.INT).commutative()).isTrue();
+  }
+
+  private double pick(double[] values) {
+    return values[random.nextInt(values.length)];
+  }
+
+  private static void combineInRuns(
+      Combiner combiner, MemorySegment arrived, GuardedOperand data, int run) {
+    for (int at = 0; at < data.length(); at += run) {
+      int step = Math.min(run, data.length() - at);
+      combiner.combine(arrived, at, data.span(), OFFSET + at, data.span(), OFFSET + at, step, true);
+    }
   }
 
   private static void checkDifference(Reduction minus, ElementType type) {

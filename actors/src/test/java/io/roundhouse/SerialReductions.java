@@ -48,6 +48,31 @@ final class SerialReductions {
     return result;
   }
 
+  /**
+   * Over pairs of value and location. A NaN beats every number, and a tie takes the lower location.
+   */
+  static byte[] locate(Reduction reduction, ElementType type, byte[] left, byte[] right) {
+    Reduction extreme = reduction == Reduction.MIN_LOCATION ? Reduction.MIN : Reduction.MAX;
+    byte[] result = combine(extreme, type, left, right);
+    byte[] lower = combine(Reduction.MIN, type, left, right);
+    int width = type.bytes();
+    for (int at = 0; at < result.length; at += 2 * width) {
+      byte[] source =
+          tie(type, left, right, at) ? lower : tie(type, left, result, at) ? left : right;
+      System.arraycopy(source, at + width, result, at + width, width);
+    }
+    return result;
+  }
+
+  private static boolean tie(ElementType type, byte[] left, byte[] right, int at) {
+    ByteBuffer a = wrap(left).position(at);
+    ByteBuffer b = wrap(right).position(at);
+    // Adding zero makes a negative zero positive.
+    return isFloating(type)
+        ? Double.compare(getReal(type, a) + 0.0, getReal(type, b) + 0.0) == 0
+        : getInteger(type, a) == getInteger(type, b);
+  }
+
   /** Java leaves the bits of a NaN open, so results are compared with all NaNs made alike. */
   static byte[] canonical(ElementType type, byte[] bytes) {
     if (!isFloating(type)) {

@@ -18,14 +18,15 @@ public final class Combiners {
       case FLOAT -> new ElementCombiner<>(type, op, float[].class, FloatingKernels.floats(op));
       case DOUBLE -> new ElementCombiner<>(type, op, double[].class, FloatingKernels.doubles(op));
       case FLOAT16 -> new ElementCombiner<>(type, op, short[].class, FloatingKernels.float16s(op));
-      case BFLOAT16 ->
-          new ElementCombiner<>(type, op, short[].class, FloatingKernels.bfloat16s(op));
+      case BFLOAT16 -> new ElementCombiner<>(type, op, short[].class, Bfloat16Kernels.of(op));
     };
   }
 
   /** Over pairs of value and location; {@code extreme} is MIN or MAX. */
   public static Combiner locating(Operation extreme, ElementType type) {
-    return new GroupCombiner(2 * type.bytes(), true, new Locator(type, extreme));
+    return new PairCombiner(
+        new PairKernel(type, extreme),
+        new GroupCombiner(2 * type.bytes(), true, new Locator(type, extreme)));
   }
 
   /** Shows a user's operator its own groups and nothing around them. */

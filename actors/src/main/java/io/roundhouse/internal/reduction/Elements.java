@@ -68,7 +68,7 @@ final class Elements {
     return first == second || (Double.isNaN(first) && Double.isNaN(second));
   }
 
-  private static boolean isInteger(ElementType type) {
+  static boolean isInteger(ElementType type) {
     return switch (type) {
       case BYTE, SHORT, INT, LONG -> true;
       case FLOAT, DOUBLE, FLOAT16, BFLOAT16 -> false;
@@ -85,7 +85,7 @@ final class Elements {
     };
   }
 
-  private static long round(ElementType type, double value) {
+  static long round(ElementType type, double value) {
     return switch (type) {
       case DOUBLE -> Double.doubleToRawLongBits(value);
       case FLOAT -> Float.floatToRawIntBits((float) value);

@@ -1,51 +1,66 @@
 package io.roundhouse.internal.reduction;
 
+import static io.roundhouse.internal.reduction.FloatingViews.bounded;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
+import java.util.Objects;
 
 /** The loops over floating-point elements. */
 final class FloatingKernels {
+  /** What is copied for one loop stays in the L1 cache. */
+  private static final int LONGEST_LOOP = 1024;
+
+  /** Like a {@link Kernel}, with what has arrived in {@code views} from index {@code start} on. */
+  @FunctionalInterface
+  private interface Loop<A> {
+    void apply(A in, A out, int first, int count, FloatingViews views, int start);
+  }
+
   private FloatingKernels() {}
 
   static Kernel<double[]> doubles(Operation operation) {
+    return throughViews(Double.BYTES, doubleLoop(operation));
+  }
+
+  private static Loop<double[]> doubleLoop(Operation operation) {
     return switch (operation) {
       case SUM ->
-          (in, out, first, count, arrived, offset) -> {
-            DoubleBuffer values = FloatingViews.doubles(arrived, offset, count);
-            int start = values.position();
+          (in, out, first, count, views, start) -> {
+            DoubleBuffer values = views.doubles();
+            int from = bounded(start);
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = in[first + i] + values.get(start + i);
+              out[first + i] = in[first + i] + values.get(from + i);
             }
           };
       case PRODUCT ->
-          (in, out, first, count, arrived, offset) -> {
-            DoubleBuffer values = FloatingViews.doubles(arrived, offset, count);
-            int start = values.position();
+          (in, out, first, count, views, start) -> {
+            DoubleBuffer values = views.doubles();
+            int from = bounded(start);
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = in[first + i] * values.get(start + i);
+              out[first + i] = in[first + i] * values.get(from + i);
             }
           };
       case MIN ->
-          (in, out, first, count, arrived, offset) -> {
-            DoubleBuffer values = FloatingViews.doubles(arrived, offset, count);
-            int start = values.position();
+          (in, out, first, count, views, start) -> {
+            DoubleBuffer values = views.doubles();
+            int from = bounded(start);
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = Math.min(in[first + i], values.get(start + i));
+              out[first + i] = Math.min(in[first + i], values.get(from + i));
             }
           };
       case MAX ->
-          (in, out, first, count, arrived, offset) -> {
-            DoubleBuffer values = FloatingViews.doubles(arrived, offset, count);
-            int start = values.position();
+          (in, out, first, count, views, start) -> {
+            DoubleBuffer values = views.doubles();
+            int from = bounded(start);
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = Math.max(in[first + i], values.get(start + i));
+              out[first + i] = Math.max(in[first + i], values.get(from + i));
             }
           };
       case AND, OR, XOR -> throw operation.needsIntegers();
@@ -53,41 +68,45 @@ final class FloatingKernels {
   }
 
   static Kernel<float[]> floats(Operation operation) {
+    return throughViews(Float.BYTES, floatLoop(operation));
+  }
+
+  private static Loop<float[]> floatLoop(Operation operation) {
     return switch (operation) {
       case SUM ->
-          (in, out, first, count, arrived, offset) -> {
-            FloatBuffer values = FloatingViews.floats(arrived, offset, count);
-            int start = values.position();
+          (in, out, first, count, views, start) -> {
+            FloatBuffer values = views.floats();
+            int from = bounded(start);
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = in[first + i] + values.get(start + i);
+              out[first + i] = in[first + i] + values.get(from + i);
             }
           };
       case PRODUCT ->
-          (in, out, first, count, arrived, offset) -> {
-            FloatBuffer values = FloatingViews.floats(arrived, offset, count);
-            int start = values.position();
+          (in, out, first, count, views, start) -> {
+            FloatBuffer values = views.floats();
+            int from = bounded(start);
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = in[first + i] * values.get(start + i);
+              out[first + i] = in[first + i] * values.get(from + i);
             }
           };
       case MIN ->
-          (in, out, first, count, arrived, offset) -> {
-            FloatBuffer values = FloatingViews.floats(arrived, offset, count);
-            int start = values.position();
+          (in, out, first, count, views, start) -> {
+            FloatBuffer values = views.floats();
+            int from = bounded(start);
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = Math.min(in[first + i], values.get(start + i));
+              out[first + i] = Math.min(in[first + i], values.get(from + i));
             }
           };
       case MAX ->
-          (in, out, first, count, arrived, offset) -> {
-            FloatBuffer values = FloatingViews.floats(arrived, offset, count);
-            int start = values.position();
+          (in, out, first, count, views, start) -> {
+            FloatBuffer values = views.floats();
+            int from = bounded(start);
             int length = bounded(count);
             for (int i = 0; i < length; i++) {
-              out[first + i] = Math.max(in[first + i], values.get(start + i));
+              out[first + i] = Math.max(in[first + i], values.get(from + i));
             }
           };
       case AND, OR, XOR -> throw operation.needsIntegers();
@@ -138,53 +157,25 @@ final class FloatingKernels {
     };
   }
 
-  static Kernel<short[]> bfloat16s(Operation operation) {
-    return switch (operation) {
-      case SUM ->
-          (in, out, first, count, arrived, offset) -> {
-            for (int i = 0; i < count; i++) {
-              out[first + i] =
-                  Bfloat16.round(
-                      Bfloat16.toFloat(in[first + i])
-                          + Bfloat16.toFloat(shortAt(arrived, offset, i)));
-            }
-          };
-      case PRODUCT ->
-          (in, out, first, count, arrived, offset) -> {
-            for (int i = 0; i < count; i++) {
-              out[first + i] =
-                  Bfloat16.round(
-                      Bfloat16.toFloat(in[first + i])
-                          * Bfloat16.toFloat(shortAt(arrived, offset, i)));
-            }
-          };
-      case MIN ->
-          (in, out, first, count, arrived, offset) -> {
-            for (int i = 0; i < count; i++) {
-              out[first + i] =
-                  Bfloat16.round(
-                      Math.min(
-                          Bfloat16.toFloat(in[first + i]),
-                          Bfloat16.toFloat(shortAt(arrived, offset, i))));
-            }
-          };
-      case MAX ->
-          (in, out, first, count, arrived, offset) -> {
-            for (int i = 0; i < count; i++) {
-              out[first + i] =
-                  Bfloat16.round(
-                      Math.max(
-                          Bfloat16.toFloat(in[first + i]),
-                          Bfloat16.toFloat(shortAt(arrived, offset, i))));
-            }
-          };
-      case AND, OR, XOR -> throw operation.needsIntegers();
+  /** Reads staging memory in place if there is a view of it, and otherwise copies it to one. */
+  private static <A> Kernel<A> throughViews(int width, Loop<A> loop) {
+    return (in, out, first, count, arrived, offset) -> {
+      Objects.checkFromIndexSize(offset, (long) count * width, arrived.byteSize());
+      FloatingViews kept = offset % width == 0 ? KeptViews.of(arrived) : null;
+      FloatingViews views = kept != null ? kept : NativeBlock.current().views();
+      int arrivedIndex = (int) (offset / width);
+      for (int done = 0; done < count; done += LONGEST_LOOP) {
+        int step = Math.min(LONGEST_LOOP, count - done);
+        int start = 0;
+        if (kept != null) {
+          start = arrivedIndex + done;
+        } else {
+          MemorySegment.copy(
+              arrived, offset + (long) done * width, views.memory(), 0, (long) step * width);
+        }
+        loop.apply(in, out, first + done, step, views, start);
+      }
     };
-  }
-
-  /** Changes no count, but C2 vectorises a loop over a buffer only if it sees that it is short. */
-  private static int bounded(int count) {
-    return Math.min(count, Kernel.LONGEST_RUN);
   }
 
   private static short shortAt(MemorySegment arrived, long offset, int index) {

@@ -22,7 +22,7 @@ record GroupCombiner(int unitBytes, boolean commutative, GroupFunction function)
     Workspace workspace = Workspace.current();
     MemorySegment mine = workspace.first();
     MemorySegment result = workspace.third();
-    int longestRun = longestRun();
+    int longestRun = longestRun(unitBytes);
     for (long done = 0; done < length; done += longestRun) {
       long step = Math.min(longestRun, length - done);
       operand.read(operandOffset + done, mine, 0, step);
@@ -44,16 +44,30 @@ record GroupCombiner(int unitBytes, boolean commutative, GroupFunction function)
       Span target,
       long targetOffset,
       long length) {
+    stageLeft(this, left, leftOffset, right, rightOffset, target, targetOffset, length);
+  }
+
+  /** Combines two spans by passing the left one through native memory. */
+  static void stageLeft(
+      Combiner combiner,
+      Span left,
+      long leftOffset,
+      Span right,
+      long rightOffset,
+      Span target,
+      long targetOffset,
+      long length) {
     MemorySegment block = Workspace.current().second();
-    int longestRun = longestRun();
+    int longestRun = longestRun(combiner.unitBytes());
     for (long done = 0; done < length; done += longestRun) {
       long step = Math.min(longestRun, length - done);
       left.read(leftOffset + done, block, 0, step);
-      combine(block, 0, right, rightOffset + done, target, targetOffset + done, step, true);
+      combiner.combine(
+          block, 0, right, rightOffset + done, target, targetOffset + done, step, true);
     }
   }
 
-  private int longestRun() {
+  private static int longestRun(int unitBytes) {
     return Workspace.BLOCK_BYTES / unitBytes * unitBytes;
   }
 }

@@ -119,18 +119,7 @@ final class IntegerKernels {
               out[first + i] = (short) (in[first + i] * shortAt(arrived, offset, i));
             }
           };
-      case MIN ->
-          (in, out, first, count, arrived, offset) -> {
-            for (int i = 0; i < count; i++) {
-              out[first + i] = (short) Math.min(in[first + i], shortAt(arrived, offset, i));
-            }
-          };
-      case MAX ->
-          (in, out, first, count, arrived, offset) -> {
-            for (int i = 0; i < count; i++) {
-              out[first + i] = (short) Math.max(in[first + i], shortAt(arrived, offset, i));
-            }
-          };
+      case MIN, MAX -> LaneExtremes.shorts(operation);
       case AND ->
           (in, out, first, count, arrived, offset) -> {
             for (int i = 0; i < count; i++) {
@@ -166,18 +155,7 @@ final class IntegerKernels {
               out[first + i] = (byte) (in[first + i] * byteAt(arrived, offset, i));
             }
           };
-      case MIN ->
-          (in, out, first, count, arrived, offset) -> {
-            for (int i = 0; i < count; i++) {
-              out[first + i] = (byte) Math.min(in[first + i], byteAt(arrived, offset, i));
-            }
-          };
-      case MAX ->
-          (in, out, first, count, arrived, offset) -> {
-            for (int i = 0; i < count; i++) {
-              out[first + i] = (byte) Math.max(in[first + i], byteAt(arrived, offset, i));
-            }
-          };
+      case MIN, MAX -> LaneExtremes.bytes(operation);
       case AND ->
           (in, out, first, count, arrived, offset) -> {
             for (int i = 0; i < count; i++) {

@@ -33,6 +33,11 @@ public enum Operation {
     };
   }
 
+  /** All ones for MAX and zero for MIN: flipping all bits reverses the order of integers. */
+  long reversal() {
+    return this == MAX ? -1 : 0;
+  }
+
   IllegalArgumentException needsIntegers() {
     return new IllegalArgumentException(
         this + " is bitwise: it needs BYTE, SHORT, INT or LONG elements, not floating-point ones");
