@@ -31,6 +31,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <akka.version>2.6.21</akka.version>
+    <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.17</slf4j.version>
     <!-- Ordinals go on the wire, whose version all ranks compare at the start. -->
     <errorprone.flags>-Xep:EnumOrdinal:OFF</errorprone.flags>
@@ -128,6 +129,11 @@
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.openjdk.jmh</groupId>
+        <artifactId>jmh-generator-annprocess</artifactId>
+        <version>${jmh.version}</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>

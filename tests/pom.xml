@@ -28,6 +28,12 @@
       <artifactId>junit-platform-console</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- It brings JMH itself. Only bench/kernels runs the generator. -->
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-generator-annprocess</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
