@@ -7,6 +7,7 @@ import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.rail.RailActor.Fill;
 import io.roundhouse.internal.rail.RailActor.Pull;
+import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.TransportException;
@@ -113,7 +114,12 @@ final class CopyActor extends LoopActor<CopyActor.Command> {
         return;
       }
       if (!handBackIfClosed(fill)) {
-        Slot slot = fill.channel().link.claimChunk(fill.grant().slot());
+        Link link = fill.channel().link;
+        Grant grant = fill.grant();
+        Slot slot =
+            grant.blockBytes() == 0
+                ? link.claimWholeChunk(grant.slot())
+                : link.claimChunk(grant.slot());
         if (slot == null) {
           return;
         }

@@ -77,6 +77,11 @@ public interface Link extends AutoCloseable {
    */
   @Nullable Slot claimChunk(int grantedSlot);
 
+  /** The same, for a chunk of which the peer reads nothing before all has arrived. */
+  default @Nullable Slot claimWholeChunk(int grantedSlot) {
+    return claimChunk(grantedSlot);
+  }
+
   /** Sends the first {@code length} (at least 1) bytes of a claimed slot; false means no room. */
   boolean postChunk(Slot staged, int grantedSlot, int length);
 

@@ -47,6 +47,7 @@ public final class SlotPool {
     if (!taken[slot.index()]) {
       throw new IllegalStateException("slot " + slot.index() + " was released twice");
     }
+    slot.onRelease();
     taken[slot.index()] = false;
     free[freeCount++] = slot.index();
   }

@@ -4,11 +4,13 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * One end of a queue that names the slots that a sender has filled. Each entry is a word: its
- * sequence number, then the slot. It needs no credits, because it has an entry for every slot and a
- * slot is granted again only after its notice was read.
+ * sequence number, then a notice of the slot and of any shuttle that stands in for it. It needs no
+ * credits, because it has an entry for every slot and a slot is granted again only after its notice
+ * was read.
  */
 final class ChunkNotices {
   static final int NONE = -1;
+  private static final int SLOT_BITS = 24;
 
   private final MemorySegment entries;
   private final int mask;
@@ -19,12 +21,22 @@ final class ChunkNotices {
     mask = (int) (entries.byteSize() / Long.BYTES) - 1;
   }
 
-  void add(int slot) {
-    Words.setRelease(entries, offset(), (long) sequence << 32 | slot);
+  static int slot(int notice) {
+    return notice & ((1 << SLOT_BITS) - 1);
+  }
+
+  /** {@link #NONE} if the chunk is in the slot itself. */
+  static int shuttle(int notice) {
+    return (notice >> SLOT_BITS) - 1;
+  }
+
+  void add(int slot, int shuttle) {
+    Words.setRelease(
+        entries, offset(), (long) sequence << 32 | (long) (shuttle + 1) << SLOT_BITS | slot);
     sequence++;
   }
 
-  /** Returns the next filled slot, or {@link #NONE}. */
+  /** Returns the next notice, or {@link #NONE}. */
   int take() {
     long entry = Words.getAcquire(entries, offset());
     if ((int) (entry >>> 32) != sequence) {

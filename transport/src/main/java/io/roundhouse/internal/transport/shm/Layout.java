@@ -11,7 +11,7 @@ import org.agrona.BitUtil;
  *
  * <pre>
  * port area   | armed flag | receive slots ...              |
- * link area   | frames | blocks | closed flag | chunk notices |
+ * link area   | frames | blocks | closed flag | chunk notices | shuttles |
  * each ring   | records | released position |
  * </pre>
  */
@@ -31,7 +31,7 @@ record Layout(int ringBytes, int slotBytes, int slots) {
   }
 
   long linkAreaBytes() {
-    return noticesOffset() + (long) BitUtil.findNextPositivePowerOfTwo(slots) * Long.BYTES;
+    return shuttlesOffset() + (long) Shuttles.countFor(slotBytes) * slotBytes;
   }
 
   MemorySegment frames(MemorySegment linkArea) {
@@ -48,7 +48,11 @@ record Layout(int ringBytes, int slotBytes, int slots) {
   }
 
   MemorySegment notices(MemorySegment linkArea) {
-    return linkArea.asSlice(noticesOffset());
+    return linkArea.asSlice(noticesOffset(), noticesBytes());
+  }
+
+  MemorySegment shuttles(MemorySegment linkArea) {
+    return linkArea.asSlice(shuttlesOffset());
   }
 
   static MemorySegment records(MemorySegment ring) {
@@ -57,6 +61,14 @@ record Layout(int ringBytes, int slotBytes, int slots) {
 
   static MemorySegment releasedPosition(MemorySegment ring) {
     return ring.asSlice(ring.byteSize() - Words.ISOLATED_BYTES, Long.BYTES);
+  }
+
+  private long noticesBytes() {
+    return (long) BitUtil.findNextPositivePowerOfTwo(slots) * Long.BYTES;
+  }
+
+  private long shuttlesOffset() {
+    return BitUtil.align(noticesOffset() + noticesBytes(), SLOTS_OFFSET);
   }
 
   private long blocksOffset() {

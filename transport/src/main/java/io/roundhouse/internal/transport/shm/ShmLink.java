@@ -21,6 +21,7 @@ final class ShmLink implements Link {
       FrameWriter frames,
       ChunkNotices chunks,
       SlotPool slots,
+      Shuttles shuttles,
       Doorbell doorbell,
       ShmBlocks blocks,
       PeerMemory memory) {}
@@ -79,6 +80,11 @@ final class ShmLink implements Link {
             new FrameWriter(layout.frames(theirArea)),
             new ChunkNotices(layout.notices(theirArea)),
             layout.slotPool(portArea),
+            new Shuttles(
+                offer.layout().shuttles(linkArea),
+                layout.shuttles(theirArea),
+                layout.slotBytes(),
+                port::mayLaunchShuttles),
             doorbell,
             new ShmBlocks(
                 new FrameReader(layout.blocks(linkArea), true),
@@ -154,19 +160,25 @@ final class ShmLink implements Link {
   }
 
   @Override
+  public @Nullable Slot claimWholeChunk(int grantedSlot) {
+    Slot shuttle = closed ? null : remote().shuttles.take();
+    return shuttle != null ? shuttle : claimChunk(grantedSlot);
+  }
+
+  @Override
   public boolean postChunk(Slot staged, int grantedSlot, int length) {
     if (closed) {
       return false;
     }
     Remote to = remote();
-    to.chunks.add(grantedSlot);
+    to.chunks.add(grantedSlot, to.shuttles.includes(staged) ? staged.index() : ChunkNotices.NONE);
     to.doorbell.ringIfArmed();
     return true;
   }
 
   @Override
   public void recycle(Slot staged) {
-    // The slot is the peer's own, so there is nothing to give back.
+    // The slot is the peer's now, so there is nothing to give back.
   }
 
   @Override
@@ -192,8 +204,15 @@ final class ShmLink implements Link {
     }
     int events = to.blocks.reader.poll(this, listener) + frames.poll(this, listener);
     // Bounded by the number of slots, since the listener cannot grant any.
-    for (int slot = chunks.take(); slot != ChunkNotices.NONE; slot = chunks.take()) {
+    for (int notice = chunks.take(); notice != ChunkNotices.NONE; notice = chunks.take()) {
       events++;
+      int slot = ChunkNotices.slot(notice);
+      int shuttle = ChunkNotices.shuttle(notice);
+      if (shuttle != ChunkNotices.NONE) {
+        port.receiveSlots()
+            .get(slot)
+            .useStandIn(to.shuttles.byPeersNumber(shuttle), to.shuttles.takeBack);
+      }
       listener.onChunk(this, slot);
     }
     if (to.frames.regainedRoom() || to.blocks.writer.regainedRoom()) {

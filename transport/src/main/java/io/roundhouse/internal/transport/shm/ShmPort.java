@@ -22,6 +22,9 @@ final class ShmPort implements Port {
   private static final PortAddress ADDRESS =
       new PortAddress(ShmTransport.NAME, ShmTransport.NAME, ShmTransport.NAME, true, true, 0);
 
+  /** So that memory does not grow with the ranks on a host. */
+  private static final int MOST_LINKS_WITH_SHUTTLES = 6;
+
   private final int maxFrameBytes;
   private final Layout layout;
   private final List<MemorySegment> mappings = new ArrayList<>();
@@ -30,6 +33,7 @@ final class ShmPort implements Port {
   private final Doorbell doorbell;
   private ShmLink[] links = {};
 
+  private int linksWithShuttles;
   private boolean closed;
 
   ShmPort(PortOptions options) {
@@ -102,6 +106,10 @@ final class ShmPort implements Port {
     MemorySegment mapping = SharedMemory.map(file, offset, bytes);
     mappings.add(mapping);
     return mapping;
+  }
+
+  boolean mayLaunchShuttles() {
+    return linksWithShuttles++ < MOST_LINKS_WITH_SHUTTLES;
   }
 
   MemoryFile file() {
