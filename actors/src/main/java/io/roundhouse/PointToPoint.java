@@ -6,7 +6,7 @@ import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.Outbound;
 import io.roundhouse.internal.matching.Probe;
 import io.roundhouse.internal.memory.Window;
-import io.roundhouse.internal.observe.OperationEvent;
+import io.roundhouse.internal.observe.Recorded;
 
 /** Checks a communicator's sends, receives and probes, and hands them to the matching actor. */
 final class PointToPoint {
@@ -58,7 +58,7 @@ final class PointToPoint {
   }
 
   private void submit(MatchingActor.Command command, Object transfer, Promise<?> promise) {
-    if (OperationEvent.isRecorded()) {
+    if (Recorded.operations()) {
       promise.record(members.group(), transfer.toString());
     }
     job.submit(command, promise);

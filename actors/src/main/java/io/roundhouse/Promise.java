@@ -5,6 +5,7 @@ import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.matching.Group;
 import io.roundhouse.internal.matching.Outcome;
 import io.roundhouse.internal.observe.OperationEvent;
+import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.wire.Fault;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -52,7 +53,7 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
     return loop;
   }
 
-  /** Call it before the operation starts, and only if {@link OperationEvent#isRecorded}. */
+  /** Call it before the operation starts, and only if {@link Recorded#operations}. */
   void record(Group group, String call) {
     OperationEvent event = OperationEvent.begin(group.ownWorldRank(), call);
     whenEnded(() -> event.finish(failure()));

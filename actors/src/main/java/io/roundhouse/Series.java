@@ -3,7 +3,7 @@ package io.roundhouse;
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.matching.Call;
 import io.roundhouse.internal.matching.Outcome;
-import io.roundhouse.internal.observe.OperationEvent;
+import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.wire.Fault;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongFunction;
@@ -42,7 +42,7 @@ final class Series {
   }
 
   private void submit(Run run, Promise<?> promise) {
-    if (OperationEvent.isRecorded()) {
+    if (Recorded.operations()) {
       promise.record(run.group(), run.toString());
     }
     members.job().submit(run);

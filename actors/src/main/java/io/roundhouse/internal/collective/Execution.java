@@ -4,6 +4,7 @@ import io.roundhouse.internal.matching.Transfers;
 import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.memory.Window;
+import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.observe.RoundEvent;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Round;
@@ -78,7 +79,7 @@ final class Execution {
   void beginRound(Round round, Transfers transfers) {
     Run run = run();
     List<Step.Transfer> steps = round.transfers();
-    if (RoundEvent.isRecorded()) {
+    if (Recorded.rounds()) {
       String name = run.plan().call().describe(run.sequence(), run.group());
       event = RoundEvent.begin(run.group().ownWorldRank(), name, nextRound, steps.size());
     }

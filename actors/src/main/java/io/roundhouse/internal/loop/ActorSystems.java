@@ -15,7 +15,7 @@ public final class ActorSystems {
   private static final ClassLoader LOADER = ActorSystems.class.getClassLoader();
   private static final Config AKKA =
       ConfigFactory.parseResources(ActorSystems.class, "akka.conf")
-          .withFallback(ConfigFactory.parseResources(LOADER, "reference.conf").withOnlyPath("akka"))
+          .withFallback(ConfigFactory.defaultReferenceUnresolved(LOADER).withOnlyPath("akka"))
           .resolve();
 
   private ActorSystems() {}

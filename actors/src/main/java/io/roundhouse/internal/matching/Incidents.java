@@ -1,7 +1,7 @@
 package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.observe.Counters.Kind;
-import io.roundhouse.internal.observe.IncidentEvent;
+import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.wire.Fault;
 import java.util.List;
 
@@ -14,7 +14,7 @@ record Incidents(Matcher matcher) {
     if (peer.loss == null && peer.departure == null && route.everUp && route.failures == 1) {
       route.count(Kind.FAILOVERS, 1);
       route.count(Kind.RETRANSMISSIONS, link.salvage().frames().size());
-      IncidentEvent.record(
+      Recorded.incident(
           matcher.rank,
           "rail %s to rank %d failed: %s".formatted(route.traits.name(), peer.rank, link.cause()));
     }
@@ -24,7 +24,7 @@ record Incidents(Matcher matcher) {
     boolean announced = peer.departure != null;
     matcher.departures.onDisconnected(peer);
     if (!announced && peer.departure != null) {
-      IncidentEvent.record(matcher.rank, peer.departure.reason());
+      Recorded.incident(matcher.rank, peer.departure.reason());
     }
   }
 

@@ -3,6 +3,7 @@ package io.roundhouse.internal.matching;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.observe.ChunkEvent;
 import io.roundhouse.internal.observe.Counters.Kind;
+import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.rail.Invitation;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.rail.RailActor.Pull;
@@ -243,7 +244,7 @@ final class Puller {
 
   private static @Nullable ChunkEvent event(
       Peer peer, Route route, Inbound receive, long offset, int length) {
-    return ChunkEvent.isRecorded()
+    return Recorded.chunks()
         ? ChunkEvent.begin(
             receive.group.ownWorldRank(), route.traits.name(), peer.rank, offset, length)
         : null;

@@ -1,7 +1,7 @@
 package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.matching.Waits.Wait;
-import io.roundhouse.internal.observe.IncidentEvent;
+import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
 import java.util.HashMap;
@@ -169,7 +169,7 @@ final class Stalls {
   private void log(StallReport report) {
     if (!report.isSuperseded()) {
       LOG.warn("Rank {} is stalled in {}", rank, report);
-      IncidentEvent.record(rank, "stalled in " + report);
+      Recorded.incident(rank, "stalled in " + report);
     }
   }
 

@@ -21,10 +21,6 @@ public final class ChunkEvent extends RankEvent {
   @DataAmount
   int bytes;
 
-  public static boolean isRecorded() {
-    return new ChunkEvent().isEnabled();
-  }
-
   public static ChunkEvent begin(int rank, String rail, int sender, long offset, int bytes) {
     ChunkEvent event = new ChunkEvent();
     event.rank = rank;

@@ -12,7 +12,7 @@ public final class IncidentEvent extends RankEvent {
   @Label("What Happened")
   String text = "";
 
-  public static void record(int rank, String text) {
+  static void record(int rank, String text) {
     IncidentEvent event = new IncidentEvent();
     event.rank = rank;
     event.text = text;

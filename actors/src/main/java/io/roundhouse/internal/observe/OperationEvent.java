@@ -14,10 +14,6 @@ public final class OperationEvent extends RankEvent {
   @Label("Failure")
   @Nullable String failure;
 
-  public static boolean isRecorded() {
-    return new OperationEvent().isEnabled();
-  }
-
   public static OperationEvent begin(int rank, String call) {
     OperationEvent event = new OperationEvent();
     event.rank = rank;

@@ -8,10 +8,7 @@ import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.StackTrace;
 
-/**
- * Something that a rank did. While nothing records a kind of event, its {@code isEnabled} is a
- * constant, and the compiler removes the event with the code behind that check.
- */
+/** Something that a rank did. Ask {@link Recorded} before making one. */
 @Category("Roundhouse")
 @Enabled(false)
 @StackTrace(false)

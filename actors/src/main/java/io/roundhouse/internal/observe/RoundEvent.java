@@ -16,10 +16,6 @@ public final class RoundEvent extends RankEvent {
   @Label("Transfers")
   int transfers;
 
-  public static boolean isRecorded() {
-    return new RoundEvent().isEnabled();
-  }
-
   public static RoundEvent begin(int rank, String collective, int round, int transfers) {
     RoundEvent event = new RoundEvent();
     event.rank = rank;

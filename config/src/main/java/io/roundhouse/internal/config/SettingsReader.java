@@ -47,7 +47,7 @@ public final class SettingsReader {
   /** Reads the settings as the host of this name would. */
   public static Settings read(Config config, String hostName) {
     Config defaults =
-        ConfigFactory.parseResources(SettingsReader.class.getClassLoader(), "reference.conf")
+        ConfigFactory.defaultReferenceUnresolved(SettingsReader.class.getClassLoader())
             .withOnlyPath(KnownKeys.ROOT);
     Config resolved;
     try {

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.shm;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,10 +10,12 @@ import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.OpenDescriptors;
 import io.roundhouse.internal.transport.PortListener;
+import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.TransportContract;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,6 +48,33 @@ class ShmTransportTest extends TransportContract {
       assertThat(nextFrame(b).bytes()).isEqualTo(payload(index, 8));
       assertThat(b.frames).isEmpty();
     }
+  }
+
+  @Test
+  void aWholeChunkIsAnsweredInTheMemoryThatItCameIn() {
+    TestPort a = open(0);
+    TestPort b = open(1);
+    Pair pair = connect(a, b, 0);
+    // More than the shuttles, so that the last ones go in the granted slot.
+    for (int index = 0; index < 30; index++) {
+      carry(pair.near(), b, index);
+    }
+    MemorySegment drained = carry(pair.far(), a, 30);
+    assertThat(pair.near().claimWholeChunk(0).memory().address()).isEqualTo(drained.address());
+  }
+
+  private MemorySegment carry(Link link, TestPort to, int seed) {
+    Slot granted = to.port.receiveSlots().acquire();
+    byte[] chunk = payload(seed, 1000);
+    Slot staged = link.claimWholeChunk(granted.index());
+    staged.memory().copyFrom(MemorySegment.ofArray(chunk));
+    assertThat(link.postChunk(staged, granted.index(), chunk.length)).isTrue();
+    await("the chunk", () -> !to.chunks.isEmpty());
+    assertThat(to.chunks.remove().slot()).isEqualTo(granted.index());
+    MemorySegment arrived = granted.memory();
+    assertThat(arrived.asSlice(0, chunk.length).toArray(JAVA_BYTE)).isEqualTo(chunk);
+    to.port.receiveSlots().release(granted);
+    return arrived;
   }
 
   @Test
