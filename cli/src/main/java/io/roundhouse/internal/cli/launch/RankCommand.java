@@ -24,14 +24,12 @@ public final class RankCommand {
           "-XX:+UseTransparentHugePages",
           "-XX:+UseCompactObjectHeaders");
 
-  /** Where ranks share cores, compiling lukewarm methods costs more than it saves. */
+  /** Where ranks share cores, optimising lukewarm methods costs more than it saves. */
   private static final List<String> SPARING_COMPILER =
       List.of(
-          "-XX:Tier3InvocationThreshold=2000",
-          "-XX:Tier3CompileThreshold=6000",
-          "-XX:Tier4InvocationThreshold=200000",
-          "-XX:Tier4MinInvocationThreshold=100000",
-          "-XX:Tier4CompileThreshold=200000");
+          "-XX:Tier4InvocationThreshold=15000",
+          "-XX:Tier4MinInvocationThreshold=10000",
+          "-XX:Tier4CompileThreshold=40000");
 
   private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC\\b");
 

@@ -6,7 +6,6 @@ import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -97,8 +96,9 @@ public final class RankMain {
    * The launcher holds the other end of this pipe, and the kernel closes it however that dies. Any
    * other byte on it asks the rank to stop.
    */
-  private static void endWith(InputStream lifeline) {
+  private static void endWith(InputStream input) {
     try {
+      Lifeline lifeline = new Lifeline(input);
       int request = lifeline.read();
       if (request == REPORT_STALLS) {
         Thread.ofPlatform().daemon().name("roundhouse-report").start(RankMain::reportStalls);
@@ -107,7 +107,9 @@ public final class RankMain {
       if (request >= 0) {
         Thread.ofPlatform().name("roundhouse-stop").start(RankMain::stop);
       }
-      lifeline.transferTo(OutputStream.nullOutputStream());
+      while (request >= 0) {
+        request = lifeline.read();
+      }
     } catch (IOException broken) {
       // A broken lifeline means the same as a closed one.
     }

@@ -61,7 +61,8 @@ final class RendezvousDialler {
     List<Thread> threads = new ArrayList<>();
     for (HostAndPort address : addresses) {
       Duration delay = STAGGER.multipliedBy(threads.size());
-      threads.add(Thread.ofVirtual().name("roundhouse-dial").start(() -> pursue(address, delay)));
+      threads.add(
+          Thread.ofPlatform().daemon().name("roundhouse-dial").start(() -> pursue(address, delay)));
     }
     try {
       while (!over && givenUp < addresses.size() && deadline.leftNanos() > 0) {

@@ -23,6 +23,8 @@ public final class RendezvousServer implements AutoCloseable {
   /** A rank that finds the backlog full of strangers waits a second or more to try again. */
   private static final int SPARE_BACKLOG = 4096;
 
+  private static final int MOST_PLATFORM_THREADS = 256;
+
   private final ServerSocket listener;
   private final JobSecret secret;
   private final List<HostAndPort> addresses;
@@ -122,7 +124,7 @@ public final class RendezvousServer implements AutoCloseable {
   private static RendezvousServer start(
       ServerSocket listener, JobSecret secret, List<HostAndPort> addresses, Gathering gathering) {
     RendezvousServer server = new RendezvousServer(listener, secret, addresses, gathering);
-    Thread.ofVirtual().name("roundhouse-rendezvous").start(server::acceptAll);
+    server.threads().name("roundhouse-rendezvous").start(server::acceptAll);
     return server;
   }
 
@@ -148,6 +150,13 @@ public final class RendezvousServer implements AutoCloseable {
     }
   }
 
+  /** Virtual threads leave pollers behind, for which a JVM that exits waits 300 ms. */
+  private Thread.Builder threads() {
+    return gathering.size() > MOST_PLATFORM_THREADS
+        ? Thread.ofVirtual()
+        : Thread.ofPlatform().daemon();
+  }
+
   private void acceptAll() {
     try {
       while (true) {
@@ -170,9 +179,7 @@ public final class RendezvousServer implements AutoCloseable {
       unproven.remove(dropped);
       RendezvousConnection.hangUp(dropped);
     }
-    Thread.ofVirtual()
-        .name("roundhouse-rendezvous-connection")
-        .start(() -> serve(socket, handshake));
+    threads().name("roundhouse-rendezvous-connection").start(() -> serve(socket, handshake));
   }
 
   private synchronized void endProbation(Socket socket) {
