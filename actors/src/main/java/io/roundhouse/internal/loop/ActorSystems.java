@@ -8,15 +8,22 @@ import akka.actor.typed.DispatcherSelector;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigValueFactory;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.util.List;
 
 /** Creates a rank's actor system, apart from the application's own Akka settings. */
 public final class ActorSystems {
   private static final ClassLoader LOADER = ActorSystems.class.getClassLoader();
+
+  /** Another library's {@code akka} keys may refer to its other keys, or to system properties. */
   private static final Config AKKA =
       ConfigFactory.parseResources(ActorSystems.class, "akka.conf")
-          .withFallback(ConfigFactory.defaultReferenceUnresolved(LOADER).withOnlyPath("akka"))
-          .resolve();
+          .withFallback(ConfigFactory.defaultReferenceUnresolved(LOADER))
+          .withFallback(ConfigFactory.systemProperties().withoutPath("akka"))
+          .resolve()
+          .withOnlyPath("akka");
 
   private ActorSystems() {}
 
@@ -27,9 +34,29 @@ public final class ActorSystems {
     for (int index = 1; index < loops.size(); index++) {
       config = config.withValue(dispatcher(index) + ".loop", ConfigValueFactory.fromAnyRef(index));
     }
-    BootstrapSetup bootstrap = BootstrapSetup.create(config).withClassloader(LOADER);
+    BootstrapSetup bootstrap = BootstrapSetup.create(closed(config)).withClassloader(LOADER);
     return ActorSystem.create(
         guardian, name, ActorSystemSetup.create(bootstrap, new LoopDispatcher.Loops(loops)));
+  }
+
+  /**
+   * Akka merges the system properties into any settings that it is given, and then refuses those
+   * whose types differ from the properties', as a list does from {@code -Dakka.loggers.0=...}. It
+   * has no switch for either step, so these settings ignore both.
+   */
+  private static Config closed(Config config) {
+    InvocationHandler handler =
+        (proxy, method, arguments) -> {
+          try {
+            return switch (method.getName()) {
+              case "withFallback", "checkValid" -> proxy;
+              default -> method.invoke(config, arguments);
+            };
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        };
+    return (Config) Proxy.newProxyInstance(LOADER, new Class<?>[] {Config.class}, handler);
   }
 
   public static DispatcherSelector onLoop(int index) {
