@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
  *     LocalCluster.of(4).call(world -> world.allreduce(world.rank(), Reduction.SUM).join());
  * }
  *
- * <p>The first rank to throw stops the others, and its exception is thrown from here: as it is if
- * it is unchecked, and otherwise as the cause of an {@link AssertionError}.
+ * <p>The first rank to throw stops the others. A failed assertion or a checked exception is thrown
+ * from here as the cause of an {@link AssertionError} that names the rank and has its stack. Any
+ * other exception is thrown as it is, with a suppressed one that names the rank.
+ *
+ * <p>Runs share no ports, settings or reports, so any number may go on at once.
  */
 public final class LocalCluster {
   private static final int MOST_RANKS = 1024;
@@ -64,7 +67,10 @@ public final class LocalCluster {
     return new LocalCluster(ranks, overrides.withFallback(config), timeout);
   }
 
-  /** Returns a cluster that fails with an {@link AssertionError} if a run takes longer. */
+  /**
+   * Returns a cluster that fails with an {@link AssertionError} if a run takes longer. Its message
+   * says what the ranks wait for, and its suppressed exceptions have their stacks.
+   */
   public LocalCluster withTimeout(Duration limit) {
     if (!limit.isPositive()) {
       throw new IllegalArgumentException("The timeout must be positive, not " + limit);

@@ -2,6 +2,7 @@ package io.roundhouse.testkit;
 
 import com.typesafe.config.Config;
 import io.roundhouse.Roundhouse;
+import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.job.Startup;
 import io.roundhouse.internal.loop.Uninterruptibly;
 import io.roundhouse.internal.transport.bootstrap.Bootstrap;
@@ -9,6 +10,7 @@ import io.roundhouse.internal.transport.bootstrap.Bootstraps;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -20,9 +22,12 @@ import org.jspecify.annotations.Nullable;
 final class LocalRun<T extends @Nullable Object> {
   private static final Duration PATIENCE_AFTER_FAILURE = Duration.ofSeconds(2);
 
+  private record Failure(int rank, Throwable cause) {}
+
   private final List<Thread> threads = new ArrayList<>();
   private final List<CompletableFuture<T>> results = new ArrayList<>();
-  private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
+  private final CompletableFuture<Optional<Failure>> finished = new CompletableFuture<>();
+  private final StallReports stalls = new StallReports();
   private final AtomicInteger running;
 
   LocalRun(int ranks, Config config, LocalCluster.Computation<T> computation) {
@@ -41,15 +46,12 @@ final class LocalRun<T extends @Nullable Object> {
   List<T> await(Duration timeout) {
     threads.forEach(Thread::start);
     try {
-      finished.get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+      finished
+          .get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS)
+          .ifPresent(this::rethrow);
       return results.stream().map(CompletableFuture::join).toList();
     } catch (ExecutionException e) {
-      switch (e.getCause()) {
-        case RuntimeException unchecked -> throw unchecked;
-        case Error error -> throw error;
-        case null, default ->
-            throw new AssertionError("A rank threw " + e.getCause(), e.getCause());
-      }
+      throw new AssertionError(e);
     } catch (TimeoutException e) {
       throw timedOut(timeout);
     } catch (InterruptedException e) {
@@ -66,33 +68,66 @@ final class LocalRun<T extends @Nullable Object> {
       LocalCluster.Computation<T> computation,
       CompletableFuture<T> result) {
     try (Roundhouse job =
-        ScopedValue.where(Startup.BOOTSTRAP, bootstrap).call(() -> Roundhouse.start(config))) {
+        ScopedValue.where(Startup.BOOTSTRAP, bootstrap)
+            .where(Job.ON_START, stalls::add)
+            .call(() -> Roundhouse.start(config))) {
       try {
         result.complete(computation.call(job.world()));
       } catch (Throwable e) {
         // Before the close, which would fail other ranks and hide the cause.
-        finished.completeExceptionally(e);
+        finished.complete(Optional.of(new Failure(bootstrap.rank(), e)));
       }
     } catch (Throwable e) {
-      finished.completeExceptionally(e);
+      finished.complete(Optional.of(new Failure(bootstrap.rank(), e)));
     }
     if (running.decrementAndGet() == 0) {
-      finished.complete(true);
+      finished.complete(Optional.empty());
     }
+  }
+
+  private void rethrow(Failure failure) {
+    String rank = "Rank %d of %d".formatted(failure.rank(), threads.size());
+    Throwable cause = failure.cause();
+    switch (cause) {
+      case AssertionError failed when failed.getMessage() != null ->
+          throw wrapped(rank + " failed: " + failed.getMessage(), cause);
+      case AssertionError _ -> throw wrapped(rank + " failed an assertion", cause);
+      case RuntimeException unchecked -> throw noted(rank, unchecked);
+      case Error error -> throw noted(rank, error);
+      default -> throw wrapped(rank + " threw " + cause, cause);
+    }
+  }
+
+  private static AssertionError wrapped(String message, Throwable cause) {
+    AssertionError error = new AssertionError(message, cause);
+    error.setStackTrace(cause.getStackTrace());
+    return error;
+  }
+
+  /** Keeps the type, which a test may expect. */
+  private static <E extends Throwable> E noted(String rank, E thrown) {
+    thrown.addSuppressed(new Exception(rank + " threw this"));
+    return thrown;
   }
 
   private AssertionError timedOut(Duration timeout) {
     List<Thread> stuck = threads.stream().filter(Thread::isAlive).toList();
+    List<Exception> stacks = stuck.stream().map(LocalRun::stackOf).toList();
     AssertionError error =
         new AssertionError(
-            "%s did not finish within %d ms"
-                .formatted(stuck.stream().map(Thread::getName).toList(), timeout.toMillis()));
-    for (Thread thread : stuck) {
-      Exception stack = new Exception(thread.getName() + " is here");
-      stack.setStackTrace(thread.getStackTrace());
-      error.addSuppressed(stack);
-    }
+            "%s did not finish within %d ms%s"
+                .formatted(
+                    stuck.stream().map(Thread::getName).toList(),
+                    timeout.toMillis(),
+                    stalls.collect()));
+    stacks.forEach(error::addSuppressed);
     return error;
+  }
+
+  private static Exception stackOf(Thread thread) {
+    Exception stack = new Exception(thread.getName() + " is here");
+    stack.setStackTrace(thread.getStackTrace());
+    return stack;
   }
 
   private void stopRanks() {

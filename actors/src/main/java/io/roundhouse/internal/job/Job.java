@@ -23,9 +23,13 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 
 /** A running rank, as the public API sees it: the way into the actors, and the way to end them. */
 public final class Job {
+  /** Is handed the job that starts in its scope, so that a test can ask what it waits for. */
+  public static final ScopedValue<Consumer<Job>> ON_START = ScopedValue.newInstance();
+
   private static final Duration ABORT_PATIENCE = Duration.ofSeconds(5);
   private static final String CLOSED = "this Roundhouse is closed";
 
@@ -60,6 +64,9 @@ public final class Job {
     this.collectives = entrances.collectives();
     this.resources = resources;
     OPEN.add(this);
+    if (ON_START.isBound()) {
+      ON_START.get().accept(this);
+    }
   }
 
   /** Has this process's ranks log what they wait for, for as long as given. */
@@ -69,6 +76,17 @@ public final class Job {
       Thread.sleep(REPORTING_SWEEP);
       OPEN.forEach(job -> job.tell(new MatchingActor.Sweep()));
     }
+  }
+
+  /**
+   * Yields the stall report of this rank's longest wait, which is empty if nothing waits. It does
+   * not end while a callback holds the loop.
+   */
+  public CompletableFuture<String> stallReport() {
+    CompletableFuture<String> report = new CompletableFuture<>();
+    tell(new MatchingActor.Explain(report::complete));
+    var unused = terminated.thenRun(() -> report.complete(""));
+    return report;
   }
 
   public EventLoop loop() {

@@ -65,6 +65,9 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   /** Makes the following sweeps report all that waits, however briefly. */
   public record ReportAll() implements Occasional {}
 
+  /** Asks for the stall report of the longest wait, which is empty if nothing waits. */
+  public record Explain(Consumer<String> reader) implements Occasional {}
+
   /** Looks at what waits. */
   public record Sweep() implements Occasional {}
 
@@ -196,6 +199,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       case Forget(Group group) -> matcher.groups.remove(group);
       case Sweep() -> matcher.sweep();
       case ReportAll() -> matcher.stalls.reportAll();
+      case Explain(Consumer<String> reader) -> matcher.stalls.explain(reader);
       case Agree(Agreements.Motion motion) -> matcher.agreements.start(motion);
       case Look(Probe probe) -> receiver.probe(probe);
       case Cancel(Wanted wanted) -> receiver.cancel(wanted);

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -33,6 +34,7 @@ final class Stalls {
   private final Agreements agreements;
   private final Groups groups;
   private final Map<Long, StallReport> asking = new HashMap<>();
+  private final Map<StallReport, Consumer<String>> readers = new HashMap<>();
   private final Set<Collective> reportedHere = new HashSet<>();
 
   /** The collectives that some rank reports. */
@@ -70,6 +72,20 @@ final class Stalls {
     reportedHere.clear();
   }
 
+  /** Reports the longest wait, however short, to the reader instead of the log. */
+  void explain(Consumer<String> reader) {
+    long now = System.nanoTime();
+    List<Wait> waiting = waits.list(now, (_, _) -> true);
+    if (waiting.isEmpty()) {
+      reader.accept(longestWait());
+      return;
+    }
+    Wait oldest = waiting.getFirst();
+    StallReport report = new StallReport(oldest, countOthers(waiting, oldest), now);
+    readers.put(report, reader);
+    ask(report);
+  }
+
   void sweep(long now) {
     List<Wait> waiting =
         waits.list(
@@ -77,7 +93,7 @@ final class Stalls {
             (collective, since) ->
                 collective || (since - coveredNanos > 0 && now - since >= thresholdNanos));
     Predicate<StallReport> givenUp = report -> now - report.askedNanos >= PATIENCE_NANOS;
-    asking.values().stream().filter(givenUp).forEach(this::log);
+    asking.values().stream().filter(givenUp).forEach(this::publish);
     asking.values().removeIf(givenUp);
     if (!covered.isEmpty()) {
       Set<Object> live = waiting.stream().map(Stalls::key).collect(Collectors.toSet());
@@ -101,10 +117,9 @@ final class Stalls {
     if (sweepsOverdue++ >= turn) {
       sweepsOverdue = 0;
       // A hundred thousand stalled receives get one line.
-      long others = overdue.stream().filter(wait -> !key(wait).equals(key(oldest))).count();
       overdue.stream().filter(wait -> wait.call() != null).map(Stalls::key).forEach(covered::add);
       coveredNanos = now - thresholdNanos;
-      ask(new StallReport(oldest, (int) others, now));
+      ask(new StallReport(oldest, countOthers(overdue, oldest), now));
     }
   }
 
@@ -126,7 +141,7 @@ final class Stalls {
     if (report != null) {
       report.onAnswer(answer);
       if (report.isComplete()) {
-        log(report);
+        publish(report);
         asking.remove(answer.id());
       }
     }
@@ -152,7 +167,7 @@ final class Stalls {
       }
     }
     if (report.isComplete()) {
-      log(report);
+      publish(report);
     } else {
       asking.put(id, report);
     }
@@ -166,11 +181,18 @@ final class Stalls {
         .orElse("");
   }
 
-  private void log(StallReport report) {
-    if (!report.isSuperseded()) {
+  private void publish(StallReport report) {
+    Consumer<String> reader = readers.remove(report);
+    if (reader != null) {
+      reader.accept(report.toString());
+    } else if (!report.isSuperseded()) {
       LOG.warn("Rank {} is stalled in {}", rank, report);
       Recorded.incident(rank, "stalled in " + report);
     }
+  }
+
+  private static int countOthers(List<Wait> waiting, Wait oldest) {
+    return (int) waiting.stream().filter(wait -> !key(wait).equals(key(oldest))).count();
   }
 
   private static Object key(Wait wait) {
