@@ -1,4 +1,4 @@
-# Sourced by mvnw and roundhouse: exports JAVA_HOME as a JDK 25 or later, or exits.
+# Sourced by mvnw and both roundhouse scripts: exports JAVA_HOME as a JDK 25 or later, or exits.
 # Looks at JAVA_HOME, the java on the PATH, then the usual install folders.
 
 is_jdk_25() {

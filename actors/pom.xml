@@ -12,6 +12,10 @@
   <name>Roundhouse</name>
   <description>The public API and the actors behind it</description>
 
+  <properties>
+    <module.name>io.roundhouse</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.roundhouse</groupId>
@@ -52,4 +56,74 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>no-api-javadoc</id>
+            <phase>none</phase>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Javadoc's own check for missing comments would also demand every @param and @return. -->
+      <plugin>
+        <artifactId>maven-checkstyle-plugin</artifactId>
+        <dependencies>
+          <dependency>
+            <groupId>com.puppycrawl.tools</groupId>
+            <artifactId>checkstyle</artifactId>
+            <version>12.1.2</version>
+          </dependency>
+        </dependencies>
+        <executions>
+          <execution>
+            <id>public-types-documented</id>
+            <phase>install</phase>
+            <goals>
+              <goal>check</goal>
+            </goals>
+            <configuration>
+              <excludes>**/internal/**</excludes>
+              <checkstyleRules>
+                <module name="Checker">
+                  <module name="TreeWalker">
+                    <module name="MissingJavadocType">
+                      <property name="scope" value="protected"/>
+                    </module>
+                  </module>
+                </module>
+              </checkstyleRules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <excludePackageNames>io.roundhouse.internal:io.roundhouse.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <legacyMode>true</legacyMode>
+              <detectJavaApiLink>false</detectJavaApiLink>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <bottom>Licensed under Apache-2.0.</bottom>
+              <quiet>true</quiet>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Named here so that it runs after the two above. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -12,6 +12,11 @@
   <name>Roundhouse whole-job tests</name>
   <description>Tests that start real processes</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.roundhouse</groupId>
