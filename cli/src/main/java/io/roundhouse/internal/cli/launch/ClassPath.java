@@ -16,7 +16,9 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jfree.chart.JFreeChart;
+import org.jtransforms.fft.DoubleFFT_1D;
 import org.slf4j.simple.SimpleLogger;
+import org.visnow.jlargearrays.LargeArray;
 import picocli.CommandLine;
 
 /** Jars and folders of classes, by their absolute paths. */
@@ -30,7 +32,12 @@ public record ClassPath(List<Path> entries) {
 
   /** Without what only the bundled programs use. */
   private static ClassPath ofRank() {
-    return ofLauncher().without(Heat.class).without(CommandLine.class).without(JFreeChart.class);
+    return ofLauncher()
+        .without(Heat.class)
+        .without(CommandLine.class)
+        .without(JFreeChart.class)
+        .without(DoubleFFT_1D.class)
+        .without(LargeArray.class);
   }
 
   /** Without the start-up cache's copies of classes. */
