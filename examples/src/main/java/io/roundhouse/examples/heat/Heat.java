@@ -5,6 +5,7 @@ import static java.util.Locale.ROOT;
 import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
 import io.roundhouse.Roundhouse;
+import io.roundhouse.examples.heat.Tile.Exchange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +43,20 @@ public final class Heat implements Callable<Integer> {
   @Option(names = "--output", paramLabel = "PNG", description = "Where to draw the final heat map.")
   @Nullable Path output;
 
+  @Option(names = "--blocking", description = "Finish each exchange before computing.")
+  boolean blocking;
+
+  @Option(
+      names = "--no-exchange",
+      description = "Leave the exchanges out, to time the rest. The result is wrong.")
+  boolean noExchange;
+
+  @Option(
+      names = "--warm-up",
+      paramLabel = "N",
+      description = "How many of the steps come before the clock starts (default: 0).")
+  int warmUp;
+
   @Override
   public Integer call() throws IOException {
     checkOptions();
@@ -75,10 +90,14 @@ public final class Heat implements Callable<Integer> {
     long startNanos = System.nanoTime();
     int stepsPerReport = Math.max(1, steps / REPORTS);
     for (int done = 0; done < steps; ) {
-      tile.step();
+      tile.step(exchange());
       if (++done % stepsPerReport == 0 || done == steps) {
         double residual = world.allreduce(tile.largestChange(), Reduction.MAX).join();
         say(world, String.format(ROOT, "step %d of %d: residual %.3e", done, steps, residual));
+      }
+      if (done == warmUp) {
+        world.barrier().join();
+        startNanos = System.nanoTime();
       }
     }
     say(world, String.format(ROOT, "time: %.3f s", (System.nanoTime() - startNanos) / 1e9));
@@ -94,12 +113,25 @@ public final class Heat implements Callable<Integer> {
     }
   }
 
+  private Exchange exchange() {
+    if (noExchange) {
+      return Exchange.NONE;
+    }
+    return blocking ? Exchange.BLOCKING : Exchange.OVERLAPPED;
+  }
+
   private void checkOptions() {
     if (size != null && (size < 1 || size > Plate.LONGEST_SIDE)) {
       throw refusal("--size must be from 1 to " + Plate.LONGEST_SIDE + ", not " + size);
     }
     if (steps < 0) {
       throw refusal("--steps must be 0 or more, not " + steps);
+    }
+    if (warmUp < 0 || warmUp > steps) {
+      throw refusal("--warm-up must be from 0 to " + steps + ", not " + warmUp);
+    }
+    if (blocking && noExchange) {
+      throw refusal("give --blocking or --no-exchange, not both");
     }
     if (output != null
         && (Files.isDirectory(output) || !Files.isDirectory(output.resolveSibling("")))) {

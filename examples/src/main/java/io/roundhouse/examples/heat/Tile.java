@@ -14,6 +14,12 @@ import java.util.List;
  * halo, one cell wide, that holds the neighbours' edges. At the plate's edge the halo stays cold.
  */
 final class Tile {
+  enum Exchange {
+    OVERLAPPED,
+    BLOCKING,
+    NONE
+  }
+
   private static final double DIFFUSION = 0.2;
 
   private static final int GATHER_TAG = 0;
@@ -51,8 +57,11 @@ final class Tile {
   }
 
   /** One time step. The interior needs no halo, so it is computed while the halos travel. */
-  void step() {
-    Request<?> halos = exchangeHalos();
+  void step(Exchange exchange) {
+    Request<?> halos = exchange == Exchange.NONE ? Request.all(List.of()) : exchangeHalos();
+    if (exchange == Exchange.BLOCKING) {
+      halos.join();
+    }
     diffuse(2, width - 1, 2, height - 1);
     halos.join();
     diffuse(1, width, 1, 1);

@@ -3,6 +3,7 @@ package io.roundhouse.examples.heat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.Reduction;
+import io.roundhouse.examples.heat.Tile.Exchange;
 import io.roundhouse.testkit.LocalCluster;
 import java.util.Arrays;
 import java.util.List;
@@ -30,6 +31,15 @@ class TileTest {
   }
 
   @Test
+  void blockingKeepsTheResultAndLeavingTheExchangesOutDoesNot() {
+    Plate plate = new Plate(8, 8, (x, y) -> x * y * y);
+
+    assertThat(simulate(2, plate, 5))
+        .isEqualTo(simulate(2, plate, 5, Exchange.BLOCKING))
+        .isNotEqualTo(simulate(2, plate, 5, Exchange.NONE));
+  }
+
+  @Test
   void theChecksumTellsAPlateFromItsMirrorImage() {
     assertThat(simulate(1, new Plate(2, 1, (x, _) -> x), 0).checksum())
         .isNotEqualTo(simulate(1, new Plate(2, 1, (x, _) -> 1 - x), 0).checksum());
@@ -42,13 +52,17 @@ class TileTest {
   }
 
   private static Outcome simulate(int ranks, Plate plate, int steps) {
+    return simulate(ranks, plate, steps, Exchange.OVERLAPPED);
+  }
+
+  private static Outcome simulate(int ranks, Plate plate, int steps, Exchange exchange) {
     ProcessGrid grid = ProcessGrid.fit(ranks, plate.width(), plate.height()).orElseThrow();
     return LocalCluster.of(ranks)
         .call(
             world -> {
               Tile tile = new Tile(world, grid, plate);
               for (int step = 0; step < steps; step++) {
-                tile.step();
+                tile.step(exchange);
               }
               long checksum = world.allreduce(tile.checksum(), Reduction.XOR).join();
               return new Outcome(checksum, Arrays.stream(tile.gather()).boxed().toList());

@@ -1,0 +1,101 @@
+package io.roundhouse.examples.train;
+
+import io.roundhouse.Buffer;
+import io.roundhouse.Communicator;
+import io.roundhouse.Reduction;
+import io.roundhouse.Request;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** One rank's copy of the network. The copies start equal and apply the same summed gradients. */
+final class Network {
+  enum Exchange {
+    OVERLAPPED,
+    BLOCKING,
+    NONE
+  }
+
+  record Score(double loss, double accuracy) {}
+
+  private static final int TEST_POINTS = 1000;
+
+  private final Communicator world;
+  private final Layer[] layers;
+
+  Network(Communicator world, int width, int hiddenLayers) {
+    this.world = world;
+    var random = new SplittableRandom(1);
+    layers = new Layer[hiddenLayers + 1];
+    for (int l = 0; l < layers.length; l++) {
+      layers[l] =
+          new Layer(
+              l == 0 ? Spirals.COORDINATES : width,
+              l == hiddenLayers ? Spirals.ARMS : width,
+              random);
+    }
+  }
+
+  /** Learns from one batch. A layer's gradient travels while those below it are computed. */
+  void learn(int step, int batch, Exchange exchange) {
+    Spirals share = new Spirals(world, (long) step * batch, batch);
+    double[][][] values = forward(share.points);
+    double[][] error = values[layers.length];
+    for (int sample = 0; sample < error.length; sample++) {
+      error[sample][share.arms[sample]] -= 1;
+    }
+
+    List<Request<Void>> sums = new ArrayList<>();
+    for (int l = layers.length - 1; l >= 0; l--) {
+      Buffer gradient = Buffer.of(layers[l].gradient(values[l], error));
+      switch (exchange) {
+        case OVERLAPPED -> sums.add(world.allreduce(gradient, Reduction.SUM));
+        case BLOCKING -> world.allreduce(gradient, Reduction.SUM).join();
+        case NONE -> {}
+      }
+      for (int sample = 0; l > 0 && sample < error.length; sample++) {
+        error[sample] = layers[l].backward(values[l][sample], error[sample]);
+      }
+    }
+    Request.all(sums).join();
+    for (Layer layer : layers) {
+      layer.update();
+    }
+  }
+
+  /** The cross-entropy and the share of right answers, on points that training never sees. */
+  Score test() {
+    Spirals share = new Spirals(world, -TEST_POINTS, TEST_POINTS);
+    double[][] odds = forward(share.points)[layers.length];
+    double[] totals = new double[2];
+    for (int sample = 0; sample < odds.length; sample++) {
+      double right = odds[sample][share.arms[sample]];
+      totals[0] -= Math.log(right);
+      totals[1] += Arrays.stream(odds[sample]).allMatch(other -> other <= right) ? 1 : 0;
+    }
+    world.allreduce(Buffer.of(totals), Reduction.SUM).join();
+    return new Score(totals[0] / TEST_POINTS, totals[1] / TEST_POINTS);
+  }
+
+  /** Each layer's input for each sample, and last the probabilities of the arms. */
+  private double[][][] forward(double[][] points) {
+    double[][][] values = new double[layers.length + 1][points.length][];
+    values[0] = points;
+    for (int l = 0; l < layers.length; l++) {
+      boolean hidden = l < layers.length - 1;
+      for (int sample = 0; sample < points.length; sample++) {
+        double[] output = layers[l].forward(values[l][sample], hidden);
+        values[l + 1][sample] = hidden ? output : softmax(output);
+      }
+    }
+    return values;
+  }
+
+  private static double[] softmax(double[] scores) {
+    double largest = Arrays.stream(scores).max().orElseThrow();
+    double[] odds = Arrays.stream(scores).map(score -> Math.exp(score - largest)).toArray();
+    double total = Arrays.stream(odds).sum();
+    return Arrays.stream(odds).map(odd -> odd / total).toArray();
+  }
+}

@@ -1,0 +1,5 @@
+/** Data-parallel training of a small neural network. */
+@NullMarked
+package io.roundhouse.examples.train;
+
+import org.jspecify.annotations.NullMarked;

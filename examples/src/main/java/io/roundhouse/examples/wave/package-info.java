@@ -1,0 +1,5 @@
+/** A wave in a periodic cube, written as a chain of stages. */
+@NullMarked
+package io.roundhouse.examples.wave;
+
+import org.jspecify.annotations.NullMarked;
