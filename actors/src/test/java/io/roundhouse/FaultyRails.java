@@ -170,7 +170,7 @@ final class FaultyRails implements Transport {
 
     @Override
     public PortAddress address() {
-      return new PortAddress("tcp", name, name, false, false, 0);
+      return new PortAddress("tcp", name, name, false, false);
     }
 
     @Override

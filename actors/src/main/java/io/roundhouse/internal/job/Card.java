@@ -42,7 +42,6 @@ record Card(
         out.writeUTF(rail.network());
         out.writeBoolean(rail.hostLocal());
         out.writeBoolean(rail.remoteMemory());
-        out.writeLong(rail.bitsPerSecond());
       }
       out.writeInt(settings.size());
       for (Map.Entry<String, String> setting : settings.entrySet()) {
@@ -70,12 +69,7 @@ record Card(
       for (int left = in.readInt(); left > 0; left--) {
         rails.add(
             new PortAddress(
-                in.readUTF(),
-                in.readUTF(),
-                in.readUTF(),
-                in.readBoolean(),
-                in.readBoolean(),
-                in.readLong()));
+                in.readUTF(), in.readUTF(), in.readUTF(), in.readBoolean(), in.readBoolean()));
       }
       SortedMap<String, String> settings = new TreeMap<>();
       for (int left = in.readInt(); left > 0; left--) {

@@ -9,6 +9,7 @@ import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
+import io.roundhouse.internal.wire.ChunkLayout;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -42,7 +43,10 @@ final class Devices implements AutoCloseable {
       boolean loopbackOnly = oneHost && ports.stream().anyMatch(PortReport::loopback);
       List<PortReport> chosen =
           ports.stream().filter(port -> port.loopback() || !loopbackOnly).toList();
-      PortOptions shared = options.withPortsInProcess(options.portsInProcess() * chosen.size());
+      PortOptions shared =
+          options
+              .withPortsInProcess(options.portsInProcess() * chosen.size())
+              .withSlotBytes(ChunkLayout.slotBytes(settings.pipeline().largestChunkOn(transport)));
       chosen.stream()
           .sorted(Comparator.comparing(port -> !Cores.runsOn(port.numaNode())))
           .collect(
@@ -98,6 +102,7 @@ final class Devices implements AutoCloseable {
                         reports.get(rail).name(),
                         ports.get(rail).address().hostLocal(),
                         weight(rail),
+                        settings.pipeline().largestChunkOn(ports.get(rail).address().transport()),
                         new Counters()))
             .toList();
     List<RailRules.Rule> rules = new ArrayList<>();

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.matching;
 
+import io.roundhouse.internal.config.ChunkSizes;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.rail.Invitation;
 import io.roundhouse.internal.rail.RailActor;

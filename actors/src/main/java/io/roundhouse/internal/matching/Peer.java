@@ -187,6 +187,16 @@ final class Peer {
     }
   }
 
+  /** The largest chunk that every route can take, and would deliver in this time. */
+  long chunkFor(long nanos) {
+    long bytes = Long.MAX_VALUE;
+    for (int i = 0; i < routes.size(); i++) {
+      Route route = routes.get(i);
+      bytes = Math.min(bytes, Math.min(route.traits.largestChunk(), route.meter.bytesIn(nanos)));
+    }
+    return bytes;
+  }
+
   boolean hasCarriedMessages() {
     return pointToPoint.isUsed() || collective.isUsed();
   }

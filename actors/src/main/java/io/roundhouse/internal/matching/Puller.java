@@ -1,5 +1,6 @@
 package io.roundhouse.internal.matching;
 
+import io.roundhouse.internal.config.ChunkSizes;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.observe.ChunkEvent;
 import io.roundhouse.internal.observe.Counters.Kind;
@@ -19,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  * rail that the striper picks, and asks again for those that a failed link has lost.
  */
 final class Puller {
+  private static final long CHUNK_NANOS = 500_000;
+  private static final int FEWEST_CHUNKS = 4;
+  private static final int PAGE_BYTES = 4096;
+
   private final ChunkSizes sizes;
   private final Striper striper;
   private final Refusals refusals;
@@ -209,7 +214,7 @@ final class Puller {
     while (!peer.pulling.isEmpty()) {
       Inbound receive = peer.pulling.getFirst();
       long remaining = receive.matched().bytes() - receive.requested;
-      int length = ChunkSizes.cut(receive.nextChunk, receive.unitBytes(), remaining);
+      int length = ChunkSizes.cut(nextChunk(peer, receive), receive.unitBytes(), remaining);
       if (!askForMore(peer, receive, length)) {
         return;
       }
@@ -218,6 +223,18 @@ final class Puller {
         peer.pulling.removeFirst();
       }
     }
+  }
+
+  /**
+   * Where a chunk costs system calls, a fast rail gets larger ones, as long as a few still overlap.
+   */
+  private int nextChunk(Peer peer, Inbound receive) {
+    if (receive.nextChunk < sizes.largest()) {
+      return receive.nextChunk;
+    }
+    long stretched =
+        Math.min(peer.chunkFor(CHUNK_NANOS), receive.matched().bytes() / FEWEST_CHUNKS);
+    return (int) Math.max(receive.nextChunk, stretched & -PAGE_BYTES);
   }
 
   private boolean ask(

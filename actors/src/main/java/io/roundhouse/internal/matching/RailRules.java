@@ -17,7 +17,8 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
    *
    * @param hostLocal whether it stays within the host, so that its failure means the peer's
    */
-  public record Traits(String name, boolean hostLocal, double weight, Counters counters) {}
+  public record Traits(
+      String name, boolean hostLocal, double weight, int largestChunk, Counters counters) {}
 
   /** The rails, by index, for messages up to a size. */
   public record Rule(long upToBytes, BitSet rails, Policy policy) {}

@@ -25,6 +25,11 @@ final class RateMeter {
     return recentNanos == 0 ? UNTRIED_BYTES_PER_NANO : recentBytes / recentNanos;
   }
 
+  /** What it has lately delivered in this time; 0 if it is untried. */
+  long bytesIn(long nanos) {
+    return recentNanos == 0 ? 0 : (long) (nanos * bytesPerNano());
+  }
+
   /** How long until a further chunk would have arrived. */
   double nanosToDeliver(int length) {
     return (bytes + length) / bytesPerNano();

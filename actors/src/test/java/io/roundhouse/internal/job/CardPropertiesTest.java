@@ -43,7 +43,7 @@ class CardPropertiesTest {
             .as(InetSocketAddress::new);
     return Combinators.combine(
             Combinators.combine(text, text, endpoint.list().ofMaxSize(2)).as(ControlAddress::new),
-            Combinators.combine(text, text, text, flag, flag, Arbitraries.longs())
+            Combinators.combine(text, text, text, flag, flag)
                 .as(PortAddress::new)
                 .list()
                 .ofMaxSize(2),

@@ -12,10 +12,10 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 class RosterTest {
-  private static final PortAddress SHM = new PortAddress("shm", "shm", "shm", true, true, 0);
+  private static final PortAddress SHM = new PortAddress("shm", "shm", "shm", true, true);
 
   private static PortAddress verbs(String network) {
-    return new PortAddress("verbs", "mlx5_" + network, network, false, true, 0);
+    return new PortAddress("verbs", "mlx5_" + network, network, false, true);
   }
 
   private static Card card(String host, String setting, PortAddress... rails) {

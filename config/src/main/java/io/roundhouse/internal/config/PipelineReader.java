@@ -14,6 +14,7 @@ final class PipelineReader {
   private static final int USUAL_FIRST_CHUNK = 16 * KIB;
   private static final double USUAL_GROWTH = 1.25;
   private static final int USUAL_LARGEST_CHUNK = 128 * KIB;
+  private static final int USUAL_LARGEST_ON_TCP = 512 * KIB;
   private static final int USUAL_PORT_WINDOW = 96 * KIB;
   private static final int LARGEST_AUTO_PORT_WINDOW = 2 * KIB * KIB;
 
@@ -49,6 +50,9 @@ final class PipelineReader {
         Math.min(firstChunk, largestChunk),
         growth.isAuto() ? tuned.map(Profile.Pipeline::growth).orElse(USUAL_GROWTH) : growth(growth),
         largestChunk,
+        largest.isAuto() && profile.isEmpty()
+            ? Math.max(largestChunk, USUAL_LARGEST_ON_TCP)
+            : largestChunk,
         slotCount,
         windowSize,
         pipeline.member("block-flags").flag(),

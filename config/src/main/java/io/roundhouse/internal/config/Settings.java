@@ -111,10 +111,16 @@ public record Settings(
       int firstChunk,
       double growth,
       int largestChunk,
+      int largestOnTcp,
       int slots,
       int window,
       boolean blockFlags,
-      int portWindow) {}
+      int portWindow) {
+    /** What a slot of this transport must hold. */
+    public int largestChunkOn(String transport) {
+      return transport.equals("tcp") ? largestOnTcp : largestChunk;
+    }
+  }
 
   /**
    * How collectives run.

@@ -197,56 +197,40 @@ public record Shape(
   }
 
   public static Shape neighbourAllgather(Neighbourhood neighbours, long count, int unitBytes) {
-    return new Shape(
-        Operation.NEIGHBOUR_ALLGATHER,
-        0,
-        count,
-        unitBytes,
-        false,
-        true,
-        Counts.of(),
-        Counts.of(),
-        neighbours);
+    return among(
+        neighbours, Operation.NEIGHBOUR_ALLGATHER, count, unitBytes, Counts.of(), Counts.of());
   }
 
   public static Shape neighbourAllgatherv(
       Neighbourhood neighbours, long sendCount, Counts receive, int unitBytes) {
-    return new Shape(
-        Operation.NEIGHBOUR_ALLGATHERV,
-        0,
-        sendCount,
-        unitBytes,
-        false,
-        true,
-        Counts.of(),
-        receive,
-        neighbours);
+    return among(
+        neighbours, Operation.NEIGHBOUR_ALLGATHERV, sendCount, unitBytes, Counts.of(), receive);
   }
 
   public static Shape neighbourAlltoall(Neighbourhood neighbours, long count, int unitBytes) {
-    return new Shape(
-        Operation.NEIGHBOUR_ALLTOALL,
-        0,
-        count,
-        unitBytes,
-        false,
-        true,
-        Counts.of(),
-        Counts.of(),
-        neighbours);
+    return among(
+        neighbours, Operation.NEIGHBOUR_ALLTOALL, count, unitBytes, Counts.of(), Counts.of());
   }
 
   public static Shape neighbourAlltoallv(
       Neighbourhood neighbours, Counts send, Counts receive, int unitBytes) {
-    return new Shape(
-        Operation.NEIGHBOUR_ALLTOALLV, 0, 0, unitBytes, false, true, send, receive, neighbours);
+    return among(neighbours, Operation.NEIGHBOUR_ALLTOALLV, 0, unitBytes, send, receive);
   }
 
   /** Units are bytes, and every range of the schedule is one block. */
   public static Shape neighbourAlltoallw(
       Neighbourhood neighbours, Counts sendBytes, Counts receiveBytes) {
-    return new Shape(
-        Operation.NEIGHBOUR_ALLTOALLW, 0, 0, 1, false, true, sendBytes, receiveBytes, neighbours);
+    return among(neighbours, Operation.NEIGHBOUR_ALLTOALLW, 0, 1, sendBytes, receiveBytes);
+  }
+
+  private static Shape among(
+      Neighbourhood neighbours,
+      Operation operation,
+      long count,
+      int unitBytes,
+      Counts sends,
+      Counts receives) {
+    return new Shape(operation, 0, count, unitBytes, false, true, sends, receives, neighbours);
   }
 
   public long bytes() {

@@ -6,12 +6,6 @@ package io.roundhouse.internal.transport;
  * @param network equal for ports that are known to reach each other, such as a subnet
  * @param hostLocal whether it reaches only ranks on the same host
  * @param remoteMemory whether its links have a {@link BlockLane}
- * @param bitsPerSecond the nominal rate, or 0 if unknown
  */
 public record PortAddress(
-    String transport,
-    String name,
-    String network,
-    boolean hostLocal,
-    boolean remoteMemory,
-    long bitsPerSecond) {}
+    String transport, String name, String network, boolean hostLocal, boolean remoteMemory) {}

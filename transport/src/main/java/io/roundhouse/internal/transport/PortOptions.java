@@ -26,6 +26,10 @@ public record PortOptions(
     return new PortOptions(rank, ranks, ringBytes, slotBytes, slots, ports, secret, listen);
   }
 
+  public PortOptions withSlotBytes(int bytes) {
+    return new PortOptions(rank, ranks, ringBytes, bytes, slots, portsInProcess, secret, listen);
+  }
+
   /** The longest frame. With a transport's own header it takes at most a quarter of the ring. */
   public int maxFrameBytes() {
     return ringBytes / 4 - 64;

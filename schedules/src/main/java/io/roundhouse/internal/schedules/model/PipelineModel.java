@@ -1,5 +1,6 @@
 package io.roundhouse.internal.schedules.model;
 
+import io.roundhouse.internal.config.ChunkSizes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,7 +29,7 @@ public record PipelineModel(
     double registration,
     double registrationPerByte) {
   private static final int KIB = 1024;
-  private static final int CACHE_LINE = 64;
+
   private static final int BLOCK_BYTES = 4 * KIB;
   private static final int LARGEST_EAGER_LIMIT = 64 * KIB;
   private static final int LARGEST_CHUNK = 1024 * KIB;
@@ -57,12 +58,8 @@ public record PipelineModel(
       return new Chunking(first, growth, largest, window, flagged);
     }
 
-    int firstFor(long bytes) {
-      return (int) Math.clamp(Math.sqrt((double) bytes * first), first, largest);
-    }
-
-    int after(int size) {
-      return (int) Math.min(largest, Math.ceil(size * growth / CACHE_LINE) * CACHE_LINE);
+    ChunkSizes sizes() {
+      return new ChunkSizes(first, growth, largest);
     }
   }
 
@@ -109,9 +106,10 @@ public record PipelineModel(
     double staged = 0;
     double sent = 0;
     double drained = 0;
-    int size = chunking.firstFor(bytes);
+    ChunkSizes sizes = chunking.sizes();
+    int size = sizes.firstFor(bytes);
     int place = 0;
-    for (long done = 0; done < bytes; done += size, size = chunking.after(size)) {
+    for (long done = 0; done < bytes; done += size, size = sizes.after(size)) {
       long length = Math.min(size, bytes - done);
       double pause = done == 0 ? 0 : gap;
       staged = Math.max(staged + pause, granted[place]) + length / rates.in;

@@ -20,7 +20,7 @@ import org.agrona.collections.ArrayUtil;
  */
 final class ShmPort implements Port {
   private static final PortAddress ADDRESS =
-      new PortAddress(ShmTransport.NAME, ShmTransport.NAME, ShmTransport.NAME, true, true, 0);
+      new PortAddress(ShmTransport.NAME, ShmTransport.NAME, ShmTransport.NAME, true, true);
 
   /** So that memory does not grow with the ranks on a host. */
   private static final int MOST_LINKS_WITH_SHUTTLES = 6;

@@ -9,7 +9,6 @@ import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.SlotPool;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.BufferPair;
-import io.roundhouse.internal.transport.os.Sysfs;
 import io.roundhouse.internal.transport.os.TcpSocket;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -62,8 +61,7 @@ final class TcpPort implements Port {
             name,
             subnet.block(),
             hostInterface.loopback(),
-            /* remoteMemory= */ false,
-            Sysfs.bitsPerSecond(name));
+            /* remoteMemory= */ false);
     try {
       acceptor = new Acceptor(this, sockets, listen);
     } catch (TransportException e) {

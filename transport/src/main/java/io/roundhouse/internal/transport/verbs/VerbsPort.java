@@ -52,9 +52,7 @@ final class VerbsPort implements Port {
     this.number = number;
     options = budget.options();
     info = query();
-    address =
-        new PortAddress(
-            VerbsTransport.NAME, info.name(), info.network(), false, true, info.bitsPerSecond());
+    address = new PortAddress(VerbsTransport.NAME, info.name(), info.network(), false, true);
     Context.Limits limits = domain.context().limits();
     sizes = QueueSizes.fit(info.device(), limits, options.ranks());
     sizes.checkPiecesFit(info.name(), options, info.maxMessageBytes());

@@ -1,12 +1,10 @@
-package io.roundhouse.internal.matching;
-
-import io.roundhouse.internal.config.Settings;
+package io.roundhouse.internal.config;
 
 /** The superpipeline's growing chunks: small at first, so that the wire starts early. */
-record ChunkSizes(int first, double growth, int largest) {
+public record ChunkSizes(int first, double growth, int largest) {
   private static final int CACHE_LINE = 64;
 
-  static ChunkSizes of(Settings.Pipeline settings) {
+  public static ChunkSizes of(Settings.Pipeline settings) {
     return new ChunkSizes(settings.firstChunk(), settings.growth(), settings.largestChunk());
   }
 
@@ -14,7 +12,7 @@ record ChunkSizes(int first, double growth, int largest) {
    * Waiting for a first chunk costs in proportion to its size, and the gaps in proportion to the
    * number of chunks. So a longer message starts with a larger one, by the square root.
    */
-  int firstFor(long bytes) {
+  public int firstFor(long bytes) {
     return (int)
         Math.clamp(
             Math.floor(Math.sqrt((double) bytes * first) / CACHE_LINE) * CACHE_LINE,
@@ -22,12 +20,12 @@ record ChunkSizes(int first, double growth, int largest) {
             largest);
   }
 
-  int after(int size) {
+  public int after(int size) {
     return (int) Math.min(largest, Math.ceil(size * growth / CACHE_LINE) * CACHE_LINE);
   }
 
   /** The length of a chunk of this nominal size: whole units, and no more than remains. */
-  static int cut(int size, int unitBytes, long remaining) {
+  public static int cut(int size, int unitBytes, long remaining) {
     return (int) Math.min(remaining, Math.max(unitBytes, size - size % unitBytes));
   }
 }
