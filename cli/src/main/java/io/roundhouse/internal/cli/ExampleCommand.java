@@ -1,6 +1,9 @@
 package io.roundhouse.internal.cli;
 
+import io.roundhouse.examples.actors.Actors;
 import io.roundhouse.examples.heat.Heat;
+import io.roundhouse.examples.nas.Cg;
+import io.roundhouse.examples.nas.Fft;
 import io.roundhouse.examples.smooth.Smooth;
 import io.roundhouse.examples.survive.Survive;
 import io.roundhouse.examples.train.Train;
@@ -13,5 +16,14 @@ import picocli.CommandLine.Command;
     description = "Run one of the example applications.",
     synopsisSubcommandLabel = "NAME",
     commandListHeading = "Examples:%n",
-    subcommands = {Heat.class, Smooth.class, Survive.class, Wave.class, Train.class})
+    subcommands = {
+      Heat.class,
+      Smooth.class,
+      Survive.class,
+      Wave.class,
+      Fft.class,
+      Cg.class,
+      Train.class,
+      Actors.class
+    })
 final class ExampleCommand {}
