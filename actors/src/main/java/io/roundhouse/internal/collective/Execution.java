@@ -10,7 +10,6 @@ import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Step;
 import java.lang.foreign.Arena;
-import java.lang.ref.SoftReference;
 import java.util.List;
 import java.util.Objects;
 import org.agrona.BitUtil;
@@ -20,8 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Execution {
   private static final Span NO_SCRATCH = Window.NONE.span();
 
-  /** Between runs the collector may take it, if it lies unused or memory is short. */
-  private SoftReference<Span> keptScratch = new SoftReference<>(NO_SCRATCH);
+  private static final long MOST_KEPT_SCRATCH_BYTES = 4 << 20;
 
   private Span scratch = NO_SCRATCH;
   private @Nullable Run run;
@@ -35,14 +33,8 @@ final class Execution {
     run = next;
     nextRound = 0;
     long bytes = next.plan().scratchBytes();
-    if (bytes > 0) {
-      Span kept = keptScratch.get();
-      if (kept == null || kept.bytes() < bytes) {
-        keptScratch.clear();
-        kept = Span.of(Arena.ofAuto().allocate(bytes, BitUtil.CACHE_LINE_LENGTH));
-        keptScratch = new SoftReference<>(kept);
-      }
-      scratch = kept;
+    if (scratch.bytes() < bytes) {
+      scratch = Span.of(Arena.ofAuto().allocate(bytes, BitUtil.CACHE_LINE_LENGTH));
     }
   }
 
@@ -57,7 +49,9 @@ final class Execution {
   void end() {
     endRound();
     run = null;
-    scratch = NO_SCRATCH;
+    if (scratch.bytes() > MOST_KEPT_SCRATCH_BYTES) {
+      scratch = NO_SCRATCH;
+    }
   }
 
   /** Does local steps up to the next transfers and returns their round, or null at the end. */

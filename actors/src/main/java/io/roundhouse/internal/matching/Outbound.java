@@ -87,6 +87,14 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
     return this;
   }
 
+  /** It may have been used again since, for another rank or a large message. */
+  boolean waitsForRoomAt(int worldRank) {
+    return !ended
+        && envelope != null
+        && envelope.eager()
+        && group.worldRank(destination) == worldRank;
+  }
+
   Envelope seal(long sequence, boolean eager, boolean started, @Nullable Lease lease) {
     envelope =
         new Envelope(

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The sends and receives of one round of a collective. A collective actor fills the same one round
- * after round, and uses again the transfers that were eager, of which nobody else keeps a note.
+ * after round, and uses again the transfers that were eager, as no rail or queue holds those any
+ * more.
  */
 public final class Transfers implements MatchingActor.Exchange {
   final List<Outbound> sends = new ArrayList<>();

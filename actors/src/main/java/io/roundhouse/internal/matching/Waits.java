@@ -71,11 +71,11 @@ final class Waits {
       }
       peer.credits(false).stalled.forEach(send -> listing.add(send, false, NO_CREDIT));
       peer.credits(true).stalled.forEach(send -> listing.add(send, false, NO_CREDIT));
-      if (peer.stuckEager == null || peer.stuckEager.ended) {
+      if (peer.stuckEager == null || !peer.stuckEager.waitsForRoomAt(peer.rank)) {
         peer.stuckEager = peer.latestEager;
         peer.latestEager = null;
       }
-      if (peer.stuckEager != null && !peer.stuckEager.ended) {
+      if (peer.stuckEager != null && peer.stuckEager.waitsForRoomAt(peer.rank)) {
         listing.add(peer.stuckEager, false, NO_ROOM);
       }
     }

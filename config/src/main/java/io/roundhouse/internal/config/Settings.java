@@ -33,7 +33,12 @@ public record Settings(
         "roundhouse.messages.unexpected-payload", String.valueOf(messages.unexpectedPayload()));
     shared.put(
         "roundhouse.messages.unexpected-envelopes", String.valueOf(messages.unexpectedEnvelopes()));
-    shared.put("roundhouse.pipeline.largest-chunk", String.valueOf(pipeline.largestChunk()));
+    shared.put(
+        "roundhouse.pipeline.largest-chunk",
+        pipeline.largestChunk()
+            + (pipeline.largestOnTcp() == pipeline.largestChunk()
+                ? ""
+                : " (" + pipeline.largestOnTcp() + " on TCP)"));
     shared.put(
         "roundhouse.remote-memory.degree",
         collectives.degree().stream().mapToObj(String::valueOf).findAny().orElse("auto"));

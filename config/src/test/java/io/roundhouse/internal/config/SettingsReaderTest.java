@@ -209,4 +209,13 @@ class SettingsReaderTest {
     return SettingsReader.read(
         ConfigFactory.parseString("roundhouse { " + body + " }", options), host);
   }
+
+  @Test
+  void anExplicitLargestChunkDisagreesWithAutoSinceTcpSlotsDiffer() {
+    var explicit = ConfigFactory.parseString("roundhouse.pipeline.largest-chunk = 128KiB");
+    assertThat(SettingsReader.read(explicit).shared())
+        .containsEntry("roundhouse.pipeline.largest-chunk", "131072");
+    assertThat(SettingsReader.read(ConfigFactory.empty()).shared())
+        .containsEntry("roundhouse.pipeline.largest-chunk", "131072 (524288 on TCP)");
+  }
 }

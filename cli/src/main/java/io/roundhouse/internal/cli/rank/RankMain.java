@@ -3,6 +3,7 @@ package io.roundhouse.internal.cli.rank;
 import io.roundhouse.RankFailedException;
 import io.roundhouse.internal.cli.trace.Recorder;
 import io.roundhouse.internal.job.Job;
+import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import java.io.IOException;
 import java.io.InputStream;
@@ -110,7 +111,7 @@ public final class RankMain {
       while (request >= 0) {
         request = lifeline.read();
       }
-    } catch (IOException broken) {
+    } catch (IOException | TransportException broken) {
       // A broken lifeline means the same as a closed one.
     }
     try {
