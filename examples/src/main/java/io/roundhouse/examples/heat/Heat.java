@@ -5,7 +5,7 @@ import static java.util.Locale.ROOT;
 import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
 import io.roundhouse.Roundhouse;
-import io.roundhouse.examples.heat.Tile.Exchange;
+import io.roundhouse.examples.Exchange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,7 +90,7 @@ public final class Heat implements Callable<Integer> {
     long startNanos = System.nanoTime();
     int stepsPerReport = Math.max(1, steps / REPORTS);
     for (int done = 0; done < steps; ) {
-      tile.step(exchange());
+      tile.step(Exchange.of(blocking, noExchange));
       if (++done % stepsPerReport == 0 || done == steps) {
         double residual = world.allreduce(tile.largestChange(), Reduction.MAX).join();
         say(world, String.format(ROOT, "step %d of %d: residual %.3e", done, steps, residual));
@@ -111,13 +111,6 @@ public final class Heat implements Callable<Integer> {
         say(world, "heat map: " + output);
       }
     }
-  }
-
-  private Exchange exchange() {
-    if (noExchange) {
-      return Exchange.NONE;
-    }
-    return blocking ? Exchange.BLOCKING : Exchange.OVERLAPPED;
   }
 
   private void checkOptions() {

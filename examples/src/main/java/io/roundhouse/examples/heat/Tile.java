@@ -4,6 +4,7 @@ import io.roundhouse.Buffer;
 import io.roundhouse.Communicator;
 import io.roundhouse.HaloPlan;
 import io.roundhouse.Request;
+import io.roundhouse.examples.Exchange;
 import io.roundhouse.examples.heat.ProcessGrid.Area;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,12 +15,6 @@ import java.util.List;
  * halo, one cell wide, that holds the neighbours' edges. At the plate's edge the halo stays cold.
  */
 final class Tile {
-  enum Exchange {
-    OVERLAPPED,
-    BLOCKING,
-    NONE
-  }
-
   private static final double DIFFUSION = 0.2;
 
   private static final int GATHER_TAG = 0;
@@ -58,10 +53,7 @@ final class Tile {
 
   /** One time step. The interior needs no halo, so it is computed while the halos travel. */
   void step(Exchange exchange) {
-    Request<?> halos = exchange == Exchange.NONE ? Request.all(List.of()) : exchangeHalos();
-    if (exchange == Exchange.BLOCKING) {
-      halos.join();
-    }
+    Request<?> halos = exchange.start(this::exchangeHalos);
     diffuse(2, width - 1, 2, height - 1);
     halos.join();
     diffuse(1, width, 1, 1);
@@ -74,7 +66,7 @@ final class Tile {
     spare = previous;
   }
 
-  Request<?> exchangeHalos() {
+  Request<Void> exchangeHalos() {
     return halo.exchange(Buffer.of(cells));
   }
 

@@ -4,6 +4,7 @@ import static java.util.Locale.ROOT;
 
 import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
+import io.roundhouse.examples.Exchange;
 import io.roundhouse.examples.nas.NasCommand.Answer;
 import java.util.ArrayList;
 import java.util.Arrays;

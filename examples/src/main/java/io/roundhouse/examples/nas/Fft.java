@@ -1,6 +1,7 @@
 package io.roundhouse.examples.nas;
 
 import io.roundhouse.Communicator;
+import io.roundhouse.examples.Exchange;
 import io.roundhouse.examples.nas.FftSolver.Problem;
 import picocli.CommandLine.Command;
 

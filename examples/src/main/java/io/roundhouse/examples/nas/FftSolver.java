@@ -5,6 +5,7 @@ import static java.util.Locale.ROOT;
 import io.roundhouse.Buffer;
 import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
+import io.roundhouse.examples.Exchange;
 import io.roundhouse.examples.nas.NasCommand.Answer;
 import io.roundhouse.examples.nas.Slab.Cut;
 import io.roundhouse.examples.nas.Slab.Direction;

@@ -4,6 +4,7 @@ import static java.util.Locale.ROOT;
 
 import io.roundhouse.Communicator;
 import io.roundhouse.Roundhouse;
+import io.roundhouse.examples.Exchange;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -70,8 +71,7 @@ abstract class NasCommand implements Callable<Integer> {
 
   /** Returns the exit code. */
   int run(Communicator world, Consumer<String> out) {
-    Exchange exchange =
-        noExchange ? Exchange.LEFT_OUT : blocking ? Exchange.BLOCKING : Exchange.OVERLAPPED;
+    Exchange exchange = Exchange.of(blocking, noExchange);
     Solver solver = solver(world, exchange);
     out.accept("class " + problemClass + ": " + solver.problem());
     for (int run = 0; run < warmUps; run++) {

@@ -3,6 +3,7 @@ package io.roundhouse.examples.nas;
 import io.roundhouse.Buffer;
 import io.roundhouse.Communicator;
 import io.roundhouse.Request;
+import io.roundhouse.examples.Exchange;
 import io.roundhouse.examples.nas.Slab.Direction;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,6 +4,7 @@ import io.roundhouse.Buffer;
 import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
 import io.roundhouse.Request;
+import io.roundhouse.examples.Exchange;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,12 +12,6 @@ import java.util.SplittableRandom;
 
 /** One rank's copy of the network. The copies start equal and apply the same summed gradients. */
 final class Network {
-  enum Exchange {
-    OVERLAPPED,
-    BLOCKING,
-    NONE
-  }
-
   record Score(double loss, double accuracy) {}
 
   private static final int TEST_POINTS = 1000;

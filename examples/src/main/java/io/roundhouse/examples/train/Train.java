@@ -4,7 +4,7 @@ import static java.util.Locale.ROOT;
 
 import io.roundhouse.Communicator;
 import io.roundhouse.Roundhouse;
-import io.roundhouse.examples.train.Network.Exchange;
+import io.roundhouse.examples.Exchange;
 import io.roundhouse.examples.train.Network.Score;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -77,7 +77,7 @@ public final class Train implements Callable<Integer> {
 
   private void learn(Communicator world, Network network, int from, int to) {
     for (int step = from; step < to; step++) {
-      network.learn(step, batch, exchange());
+      network.learn(step, batch, Exchange.of(blocking, noExchange));
     }
     world.barrier().join();
   }
@@ -85,13 +85,6 @@ public final class Train implements Callable<Integer> {
   private static void report(Communicator world, String when, Score score) {
     double percent = 100 * score.accuracy();
     say(world, String.format(ROOT, "%s: loss %.6f, accuracy %.1f%%", when, score.loss(), percent));
-  }
-
-  private Exchange exchange() {
-    if (noExchange) {
-      return Exchange.NONE;
-    }
-    return blocking ? Exchange.BLOCKING : Exchange.OVERLAPPED;
   }
 
   private void checkOptions() {

@@ -7,18 +7,13 @@ import io.roundhouse.CartesianCommunicator;
 import io.roundhouse.HaloPlan;
 import io.roundhouse.Reduction;
 import io.roundhouse.Request;
+import io.roundhouse.examples.Exchange;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 
 /** One rank's part of the cube, inside a halo that is as wide as the stencil reaches. */
 final class Block {
-  enum Exchange {
-    OVERLAPPED,
-    BLOCKING,
-    NONE
-  }
-
   /** The displacement at the start, at a point whose coordinates run from 0 to 1. */
   interface Shape {
     double at(double x, double y, double z);

@@ -5,7 +5,7 @@ import static java.util.Locale.ROOT;
 import io.roundhouse.CartesianCommunicator;
 import io.roundhouse.Communicator;
 import io.roundhouse.Roundhouse;
-import io.roundhouse.examples.wave.Block.Exchange;
+import io.roundhouse.examples.Exchange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,7 +93,8 @@ public final class Wave implements Callable<Integer> {
 
   private void advance(Communicator grid, Block block, int count, Executor worker) {
     grid.barrier()
-        .thenComposeAsync(_ -> block.advance(count, exchange(), worker), worker)
+        .thenComposeAsync(
+            _ -> block.advance(count, Exchange.of(blocking, noExchange), worker), worker)
         .thenCompose(_ -> grid.barrier())
         .join();
   }
@@ -102,13 +103,6 @@ public final class Wave implements Callable<Integer> {
   static double pulse(double x, double y, double z) {
     double squared = (x - 0.3) * (x - 0.3) + (y - 0.4) * (y - 0.4) + (z - 0.5) * (z - 0.5);
     return StrictMath.exp(-400 * squared);
-  }
-
-  private Exchange exchange() {
-    if (noExchange) {
-      return Exchange.NONE;
-    }
-    return blocking ? Exchange.BLOCKING : Exchange.OVERLAPPED;
   }
 
   private void checkOptions() {

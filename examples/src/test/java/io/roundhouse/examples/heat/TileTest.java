@@ -3,7 +3,7 @@ package io.roundhouse.examples.heat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.Reduction;
-import io.roundhouse.examples.heat.Tile.Exchange;
+import io.roundhouse.examples.Exchange;
 import io.roundhouse.testkit.LocalCluster;
 import java.util.Arrays;
 import java.util.List;

@@ -3,6 +3,7 @@ package io.roundhouse.examples.nas;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.Communicator;
+import io.roundhouse.examples.Exchange;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

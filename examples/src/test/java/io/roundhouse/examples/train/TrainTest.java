@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import io.roundhouse.examples.train.Network.Exchange;
+import io.roundhouse.examples.Exchange;
 import io.roundhouse.examples.train.Network.Score;
 import io.roundhouse.testkit.LocalCluster;
 import org.junit.jupiter.api.Test;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import io.roundhouse.examples.wave.Block.Exchange;
+import io.roundhouse.examples.Exchange;
 import io.roundhouse.examples.wave.Block.Shape;
 import io.roundhouse.testkit.LocalCluster;
 import java.io.IOException;

@@ -1,0 +1,5 @@
+/** What several examples share. */
+@NullMarked
+package io.roundhouse.examples;
+
+import org.jspecify.annotations.NullMarked;
