@@ -20,46 +20,26 @@ import java.lang.foreign.MemorySegment;
 
 /** Puts peers' frames and blocks in order, and hands each to what it concerns. */
 public final class Arrivals {
-  private final Peers peers;
-  private final Receiver receiver;
-  private final Sender sender;
-  private final Revocations revocations;
-  private final Mismatches mismatches;
-  private final Departures departures;
-  private final Failover failover;
-  private final Blocks blocks;
-  private final Agreements agreements;
-  private final Watch watch;
-  private final Stalls stalls;
+  private final Matcher matcher;
 
   Arrivals(Matcher matcher) {
-    peers = matcher.peers;
-    receiver = matcher.receiver;
-    sender = matcher.sender;
-    revocations = matcher.revocations;
-    mismatches = matcher.mismatches;
-    departures = matcher.departures;
-    failover = matcher.failover;
-    agreements = matcher.agreements;
-    watch = matcher.watch;
-    stalls = matcher.stalls;
-    blocks = matcher.blocks();
+    this.matcher = matcher;
   }
 
   /** The progress actor on the first loop calls this itself, which saves a message. */
   public void onBlock(Block block) {
-    Peer peer = peers.get(block.link().peer());
+    Peer peer = matcher.peers.get(block.link().peer());
     Route route = peer.route(block.rail());
     route.heard = true;
     route.count(Kind.BYTES_RECEIVED, Envelope.inlineBytes(block.memory(), block.offset()));
     if (peer.arrivals.admit(block.memory(), block.offset(), block.length())) {
-      blocks.onBlock(peer, block);
+      matcher.blocks.onBlock(peer, block);
       admitEarly(peer);
-      if (departures.isClosing()) {
-        departures.continueClosing();
+      if (matcher.departures.isClosing()) {
+        matcher.departures.continueClosing();
       }
     } else {
-      blocks.settle(peer);
+      matcher.blocks.settle(peer);
       Blocks.handBack(peer, block);
     }
   }
@@ -70,13 +50,13 @@ public final class Arrivals {
     }
     if (peer.arrivals.hasEarly()) {
       // The missing frame may be a block that waits for room.
-      blocks.stopHolding();
+      matcher.blocks.stopHolding();
     }
   }
 
   void onFrame(Frame frame) {
     Channel channel = frame.channel();
-    Peer peer = peers.get(channel.peer());
+    Peer peer = matcher.peers.get(channel.peer());
     MemorySegment ring = frame.ring();
     Route route = peer.route(channel.rail());
     route.heard = true;
@@ -100,7 +80,7 @@ public final class Arrivals {
   private void onLinkFrame(Peer peer, Route route, Frame frame, byte kind) {
     switch (kind) {
       case Frames.GRANT ->
-          sender.onGrant(peer, frame.channel(), Grant.read(frame.ring(), frame.offset()));
+          matcher.sender.onGrant(peer, frame.channel(), Grant.read(frame.ring(), frame.offset()));
       case Frames.ADVERTISEMENT ->
           peer.advertisements.add(
               frame.channel(), Advertisement.read(frame.ring(), frame.offset()));
@@ -118,33 +98,34 @@ public final class Arrivals {
     }
     Envelope envelope = Envelope.read(ring, frame);
     if (envelope.isCollective()) {
-      blocks.settle(peer);
+      matcher.blocks.settle(peer);
     }
-    if (receiver.onFrame(peer, envelope, ring, frame)) {
-      mismatches.onUnexpected(envelope);
+    if (matcher.receiver.onFrame(peer, envelope, ring, frame)) {
+      matcher.mismatches.onUnexpected(envelope);
     }
   }
 
   private void onNotice(Peer peer, Notice notice) {
     switch (notice) {
-      case Notice.Credit credit -> sender.onCredit(peer, credit);
-      case Notice.Decline(long message) -> sender.onDeclined(peer, message);
-      case Notice.Adopted(long message) -> sender.onAdopted(peer, message);
-      case Notice.Retract(Topic topic) -> sender.onRetract(peer, topic);
+      case Notice.Credit credit -> matcher.sender.onCredit(peer, credit);
+      case Notice.Decline(long message) -> matcher.sender.onDeclined(peer, message);
+      case Notice.Adopted(long message) -> matcher.sender.onAdopted(peer, message);
+      case Notice.Retract(Topic topic) -> matcher.sender.onRetract(peer, topic);
       case Notice.Retracted(Topic topic) -> Advertiser.onRetracted(peer, topic);
-      case Notice.Reject(long message, Fault fault) -> sender.onRejected(peer, message, fault);
-      case Notice.Revoke revoke -> revocations.onNotice(revoke);
+      case Notice.Reject(long message, Fault fault) ->
+          matcher.sender.onRejected(peer, message, fault);
+      case Notice.Revoke revoke -> matcher.revocations.onNotice(revoke);
       case Notice.Inquiry(long context, long collective, int source, Signature signature) ->
-          mismatches.onPeerCalled(context, collective, source, signature);
-      case Notice.LinkLost link -> failover.onLinkLost(peer, link);
+          matcher.mismatches.onPeerCalled(context, collective, source, signature);
+      case Notice.LinkLost link -> matcher.failover.onLinkLost(peer, link);
       case Notice.Negotiation(Handshake handshake) ->
           peer.route(handshake.toRail()).rail.accept(new RailActor.Negotiate(peer.rank, handshake));
-      case Notice.Failed(Fault fault) -> watch.onNews(fault);
-      case Notice.Ballot ballot -> agreements.onBallot(peer, ballot);
-      case Notice.Query query -> stalls.onQuery(peer, query);
-      case Notice.Answer answer -> stalls.onAnswer(answer);
-      case Notice.Matched(long message) -> sender.onMatched(peer, message);
-      case Notice.Closing() -> departures.onPeerClosing(peer);
+      case Notice.Failed(Fault fault) -> matcher.watch.onNews(fault);
+      case Notice.Ballot ballot -> matcher.agreements.onBallot(peer, ballot);
+      case Notice.Query query -> matcher.stalls.onQuery(peer, query);
+      case Notice.Answer answer -> matcher.stalls.onAnswer(answer);
+      case Notice.Matched(long message) -> matcher.sender.onMatched(peer, message);
+      case Notice.Closing() -> matcher.departures.onPeerClosing(peer);
       case Notice.Farewell() -> peer.farewellReceived = true;
     }
   }

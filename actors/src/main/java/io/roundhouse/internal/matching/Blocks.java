@@ -132,7 +132,7 @@ public final class Blocks {
           && !Envelope.isWithdrawn(block.memory(), block.offset())) {
         peer.blocks.removeFirst();
         held--;
-        receiver.acceptEager(
+        Delivery.acceptEager(
             peer, envelope, receive, block.memory(), block.offset() + envelope.headerBytes());
         handBack(peer, block);
         return;

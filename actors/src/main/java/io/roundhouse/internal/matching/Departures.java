@@ -1,5 +1,6 @@
 package io.roundhouse.internal.matching;
 
+import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
@@ -45,13 +46,13 @@ final class Departures {
       Receiver receiver,
       Puller puller,
       Duration patience) {
-    this.patience = patience;
     this.rank = rank;
     this.peers = peers;
     this.refusals = refusals;
     this.sender = sender;
     this.receiver = receiver;
     this.puller = puller;
+    this.patience = patience;
   }
 
   /** The second also runs when this rank closes. */
@@ -73,6 +74,13 @@ final class Departures {
     aborted = fault;
     peers.known().forEach(this::dropIfAborted);
     refuseEverything(fault);
+    if (fault.cause() != null) {
+      // A faulty actor may have dropped a chunk, so transfers do not wait for theirs.
+      for (Peer peer : peers.known()) {
+        List.copyOf(peer.matched.values()).forEach(receive -> puller.expire(peer, receive, fault));
+        peer.offered.values().forEach(send -> send.expire(fault));
+      }
+    }
   }
 
   /** Says nothing more, or peers would fail with this rank's own error and not with its end. */
@@ -144,7 +152,11 @@ final class Departures {
   /** One rail has handed back all that it held for the peer. */
   void onDisconnected(Peer peer) {
     if (++peer.railsDisconnected == peer.routes.size()) {
-      Fault fault = depart(peer, Objects.requireNonNull(peer.loss));
+      Fault loss = Objects.requireNonNull(peer.loss);
+      if (peer.departure == null) {
+        Recorded.incident(rank, loss.reason());
+      }
+      Fault fault = depart(peer, loss);
       peer.gone = true;
       peer.takeUnrouted().forEach(frame -> discard(frame, fault));
       sender.fail(peer, send -> fault);
@@ -162,15 +174,11 @@ final class Departures {
   private Fault depart(Peer peer, Fault cause) {
     Fault fault = Objects.requireNonNullElse(peer.departure, cause);
     peer.departure = fault;
-    receiver.failWaiting(wanted -> faultIf(wanted.isFrom(peer.rank), fault));
+    receiver.failWaiting(wanted -> wanted.isFrom(peer.rank) ? fault : null);
     sender.failStalled(peer, send -> fault);
     puller.endRefused(peer);
     onDeparture.run();
     return fault;
-  }
-
-  private static @Nullable Fault faultIf(boolean condition, Fault fault) {
-    return condition ? fault : null;
   }
 
   private List<Envelope> refuseEverything(Fault fault) {

@@ -1,6 +1,9 @@
 package io.roundhouse.internal.matching;
 
+import io.roundhouse.internal.observe.Counters.Kind;
+import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.rail.Channel;
+import io.roundhouse.internal.rail.Pull;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.wire.Handshake;
 import io.roundhouse.internal.wire.Notice;
@@ -82,12 +85,7 @@ final class Failover {
       return;
     }
     if (route.failures == 1 && peer.departure == null) {
-      LOG.warn(
-          "Rank {} goes on without rail {} to rank {}, and will try it again: {}",
-          rank,
-          route.traits.name(),
-          peer.rank,
-          link.cause());
+      report(peer, route, link);
     }
     link.salvage().frames().forEach(peer::post);
     peer.tell(
@@ -116,7 +114,7 @@ final class Failover {
     }
   }
 
-  void onUnpulled(Peer peer, RailActor.Pull pull, boolean granted) {
+  void onUnpulled(Peer peer, Pull pull, boolean granted) {
     Route route = peer.route(pull.channel().rail());
     route.stopUsing(pull.channel().epoch());
     route.meter.onLost(pull.length());
@@ -124,6 +122,16 @@ final class Failover {
       peer.losses.addPull(pull);
     } else {
       puller.retry(peer, pull);
+    }
+  }
+
+  private void report(Peer peer, Route route, MatchingActor.LinkDown link) {
+    String rail = "rail %s to rank %d".formatted(route.traits.name(), peer.rank);
+    LOG.warn("Rank {} goes on without {}, and will try it again: {}", rank, rail, link.cause());
+    if (route.everUp) {
+      route.count(Kind.FAILOVERS, 1);
+      route.count(Kind.RETRANSMISSIONS, link.salvage().frames().size());
+      Recorded.incident(rank, rail + " failed: " + link.cause());
     }
   }
 

@@ -75,7 +75,6 @@ public final class Inbound extends Wanted {
   Inbound reuse(Group newGroup, int newSource, long newTag, Window newTarget, Call newCall) {
     restart(newGroup, newSource, newTag, newCall);
     target = newTarget;
-    inTurns = false;
     return this;
   }
 

@@ -1,6 +1,6 @@
 package io.roundhouse.internal.matching;
 
-import io.roundhouse.internal.rail.RailActor.Pull;
+import io.roundhouse.internal.rail.Pull;
 import io.roundhouse.internal.rail.Salvage;
 import io.roundhouse.internal.wire.Grant;
 import java.util.ArrayList;

@@ -24,11 +24,11 @@ public final class Matcher {
   final Agreements agreements;
   final Watch watch;
   final Stalls stalls;
+  final Blocks blocks;
+  final Arrivals arrivals;
   private final Waits waits;
   private final Optional<Deadlines> deadlines;
   private final Refusals refusals = new Refusals();
-  private final Blocks blocks;
-  private final Arrivals arrivals;
 
   /** {@code rails} is read only once a message arrives, so it may be filled in later. */
   public Matcher(
@@ -39,12 +39,12 @@ public final class Matcher {
     rank = topology.rank();
     Striper striper = new Striper(topology.rules(), settings.pipeline().window());
     peers = new Peers(topology, rails, settings.messages(), striper);
-    puller = new Puller(settings.pipeline(), striper, refusals);
+    puller = new Puller(new ChunkRequests(settings.pipeline(), striper), refusals);
     receiver =
         new Receiver(
             peers,
             refusals,
-            puller,
+            new Delivery(puller),
             new Advertiser(settings, striper),
             settings.limits().transfers());
     sender = new Sender(peers, refusals, receiver, settings);
@@ -52,29 +52,19 @@ public final class Matcher {
     mismatches = new Mismatches(peers, receiver, revocations, groups);
     departures =
         new Departures(
-            topology.rank(),
-            peers,
-            refusals,
-            sender,
-            receiver,
-            puller,
-            settings.timeouts().close());
-    failover = new Failover(topology.rank(), puller, departures, control);
-    health = new Health(topology.rank(), peers, departures, settings);
+            rank, peers, refusals, sender, receiver, puller, settings.timeouts().close());
+    failover = new Failover(rank, puller, departures, control);
+    health = new Health(rank, peers, departures, settings);
     blocks = new Blocks(peers, sender, receiver, mismatches);
     agreements = new Agreements(peers, refusals, topology.maxFrameBytes());
-    watch =
-        new Watch(
-            Group.world(topology.rank(), topology.pairs().size()), peers, receiver, departures);
+    watch = new Watch(Group.world(rank, topology.pairs().size()), peers, receiver, departures);
     waits = new Waits(peers, receiver);
     deadlines =
         settings
             .timeouts()
             .operation()
             .map(limit -> new Deadlines(peers, sender, receiver, puller, limit));
-    stalls =
-        new Stalls(
-            topology.rank(), peers, waits, agreements, groups, settings.timeouts().stallReport());
+    stalls = new Stalls(rank, peers, waits, agreements, groups, settings.timeouts().stallReport());
     departures.listen(
         watch::spread,
         () -> {

@@ -4,6 +4,7 @@ import akka.actor.typed.Behavior;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.observe.Counters.Kind;
 import io.roundhouse.internal.rail.Channel;
+import io.roundhouse.internal.rail.Pull;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.rail.Salvage;
 import io.roundhouse.internal.transport.Link;
@@ -51,7 +52,7 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   public record Idle() implements Occasional {}
 
   /** A rail has given a started chunk to its receive. */
-  public record Adopted(RailActor.Pull pull) implements Occasional {}
+  public record Adopted(Pull pull) implements Occasional {}
 
   /** A communicator has been made. */
   public record Open(Group group) implements Occasional {}
@@ -85,12 +86,12 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
       implements Occasional {}
 
   /** A copy actor is done with an arrived chunk. */
-  public record Drained(RailActor.Pull pull, @Nullable Fault fault) implements Occasional {
+  public record Drained(Pull pull, @Nullable Fault fault) implements Occasional {
     public static final Fault REFUSED = Fault.of(Fault.Kind.OTHER, "the matching send has failed");
   }
 
   /** A link closed before the chunk came; if it was granted, the peer may have staged it. */
-  public record Unpulled(RailActor.Pull pull, boolean granted) implements Occasional {}
+  public record Unpulled(Pull pull, boolean granted) implements Occasional {}
 
   /** A link closed before the frame went. */
   public record Unsent(Channel channel, OutgoingFrame frame) implements Occasional {}
@@ -124,18 +125,6 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   public record Abort(Fault fault) implements Occasional {}
 
   private final Matcher matcher;
-  private final Peers peers;
-  private final Puller puller;
-  private final Receiver receiver;
-  private final Sender sender;
-  private final Revocations revocations;
-  private final Mismatches mismatches;
-  private final Departures departures;
-  private final Failover failover;
-  private final Health health;
-  private final Blocks blocks;
-  private final Arrivals arrivals;
-  private final Incidents incidents;
   private long turnsTaken;
 
   public static Behavior<Command> create(Matcher matcher, Consumer<Throwable> faults) {
@@ -145,104 +134,103 @@ public final class MatchingActor extends LoopActor<MatchingActor.Command> {
   private MatchingActor(Matcher matcher, Consumer<Throwable> faults) {
     super(faults);
     this.matcher = matcher;
-    peers = matcher.peers;
-    puller = matcher.puller;
-    receiver = matcher.receiver;
-    sender = matcher.sender;
-    revocations = matcher.revocations;
-    mismatches = matcher.mismatches;
-    departures = matcher.departures;
-    failover = matcher.failover;
-    health = matcher.health;
-    blocks = matcher.blocks();
-    arrivals = matcher.arrivals();
-    incidents = new Incidents(matcher);
   }
 
   @Override
   protected void onMessage(Command command) {
     switch (command) {
-      case Frame frame -> arrivals.onFrame(frame);
-      case Send(Outbound send) -> sender.send(send);
+      case Frame frame -> matcher.arrivals.onFrame(frame);
+      case Send(Outbound send) -> matcher.sender.send(send);
       case Receive(Inbound receive) -> {
-        receiver.receive(receive);
-        receiver.advertise(receive);
+        matcher.receiver.receive(receive);
+        matcher.receiver.advertise(receive);
       }
-      case Block block -> arrivals.onBlock(block);
+      case Block block -> matcher.arrivals.onBlock(block);
       case Transfers round -> onExchange(round);
       case Occasional occasional -> onOccasional(occasional);
     }
-    if (departures.isClosing()) {
-      departures.continueClosing();
+    if (matcher.departures.isClosing()) {
+      matcher.departures.continueClosing();
     }
   }
 
   @Override
   protected void onFault(Command command, Throwable cause) {
-    incidents.onFault(command, cause);
+    Fault fault = Fault.causedBy("rank " + matcher.rank + " had an internal fault", cause);
+    matcher.departures.abort(fault);
+    // The command's transfers may be in no queue yet. Those that are have ended with the abort.
+    switch (command) {
+      case Send(Outbound send) -> send.expire(fault);
+      case Receive(Inbound receive) -> receive.fail(fault);
+      case Look(Probe probe) -> probe.fail(fault);
+      case Transfers round -> {
+        round.sends.forEach(send -> send.expire(fault));
+        round.receives.forEach(receive -> receive.fail(fault));
+      }
+      default -> {}
+    }
   }
 
   private void onOccasional(Occasional command) {
     switch (command) {
       case Filled(RailActor.Fill fill, int bytes, Fault fault) ->
-          sender.onFilled(peerOf(fill.channel()), fill, bytes, fault);
-      case Drained(RailActor.Pull pull, Fault fault) ->
-          puller.onDrained(peerOf(pull.channel()), pull, fault);
-      case Unpulled(RailActor.Pull pull, boolean granted) ->
-          failover.onUnpulled(peerOf(pull.channel()), pull, granted);
+          matcher.sender.onFilled(peerOf(fill.channel()), fill, bytes, fault);
+      case Drained(Pull pull, Fault fault) ->
+          matcher.puller.onDrained(peerOf(pull.channel()), pull, fault);
+      case Unpulled(Pull pull, boolean granted) ->
+          matcher.failover.onUnpulled(peerOf(pull.channel()), pull, granted);
       case Unsent(Channel channel, OutgoingFrame frame) ->
-          failover.onUnsent(peerOf(channel), channel, frame);
-      case Adopted(RailActor.Pull pull) ->
+          matcher.failover.onUnsent(peerOf(channel), channel, frame);
+      case Adopted(Pull pull) ->
           peerOf(pull.channel()).tell(new Notice.Adopted(pull.receive().message()));
-      case Idle() -> blocks.stopHolding();
+      case Idle() -> matcher.blocks.stopHolding();
       case Open(Group group) -> matcher.groups.add(group);
       case Forget(Group group) -> matcher.groups.remove(group);
       case Sweep() -> matcher.sweep();
       case ReportAll() -> matcher.stalls.reportAll();
       case Explain(Consumer<String> reader) -> matcher.stalls.explain(reader);
       case Agree(Agreements.Motion motion) -> matcher.agreements.start(motion);
-      case Look(Probe probe) -> receiver.probe(probe);
-      case Cancel(Wanted wanted) -> receiver.cancel(wanted);
+      case Look(Probe probe) -> matcher.receiver.probe(probe);
+      case Cancel(Wanted wanted) -> matcher.receiver.cancel(wanted);
       case Revoke(Group group, long collective, Fault fault) ->
-          revocations.announce(group, collective, fault);
-      case LinkUp(Channel channel) -> failover.onLinkUp(peerOf(channel), channel);
+          matcher.revocations.announce(group, collective, fault);
+      case LinkUp(Channel channel) -> matcher.failover.onLinkUp(peerOf(channel), channel);
       case RingFull(Channel channel) ->
           peerOf(channel).route(channel.rail()).count(Kind.CREDIT_STALLS, 1);
-      case LinkDown link -> incidents.onLinkDown(link);
-      case Disconnected(int peer) -> incidents.onDisconnected(peers.get(peer));
-      case Relay(int peer, Handshake handshake) -> failover.relay(peers.get(peer), handshake);
+      case LinkDown link -> matcher.failover.onLinkDown(matcher.peers.get(link.peer()), link);
+      case Disconnected(int peer) -> matcher.departures.onDisconnected(matcher.peers.get(peer));
+      case Relay(int peer, Handshake handshake) ->
+          matcher.failover.relay(matcher.peers.get(peer), handshake);
       case Tick() -> {
-        blocks.stopHolding();
-        health.tick();
+        matcher.blocks.stopHolding();
+        matcher.health.tick();
       }
       case PeerLost(int peer, String cause) ->
-          departures.onEnded(peers.get(peer), Fault.rankFailed(peer, "has ended: " + cause));
-      case Close(Runnable whenDone) -> departures.close(whenDone);
-      case Abort(Fault fault) -> incidents.onAbort(fault);
+          matcher.departures.onEnded(
+              matcher.peers.get(peer), Fault.rankFailed(peer, "has ended: " + cause));
+      case Close(Runnable whenDone) -> matcher.departures.close(whenDone);
+      case Abort(Fault fault) -> matcher.departures.abort(fault);
     }
   }
 
   private void onExchange(Transfers round) {
-    blocks.settle();
-    mismatches.onRound(round.group(), round.sequence, round.call());
+    matcher.blocks.settle();
+    matcher.mismatches.onRound(round.group(), round.sequence, round.call());
     for (int i = 0; i < round.sends.size(); i++) {
-      Outbound send = round.sends.get(i);
-      send.inTurns = round.inTurns;
-      sender.send(send);
+      matcher.sender.send(round.sends.get(i));
     }
     for (int i = 0; i < round.receives.size(); i++) {
       Inbound receive = round.receives.get(i);
-      receive.inTurns = round.inTurns;
       receive.turn = turnsTaken++;
-      receiver.receive(receive);
+      matcher.receiver.receive(receive);
       // In a round that also sends, the ranks keep step, and the envelope is on its way already.
       if (round.sends.isEmpty() && !round.inTurns) {
-        receiver.advertise(receive);
+        matcher.receiver.advertise(receive);
       }
     }
   }
 
   private Peer peerOf(Channel channel) {
-    return peers.get(channel.peer());
+    return matcher.peers.get(channel.peer());
   }
 }

@@ -83,7 +83,6 @@ public final class Outbound implements OutgoingFrame, ChunkSource {
     sinceNanos = Waits.UNSEEN;
     ended = false;
     asBlock = false;
-    inTurns = false;
     return this;
   }
 

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.matching;
 
 import io.roundhouse.internal.observe.Counters.Kind;
+import io.roundhouse.internal.rail.Pull;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
@@ -20,6 +21,7 @@ final class Peer {
   final boolean isSelf;
   final List<Route> routes;
   final Sequencer arrivals;
+  final int maxFrameBytes;
 
   /** Sends that wait for the peer's grants, by message id. */
   final Long2ObjectHashMap<Outbound> offered = new Long2ObjectHashMap<>();
@@ -43,10 +45,10 @@ final class Peer {
   long unaskedBytes;
 
   /** Chunks to ask for again. */
-  final ArrayDeque<RailActor.Pull> retries = new ArrayDeque<>(0);
+  final ArrayDeque<Pull> retries = new ArrayDeque<>(0);
 
   /** Refused chunks of collectives, whose receives wait to learn why. */
-  final List<RailActor.Pull> refused = new ArrayList<>(0);
+  final List<Pull> refused = new ArrayList<>(0);
 
   final Losses losses = new Losses();
 
@@ -86,15 +88,14 @@ final class Peer {
   boolean gone;
 
   boolean closingSent;
-  boolean farewellSent;
   boolean farewellReceived;
 
   private final Credits pointToPoint;
   private final Credits collective;
-  final int maxFrameBytes;
   private final List<OutgoingFrame> unrouted = new ArrayList<>();
   private final Striper striper;
   private long nextSequence;
+  private boolean farewellSent;
 
   Peer(
       int rank,

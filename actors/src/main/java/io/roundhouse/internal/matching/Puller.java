@@ -1,39 +1,25 @@
 package io.roundhouse.internal.matching;
 
-import io.roundhouse.internal.config.ChunkSizes;
-import io.roundhouse.internal.config.Settings;
-import io.roundhouse.internal.observe.ChunkEvent;
 import io.roundhouse.internal.observe.Counters.Kind;
-import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.rail.Invitation;
-import io.roundhouse.internal.rail.RailActor;
-import io.roundhouse.internal.rail.RailActor.Pull;
+import io.roundhouse.internal.rail.Pull;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The receiver's half of the rendezvous: asks for a matched message chunk by chunk, each on the
- * rail that the striper picks, and asks again for those that a failed link has lost.
+ * The receiver's half of the rendezvous: follows a large message from its match to its end, which
+ * comes only once no rail holds a chunk of it.
  */
 final class Puller {
-  private static final long CHUNK_NANOS = 500_000;
-  private static final int FEWEST_CHUNKS = 4;
-  private static final int PAGE_BYTES = 4096;
-
-  private final ChunkSizes sizes;
-  private final Striper striper;
+  private final ChunkRequests requests;
   private final Refusals refusals;
-  private final Turns turns;
 
-  Puller(Settings.Pipeline settings, Striper striper, Refusals refusals) {
+  Puller(ChunkRequests requests, Refusals refusals) {
+    this.requests = requests;
     this.refusals = refusals;
-    sizes = ChunkSizes.of(settings);
-    this.striper = striper;
-    turns = new Turns(settings.portWindow());
   }
 
   /** {@code started} is the receive's advertisement, if the sender has acted on it. */
@@ -54,49 +40,13 @@ final class Puller {
     }
     receive.sinceNanos = Waits.UNSEEN;
     peer.matched.put(envelope.sequence(), receive);
-    // Small chunks gain nothing behind another message, or where nothing is staged.
-    boolean staged = envelope.lease() == null;
-    receive.nextChunk =
-        staged && peer.pulling.isEmpty() ? sizes.firstFor(envelope.bytes()) : sizes.largest();
-    if (!staged) {
+    if (envelope.lease() != null) {
       receive.holdTarget();
     }
-    if (started != null) {
-      adopt(peer, receive, started);
+    requests.add(peer, receive, started);
+    if (receive.requested == 0) {
+      peer.tell(new Notice.Matched(receive.message()));
     }
-    receive.inTurns &= !peer.isHostLocal();
-    if (receive.requested < envelope.bytes()) {
-      if (receive.inTurns) {
-        turns.add(peer, receive);
-      } else {
-        peer.pulling.addLast(receive);
-      }
-      peer.unaskedBytes += envelope.bytes() - receive.requested;
-      pull(peer);
-      if (receive.requested == 0) {
-        peer.tell(new Notice.Matched(receive.message()));
-      }
-    }
-  }
-
-  private void adopt(Peer peer, Inbound receive, Invitation started) {
-    int length = (int) Math.min(started.length(), receive.matched().bytes());
-    Route route = peer.route(started.channel().rail());
-    route.meter.onAsked(length, System.nanoTime());
-    Pull pull =
-        new Pull(
-            started.channel(),
-            route.pair.remote(),
-            receive,
-            0,
-            length,
-            true,
-            0,
-            event(peer, route, receive, 0, length));
-    route.rail.accept(new RailActor.Adopt(started, pull));
-    receive.pulls++;
-    receive.requested = length;
-    receive.nextChunk = sizes.after(receive.nextChunk);
   }
 
   void onDrained(Peer peer, Pull pull, @Nullable Fault fault) {
@@ -142,7 +92,7 @@ final class Puller {
           }
           return cause != null;
         });
-    giveTurns();
+    requests.giveTurns();
   }
 
   /** Queues a chunk that did not come, and that the peer can now send on another link. */
@@ -166,113 +116,20 @@ final class Puller {
   }
 
   void failAll(Peer peer, Fault fault) {
-    List.copyOf(peer.pulling).forEach(receive -> abandon(peer, receive, fault));
-    turns.from(peer).forEach(receive -> abandon(peer, receive, fault));
+    requests.unfinished(peer).forEach(receive -> abandon(peer, receive, fault));
     while (!peer.retries.isEmpty()) {
       end(peer, peer.retries.removeFirst(), fault);
     }
-    giveTurns();
+    requests.giveTurns();
   }
 
   void pull(Peer peer) {
-    pullInOrder(peer);
-    giveTurns();
-  }
-
-  private void giveTurns() {
-    for (Turns.Waiting next; (next = turns.next()) != null; ) {
-      Inbound receive = next.receive();
-      long remaining = receive.matched().bytes() - receive.requested;
-      int length =
-          ChunkSizes.cut(
-              Math.min(turns.chunkBytes(), sizes.largest()), receive.unitBytes(), remaining);
-      if (!askForMore(next.peer(), receive, length)) {
-        return;
-      }
-      turns.onAsked(next, length, length == remaining);
-    }
-  }
-
-  private boolean askForMore(Peer peer, Inbound receive, int length) {
-    if (!ask(peer, receive, receive.requested, length, false, 0)) {
-      return false;
-    }
-    receive.pulls++;
-    receive.requested += length;
-    peer.unaskedBytes -= length;
-    return true;
-  }
-
-  private void pullInOrder(Peer peer) {
-    while (!peer.retries.isEmpty()) {
-      Pull lost = peer.retries.getFirst();
-      if (!ask(peer, lost.receive(), lost.offset(), lost.length(), lost.early(), lost.drained())) {
-        return;
-      }
-      peer.retries.removeFirst();
-    }
-    while (!peer.pulling.isEmpty()) {
-      Inbound receive = peer.pulling.getFirst();
-      long remaining = receive.matched().bytes() - receive.requested;
-      int length = ChunkSizes.cut(nextChunk(peer, receive), receive.unitBytes(), remaining);
-      if (!askForMore(peer, receive, length)) {
-        return;
-      }
-      receive.nextChunk = sizes.after(receive.nextChunk);
-      if (length == remaining) {
-        peer.pulling.removeFirst();
-      }
-    }
-  }
-
-  /**
-   * Where a chunk costs system calls, a fast rail gets larger ones, as long as a few still overlap.
-   */
-  private int nextChunk(Peer peer, Inbound receive) {
-    if (receive.nextChunk < sizes.largest()) {
-      return receive.nextChunk;
-    }
-    long stretched =
-        Math.min(peer.chunkFor(CHUNK_NANOS), receive.matched().bytes() / FEWEST_CHUNKS);
-    return (int) Math.max(receive.nextChunk, stretched & -PAGE_BYTES);
-  }
-
-  private boolean ask(
-      Peer peer, Inbound receive, long offset, int length, boolean early, int drained) {
-    Route route =
-        striper.forChunk(peer.routes, receive.matched().bytes(), length, peer.unaskedBytes);
-    if (route == null || route.channel == null) {
-      return false;
-    }
-    route.meter.onAsked(length, System.nanoTime());
-    route.rail.accept(
-        new Pull(
-            route.channel,
-            route.pair.remote(),
-            receive,
-            offset,
-            length,
-            early,
-            drained,
-            event(peer, route, receive, offset, length)));
-    peer.active = true;
-    return true;
-  }
-
-  private static @Nullable ChunkEvent event(
-      Peer peer, Route route, Inbound receive, long offset, int length) {
-    return Recorded.chunks()
-        ? ChunkEvent.begin(
-            receive.group.ownWorldRank(), route.traits.name(), peer.rank, offset, length)
-        : null;
+    requests.askWhileRoom(peer);
   }
 
   private void end(Peer peer, Pull pull, @Nullable Fault fault) {
     Inbound receive = pull.receive();
-    receive.pulls--;
-    if (receive.inTurns) {
-      turns.onEnded(pull.length());
-    }
+    requests.onEnded(pull);
     if (fault != null || receive.fault != null) {
       abandon(peer, receive, fault);
       return;
@@ -287,9 +144,7 @@ final class Puller {
   private void abandon(Peer peer, Inbound receive, @Nullable Fault fault) {
     if (receive.fault == null) {
       receive.fault = fault;
-      if (receive.inTurns ? turns.remove(receive) : peer.pulling.remove(receive)) {
-        peer.unaskedBytes -= receive.matched().bytes() - receive.requested;
-      }
+      requests.remove(peer, receive);
       if (receive.lease() == null) {
         peer.tell(new Notice.Decline(receive.message()));
       }

@@ -22,7 +22,7 @@ final class Receiver {
 
   private final Peers peers;
   private final Refusals refusals;
-  private final Puller puller;
+  private final Delivery delivery;
   private final Advertiser advertiser;
   private final Queues pointToPoint = new Queues();
   private final Queues collective = new Queues();
@@ -31,12 +31,13 @@ final class Receiver {
   private final int mostWaiting;
   private Runnable beforeScan = () -> {};
 
-  Receiver(Peers peers, Refusals refusals, Puller puller, Advertiser advertiser, int mostWaiting) {
-    this.mostWaiting = mostWaiting;
-    this.advertiser = advertiser;
+  Receiver(
+      Peers peers, Refusals refusals, Delivery delivery, Advertiser advertiser, int mostWaiting) {
     this.peers = peers;
     this.refusals = refusals;
-    this.puller = puller;
+    this.delivery = delivery;
+    this.advertiser = advertiser;
+    this.mostWaiting = mostWaiting;
   }
 
   /** Lets what is kept elsewhere join the queues before they are searched for faults. */
@@ -71,11 +72,7 @@ final class Receiver {
       return false;
     }
     messages.remove(message);
-    if (message.ownSend != null) {
-      acceptOwn(message.peer, message.ownSend, receive);
-    } else {
-      accept(message.peer, message.envelope, receive, message.payload, 0, null);
-    }
+    delivery.acceptStored(message, receive);
     return true;
   }
 
@@ -131,7 +128,7 @@ final class Receiver {
         peer.offers.isEmpty() ? null : Advertiser.onEnvelope(peer, envelope, receive);
     long payloadOffset = frame + envelope.headerBytes();
     if (receive != null) {
-      accept(peer, envelope, receive, ring, payloadOffset, started);
+      delivery.accept(peer, envelope, receive, ring, payloadOffset, started);
     } else {
       MemorySegment payload = Payloads.copyOf(ring, payloadOffset, envelope.inlineBytes());
       store(new Unexpected(peer, envelope, payload, null));
@@ -139,21 +136,11 @@ final class Receiver {
     return receive == null;
   }
 
-  void acceptEager(
-      Peer peer, Envelope envelope, Inbound receive, MemorySegment payload, long payloadOffset) {
-    Fault fault = receive.objection(envelope);
-    if (fault == null) {
-      fault = receive.store(0, payload, payloadOffset, envelope.bytes());
-    }
-    end(receive, envelope, fault);
-    peer.creditFor(envelope);
-  }
-
   void onOwnSend(Peer self, Outbound send) {
     Envelope envelope = send.envelope();
     Inbound receive = takeReceive(envelope);
     if (receive != null) {
-      acceptOwn(self, send, receive);
+      Delivery.acceptOwn(self, send, receive);
     } else if (envelope.eager()) {
       MemorySegment payload = Payloads.allocate(envelope.bytes());
       Fault fault = send.load(0, payload, 0, envelope.bytes());
@@ -260,29 +247,8 @@ final class Receiver {
     if (refusal == null) {
       return false;
     }
-    message.peer.creditFor(message.envelope);
-    if (message.ownSend != null) {
-      message.ownSend.end(refusal);
-    } else if (!message.envelope.eager()) {
-      message.peer.tell(new Notice.Reject(message.envelope.sequence(), refusal));
-      message.peer.endRendezvous();
-    }
+    Delivery.reject(message, refusal);
     return true;
-  }
-
-  private void accept(
-      Peer peer,
-      Envelope envelope,
-      Inbound receive,
-      MemorySegment payload,
-      long payloadOffset,
-      @Nullable Invitation started) {
-    if (envelope.eager()) {
-      acceptEager(peer, envelope, receive, payload, payloadOffset);
-    } else {
-      puller.start(peer, receive, envelope, receive.objection(envelope), started);
-      peer.creditFor(envelope);
-    }
   }
 
   private void failUnmatched(Wanted wanted, Fault fault) {
@@ -294,21 +260,5 @@ final class Receiver {
 
   private Peer sourceOf(Wanted wanted) {
     return peers.get(wanted.group.worldRank(wanted.source));
-  }
-
-  private static void acceptOwn(Peer self, Outbound send, Inbound receive) {
-    Fault objection = receive.objection(send.envelope());
-    Fault copyFault = objection == null ? receive.copyFrom(send.source) : null;
-    self.creditFor(send.envelope());
-    send.end(copyFault);
-    end(receive, send.envelope(), objection != null ? objection : copyFault);
-  }
-
-  private static void end(Inbound receive, Envelope envelope, @Nullable Fault fault) {
-    if (fault == null) {
-      receive.succeed(envelope);
-    } else {
-      receive.fail(fault);
-    }
   }
 }

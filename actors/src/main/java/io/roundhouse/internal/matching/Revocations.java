@@ -24,12 +24,12 @@ final class Revocations {
       Receiver receiver,
       Puller puller,
       Groups groups) {
-    this.groups = groups;
     this.peers = peers;
     this.refusals = refusals;
     this.sender = sender;
     this.receiver = receiver;
     this.puller = puller;
+    this.groups = groups;
   }
 
   void announce(Group group, long collective, Fault fault) {
@@ -52,7 +52,7 @@ final class Revocations {
         && notice.collective() == Notice.Revoke.EVERYTHING
         && group != null
         && !refusals.isClosed()) {
-      peers.gossip(group, notice, group.worldRank(group.rank()));
+      peers.gossip(group, notice, group.ownWorldRank());
     }
   }
 

@@ -133,9 +133,8 @@ final class Sender {
 
   /** The answer's number tells an advertisement that is still on its way from a later one. */
   void onRetract(Peer peer, Topic topic) {
-    var _ =
-        peer.advertisements.take(
-            topic.context(), topic.tag(), topic.collective(), peer.upcomingSequence());
+    peer.advertisements.take(
+        topic.context(), topic.tag(), topic.collective(), peer.upcomingSequence());
     peer.tell(new Notice.Retracted(topic));
   }
 

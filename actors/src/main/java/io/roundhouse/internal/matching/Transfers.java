@@ -39,10 +39,12 @@ public final class Transfers implements MatchingActor.Exchange {
   }
 
   public void send(int peer, Window source) {
-    sends.add(
+    Outbound send =
         spareSends.isEmpty()
             ? new Outbound(group(), peer, sequence, source, call, outcome)
-            : spareSends.removeLast().reuse(group(), peer, sequence, source, call()));
+            : spareSends.removeLast().reuse(group(), peer, sequence, source, call());
+    send.inTurns = inTurns;
+    sends.add(send);
   }
 
   public Inbound receive(int peer, Window target) {
@@ -50,6 +52,7 @@ public final class Transfers implements MatchingActor.Exchange {
         spareReceives.isEmpty()
             ? new Inbound(group(), peer, sequence, target, call, outcome)
             : spareReceives.removeLast().reuse(group(), peer, sequence, target, call());
+    receive.inTurns = inTurns;
     receives.add(receive);
     return receive;
   }

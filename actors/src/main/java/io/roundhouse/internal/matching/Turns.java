@@ -1,8 +1,8 @@
 package io.roundhouse.internal.matching;
 
 import java.util.Comparator;
-import java.util.List;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,14 +35,13 @@ final class Turns {
     waiting.add(new Waiting(peer, receive));
   }
 
-  boolean remove(Inbound receive) {
-    return waiting.removeIf(one -> one.receive().equals(receive));
+  boolean remove(Peer peer, Inbound receive) {
+    return waiting.remove(new Waiting(peer, receive));
   }
 
   /** Whose turn it is, if the window has room. */
   @Nullable Waiting next() {
     Waiting best = null;
-
     for (Waiting one : waiting) {
       if (one.peer().hasRouteUp()) {
         best = best == null || one.receive().pulls < best.receive().pulls ? one : best;
@@ -66,7 +65,7 @@ final class Turns {
   }
 
   /** The receives from one peer. */
-  List<Inbound> from(Peer peer) {
-    return waiting.stream().filter(one -> one.peer().equals(peer)).map(Waiting::receive).toList();
+  Stream<Inbound> from(Peer peer) {
+    return waiting.stream().filter(one -> one.peer().equals(peer)).map(Waiting::receive);
   }
 }

@@ -25,7 +25,7 @@ final class Watch {
   }
 
   void sweep() {
-    var _ = watchNext(world);
+    watchNext(world);
     serveWildcards();
   }
 

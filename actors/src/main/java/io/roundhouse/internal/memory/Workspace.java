@@ -2,12 +2,12 @@ package io.roundhouse.internal.memory;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.agrona.BitUtil;
 
 /** A thread's native blocks, for data on its way between layouts. Together they fit an L1 cache. */
 public record Workspace(MemorySegment first, MemorySegment second, MemorySegment third) {
   public static final int BLOCK_BYTES = 8192;
 
-  private static final int CACHE_LINE_BYTES = 64;
   private static final ThreadLocal<Workspace> CURRENT =
       ThreadLocal.withInitial(() -> new Workspace(block(), block(), block()));
 
@@ -16,6 +16,6 @@ public record Workspace(MemorySegment first, MemorySegment second, MemorySegment
   }
 
   private static MemorySegment block() {
-    return Arena.ofAuto().allocate(BLOCK_BYTES, CACHE_LINE_BYTES);
+    return Arena.ofAuto().allocate(BLOCK_BYTES, BitUtil.CACHE_LINE_LENGTH);
   }
 }

@@ -72,23 +72,21 @@ public final class Channel {
         && tryPost(blocks, block);
   }
 
-  /** Posts the frame now, or as soon as those before it have gone. */
-  void post(OutgoingFrame frame) {
-    var _ = postOrQueue(frame);
-  }
-
-  /** The same, and returns how many frames then wait in its lane. */
-  int postOrQueue(OutgoingFrame frame) {
+  /**
+   * Posts the frame now, or as soon as those before it have gone. Returns whether it is the first
+   * to have to wait.
+   */
+  boolean post(OutgoingFrame frame) {
     if (blocks != null && frame.isBlock()) {
       if (!blockBacklog.isEmpty() || !tryPost(blocks, frame)) {
         blockBacklog.addLast(frame);
       }
-      return blockBacklog.size();
+      return blockBacklog.size() == 1;
     }
     if (!backlog.isEmpty() || !tryPost(frame)) {
       backlog.addLast(frame);
     }
-    return backlog.size();
+    return backlog.size() == 1;
   }
 
   void postBacklog() {
@@ -101,6 +99,7 @@ public final class Channel {
     reads.postWaiting();
   }
 
+  // One method for each kind of lane, so that each call in it sees a single class.
   private static boolean tryPost(BlockLane lane, OutgoingFrame frame) {
     long offset = lane.claim(frame.frameBytes());
     if (offset == Link.NO_ROOM) {

@@ -6,7 +6,6 @@ import akka.actor.typed.javadsl.Behaviors;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.rail.RailActor.Fill;
-import io.roundhouse.internal.rail.RailActor.Pull;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;

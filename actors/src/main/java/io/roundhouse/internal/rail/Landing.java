@@ -1,6 +1,5 @@
 package io.roundhouse.internal.rail;
 
-import io.roundhouse.internal.rail.RailActor.Pull;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.wire.ChunkLayout;
 import io.roundhouse.internal.wire.Fault;

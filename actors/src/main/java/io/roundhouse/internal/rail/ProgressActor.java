@@ -63,7 +63,6 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> {
       }
       case Flush(PortSource source, RailActor.Command marker) -> {
         // This ends: no peer gets credit or a grant until the rail has run.
-
         try {
           boolean more = true;
           while (more) {

@@ -6,22 +6,17 @@ import akka.actor.typed.DispatcherSelector;
 import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import io.roundhouse.internal.loop.LoopActor;
-import io.roundhouse.internal.matching.Inbound;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.Outbound;
-import io.roundhouse.internal.observe.ChunkEvent;
 import io.roundhouse.internal.transport.Link;
-import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.wire.Acknowledgement;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Frames;
 import io.roundhouse.internal.wire.Grant;
 import io.roundhouse.internal.wire.Handshake;
-import io.roundhouse.internal.wire.Lease;
 import io.roundhouse.internal.wire.OutgoingFrame;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,39 +48,8 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   /** The blocks up to this position have been read. */
   public record HandBack(Link link, long position) implements Command {}
 
-  /**
-   * Fetches one chunk of a matched message into its receive.
-   *
-   * @param early whether the sender started it for an advertisement
-   * @param drained how much of it reached the receive before a link failed
-   */
-  public record Pull(
-      Channel channel,
-      int remoteRail,
-      Inbound receive,
-      long offset,
-      int length,
-      boolean early,
-      int drained,
-      @Nullable ChunkEvent event)
-      implements Command {
-    /** Whether it is read from the sender's memory, rather than sent. */
-    boolean isRead() {
-      return receive.lease() != null;
-    }
-
-    Lease.Place place() {
-      return Objects.requireNonNull(receive.lease()).on(remoteRail);
-    }
-
-    Pull after(int bytes) {
-      return new Pull(channel, remoteRail, receive, offset, length, early, bytes, event);
-    }
-
-    Pull ungranted() {
-      return new Pull(channel, remoteRail, receive, offset, length, false, drained, event);
-    }
-  }
+  /** Fetches a chunk into its receive. */
+  public record Ask(Pull pull) implements Command {}
 
   /** Promises a slot to a posted receive's first chunk. */
   public record Advertise(Invitation invitation) implements Command {}
@@ -121,8 +85,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   private final ActorRef<CopyActor.Command> copy;
   private final ActorRef<PostActor.Command> post;
   private final Channels channels;
-  private final SlotGrants grants;
-  private final AdvertisedSlots advertised;
+  private final IncomingChunks incoming;
   private boolean watched;
 
   static Behavior<Command> create(RailContext rail) {
@@ -137,8 +100,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
     post = context.spawn(PostActor.create(rail), "post", sameLoop);
     copy = context.spawn(CopyActor.create(rail, self, post), "copy", sameLoop);
     channels = new Channels(rail, this::close);
-    grants = new SlotGrants(rail.port().receiveSlots());
-    advertised = new AdvertisedSlots(rail.port().receiveSlots(), grants);
+    incoming = new IncomingChunks(rail, copy);
   }
 
   @Override
@@ -160,16 +122,16 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   // Apart from onMessage, so that the small-message path compiles to little code.
   private void onBulkOrLinkEvent(Command command) {
     switch (command) {
-      case Pull pull -> onPull(pull);
+      case Ask(Pull pull) -> incoming.ask(pull);
       case Fill fill -> copy.tell(new CopyActor.Stage(fill));
-      case ChunkArrived(Link link, int slot) -> onChunk(link, slot);
-      case ReadFinished(Link link) -> onRead(link);
-      case Advertise(Invitation invitation) -> advertised.advertise(invitation);
-      case Adopt(Invitation invitation, Pull pull) -> onAdopt(invitation, pull);
+      case ChunkArrived(Link link, int slot) -> incoming.onChunk(channels.receivingOn(link), slot);
+      case ReadFinished(Link link) -> incoming.onRead(channels.of(link));
+      case Advertise(Invitation invitation) -> incoming.advertised.advertise(invitation);
+      case Adopt(Invitation invitation, Pull pull) -> incoming.adopt(invitation, pull);
       case Unadvertise(Invitation invitation, boolean answered) ->
-          advertised.end(invitation, answered);
+          incoming.advertised.end(invitation, answered);
       case HandBack(Link link, long position) -> onHandBack(link, position);
-      case SlotDrained(Slot slot) -> grants.release(slot);
+      case SlotDrained(Slot slot) -> incoming.grants.release(slot);
       case Release(Channel channel, long position) -> onRelease(channel, position);
       case RoomFreed(Link link) -> onRoom(link);
       case Connect(int peer, int remoteRail, long epoch) ->
@@ -199,10 +161,10 @@ public final class RailActor extends LoopActor<RailActor.Command> {
 
   private PortSource source() {
     return new PortSource(
-        rail, self, grants, landing -> copy.tell(new CopyActor.DrainBlocks(landing)));
+        rail, self, incoming.grants, landing -> copy.tell(new CopyActor.DrainBlocks(landing)));
   }
 
-  private void handBack(Channel channel, OutgoingFrame frame) {
+  private void returnUnsent(Channel channel, OutgoingFrame frame) {
     if (!frame.endsWithItsLink()) {
       rail.matching().tell(new MatchingActor.Unsent(channel, frame));
     }
@@ -210,8 +172,8 @@ public final class RailActor extends LoopActor<RailActor.Command> {
 
   private void onPost(Channel channel, OutgoingFrame frame) {
     if (channel.isClosed()) {
-      handBack(channel, frame);
-    } else if (channel.postOrQueue(frame) == 1) {
+      returnUnsent(channel, frame);
+    } else if (channel.post(frame)) {
       rail.matching().tell(new MatchingActor.RingFull(channel));
     }
   }
@@ -251,63 +213,6 @@ public final class RailActor extends LoopActor<RailActor.Command> {
     }
   }
 
-  private void onAdopt(Invitation invitation, Pull pull) {
-    boolean adopted = advertised.adopt(invitation, pull, this::drain);
-    rail.matching()
-        .tell(
-            adopted
-                ? new MatchingActor.Adopted(pull)
-                : new MatchingActor.Unpulled(pull.ungranted(), false));
-  }
-
-  private void onRead(Link link) {
-    Channel channel = channels.of(link);
-    if (channel != null) {
-      Reads.Read read = channel.reads.takeFinished();
-      if (read.slot() == null) {
-        rail.matching().tell(new MatchingActor.Drained(read.pull(), null));
-      } else {
-        drain(read.slot().index());
-      }
-    }
-  }
-
-  private void drain(int slot) {
-    copy.tell(new CopyActor.Drain(grants.arrived(slot)));
-  }
-
-  private void onPull(Pull pull) {
-    if (pull.channel().isClosed()) {
-      rail.matching().tell(new MatchingActor.Unpulled(pull, false));
-    } else if (pull.isRead() && pull.channel().link.reads() == null) {
-      Fault fault =
-          Fault.of(
-              Fault.Kind.OTHER,
-              "rail " + rail.port().address().name() + " cannot read from a buffer of allocate()");
-      rail.matching().tell(new MatchingActor.Drained(pull, fault));
-    } else if (pull.isRead() && pull.channel().link.reads() instanceof RemoteReads.Mapped memory) {
-      copy.tell(new CopyActor.Fetch(pull, memory));
-    } else if (pull.receive().registration(rail.index()) != null) {
-      pull.channel().reads.add(pull, null);
-    } else {
-      grants.request(pull);
-    }
-  }
-
-  private void onChunk(Link link, int slot) {
-    Channel channel = channels.receivingOn(link);
-    if (channel == null) {
-      return;
-    }
-    channel.chunksArrived++;
-    if (link.retainsChunks()) {
-      channel.post(new Acknowledgement(channel.chunksArrived));
-    }
-    if (!advertised.onChunk(slot)) {
-      drain(slot);
-    }
-  }
-
   private void onRoom(Link link) {
     Channel channel = channels.of(link);
     if (channel != null) {
@@ -320,16 +225,11 @@ public final class RailActor extends LoopActor<RailActor.Command> {
 
   /** Hands back what waited on a link that has just been closed. */
   private void close(Channel channel, String cause) {
-    channel.backlog.forEach(frame -> handBack(channel, frame));
+    channel.backlog.forEach(frame -> returnUnsent(channel, frame));
     channel.backlog.clear();
-    channel.blockBacklog.forEach(frame -> handBack(channel, frame));
+    channel.blockBacklog.forEach(frame -> returnUnsent(channel, frame));
     channel.blockBacklog.clear();
-    grants.withdraw(channel).forEach(rail.matching()::tell);
-    advertised.withdraw(channel);
-    channel
-        .reads
-        .direct()
-        .forEach(pull -> rail.matching().tell(new MatchingActor.Unpulled(pull, false)));
+    incoming.withdraw(channel);
     // The report follows the pipeline, so that it arrives after the chunks that are in it.
     copy.tell(new CopyActor.Closed(channel, cause));
   }

@@ -1,6 +1,5 @@
 package io.roundhouse.internal.rail;
 
-import io.roundhouse.internal.rail.RailActor.Pull;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Registration;
 import io.roundhouse.internal.transport.RemoteReads;

@@ -2,7 +2,6 @@ package io.roundhouse.internal.rail;
 
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.matching.MatchingActor.Unpulled;
-import io.roundhouse.internal.rail.RailActor.Pull;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.SlotPool;
 import io.roundhouse.internal.wire.ChunkLayout;
