@@ -3,14 +3,7 @@ package io.roundhouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.roundhouse.internal.job.Startup;
-import io.roundhouse.internal.transport.Device;
-import io.roundhouse.internal.transport.Port;
-import io.roundhouse.internal.transport.PortOptions;
-import io.roundhouse.internal.transport.Transport;
-import io.roundhouse.internal.transport.shm.ShmTransport;
 import java.lang.foreign.Arena;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -91,10 +84,16 @@ class ContainmentTest {
   void aFaultInAnActorFailsItsRanksRequestsWithTheCause() throws Exception {
     AtomicBoolean broken = new AtomicBoolean();
     CountDownLatch failed = new CountDownLatch(1);
-    Transport transport = failingPolls(Transport.class, new ShmTransport(), broken, false);
+    Intercepted failingPolls =
+        (rank, method, real) -> {
+          if (rank == 0 && method.equals("poll") && broken.get()) {
+            throw new IllegalStateException("a broken poll");
+          }
+          return real.call();
+        };
     try (Logs logs = new Logs()) {
       Clusters.runScoped(
-          ScopedValue.where(Startup.TRANSPORTS, List.of(transport)),
+          Intercepted.shm(failingPolls),
           2,
           "transports = shm",
           world -> {
@@ -116,34 +115,6 @@ class ContainmentTest {
           });
       assertThat(logs.toString()).containsOnlyOnce("after an internal fault");
     }
-  }
-
-  /** Wraps a transport, its devices and their ports. Rank 0's polls throw once it is broken. */
-  private static <T> T failingPolls(Class<T> type, T real, AtomicBoolean broken, boolean rankZero) {
-    return type.cast(
-        Proxy.newProxyInstance(
-            type.getClassLoader(),
-            new Class<?>[] {type},
-            (_, method, arguments) -> {
-              if (method.getName().equals("poll") && rankZero && broken.get()) {
-                throw new IllegalStateException("a broken poll");
-              }
-              Object result = method.invoke(real, arguments);
-              return switch (method.getName()) {
-                case "open" ->
-                    failingPolls(
-                        Device.class,
-                        (Device) result,
-                        broken,
-                        ((PortOptions) arguments[1]).rank() == 0);
-                case "ports" ->
-                    ((Device) real)
-                        .ports().stream()
-                            .map(port -> failingPolls(Port.class, port, broken, rankZero))
-                            .toList();
-                default -> result;
-              };
-            }));
   }
 
   @Test

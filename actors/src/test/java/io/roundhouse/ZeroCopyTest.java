@@ -82,6 +82,23 @@ class ZeroCopyTest {
   }
 
   @Test
+  void aLinkThatCannotReadStagesIt() throws Exception {
+    Clusters.runScoped(
+        Intercepted.shm((_, method, real) -> method.equals("reads") ? null : real.call()),
+        2,
+        "transports = shm",
+        world -> {
+          int peer = 1 - world.rank();
+          int[] room = new int[LARGE + 1];
+          try (RegisteredBuffer data = allocated(world, pattern(LARGE, world.rank()));
+              RegisteredBuffer into = allocated(world, room)) {
+            exchange(world, data, into, 1, peer);
+            exchange(world, data, Buffer.of(room), 1, peer);
+          }
+        });
+  }
+
+  @Test
   void aBufferThatIsClosedWhileLentIsNotReused() throws Exception {
     forced.run(
         2,

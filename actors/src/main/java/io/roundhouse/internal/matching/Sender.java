@@ -212,7 +212,7 @@ final class Sender {
     }
   }
 
-  /** Null unless the receiver can read the buffer on every route. */
+  /** Null unless the buffer is registered on every route. */
   private static @Nullable Lease lend(Peer peer, Outbound send) {
     RegisteredMemory memory = send.source.registered();
     if (memory == null || !Lease.fits(peer.routes.size(), peer.maxFrameBytes) || !memory.retain()) {
@@ -236,22 +236,24 @@ final class Sender {
     return send.declined || send.fault != null;
   }
 
-  /** Notes a fault, if any, and ends the send if it is over and nobody reads it any more. */
+  /**
+   * Notes a fault, if any, and forgets the send if it is over and nobody reads it any more. A
+   * failed one ends before that, as its fills may wait for a staging slot.
+   */
   private static void stop(Peer peer, Outbound send, @Nullable Fault fault) {
     if (send.fault == null) {
       send.fault = fault;
     }
     boolean whole = send.copied + (send.adopted ? send.copiedEarly : 0) == send.source.bytes();
-    boolean over =
-        send.lent == null
-            ? send.fills == 0 && (whole || isAbandoned(send))
-            : send.declined || peer.gone;
-    if (over) {
+    boolean over = send.lent == null ? whole || isAbandoned(send) : send.declined || peer.gone;
+    if (over && send.fills == 0) {
       if (send.envelope().started() && !send.adopted) {
         peer.losses.dropEarly(send.envelope().sequence());
       }
       peer.offered.remove(send.envelope().sequence());
       send.end(whole ? null : send.fault);
+    } else if (send.fault != null) {
+      send.expire(send.fault);
     }
   }
 }

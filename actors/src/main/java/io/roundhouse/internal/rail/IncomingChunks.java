@@ -4,7 +4,6 @@ import akka.actor.typed.ActorRef;
 import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.wire.Acknowledgement;
-import io.roundhouse.internal.wire.Fault;
 import org.jspecify.annotations.Nullable;
 
 /** Brings the chunks that a rail is asked for to its copy actor: granted, advertised or read. */
@@ -24,13 +23,9 @@ final class IncomingChunks {
   void ask(Pull pull) {
     if (pull.channel().isClosed()) {
       rail.matching().tell(new MatchingActor.Unpulled(pull, false));
-    } else if (pull.isRead() && pull.channel().link.reads() == null) {
-      Fault fault =
-          Fault.of(
-              Fault.Kind.OTHER,
-              "rail " + rail.port().address().name() + " cannot read from a buffer of allocate()");
-      rail.matching().tell(new MatchingActor.Drained(pull, fault));
-    } else if (pull.isRead() && pull.channel().link.reads() instanceof RemoteReads.Mapped memory) {
+    } else if (!pull.isRead()) {
+      grants.request(pull);
+    } else if (pull.channel().link.reads() instanceof RemoteReads.Mapped memory) {
       copy.tell(new CopyActor.Fetch(pull, memory));
     } else if (pull.receive().registration(rail.index()) != null) {
       pull.channel().reads.add(pull, null);

@@ -21,9 +21,9 @@ public record Pull(
     boolean early,
     int drained,
     @Nullable ChunkEvent event) {
-  /** Whether it is read from the sender's memory, rather than sent. */
+  /** Whether it is read from the sender's memory. Where a link cannot read, a lent one is sent. */
   boolean isRead() {
-    return receive.lease() != null;
+    return receive.lease() != null && channel.link.reads() != null;
   }
 
   Lease.Place place() {
