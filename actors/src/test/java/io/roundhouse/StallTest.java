@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.roundhouse.internal.loop.Uninterruptibly;
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
@@ -131,6 +132,22 @@ class StallTest {
                   .isEqualTo(100);
               assertThat(untouched).containsOnly(0);
             });
+  }
+
+  @Test
+  void aLargeSendToItsOwnRankIsReportedAndMeetsItsDeadline() {
+    try (Logs logs = new Logs()) {
+      Clusters.of(1, "timeouts { operation = 200ms, stall-report = 200ms }")
+          .withTimeout(Duration.ofSeconds(30))
+          .run(
+              world -> {
+                assertThatThrownBy(world.send(Buffer.of(new int[50_000]), 0, 4)::join)
+                    .isInstanceOf(TimedOutException.class);
+                world.send(Buffer.empty(), 0, 4).join();
+                assertThat(world.receive(Buffer.empty(), 0, 4).join().count()).isZero();
+              });
+      assertThat(logs.toString()).contains("stalled in send(destination 0, tag 4) on world");
+    }
   }
 
   @Test

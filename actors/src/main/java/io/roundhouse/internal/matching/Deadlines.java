@@ -3,6 +3,8 @@ package io.roundhouse.internal.matching;
 import io.roundhouse.internal.wire.Fault;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Fails what has waited for longer than {@code timeouts.operation}. */
 final class Deadlines {
@@ -20,26 +22,22 @@ final class Deadlines {
     this.limit = limit;
   }
 
-  void sweep(Waits waits, long now) {
-    if (waits.list(now, (_, sinceNanos) -> isOverdue(sinceNanos, now)).isEmpty()) {
+  /** The queues are searched only if the longest wait, which began then, is overdue. */
+  void sweep(long earliestNanos, long now) {
+    if (!isOverdue(earliestNanos, now)) {
       return;
     }
     receiver.failWaiting(
         wanted -> isOverdue(wanted.sinceNanos, now) ? timedOut(wanted.group, wanted.source) : null);
+    // A receiver may be reading a lent buffer, which only its word gives back.
+    Function<Outbound, @Nullable Fault> verdict =
+        send ->
+            send.lent == null && isOverdue(send.sinceNanos, now)
+                ? timedOut(send.group, send.destination)
+                : null;
+    receiver.dropStored(message -> message.ownSend == null ? null : verdict.apply(message.ownSend));
     for (Peer peer : peers.known()) {
-      // A receiver may be reading a lent buffer, which only its word gives back.
-      sender.fail(
-          peer,
-          send ->
-              send.lent == null && isOverdue(send.sinceNanos, now)
-                  ? timedOut(send.group, send.destination)
-                  : null);
-      for (Outbound send : peer.offered.values()) {
-        // What is left of those waits for a staging slot.
-        if (isOverdue(send.sinceNanos, now)) {
-          send.expire(timedOut(send.group, send.destination));
-        }
-      }
+      sender.fail(peer, verdict);
       for (Inbound receive : List.copyOf(peer.matched.values())) {
         if (isOverdue(receive.sinceNanos, now)) {
           puller.expire(peer, receive, timedOut(receive.group, receive.matched().source()));

@@ -82,8 +82,9 @@ public final class Matcher {
     }
     agreements.advanceAll();
     long now = System.nanoTime();
-    stalls.sweep(now);
-    deadlines.ifPresent(limit -> limit.sweep(waits, now));
+    Waits.Found found = waits.walk(now, stalls.filter(now));
+    stalls.sweep(found.picked(), now);
+    deadlines.ifPresent(limit -> limit.sweep(found.earliestNanos(), now));
   }
 
   public Arrivals arrivals() {

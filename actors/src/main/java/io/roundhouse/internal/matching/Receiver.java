@@ -7,6 +7,7 @@ import io.roundhouse.internal.wire.Notice;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +86,12 @@ final class Receiver {
     collective.receives().forEach(action);
     pointToPoint.receives().forEach(action);
     probes.forEach(action);
+  }
+
+  /** The large sends to this rank itself that wait for their receive. */
+  void forEachOwnSend(Consumer<Outbound> action) {
+    collective.messages().forEachOwnSend(action);
+    pointToPoint.messages().forEachOwnSend(action);
   }
 
   boolean awaitsCollectives() {
@@ -172,20 +179,23 @@ final class Receiver {
     for (Posted<? extends Wanted> posted :
         List.of(pointToPoint.receives(), collective.receives(), probes)) {
       for (Wanted wanted : posted.takeAll(waiting -> verdict.apply(waiting) != null)) {
-        Fault fault = verdict.apply(wanted);
-        if (fault != null) {
-          failUnmatched(wanted, fault);
-        }
+        failUnmatched(wanted, Objects.requireNonNull(verdict.apply(wanted)));
       }
     }
   }
 
   /** Drops the stored messages that can no longer be received, and returns their envelopes. */
   List<Envelope> dropRefused() {
+    return dropStored(this::refusal);
+  }
+
+  /** Likewise, those for which {@code verdict} has a fault. */
+  List<Envelope> dropStored(Function<Unexpected, @Nullable Fault> verdict) {
     List<Envelope> dropped = new ArrayList<>();
     for (Queues queues : List.of(pointToPoint, collective)) {
-      for (Unexpected message : queues.messages().takeAll(stored -> refusal(stored) != null)) {
-        dropIfRefused(message);
+      for (Unexpected message :
+          queues.messages().takeAll(stored -> verdict.apply(stored) != null)) {
+        Delivery.reject(message, Objects.requireNonNull(verdict.apply(message)));
         dropped.add(message.envelope);
       }
     }
@@ -226,7 +236,9 @@ final class Receiver {
   }
 
   private void store(Unexpected message) {
-    if (dropIfRefused(message)) {
+    Fault refusal = refusal(message);
+    if (refusal != null) {
+      Delivery.reject(message, refusal);
       return;
     }
     queues(message.envelope.isCollective()).messages().add(message);
@@ -240,15 +252,6 @@ final class Receiver {
 
   private @Nullable Fault refusal(Unexpected message) {
     return refusals.check(message.context, message.envelope.isCollective(), message.tag);
-  }
-
-  private boolean dropIfRefused(Unexpected message) {
-    Fault refusal = refusal(message);
-    if (refusal == null) {
-      return false;
-    }
-    Delivery.reject(message, refusal);
-    return true;
   }
 
   private void failUnmatched(Wanted wanted, Fault fault) {

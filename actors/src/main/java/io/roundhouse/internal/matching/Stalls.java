@@ -75,7 +75,7 @@ final class Stalls {
   /** Reports the longest wait, however short, to the reader instead of the log. */
   void explain(Consumer<String> reader) {
     long now = System.nanoTime();
-    List<Wait> waiting = waits.list(now, (_, _) -> true);
+    List<Wait> waiting = waits.all(now);
     if (waiting.isEmpty()) {
       reader.accept(longestWait());
       return;
@@ -86,12 +86,13 @@ final class Stalls {
     ask(report);
   }
 
-  void sweep(long now) {
-    List<Wait> waiting =
-        waits.list(
-            now,
-            (collective, since) ->
-                collective || (since - coveredNanos > 0 && now - since >= thresholdNanos));
+  /** The waits that a sweep needs. */
+  Waits.Filter filter(long now) {
+    return (collective, since) ->
+        collective || (since - coveredNanos > 0 && now - since >= thresholdNanos);
+  }
+
+  void sweep(List<Wait> waiting, long now) {
     Predicate<StallReport> givenUp = report -> now - report.askedNanos >= PATIENCE_NANOS;
     asking.values().stream().filter(givenUp).forEach(this::publish);
     asking.values().removeIf(givenUp);
@@ -174,7 +175,7 @@ final class Stalls {
   }
 
   private String longestWait() {
-    return waits.list(System.nanoTime(), (_, _) -> true).stream()
+    return waits.all(System.nanoTime()).stream()
         .map(Wait::describe)
         .findFirst()
         .or(() -> agreements.pending().stream().map(Object::toString).findFirst())

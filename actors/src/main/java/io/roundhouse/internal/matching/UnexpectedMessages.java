@@ -1,6 +1,9 @@
 package io.roundhouse.internal.matching;
 
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +15,13 @@ final class UnexpectedMessages {
   private final KeyedQueues<Unexpected> exact = new KeyedQueues<>(Unexpected.class);
   private final KeyedQueues<Unexpected.Alias> wild = new KeyedQueues<>(Unexpected.Alias.class);
   private final boolean[] indexed = new boolean[Pattern.COUNT];
+  private final Set<Outbound> ownSends = new LinkedHashSet<>();
 
   void add(Unexpected message) {
     exact.add(message);
+    if (message.ownSend != null) {
+      ownSends.add(message.ownSend);
+    }
     for (int pattern = 1; pattern < Pattern.COUNT; pattern++) {
       if (indexed[pattern]) {
         index(message, pattern);
@@ -41,9 +48,16 @@ final class UnexpectedMessages {
 
   void remove(Unexpected message) {
     exact.remove(message);
+    if (message.ownSend != null) {
+      ownSends.remove(message.ownSend);
+    }
     for (Unexpected.Alias alias = message.aliases; alias != null; alias = alias.sibling) {
       wild.remove(alias);
     }
+  }
+
+  void forEachOwnSend(Consumer<Outbound> action) {
+    ownSends.forEach(action);
   }
 
   List<Unexpected> takeAll(Predicate<Unexpected> which) {

@@ -32,6 +32,14 @@ final class Waits {
     }
   }
 
+  /**
+   * What a walk has found.
+   *
+   * @param picked the longest wait comes first
+   * @param earliestNanos since when anything has waited, picked or not
+   */
+  record Found(List<Wait> picked, long earliestNanos) {}
+
   /** Picks waits before anything is allocated for them, as there may be millions. */
   interface Filter {
     boolean test(boolean collective, long sinceNanos);
@@ -49,10 +57,16 @@ final class Waits {
     this.receiver = receiver;
   }
 
-  /** The longest wait comes first. The ranks that are waited for get watched. */
-  List<Wait> list(long now, Filter filter) {
+  /** The longest wait comes first. */
+  List<Wait> all(long now) {
+    return walk(now, (_, _) -> true).picked();
+  }
+
+  /** The ranks that are waited for get watched. */
+  Found walk(long now, Filter filter) {
     Listing listing = new Listing(now, filter);
     receiver.forEachWaiting(wanted -> listing.add(wanted, wanted.source, false, ""));
+    receiver.forEachOwnSend(send -> listing.add(send, false, ""));
     boolean anyMoved = peers.known().stream().anyMatch(peer -> peer.chunksMoved);
     for (Peer peer : List.copyOf(peers.known())) {
       boolean moved = peer.chunksMoved;
@@ -66,7 +80,7 @@ final class Waits {
       }
       for (Outbound send : peer.offered.values()) {
         // Only its receiver knows whether others are having their turn.
-        boolean awaitsTurn = send.inTurns && !peer.isSelf && !peer.isHostLocal();
+        boolean awaitsTurn = send.inTurns && !peer.isHostLocal();
         listing.add(send, send.matched && (moved || awaitsTurn), send.matched ? MATCHED : "");
       }
       peer.credits(false).stalled.forEach(send -> listing.add(send, false, NO_CREDIT));
@@ -80,23 +94,25 @@ final class Waits {
       }
     }
     listing.waits.sort(Comparator.comparingLong(wait -> wait.sinceNanos() - now));
-    return listing.waits;
+    return new Found(listing.waits, listing.earliestNanos);
   }
 
   private final class Listing {
     final List<Wait> waits = new ArrayList<>();
+    long earliestNanos;
     private final long now;
     private final Filter filter;
 
     Listing(long now, Filter filter) {
       this.now = now;
       this.filter = filter;
+      earliestNanos = now;
     }
 
     void add(Wanted wanted, int source, boolean moved, String remark) {
       long since = moved || wanted.sinceNanos == UNSEEN ? now : wanted.sinceNanos;
       wanted.sinceNanos = since;
-      watch(wanted.group, source);
+      note(wanted.group, source, since);
       if (filter.test(wanted.call != null, since)) {
         waits.add(new Wait(wanted.group, source, wanted.tag, wanted.call, since, wanted, remark));
       }
@@ -105,13 +121,16 @@ final class Waits {
     void add(Outbound send, boolean moved, String remark) {
       long since = moved || send.sinceNanos == UNSEEN ? now : send.sinceNanos;
       send.sinceNanos = since;
-      watch(send.group, send.destination);
+      note(send.group, send.destination, since);
       if (filter.test(send.call != null, since)) {
         waits.add(new Wait(send.group, send.destination, send.tag, send.call, since, send, remark));
       }
     }
 
-    private void watch(Group group, int member) {
+    private void note(Group group, int member, long since) {
+      if (since - earliestNanos < 0) {
+        earliestNanos = since;
+      }
       if (member != Entry.ANY) {
         peers.get(group.worldRank(member)).active = true;
       }
