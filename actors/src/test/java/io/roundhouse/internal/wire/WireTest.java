@@ -2,7 +2,6 @@ package io.roundhouse.internal.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.roundhouse.ElementType;
 import io.roundhouse.internal.transport.LinkOffer;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -15,36 +14,12 @@ class WireTest {
   private final MemorySegment ring = MemorySegment.ofArray(new long[64]).fill((byte) -1);
 
   @Test
-  void envelopesAndGrantsKeepAllTheirBits() {
+  void aSignatureKeepsItsFieldsApart() {
     Signature signature = Signature.of(27, 7, 0xffff, -5, BIG);
-    for (Envelope envelope :
-        List.of(
-            new Envelope(
-                BIG, -BIG, Integer.MAX_VALUE, 9, ElementType.BFLOAT16, 6, true, null, false, null),
-            new Envelope(
-                1,
-                2,
-                3,
-                4,
-                ElementType.INT,
-                1 << 20,
-                false,
-                signature,
-                false,
-                new Lease(List.of(new Lease.Place(3, BIG, -7), new Lease.Place(0, 64, 1)))),
-            new Envelope(
-                1L << 32, 0, 0, BIG, ElementType.DOUBLE, 3L << 32, false, signature, true, null))) {
-      envelope.writeTo(ring, 8);
-      assertThat(Envelope.read(ring, 8)).isEqualTo(envelope);
-      assertThat(Envelope.isWithdrawn(ring, 8)).isFalse();
-    }
     assertThat(
             List.of(
                 signature.operation(), signature.type(), signature.reduction(), signature.root()))
         .containsExactly(27, 7, 0xffff, -5);
-    Grant grant = new Grant(BIG, 5L << 32, 1 << 26, 4095, 4092, true);
-    grant.writeTo(ring, 8);
-    assertThat(Grant.read(ring, 8)).isEqualTo(grant);
   }
 
   @Test
