@@ -13,14 +13,6 @@ public enum Exchange {
   /** Not at all, to time the rest. The result is wrong. */
   NONE;
 
-  /** Returns what {@code --blocking} and {@code --no-exchange} ask for. */
-  public static Exchange of(boolean blocking, boolean noExchange) {
-    if (noExchange) {
-      return NONE;
-    }
-    return blocking ? BLOCKING : OVERLAPPED;
-  }
-
   /** Starts the operation in this way. */
   public Request<Void> start(Supplier<Request<Void>> operation) {
     Request<Void> request = this == NONE ? Request.all(List.of()) : operation.get();

@@ -6,19 +6,16 @@ import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.examples.Exchange;
+import io.roundhouse.examples.OverlapCommand;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 /** The options and the main loop. Every rank runs this; {@link Tile} has the communication. */
 @Command(name = "heat", description = "Diffuse heat across a plate, with one tile on each rank.")
-public final class Heat implements Callable<Integer> {
+public final class Heat extends OverlapCommand {
   private static final int DEFAULT_SIZE = 2048;
   private static final int REPORTS = 10;
 
@@ -43,14 +40,6 @@ public final class Heat implements Callable<Integer> {
   @Option(names = "--output", paramLabel = "PNG", description = "Where to draw the final heat map.")
   @Nullable Path output;
 
-  @Option(names = "--blocking", description = "Finish each exchange before computing.")
-  boolean blocking;
-
-  @Option(
-      names = "--no-exchange",
-      description = "Leave the exchanges out, to time the rest. The result is wrong.")
-  boolean noExchange;
-
   @Option(
       names = "--warm-up",
       paramLabel = "N",
@@ -60,14 +49,15 @@ public final class Heat implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     checkOptions();
+    Exchange exchange = exchange();
     Plate plate = input == null ? Plate.withHotSpots(DEFAULT_SIZE) : Pictures.read(input);
     try (Roundhouse job = Roundhouse.start()) {
-      simulate(job, size == null ? plate : plate.scaledTo(size));
+      simulate(job, size == null ? plate : plate.scaledTo(size), exchange);
     }
     return 0;
   }
 
-  private void simulate(Roundhouse job, Plate plate) throws IOException {
+  private void simulate(Roundhouse job, Plate plate, Exchange exchange) throws IOException {
     Communicator world = job.world();
     String cells = plate.width() + " x " + plate.height() + " cells";
     ProcessGrid grid =
@@ -90,7 +80,7 @@ public final class Heat implements Callable<Integer> {
     long startNanos = System.nanoTime();
     int stepsPerReport = Math.max(1, steps / REPORTS);
     for (int done = 0; done < steps; ) {
-      tile.step(Exchange.of(blocking, noExchange));
+      tile.step(exchange);
       if (++done % stepsPerReport == 0 || done == steps) {
         double residual = world.allreduce(tile.largestChange(), Reduction.MAX).join();
         say(world, String.format(ROOT, "step %d of %d: residual %.3e", done, steps, residual));
@@ -100,7 +90,7 @@ public final class Heat implements Callable<Integer> {
         startNanos = System.nanoTime();
       }
     }
-    say(world, String.format(ROOT, "time: %.3f s", (System.nanoTime() - startNanos) / 1e9));
+    say(world, timeSince(startNanos));
     long checksum = world.allreduce(tile.checksum(), Reduction.XOR).join();
     say(world, String.format("checksum: %016x", checksum));
 
@@ -114,31 +104,11 @@ public final class Heat implements Callable<Integer> {
   }
 
   private void checkOptions() {
-    if (size != null && (size < 1 || size > Plate.LONGEST_SIDE)) {
-      throw refusal("--size must be from 1 to " + Plate.LONGEST_SIDE + ", not " + size);
+    if (size != null) {
+      requireRange("--size", size, 1, Plate.LONGEST_SIDE);
     }
-    if (steps < 0) {
-      throw refusal("--steps must be 0 or more, not " + steps);
-    }
-    if (warmUp < 0 || warmUp > steps) {
-      throw refusal("--warm-up must be from 0 to " + steps + ", not " + warmUp);
-    }
-    if (blocking && noExchange) {
-      throw refusal("give --blocking or --no-exchange, not both");
-    }
-    if (output != null
-        && (Files.isDirectory(output) || !Files.isDirectory(output.resolveSibling("")))) {
-      throw refusal("--output must name a file in a folder that exists, not " + output);
-    }
-  }
-
-  private ParameterException refusal(String message) {
-    return new ParameterException(new CommandLine(this), message);
-  }
-
-  private static void say(Communicator world, String line) {
-    if (world.rank() == 0) {
-      System.out.println(line);
-    }
+    requireRange("--steps", steps, 0, Integer.MAX_VALUE);
+    requireRange("--warm-up", warmUp, 0, steps);
+    requireOutputFile(output);
   }
 }

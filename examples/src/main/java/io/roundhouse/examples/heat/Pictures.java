@@ -1,18 +1,16 @@
 package io.roundhouse.examples.heat;
 
+import io.roundhouse.examples.Png;
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
 import java.awt.image.IndexColorModel;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
 import javax.imageio.stream.FileImageInputStream;
 import javax.imageio.stream.ImageInputStream;
-import javax.imageio.stream.MemoryCacheImageOutputStream;
 
 /** Reads starting temperatures from a picture, and draws heat maps. */
 final class Pictures {
@@ -35,16 +33,7 @@ final class Pictures {
   }
 
   static void write(double[] temperatures, int width, Path file) throws IOException {
-    var image = new BufferedImage(width, temperatures.length / width, BufferedImage.TYPE_INT_RGB);
-    for (int i = 0; i < temperatures.length; i++) {
-      image.setRGB(i % width, i / width, colour(temperatures[i]));
-    }
-    try (OutputStream out = Files.newOutputStream(file);
-        var png = new MemoryCacheImageOutputStream(out)) {
-      ImageIO.write(image, "png", png);
-    } catch (IOException e) {
-      throw new IOException("cannot write " + file + ": " + e, e);
-    }
+    Png.write(temperatures, width, Pictures::colour, file);
   }
 
   private static BufferedImage decode(Path file) throws IOException {

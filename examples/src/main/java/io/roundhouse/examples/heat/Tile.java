@@ -87,9 +87,16 @@ final class Tile {
   double largestChange() {
     double largest = 0;
     for (int y = 1; y <= height; y++) {
-      for (int i = index(1, y); i <= index(width, y); i++) {
-        largest = Math.max(largest, Math.abs(cells[i] - spare[i]));
-      }
+      largest =
+          Math.max(largest, largestDifference(cells, spare, index(1, y), index(width, y) + 1));
+    }
+    return largest;
+  }
+
+  private static double largestDifference(double[] a, double[] b, int from, int to) {
+    double largest = 0;
+    for (int i = from; i < to; i++) {
+      largest = Math.max(largest, Math.abs(a[i] - b[i]));
     }
     return largest;
   }

@@ -5,15 +5,15 @@ import static java.util.Locale.ROOT;
 import io.roundhouse.Communicator;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.examples.Exchange;
+import io.roundhouse.examples.OverlapCommand;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import picocli.CommandLine;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 /** What the problems share: the options, the clock and the verdict. Every rank runs this. */
-abstract class NasCommand implements Callable<Integer> {
+abstract class NasCommand extends OverlapCommand {
+  private static final int MOST_WARM_UPS = 1000;
+
   enum ProblemClass {
     S,
     W,
@@ -36,14 +36,6 @@ abstract class NasCommand implements Callable<Integer> {
       description = "The problem's size, from small to large (default: ${DEFAULT-VALUE}).")
   ProblemClass problemClass = ProblemClass.S;
 
-  @Option(names = "--blocking", description = "Wait for each exchange before computing on.")
-  boolean blocking;
-
-  @Option(
-      names = "--no-exchange",
-      description = "Leave out the bulk exchanges, to time the rest. The result does not verify.")
-  boolean noExchange;
-
   @Option(
       names = "--warm-up",
       paramLabel = "N",
@@ -54,24 +46,21 @@ abstract class NasCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (warmUps < 0) {
-      throw new ParameterException(
-          new CommandLine(this), "--warm-up must be 0 or more, not " + warmUps);
-    }
+    requireRange("--warm-up", warmUps, 0, MOST_WARM_UPS);
+    Exchange exchange = exchange();
     try (Roundhouse job = Roundhouse.start()) {
       boolean speaks = job.world().rank() == 0;
       Consumer<String> out = speaks ? System.out::println : _ -> {};
       out.accept("ranks: " + job.world().size());
       out.accept("rails: " + (job.rails().isEmpty() ? "none" : job.rails()));
-      int exitCode = run(job.world(), out);
+      int exitCode = run(job.world(), exchange, out);
       // Another rank's failure could end the job before rank 0 has said why.
       return speaks ? exitCode : 0;
     }
   }
 
   /** Returns the exit code. */
-  int run(Communicator world, Consumer<String> out) {
-    Exchange exchange = Exchange.of(blocking, noExchange);
+  int run(Communicator world, Exchange exchange, Consumer<String> out) {
     Solver solver = solver(world, exchange);
     out.accept("class " + problemClass + ": " + solver.problem());
     for (int run = 0; run < warmUps; run++) {
@@ -80,11 +69,11 @@ abstract class NasCommand implements Callable<Integer> {
     world.barrier().join();
     long startNanos = System.nanoTime();
     Answer answer = solver.solve();
-    double seconds = (System.nanoTime() - startNanos) / 1e9;
+    String time = timeSince(startNanos);
 
     answer.lines().forEach(out);
-    out.accept(String.format(ROOT, "time: %.3f s", seconds));
-    if (noExchange) {
+    out.accept(time);
+    if (exchange == Exchange.NONE) {
       out.accept("not verified: --no-exchange computes something else");
       return 0;
     }

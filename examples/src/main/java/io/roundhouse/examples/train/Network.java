@@ -44,11 +44,7 @@ final class Network {
     List<Request<Void>> sums = new ArrayList<>();
     for (int l = layers.length - 1; l >= 0; l--) {
       Buffer gradient = Buffer.of(layers[l].gradient(values[l], error));
-      switch (exchange) {
-        case OVERLAPPED -> sums.add(world.allreduce(gradient, Reduction.SUM));
-        case BLOCKING -> world.allreduce(gradient, Reduction.SUM).join();
-        case NONE -> {}
-      }
+      sums.add(exchange.start(() -> world.allreduce(gradient, Reduction.SUM)));
       for (int sample = 0; l > 0 && sample < error.length; sample++) {
         error[sample] = layers[l].backward(values[l][sample], error[sample]);
       }

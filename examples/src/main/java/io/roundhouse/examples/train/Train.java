@@ -5,16 +5,14 @@ import static java.util.Locale.ROOT;
 import io.roundhouse.Communicator;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.examples.Exchange;
+import io.roundhouse.examples.OverlapCommand;
 import io.roundhouse.examples.train.Network.Score;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 /** The options and the main loop. Every rank runs this; {@link Network} has the communication. */
 @Command(name = "train", description = "Train a small network, each rank on a share of each batch.")
-public final class Train implements Callable<Integer> {
+public final class Train extends OverlapCommand {
   @Option(
       names = "--width",
       paramLabel = "UNITS",
@@ -39,14 +37,6 @@ public final class Train implements Callable<Integer> {
       description = "Training steps (default: ${DEFAULT-VALUE}).")
   int steps = 200;
 
-  @Option(names = "--blocking", description = "Finish each exchange before computing.")
-  boolean blocking;
-
-  @Option(
-      names = "--no-exchange",
-      description = "Leave the exchanges out, to time the rest. The result is wrong.")
-  boolean noExchange;
-
   @Option(
       names = "--warm-up",
       paramLabel = "N",
@@ -56,28 +46,29 @@ public final class Train implements Callable<Integer> {
   @Override
   public Integer call() {
     checkOptions();
+    Exchange exchange = exchange();
     try (Roundhouse job = Roundhouse.start()) {
-      train(job.world());
+      train(job.world(), exchange);
     }
     return 0;
   }
 
-  private void train(Communicator world) {
+  private void train(Communicator world, Exchange exchange) {
     Network network = new Network(world, width, layers);
     say(world, "network: " + layers + " hidden layers of " + width + " units");
     say(world, "ranks: " + world.size() + ", sharing batches of " + batch + " points");
     report(world, "before", network.test());
 
-    learn(world, network, 0, warmUp);
+    learn(world, network, exchange, 0, warmUp);
     long startNanos = System.nanoTime();
-    learn(world, network, warmUp, steps);
-    say(world, String.format(ROOT, "time: %.3f s", (System.nanoTime() - startNanos) / 1e9));
+    learn(world, network, exchange, warmUp, steps);
+    say(world, timeSince(startNanos));
     report(world, "after " + steps + " steps", network.test());
   }
 
-  private void learn(Communicator world, Network network, int from, int to) {
+  private void learn(Communicator world, Network network, Exchange exchange, int from, int to) {
     for (int step = from; step < to; step++) {
-      network.learn(step, batch, Exchange.of(blocking, noExchange));
+      network.learn(step, batch, exchange);
     }
     world.barrier().join();
   }
@@ -93,24 +84,5 @@ public final class Train implements Callable<Integer> {
     requireRange("--batch", batch, 1, 8192);
     requireRange("--steps", steps, 0, 1_000_000);
     requireRange("--warm-up", warmUp, 0, steps);
-    if (blocking && noExchange) {
-      throw refusal("give --blocking or --no-exchange, not both");
-    }
-  }
-
-  private void requireRange(String option, int value, int least, int most) {
-    if (value < least || value > most) {
-      throw refusal(option + " must be from " + least + " to " + most + ", not " + value);
-    }
-  }
-
-  private ParameterException refusal(String message) {
-    return new ParameterException(new CommandLine(this), message);
-  }
-
-  private static void say(Communicator world, String line) {
-    if (world.rank() == 0) {
-      System.out.println(line);
-    }
   }
 }

@@ -23,7 +23,7 @@ record NasRun(int exitCode, List<String> lines) {
         .call(
             world -> {
               List<String> lines = new ArrayList<>();
-              return new NasRun(command.run(world, lines::add), lines);
+              return new NasRun(command.run(world, command.exchange(), lines::add), lines);
             })
         .getFirst();
   }
