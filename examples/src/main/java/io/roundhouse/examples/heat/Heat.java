@@ -80,9 +80,9 @@ public final class Heat extends OverlapCommand {
     long startNanos = System.nanoTime();
     int stepsPerReport = Math.max(1, steps / REPORTS);
     for (int done = 0; done < steps; ) {
-      tile.step(exchange);
+      double change = tile.step(exchange);
       if (++done % stepsPerReport == 0 || done == steps) {
-        double residual = world.allreduce(tile.largestChange(), Reduction.MAX).join();
+        double residual = world.allreduce(change, Reduction.MAX).join();
         say(world, String.format(ROOT, "step %d of %d: residual %.3e", done, steps, residual));
       }
       if (done == warmUp) {

@@ -51,29 +51,37 @@ final class Tile {
     spare = cells.clone();
   }
 
-  /** One time step. The interior needs no halo, so it is computed while the halos travel. */
-  void step(Exchange exchange) {
+  /**
+   * One time step, which returns the most that a cell changed. The interior needs no halo, so it is
+   * computed while the halos travel.
+   */
+  double step(Exchange exchange) {
     Request<?> halos = exchange.start(this::exchangeHalos);
-    diffuse(2, width - 1, 2, height - 1);
+    double interior = diffuse(2, width - 1, 2, height - 1);
     halos.join();
-    diffuse(1, width, 1, 1);
-    diffuse(1, width, height, height);
-    diffuse(1, 1, 2, height - 1);
-    diffuse(width, width, 2, height - 1);
+    double rows = Math.max(diffuse(1, width, 1, 1), diffuse(1, width, height, height));
+    double columns = Math.max(diffuse(1, 1, 2, height - 1), diffuse(width, width, 2, height - 1));
 
     double[] previous = cells;
     cells = spare;
     spare = previous;
+    return Math.max(interior, Math.max(rows, columns));
   }
 
   Request<Void> exchangeHalos() {
     return halo.exchange(Buffer.of(cells));
   }
 
-  private void diffuse(int firstX, int lastX, int firstY, int lastY) {
+  /** Measures each row while it is still in the cache, which a pass of its own could not. */
+  private double diffuse(int firstX, int lastX, int firstY, int lastY) {
+    double largest = 0;
     for (int y = firstY; y <= lastY; y++) {
-      diffuseRun(cells, spare, index(firstX, y), index(lastX, y) + 1, stride);
+      int from = index(firstX, y);
+      int to = index(lastX, y) + 1;
+      diffuseRun(cells, spare, from, to, stride);
+      largest = Math.max(largest, largestDifference(cells, spare, from, to));
     }
+    return largest;
   }
 
   private static void diffuseRun(double[] now, double[] next, int from, int to, int stride) {
@@ -81,16 +89,6 @@ final class Tile {
       double around = now[i - 1] + now[i + 1] + now[i - stride] + now[i + stride];
       next[i] = now[i] + DIFFUSION * (around - 4 * now[i]);
     }
-  }
-
-  /** The most that a cell changed in the last step. */
-  double largestChange() {
-    double largest = 0;
-    for (int y = 1; y <= height; y++) {
-      largest =
-          Math.max(largest, largestDifference(cells, spare, index(1, y), index(width, y) + 1));
-    }
-    return largest;
   }
 
   private static double largestDifference(double[] a, double[] b, int from, int to) {

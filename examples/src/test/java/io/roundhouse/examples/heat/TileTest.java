@@ -23,6 +23,18 @@ class TileTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"0.5, 0.5", "0.1, 0.5", "0.9, 0.5", "0.5, 0.1", "0.5, 0.9"})
+  void aStepFindsTheLargestChangeInTheInteriorAndOnEachEdge(double hotX, double hotY) {
+    Plate plate = new Plate(5, 5, (x, y) -> x == hotX && y == hotY ? 1 : 0);
+    ProcessGrid grid = new ProcessGrid(1, 1, 5, 5);
+
+    assertThat(
+            LocalCluster.of(1)
+                .call(world -> new Tile(world, grid, plate).step(Exchange.OVERLAPPED)))
+        .containsExactly(64.0);
+  }
+
+  @ParameterizedTest
   @CsvSource({"6, 23, 17", "5, 31, 4", "4, 2, 2"})
   void theResultIsTheSameHoweverThePlateIsCut(int ranks, int width, int height) {
     Plate plate = new Plate(width, height, (x, y) -> x * y * y);
