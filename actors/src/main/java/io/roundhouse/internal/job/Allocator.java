@@ -32,7 +32,6 @@ public final class Allocator implements RegisteredMemory.Registrar {
   private boolean closed;
 
   Allocator(List<Device> devices, List<Integer> usedRails, boolean forEachUse) {
-
     this.forEachUse = forEachUse;
     int rail = 0;
     for (Device device : devices) {

@@ -123,9 +123,11 @@ public final class Job {
     }
   }
 
-  /** Starts a point-to-point operation, and runs its first steps if the loop is free. */
+  /**
+   * Starts a point-to-point operation, and runs its first steps if the loop is free. Call {@link
+   * #requireOpen} first.
+   */
   public void submit(MatchingActor.Command command, Outcome<?> outcome) {
-    requireOpen();
     boolean borrowed = loop.tryBorrow();
     try {
       matching.tell(command);
@@ -136,7 +138,6 @@ public final class Job {
 
   /** Starts a collective, likewise. */
   public void submit(Run run) {
-    requireOpen();
     run.group().history().add(run.sequence(), run.plan().call());
     if (collectives.pending() >= settings.limits().collectives()) {
       refuse(run);

@@ -25,7 +25,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import scala.concurrent.ExecutionContext;
 
 /** Brings a rank up: opens its devices, meets the other ranks, and starts the actors. */
@@ -138,12 +137,7 @@ public final class Startup {
             settings.shared(),
             devices.refusals(),
             devices.idleHardware());
-    List<byte[]> cards = allgather(mine.encode());
-    return Roster.of(
-        bootstrap.rank(),
-        IntStream.range(0, cards.size())
-            .mapToObj(rank -> Card.decode(rank, cards.get(rank)))
-            .toList());
+    return Roster.decode(bootstrap.rank(), allgather(mine.encode()));
   }
 
   private List<byte[]> allgather(byte[] mine) {

@@ -1,15 +1,10 @@
 package io.roundhouse.internal.loop;
 
 import akka.actor.ActorCell;
-import io.roundhouse.internal.transport.os.Epoll;
-import io.roundhouse.internal.transport.os.EventFd;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +26,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   private final Thread ownThread;
   private final Callbacks callbacks = new Callbacks();
   private final RunQueue tasks = new RunQueue();
-  private final Epoll epoll = new Epoll();
-  private final EventFd doorbell = new EventFd();
-  private final Map<Integer, Runnable> watchers = new ConcurrentHashMap<>();
-  private final IntConsumer onReadable = this::onReadable;
+  private final Sleeper sleeper = new Sleeper();
   private final AtomicReference<@Nullable Thread> owner = new AtomicReference<>();
   private final AtomicInteger parkedWaiters = new AtomicInteger();
   private final AtomicInteger lentWaits = new AtomicInteger();
@@ -53,8 +45,6 @@ public final class EventLoop implements Executor, AutoCloseable {
   public EventLoop(String name, boolean lendThreads, Idler idler) {
     this.lendThreads = lendThreads;
     this.idler = idler;
-    epoll.add(doorbell.descriptor());
-    watchers.put(doorbell.descriptor(), doorbell::clear);
     ownThread =
         Thread.ofPlatform()
             .name(name)
@@ -73,8 +63,7 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   /** Wakes the sleeping loop when the descriptor is readable. The action may only tell an actor. */
   public void watch(int descriptor, Runnable action) {
-    watchers.put(descriptor, action);
-    epoll.add(descriptor);
+    sleeper.watch(descriptor, action);
   }
 
   @Override
@@ -189,7 +178,7 @@ public final class EventLoop implements Executor, AutoCloseable {
       if (armed) {
         // Disarmed ports wake nobody, so the own thread must go from sleeping to standing by.
         disarm();
-        doorbell.signal();
+        sleeper.wake();
       }
       idler.reset();
       while (!thing.isDone() && callbacks.isEmpty() && !tasks.isInterrupted() && !stopped) {
@@ -223,16 +212,9 @@ public final class EventLoop implements Executor, AutoCloseable {
   private void summon() {
     summoned = true;
     if (asleep) {
-      ring();
+      sleeper.wake();
     } else {
       LockSupport.unpark(ownThread);
-    }
-  }
-
-  /** Synchronized with {@link #close}, after which the descriptor may be somebody else's. */
-  private synchronized void ring() {
-    if (!stopped) {
-      doorbell.signal();
     }
   }
 
@@ -312,16 +294,12 @@ public final class EventLoop implements Executor, AutoCloseable {
     asleep = true;
     owner.set(null);
     if (!tasks.hasOutsideTasks() && callbacks.isEmpty() && !summoned && !stopped) {
-      epoll.await(-1, onReadable);
+      sleeper.sleep();
     }
     asleep = false;
     if (lentWaits.get() != waitsBefore) {
       standBy();
     }
-  }
-
-  private void onReadable(int descriptor) {
-    watchers.getOrDefault(descriptor, () -> {}).run();
   }
 
   /** Returns when called for, or when the loop lies unowned and no thread has come back to it. */
@@ -346,10 +324,8 @@ public final class EventLoop implements Executor, AutoCloseable {
   /** Stops the loop and waits until no thread runs it. Callbacks still queued run first. */
   @Override
   public void close() {
-    synchronized (this) {
-      stopped = true;
-      doorbell.signal();
-    }
+    stopped = true;
+    sleeper.wake();
     LockSupport.unpark(ownThread);
     Uninterruptibly.await(
         () -> {
@@ -359,7 +335,6 @@ public final class EventLoop implements Executor, AutoCloseable {
           }
         });
     owner.set(ownThread);
-    epoll.close();
-    doorbell.close();
+    sleeper.close();
   }
 }
