@@ -7,6 +7,7 @@ import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.wire.Signature;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A call's checked buffers and reduction, on their way to becoming a plan. */
@@ -18,6 +19,10 @@ record Binding(Memory input, Memory output, ElementType type, @Nullable Reductio
     Buffers.requireWritable(output);
     ElementType type = Buffers.commonType(input, output);
     return new Binding(whole(input, type), whole(output, type), type, op);
+  }
+
+  static Binding reducing(Buffer input, Buffer output, Reduction op) {
+    return of(input, output, Objects.requireNonNull(op, "op"));
   }
 
   /** For a root's buffer, which the schedule calls its output but only reads. */

@@ -4,6 +4,7 @@ import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import io.roundhouse.internal.schedules.Shape;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -197,7 +198,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
   /** Runs a schedule of the user's, whose reducing steps apply {@code op}. */
   @Incubating
   public final R custom(CustomCollective collective, Buffer send, Buffer receive, Reduction op) {
-    return use(collective.plan(members, send, receive, op));
+    return use(collective.plan(members, send, receive, Objects.requireNonNull(op, "op")));
   }
 
   private NeighbourCalls neighbours() {

@@ -8,6 +8,7 @@ import io.roundhouse.internal.schedules.simulation.ScheduleRules;
 import io.roundhouse.internal.schedules.simulation.Simulator;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,8 @@ public final class CustomCollective {
    * @param definition writes one rank's steps; it must depend on nothing but its argument
    */
   public static CustomCollective of(String name, Consumer<ScheduleBuilder> definition) {
-    return new CustomCollective(name, definition);
+    return new CustomCollective(
+        Objects.requireNonNull(name, "name"), Objects.requireNonNull(definition, "definition"));
   }
 
   /**

@@ -8,6 +8,6 @@ import java.lang.annotation.Target;
 
 /** Marks API that a later release may still change. All other public API keeps working. */
 @Documented
-@Retention(RetentionPolicy.CLASS)
+@Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.TYPE, ElementType.METHOD})
 public @interface Incubating {}

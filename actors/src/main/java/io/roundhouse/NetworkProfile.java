@@ -18,7 +18,6 @@ import java.util.List;
  * A network as {@code roundhouse tune} measured it, which predicts the times of collectives. It
  * needs no running job, and is thread-safe.
  */
-@Incubating
 public final class NetworkProfile {
   private static final long MOST_BYTES = 1L << 30;
 

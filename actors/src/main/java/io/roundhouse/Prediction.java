@@ -11,7 +11,6 @@ import java.util.List;
  * @param chosen whether a job with the profile would use it, if no algorithm is forced
  * @param extrapolations each way in which this goes beyond what was measured, for people to read
  */
-@Incubating
 public record Prediction(
     String algorithm,
     double seconds,

@@ -14,7 +14,7 @@ record ReducingCalls(Membership members) {
 
   /** Allreduce and the scans. */
   Run.Plan elementwise(Elementwise operation, Buffer send, Buffer receive, Reduction op) {
-    Binding data = Binding.of(send, receive, op);
+    Binding data = Binding.reducing(send, receive, op);
     long count = send.count();
     Buffers.requireCount("receive", receive, count);
     boolean inPlace = Buffers.isInPlace(send, receive);
@@ -25,7 +25,7 @@ record ReducingCalls(Membership members) {
   Run.Plan reduce(Buffer send, Buffer receive, Reduction op, int root) {
     members.requireRank("root", root);
     boolean isRoot = members.rank() == root;
-    Binding data = Binding.of(send, isRoot ? receive : Buffer.empty(), op);
+    Binding data = Binding.reducing(send, isRoot ? receive : Buffer.empty(), op);
     long count = send.count();
     if (isRoot) {
       Buffers.requireCount("receive", receive, count);
@@ -37,7 +37,7 @@ record ReducingCalls(Membership members) {
   }
 
   Run.Plan reduceScatter(Buffer send, Buffer receive, long[] counts, Reduction op) {
-    Binding data = Binding.of(send, receive, op);
+    Binding data = Binding.reducing(send, receive, op);
     long[] elements = counts.clone();
     Counts checked = Buffers.counts("send", send, elements, members.size());
     boolean inPlace = isInPlace(send, receive, checked.get(members.rank()));
@@ -47,7 +47,7 @@ record ReducingCalls(Membership members) {
   }
 
   Run.Plan reduceScatterBlock(Buffer send, Buffer receive, Reduction op) {
-    Binding data = Binding.of(send, receive, op);
+    Binding data = Binding.reducing(send, receive, op);
     long count = Buffers.blockCount("send", send, members.size());
     boolean inPlace = isInPlace(send, receive, count);
     Shape shape =

@@ -1,0 +1,118 @@
+package io.roundhouse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.Member;
+import java.lang.reflect.Modifier;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Users' programs must keep working, so the API changes only on purpose, and only by growing. */
+@Tag("host")
+class PublicApiTest {
+  private static final Path RECORD = Path.of("src/test/resources/public-api.txt");
+  private static final List<Class<?>> TYPES = new ArrayList<>();
+
+  @BeforeAll
+  static void findPublicTypes() throws IOException, URISyntaxException, ClassNotFoundException {
+    Path root = Path.of(Buffer.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    try (Stream<Path> files = Files.walk(root)) {
+      for (Path file : files.sorted().toList()) {
+        String name = root.relativize(file).toString().replace('/', '.');
+        if (name.endsWith(".class") && !name.contains(".internal.")) {
+          Class<?> type = Class.forName(name.replaceFirst("\\.class$", ""));
+          if (isVisible(type)) {
+            TYPES.add(type);
+          }
+        }
+      }
+    }
+  }
+
+  @Test
+  void theStableApiIsTheRecordedOne() throws IOException {
+    List<String> stable =
+        TYPES.stream()
+            .filter(PublicApiTest::isStable)
+            .flatMap(
+                type ->
+                    declarations(type)
+                        .filter(PublicApiTest::isStable)
+                        .map(PublicApiTest::describe)
+                        .sorted())
+            .map(line -> line.replaceAll("(java|com)\\.([a-z]+\\.)+|io\\.roundhouse\\.", ""))
+            .toList();
+    Path found = Files.write(Path.of("target", "public-api.txt"), stable);
+
+    assertThat(stable)
+        .as("If %s only adds lines, copy it to %s", found, RECORD)
+        .containsExactlyInAnyOrderElementsOf(Files.readAllLines(RECORD));
+  }
+
+  @Test
+  void noSignatureNamesAnInternalType() {
+    assertThat(TYPES.stream().flatMap(PublicApiTest::declarations).map(PublicApiTest::describe))
+        .isNotEmpty()
+        .noneMatch(line -> line.contains(".internal."));
+  }
+
+  @Test
+  void usersCanImplementOnlyFunctions() {
+    assertThat(TYPES)
+        .filteredOn(type -> !type.isSealed() && !Modifier.isFinal(type.getModifiers()))
+        .allMatch(
+            type -> type.isAnnotation() || type.isAnnotationPresent(FunctionalInterface.class));
+  }
+
+  private static boolean isVisible(Class<?> type) {
+    return type == null
+        || (Modifier.isPublic(type.getModifiers()) && isVisible(type.getEnclosingClass()));
+  }
+
+  private static boolean isStable(AnnotatedElement element) {
+    return !element.isAnnotationPresent(Incubating.class)
+        && !(element instanceof Class<?> type
+            && type.isMemberClass()
+            && !isStable(type.getEnclosingClass()));
+  }
+
+  private static Stream<AnnotatedElement> declarations(Class<?> type) {
+    return Stream.concat(
+        Stream.of(type),
+        Stream.<Member[]>of(
+                type.getDeclaredFields(), type.getDeclaredConstructors(), type.getDeclaredMethods())
+            .flatMap(Stream::of)
+            .filter(member -> (member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0)
+            .filter(member -> !member.isSynthetic())
+            .map(AnnotatedElement.class::cast));
+  }
+
+  private static String describe(AnnotatedElement element) {
+    String declaration =
+        switch (element) {
+          case Class<?> type ->
+              type.getName()
+                  + " extends "
+                  + Stream.concat(
+                          Stream.ofNullable(type.getGenericSuperclass()),
+                          Stream.of(type.getGenericInterfaces()))
+                      .map(parent -> parent.getTypeName())
+                      .toList();
+          case Field field -> field.toGenericString();
+          case Executable callable -> callable.toGenericString();
+          default -> throw new AssertionError(element);
+        };
+    return declaration.replaceAll("(public|final|synchronized|default) ", "");
+  }
+}
