@@ -57,22 +57,10 @@ final class Recovery {
     }
     Promise<T> done = new Promise<>(members.job().loop());
     latest = done;
-    Motion motion =
-        new Motion(members.group(), started++, flag, name, new Yielding<>(done, result));
+    Outcome<Verdict> outcome =
+        new Yielding<>(done, verdict -> result.apply(Objects.requireNonNull(verdict)));
+    Motion motion = new Motion(members.group(), started++, flag, name, outcome);
     members.job().submit(new MatchingActor.Agree(motion), done);
     return done;
-  }
-
-  private record Yielding<T>(Promise<T> promise, Function<Verdict, T> result)
-      implements Outcome<Verdict> {
-    @Override
-    public void succeed(@Nullable Verdict verdict) {
-      promise.succeed(result.apply(Objects.requireNonNull(verdict)));
-    }
-
-    @Override
-    public void fail(Fault fault, String operation) {
-      promise.fail(fault, operation);
-    }
   }
 }

@@ -2,19 +2,15 @@ package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.matching.Call;
-import io.roundhouse.internal.matching.Outcome;
 import io.roundhouse.internal.observe.Recorded;
-import io.roundhouse.internal.wire.Fault;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Collectives that match in the order in which they start. A call's number has its series above 40
  * bits of count, which may wrap: no call stays pending that long.
  */
 final class Series {
-
   static final long MOST = (1L << (Long.SIZE - 1 - Call.COUNT_BITS)) - 1;
 
   private final Membership members;
@@ -37,7 +33,8 @@ final class Series {
   <T> Request<T> start(Run.Plan plan, LongFunction<T> result) {
     Promise<T> done = new Promise<>(members.job().loop());
     long call = next();
-    submit(new Run(members.group(), call, plan, new Yielding<>(done, call, result)), done);
+    submit(
+        new Run(members.group(), call, plan, new Yielding<>(done, _ -> result.apply(call))), done);
     return done;
   }
 
@@ -51,22 +48,5 @@ final class Series {
   private long next() {
     members.requireOpen();
     return prefix | (started.getAndIncrement() & Call.COUNT_MASK);
-  }
-
-  private record Yielding<T>(Promise<T> promise, long call, LongFunction<T> result)
-      implements Outcome<Void> {
-    @Override
-    public void succeed(@Nullable Void nothing) {
-      try {
-        promise.succeed(result.apply(call));
-      } catch (RoundhouseException e) {
-        promise.fail(e);
-      }
-    }
-
-    @Override
-    public void fail(Fault fault, String operation) {
-      promise.fail(fault, operation);
-    }
   }
 }
