@@ -16,6 +16,8 @@ public final class MemoryLockLimit {
   private static final Pattern SOFT_LIMIT = Pattern.compile("Max locked memory +(\\d+)");
   private static final Pattern CAPABILITIES = Pattern.compile("CapEff:\\s+(\\p{XDigit}+)");
   private static final long CAP_IPC_LOCK = 1L << 14;
+  private static final String USER_MAP = "/proc/self/uid_map";
+  private static final String ALL_USERS = "0 0 4294967295";
 
   static final String CURE =
       "raise it: `ulimit -l unlimited`, memlock in /etc/security/limits.conf,"
@@ -30,14 +32,19 @@ public final class MemoryLockLimit {
 
   /** The limit that the kernel holds this process to, or {@link MemoryBudget#UNLIMITED}. */
   static long enforcedBytes() {
-    return isExempt(read("/proc/self/status"))
+    // A kernel without user namespaces has no such file.
+    String users = Files.exists(Path.of(USER_MAP)) ? read(USER_MAP) : ALL_USERS;
+    return isExempt(read("/proc/self/status"), users)
         ? MemoryBudget.UNLIMITED
         : bytes().orElse(MemoryBudget.UNLIMITED);
   }
 
-  static boolean isExempt(String status) {
+  /** A capability that is held inside a user namespace, as in a rootless container, is no use. */
+  static boolean isExempt(String status, String userMap) {
     Matcher effective = CAPABILITIES.matcher(status);
-    return effective.find() && (Long.parseUnsignedLong(effective.group(1), 16) & CAP_IPC_LOCK) != 0;
+    return userMap.strip().replaceAll(" +", " ").equals(ALL_USERS)
+        && effective.find()
+        && (Long.parseUnsignedLong(effective.group(1), 16) & CAP_IPC_LOCK) != 0;
   }
 
   private static String read(String file) {

@@ -48,9 +48,18 @@ class SizingTest {
 
   @Test
   void onlyTheEffectiveCapabilityLiftsTheLimit() {
+    String everyone = "         0          0 4294967295\n";
     String permitted = "CapPrm:\t000001ffffffffff\n";
-    assertThat(MemoryLockLimit.isExempt(permitted + "CapEff:\t0000000000004000\n")).isTrue();
-    assertThat(MemoryLockLimit.isExempt(permitted + "CapEff:\t000001ffffffbfff\n")).isFalse();
+    assertThat(MemoryLockLimit.isExempt(permitted + "CapEff:\t0000000000004000\n", everyone))
+        .isTrue();
+    assertThat(MemoryLockLimit.isExempt(permitted + "CapEff:\t000001ffffffbfff\n", everyone))
+        .isFalse();
+  }
+
+  @Test
+  void rootInAUserNamespaceIsHeldToTheLimit() {
+    String rootless = "         0       1000          1\n         1     100000      65536\n";
+    assertThat(MemoryLockLimit.isExempt("CapEff:\t000001ffffffffff\n", rootless)).isFalse();
   }
 
   @Test
