@@ -2,6 +2,7 @@ package io.roundhouse.internal.transport.os;
 
 /** What can be done with any file descriptor. */
 public final class Descriptors {
+  private static final int F_SETFL = 4;
   private static final int F_DUPFD_CLOEXEC = 1030;
 
   private static final Libc CLOSE = Libc.returningInt("close");
@@ -20,5 +21,10 @@ public final class Descriptors {
   /** Returns a second descriptor for the same open file, which the caller closes. */
   public static int duplicate(int descriptor) {
     return FCNTL.checkInt(FCNTL.call(descriptor, F_DUPFD_CLOEXEC, 0));
+  }
+
+  /** Clears the open file's other status flags. */
+  public static void setNonBlocking(int descriptor) {
+    FCNTL.check(FCNTL.call(descriptor, F_SETFL, Libc.NONBLOCK));
   }
 }

@@ -3,6 +3,7 @@ package io.roundhouse.internal.transport.tcp;
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Problem;
 import io.roundhouse.internal.transport.os.InetAddresses;
+import io.roundhouse.internal.transport.os.Subnet;
 import io.roundhouse.internal.transport.os.Sysfs;
 import java.io.IOException;
 import java.net.Inet4Address;

@@ -9,6 +9,7 @@ import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.SlotPool;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.BufferPair;
+import io.roundhouse.internal.transport.os.Subnet;
 import io.roundhouse.internal.transport.os.TcpSocket;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.verbs;
 
+import io.roundhouse.internal.transport.os.Descriptors;
 import java.lang.foreign.MemorySegment;
 
 /** A port's completion queue and its channel. Completions are read by index after a poll. */
@@ -19,7 +20,7 @@ final class CompletionQueue {
     channel =
         owner.own(Verbs.IBV_CREATE_COMP_CHANNEL.create(context), Verbs.IBV_DESTROY_COMP_CHANNEL);
     descriptor = (int) Structs.CHANNEL_FD.getAt(channel);
-    Verbs.setNonBlocking(descriptor);
+    Descriptors.setNonBlocking(descriptor);
     long vector = vectorHint % Math.max(1, Structs.CONTEXT_VECTORS.getAt(context));
     address =
         owner.own(
@@ -84,5 +85,17 @@ final class CompletionQueue {
         == 0) {
       Verbs.IBV_ACK_CQ_EVENTS.call(address, 1);
     }
+  }
+
+  /** Why a completion ends its link. One that succeeded does so only if it is a probe's. */
+  static String describeFailure(int status, int vendorError) {
+    String meaning =
+        switch (status) {
+          case Constants.IBV_WC_RETRY_EXC_ERR -> "the peer does not answer";
+          case Constants.IBV_WC_SUCCESS, Constants.IBV_WC_WR_FLUSH_ERR -> "the queue pair broke";
+          default -> "a transfer failed";
+        };
+    return "%s: %s (status %d, vendor error 0x%x)"
+        .formatted(meaning, Verbs.IBV_WC_STATUS_STR.callForString(status), status, vendorError);
   }
 }

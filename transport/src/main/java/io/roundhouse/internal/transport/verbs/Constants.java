@@ -67,8 +67,6 @@ final class Constants {
   static final int EIO = 5;
   static final int ENOMEM = 12;
   static final int EACCES = 13;
-  static final int F_SETFL = 4;
-  static final int O_NONBLOCK = 0x800;
 
   private Constants() {}
 }

@@ -2,10 +2,11 @@ package io.roundhouse.internal.transport.verbs;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.roundhouse.internal.transport.os.InetAddresses;
+import io.roundhouse.internal.transport.os.Subnet;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -27,22 +28,12 @@ record Gid(long prefix, long suffix) {
   }
 
   InetAddress toInetAddress() {
-    try {
-      return InetAddress.getByAddress(
-          ByteBuffer.allocate(16).putLong(prefix).putLong(suffix).array());
-    } catch (UnknownHostException e) {
-      throw new IllegalStateException("16 bytes are an IP address", e);
-    }
+    return InetAddresses.of(ByteBuffer.allocate(16).putLong(prefix).putLong(suffix).array());
   }
 
   /** The CIDR block of this address, where the length counts bits of IPv4 or IPv6 as fits. */
   String subnet(int prefixLength) {
-    int bits = isIpv4() ? 96 + prefixLength : prefixLength;
-    return new Gid(keep(prefix, bits), keep(suffix, bits - 64)) + "/" + prefixLength;
-  }
-
-  private static long keep(long half, int bits) {
-    return bits <= 0 ? 0 : half & (-1L << Math.max(0, 64 - bits));
+    return new Subnet(toInetAddress(), prefixLength).block();
   }
 
   @Override

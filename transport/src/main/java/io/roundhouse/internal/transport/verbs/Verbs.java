@@ -54,9 +54,7 @@ enum Verbs {
   IBV_GET_ASYNC_EVENT,
   IBV_ACK_ASYNC_EVENT,
   IBV_EVENT_TYPE_STR,
-  IBV_WC_STATUS_STR,
-  /** Found in libc, on which the library depends. */
-  FCNTL;
+  IBV_WC_STATUS_STR;
 
   private static final int REGISTERS = 6;
 
@@ -109,11 +107,6 @@ enum Verbs {
                 new Problem(
                     "libibverbs.so.1 has no " + function.symbol(),
                     "install rdma-core 32 or later"));
-  }
-
-  /** Reading an event blocks, unless its descriptor is told not to. */
-  static void setNonBlocking(int eventDescriptor) {
-    FCNTL.run(eventDescriptor, Constants.F_SETFL, Constants.O_NONBLOCK);
   }
 
   /** The errno that this thread's last call left. */

@@ -6,6 +6,7 @@ import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.Registration;
 import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.os.Descriptors;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -31,7 +32,7 @@ final class VerbsDevice implements Device {
     this.resources = resources;
     name = context.name();
     eventDescriptor = (int) Structs.CONTEXT_ASYNC_FD.getAt(context.address());
-    Verbs.setNonBlocking(eventDescriptor);
+    Descriptors.setNonBlocking(eventDescriptor);
     long protection =
         resources.own(Verbs.IBV_ALLOC_PD.create(context.address()), Verbs.IBV_DEALLOC_PD);
     Domain domain = new Domain(context, protection, new DataPath(context.address()), arena);

@@ -7,7 +7,6 @@ import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.TransportException;
-import io.roundhouse.internal.transport.ring.RingReader;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -205,7 +204,7 @@ final class VerbsLink implements Link {
   int onCompletion(long id, int status, int vendorError, int immediate, PortListener listener) {
     if (status != Constants.IBV_WC_SUCCESS || id == QueuePair.PROBE_ID) {
       if (state != State.SILENT) {
-        fail(describe(status, vendorError), listener);
+        fail(CompletionQueue.describeFailure(status, vendorError), listener);
       }
     } else if (state == State.CONNECTED || state == State.FAILING) {
       if (id != ReceiveQueue.REQUEST_ID) {
@@ -234,34 +233,16 @@ final class VerbsLink implements Link {
     int value = Immediate.value(immediate);
     boolean valid =
         switch (Immediate.kind(immediate)) {
-          case Immediate.FRAME -> onFrame(value, listener);
-          case Immediate.BLOCK -> onBlock(value, listener);
+          case Immediate.FRAME -> frames.onArrival(this, value, listener);
+          case Immediate.BLOCK -> blocks.onArrival(this, value, listener);
           case Immediate.CHUNK -> onChunk(value, listener);
-          case Immediate.FRAME_CREDIT -> onCredit(frames, immediate, listener);
-          case Immediate.BLOCK_CREDIT -> onCredit(blocks, immediate, listener);
+          case Immediate.FRAME_CREDIT -> frames.onCredit(this, immediate, listener);
+          case Immediate.BLOCK_CREDIT -> blocks.onCredit(this, immediate, listener);
           default -> false;
         };
     if (!valid) {
       fail("the peer broke the protocol with immediate 0x%08x".formatted(immediate), listener);
     }
-  }
-
-  private boolean onFrame(int length, PortListener listener) {
-    long offset = frames.reader().accept(length);
-    if (offset == RingReader.OVERRUN) {
-      return false;
-    }
-    listener.onFrame(this, offset, length, frames.reader().position());
-    return true;
-  }
-
-  private boolean onBlock(int length, PortListener listener) {
-    long offset = blocks.reader().accept(length);
-    if (offset == RingReader.OVERRUN) {
-      return false;
-    }
-    listener.onBlock(this, offset, length, blocks.reader().position());
-    return true;
   }
 
   private boolean onChunk(int slot, PortListener listener) {
@@ -270,27 +251,6 @@ final class VerbsLink implements Link {
     }
     listener.onChunk(this, slot);
     return true;
-  }
-
-  private boolean onCredit(VerbsRing ring, int immediate, PortListener listener) {
-    if (!ring.acceptCredit(immediate)) {
-      return false;
-    }
-    if (ring.takeRefusal()) {
-      listener.onRoom(this);
-    }
-    return true;
-  }
-
-  private static String describe(int status, int vendorError) {
-    String meaning =
-        switch (status) {
-          case Constants.IBV_WC_RETRY_EXC_ERR -> "the peer does not answer";
-          case Constants.IBV_WC_SUCCESS, Constants.IBV_WC_WR_FLUSH_ERR -> "the queue pair broke";
-          default -> "a transfer failed";
-        };
-    return "%s: %s (status %d, vendor error 0x%x)"
-        .formatted(meaning, Verbs.IBV_WC_STATUS_STR.callForString(status), status, vendorError);
   }
 
   /** Refuses posts from now on, and has the next poll report why. */

@@ -2,6 +2,7 @@ package io.roundhouse.internal.transport.verbs;
 
 import io.roundhouse.internal.transport.BlockLane;
 import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.ring.RingReader;
 import io.roundhouse.internal.transport.ring.RingWriter;
 import java.lang.foreign.MemorySegment;
@@ -23,7 +24,7 @@ final class VerbsRing implements BlockLane {
   /** The send slots that the last claim counts on. */
   private int reservedSlots;
 
-  private boolean refused;
+  private boolean awaitsCredit;
 
   /** The kinds are those of {@link Immediate}. */
   VerbsRing(
@@ -64,7 +65,7 @@ final class VerbsRing implements BlockLane {
     unreserve();
     long offset = writer.claim(length);
     if (offset == Link.NO_ROOM) {
-      refused = true;
+      awaitsCredit = true;
       return Link.NO_ROOM;
     }
     if (!sender.askForRoom(length)) {
@@ -108,19 +109,29 @@ final class VerbsRing implements BlockLane {
     writer.forEachUnacknowledged((offset, length, _) -> visitor.visit(outbox, offset, length));
   }
 
-  RingReader reader() {
-    return reader;
+  /** Reports a frame or block. False means that the peer had no right to send it. */
+  boolean onArrival(Link link, int length, PortListener listener) {
+    long offset = reader.accept(length);
+    if (offset == RingReader.OVERRUN) {
+      return false;
+    }
+    if (kind == Immediate.BLOCK) {
+      listener.onBlock(link, offset, length, reader.position());
+    } else {
+      listener.onFrame(link, offset, length, reader.position());
+    }
+    return true;
   }
 
-  /** False means that the peer cannot have got that far. */
-  boolean acceptCredit(int immediate) {
-    return writer.credit(Immediate.position(immediate, writer.credited()));
-  }
-
-  /** Whether a claim has found the ring full since the last call. */
-  boolean takeRefusal() {
-    boolean was = refused;
-    refused = false;
-    return was;
+  /** Frees the room that a credit covers. False means that the peer cannot have got that far. */
+  boolean onCredit(Link link, int immediate, PortListener listener) {
+    if (!writer.credit(Immediate.position(immediate, writer.credited()))) {
+      return false;
+    }
+    if (awaitsCredit) {
+      awaitsCredit = false;
+      listener.onRoom(link);
+    }
+    return true;
   }
 }

@@ -3,6 +3,7 @@ package io.roundhouse.internal.transport.tcp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.internal.transport.PortReport;
+import io.roundhouse.internal.transport.os.Subnet;
 import java.net.InetAddress;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -17,7 +17,7 @@ class VerbsAbiTest {
   void everyOffsetSizeAndConstantMatchesTheInstalledHeader(@TempDir Path folder) throws Exception {
     Map<String, Long> expected = expressions();
     StringBuilder source = new StringBuilder();
-    for (String header : new String[] {"infiniband/verbs.h", "errno.h", "fcntl.h", "stdio.h"}) {
+    for (String header : new String[] {"infiniband/verbs.h", "errno.h", "stdio.h"}) {
       source.append("#include <").append(header).append(">\n");
     }
     source.append("#define SHOW(e) printf(\"%s = %ld\\n\", #e, (long) (e));\nint main(void) {\n");

@@ -1,16 +1,15 @@
-package io.roundhouse.internal.transport.tcp;
+package io.roundhouse.internal.transport.os;
 
-import io.roundhouse.internal.transport.os.InetAddresses;
 import java.net.InetAddress;
 
 /** An interface's address, with the length of its network's prefix. */
-record Subnet(InetAddress address, int prefixLength) {
-  boolean contains(InetAddress other) {
+public record Subnet(InetAddress address, int prefixLength) {
+  public boolean contains(InetAddress other) {
     return base(other).equals(base(address));
   }
 
   /** The CIDR block, such as {@code 10.1.0.0/16}. */
-  String block() {
+  public String block() {
     return base(address).getHostAddress() + "/" + prefixLength;
   }
 
