@@ -16,8 +16,4 @@ public record ListenAddress(InetAddress bind, InetAddress advertised, int firstP
           "%d-%d is no range of ports within 1-65535".formatted(firstPort, lastPort));
     }
   }
-
-  public static ListenAddress anyPort(InetAddress address) {
-    return new ListenAddress(address, address, 0, 0);
-  }
 }

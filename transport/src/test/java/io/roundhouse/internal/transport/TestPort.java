@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import io.roundhouse.internal.transport.os.Epoll;
 import java.lang.foreign.MemorySegment;
+import java.net.InetAddress;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -51,7 +52,11 @@ public final class TestPort implements PortListener, AutoCloseable {
         slots,
         1,
         SECRET,
-        port -> ListenAddress.anyPort(port.addresses().getFirst()));
+        port -> anyPort(port.addresses().getFirst()));
+  }
+
+  public static ListenAddress anyPort(InetAddress address) {
+    return new ListenAddress(address, address, 0, 0);
   }
 
   /** Posts a frame, or returns false if there is no room. */

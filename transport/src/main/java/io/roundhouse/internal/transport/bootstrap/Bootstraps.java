@@ -140,6 +140,6 @@ public final class Bootstraps {
       throw new TransportException(
           "a process can start through PMI only once (to start again, set " + RENDEZVOUS + ")");
     }
-    return new PmiBootstrap(rank, size, launcher, timeout);
+    return PmiBootstrap.join(rank, size, launcher, timeout);
   }
 }

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class ControlPlane implements AutoCloseable {
   public static final int MAX_MESSAGE_BYTES = 1 << 20;
 
+  private static final int BACKLOG = 4096;
+  private static final Duration FLUSH = Duration.ofSeconds(5);
+
   /** No event tells that another host has acknowledged everything, so closing asks this often. */
   private static final long DELIVERY_CHECK_NANOS = 2_000_000;
 
@@ -42,9 +45,7 @@ public final class ControlPlane implements AutoCloseable {
    * @param handshake how long a connection may stay unproven, and another host be dialled
    * @param flush how long {@link #close} tries to send what is queued
    */
-  record Limits(int backlog, Duration handshake, Duration flush) {
-    static final Limits DEFAULT = new Limits(4096, Handshake.PATIENCE, Duration.ofSeconds(5));
-  }
+  record Limits(int backlog, Duration handshake, Duration flush) {}
 
   private record Send(int peer, ControlMessage message) {}
 
@@ -63,7 +64,7 @@ public final class ControlPlane implements AutoCloseable {
 
   private volatile boolean closing;
 
-  private ControlPlane(int rank, JobSecret secret, List<ListenAddress> addresses, Limits limits) {
+  ControlPlane(int rank, JobSecret secret, List<ListenAddress> addresses, Limits limits) {
     this.rank = rank;
     this.secret = secret;
     this.limits = limits;
@@ -97,21 +98,11 @@ public final class ControlPlane implements AutoCloseable {
    * Starts listening. Peers that connect wait until {@link #start}.
    *
    * @param addresses where other hosts reach this rank by TCP, in the order that they should try
+   * @param longestPause how long a rank may be paused in the middle of a handshake
    */
-  public static ControlPlane open(int rank, JobSecret secret, List<ListenAddress> addresses) {
-    return open(rank, secret, addresses, Limits.DEFAULT);
-  }
-
-  /** Likewise, for ranks that may be paused for this long in the middle of a handshake. */
   public static ControlPlane open(
       int rank, JobSecret secret, List<ListenAddress> addresses, Duration longestPause) {
-    Limits usual = Limits.DEFAULT;
-    Duration handshake = usual.handshake.plus(longestPause);
-    return open(rank, secret, addresses, new Limits(usual.backlog, handshake, usual.flush));
-  }
-
-  static ControlPlane open(
-      int rank, JobSecret secret, List<ListenAddress> addresses, Limits limits) {
+    Limits limits = new Limits(BACKLOG, Handshake.PATIENCE.plus(longestPause), FLUSH);
     return new ControlPlane(rank, secret, addresses, limits);
   }
 

@@ -44,6 +44,12 @@ final class Gathering {
     }
   }
 
+  /** Why a rank stopped waiting, if it was closed or else interrupted. */
+  static String abandonedBy(int rank, boolean closed) {
+    return "rank %d %s before the job had started"
+        .formatted(rank, closed ? "closed" : "was interrupted");
+  }
+
   int size() {
     return size;
   }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Handshake {
   /** Raise it with any change to what ranks send each other. */
-  static final int WIRE_VERSION = 3;
+  public static final int WIRE_VERSION = 3;
 
   /** Stands for the rendezvous server where a rank is expected. */
   static final int SERVER = -1;

@@ -22,6 +22,6 @@ record InProcessBootstrap(int rank, JobSecret secret, Gathering gathering) imple
 
   @Override
   public void close() {
-    gathering.fail("rank " + rank + " closed before the job had started");
+    gathering.fail(Gathering.abandonedBy(rank, /* closed= */ true));
   }
 }

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.InheritedSocket;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
+import org.slf4j.LoggerFactory;
 
 /** Requests to a PMI-1 launcher, each answered before the next. One thread at a time makes them. */
 final class PmiConnection {
@@ -13,14 +16,16 @@ final class PmiConnection {
   static final int MAX_REQUEST_CHARACTERS = 1022;
 
   private static final int MAX_REPLY_CHARACTERS = 8192;
+  private static final Duration FINALIZE = Duration.ofSeconds(10);
 
-  /** How soon an interrupt or {@link #cancel} is noticed. */
+  /** How soon an interrupt or {@link #close} is noticed. */
   private static final int SLICE_MILLIS = 50;
 
   private final int rank;
   private final InheritedSocket socket;
   private final StringBuilder received = new StringBuilder();
-  private volatile boolean cancelled;
+  private final AtomicBoolean owesFinalize = new AtomicBoolean();
+  private volatile boolean closed;
 
   PmiConnection(int rank, InheritedSocket socket) {
     this.rank = rank;
@@ -46,16 +51,39 @@ final class PmiConnection {
     return PmiReply.parse(line, replyCommand);
   }
 
+  /**
+   * For a rank that has started. One that failed to does not finalize: its exit then tells mpiexec
+   * to end the others, who would wait for it.
+   */
+  void finalizeOnClose() {
+    owesFinalize.set(true);
+  }
+
   /** Fails the request that waits, and all later ones. Any thread may call it. */
-  void cancel() {
-    cancelled = true;
+  void close() {
+    if (owesFinalize.getAndSet(false)) {
+      sayGoodbye();
+    }
+    closed = true;
+  }
+
+  private void sayGoodbye() {
+    boolean interrupted = Thread.interrupted();
+    try {
+      ask("finalize", "finalize_ack", Deadline.after(FINALIZE));
+    } catch (TransportException e) {
+      LoggerFactory.getLogger(PmiConnection.class)
+          .warn("rank {} cannot tell its launcher that it has finished: {}", rank, e.getMessage());
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   private <T> T slice(IntFunction<T> transfer, String awaited, Deadline deadline) {
-    if (cancelled || Thread.currentThread().isInterrupted()) {
-      throw new TransportException(
-          "rank %d %s before the job had started"
-              .formatted(rank, cancelled ? "closed" : "was interrupted"));
+    if (closed || Thread.currentThread().isInterrupted()) {
+      throw new TransportException(Gathering.abandonedBy(rank, closed));
     }
     if (deadline.leftNanos() <= 0) {
       throw new TransportException(

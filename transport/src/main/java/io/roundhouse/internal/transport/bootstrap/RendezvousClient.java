@@ -98,9 +98,9 @@ final class RendezvousClient implements Bootstrap {
       server = dialler.dial(extend ? Deadline.after(LEAST_DIAL) : deadline);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new TransportException(abandoned(), e);
+      throw new TransportException(Gathering.abandonedBy(rank, closed), e);
     } catch (TransportException e) {
-      throw closed ? new TransportException(abandoned(), e) : e;
+      throw closed ? new TransportException(Gathering.abandonedBy(rank, closed), e) : e;
     }
     connection = server;
     if (closed) {
@@ -111,11 +111,9 @@ final class RendezvousClient implements Bootstrap {
 
   private TransportException failure(String trouble, Exception cause) {
     return new TransportException(
-        closed || Thread.currentThread().isInterrupted() ? abandoned() : trouble, cause);
-  }
-
-  private String abandoned() {
-    return "rank %d %s before the job had started"
-        .formatted(rank, closed ? "closed" : "was interrupted");
+        closed || Thread.currentThread().isInterrupted()
+            ? Gathering.abandonedBy(rank, closed)
+            : trouble,
+        cause);
   }
 }

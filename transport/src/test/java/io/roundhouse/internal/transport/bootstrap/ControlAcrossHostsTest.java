@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.roundhouse.internal.transport.ListenAddress;
 import io.roundhouse.internal.transport.OpenDescriptors;
+import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.bootstrap.ControlPlane.Limits;
 import io.roundhouse.internal.transport.os.Epoll;
 import io.roundhouse.internal.transport.os.EventFd;
@@ -30,7 +31,7 @@ import org.junit.jupiter.api.Timeout;
 class ControlAcrossHostsTest {
   private static final Duration LONG = Duration.ofMinutes(5);
   private static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
-  private static final ListenAddress ANY = ListenAddress.anyPort(LOOPBACK);
+  private static final ListenAddress ANY = TestPort.anyPort(LOOPBACK);
 
   private final Set<String> descriptorsBefore = OpenDescriptors.now();
   private final JobSecret secret = JobSecret.generate();
@@ -162,7 +163,7 @@ class ControlAcrossHostsTest {
 
   private void open(Duration patience) {
     for (int rank = 0; rank < 2; rank++) {
-      planes.add(ControlPlane.open(rank, secret, List.of(ANY), new Limits(128, patience, LONG)));
+      planes.add(new ControlPlane(rank, secret, List.of(ANY), new Limits(128, patience, LONG)));
     }
   }
 

@@ -168,7 +168,7 @@ class ControlPlaneTest {
   @Test
   void aWrongSecretReachesNoListener() throws InterruptedException {
     open(1, PATIENT);
-    planes.add(ControlPlane.open(1, JobSecret.generate(), List.of()));
+    planes.add(ControlPlane.open(1, JobSecret.generate(), List.of(), Duration.ZERO));
     ControlInbox honest = start(0);
     ControlInbox impostor = start(1);
     planes.get(1).send(0, bytes(1), List.of());
@@ -242,7 +242,7 @@ class ControlPlaneTest {
 
   private void open(int size, Limits limits) {
     for (int rank = 0; rank < size; rank++) {
-      planes.add(ControlPlane.open(rank, secret, List.of(), limits));
+      planes.add(new ControlPlane(rank, secret, List.of(), limits));
     }
   }
 

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.internal.transport.ListenAddress;
 import io.roundhouse.internal.transport.OpenDescriptors;
+import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.os.Epoll;
 import io.roundhouse.internal.transport.os.TcpSocket;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -101,8 +103,8 @@ class ControlStrangersTest {
   }
 
   private ControlPlane open(int rank) {
-    ListenAddress loopback = ListenAddress.anyPort(InetAddress.ofLiteral("127.0.0.1"));
-    planes.add(ControlPlane.open(rank, secret, List.of(loopback)));
+    ListenAddress loopback = TestPort.anyPort(InetAddress.ofLiteral("127.0.0.1"));
+    planes.add(ControlPlane.open(rank, secret, List.of(loopback), Duration.ZERO));
     return planes.getLast();
   }
 

@@ -39,7 +39,7 @@ class PmiTest {
   @Test
   void aRankThatNeverStartedDoesNotFinalize() {
     try (FakePmiLauncher launcher = new FakePmiLauncher(1, 1024)) {
-      new PmiBootstrap(0, 1, launcher.connect(), LONG).close();
+      PmiBootstrap.join(0, 1, launcher.connect(), LONG).close();
       assertThat(launcher.requests).contains("cmd=barrier_in").doesNotContain("cmd=finalize");
     }
   }
@@ -47,7 +47,7 @@ class PmiTest {
   @Test
   void finalizesOnAnInterruptedThread() {
     try (FakePmiLauncher launcher = new FakePmiLauncher(1, 1024)) {
-      Bootstrap rank = new PmiBootstrap(0, 1, launcher.connect(), LONG);
+      Bootstrap rank = PmiBootstrap.join(0, 1, launcher.connect(), LONG);
       rank.onJobStarted();
       Thread.currentThread().interrupt();
       rank.close();
@@ -78,7 +78,7 @@ class PmiTest {
           .hasMessageStartingWith("rank 2 was interrupted");
       assertThat(Thread.interrupted()).isTrue();
       interrupter.join();
-      cancelled.cancel();
+      cancelled.close();
       assertThatThrownBy(waiting::join).hasMessageContaining("rank 1 closed");
     }
   }
@@ -98,7 +98,7 @@ class PmiTest {
   void namesAMalformedReply(String command, String reply, String message) {
     try (FakePmiLauncher launcher = new FakePmiLauncher(1, 1024)) {
       launcher.wrongReplies.put(command, reply);
-      assertThatThrownBy(() -> new PmiBootstrap(0, 1, launcher.connect(), LONG))
+      assertThatThrownBy(() -> PmiBootstrap.join(0, 1, launcher.connect(), LONG))
           .isInstanceOf(TransportException.class)
           .hasMessageContaining(message);
     }
@@ -108,7 +108,7 @@ class PmiTest {
   void refusesAnEndlessReply() {
     try (FakePmiLauncher launcher = new FakePmiLauncher(1, 1024)) {
       launcher.wrongReplies.put("init", "x".repeat(20_000));
-      assertThatThrownBy(() -> new PmiBootstrap(0, 1, launcher.connect(), LONG))
+      assertThatThrownBy(() -> PmiBootstrap.join(0, 1, launcher.connect(), LONG))
           .hasMessageContaining("no end within 8192 bytes");
     }
   }
@@ -117,7 +117,7 @@ class PmiTest {
   void namesADescriptorThatIsNoSocket() {
     try (EventFd other = new EventFd()) {
       assertThatThrownBy(
-              () -> new PmiBootstrap(0, 2, new InheritedSocket(other.descriptor()), LONG))
+              () -> PmiBootstrap.join(0, 2, new InheritedSocket(other.descriptor()), LONG))
           .hasMessageContaining("cannot talk to its launcher on PMI_FD=" + other.descriptor());
     }
   }
@@ -160,7 +160,7 @@ class PmiTest {
   }
 
   private static String runRank(FakePmiLauncher launcher, int rank) {
-    try (Bootstrap bootstrap = new PmiBootstrap(rank, 3, launcher.connect(), LONG)) {
+    try (Bootstrap bootstrap = PmiBootstrap.join(rank, 3, launcher.connect(), LONG)) {
       for (int round = 0; round < 2; round++) {
         assertThat(bootstrap.allgather(card(rank, round), LONG))
             .containsExactly(card(0, round), card(1, round), card(2, round));

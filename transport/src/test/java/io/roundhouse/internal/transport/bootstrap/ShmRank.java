@@ -29,7 +29,7 @@ final class ShmRank implements AutoCloseable {
 
   ShmRank(Bootstrap bootstrap) throws IOException, InterruptedException {
     int peer = 1 - bootstrap.rank();
-    control = ControlPlane.open(bootstrap.rank(), bootstrap.secret(), List.of());
+    control = ControlPlane.open(bootstrap.rank(), bootstrap.secret(), List.of(), Duration.ZERO);
     control.start(swapAddresses(bootstrap), inbox);
     ShmTransport shm = new ShmTransport();
     PortOptions options = TestPort.options(bootstrap.rank(), 2, 4096, 4096, 2);

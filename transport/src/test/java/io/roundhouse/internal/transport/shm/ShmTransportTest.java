@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.roundhouse.internal.transport.FrameCounter;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.OpenDescriptors;
-import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.Transport;
@@ -98,7 +98,7 @@ class ShmTransportTest extends TransportContract {
   void allocatesNothingForAFrame() {
     TestPort b = open(1);
     Pair pair = connect(open(0), b, 0);
-    LastPosition arrived = new LastPosition();
+    FrameCounter arrived = new FrameCounter();
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     // One clean round is enough, because linking and compiling allocate now and then.
     long allocated = Long.MAX_VALUE;
@@ -158,33 +158,5 @@ class ShmTransportTest extends TransportContract {
       }
       port.port.disarm();
     }
-  }
-
-  private static final class LastPosition implements PortListener {
-    long position;
-
-    @Override
-    public void onFrame(Link link, long offset, int length, long end) {
-      position = end;
-    }
-
-    @Override
-    public void onBlock(Link link, long offset, int length, long position) {
-      throw new AssertionError("no block was sent");
-    }
-
-    @Override
-    public void onRead(Link link) {
-      throw new AssertionError("no read was posted");
-    }
-
-    @Override
-    public void onChunk(Link link, int slot) {}
-
-    @Override
-    public void onRoom(Link link) {}
-
-    @Override
-    public void onFailure(Link link, String cause) {}
   }
 }

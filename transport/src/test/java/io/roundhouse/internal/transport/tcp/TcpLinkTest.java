@@ -139,7 +139,7 @@ class TcpLinkTest extends TransportFixture {
 
   @Test
   void anotherJobGetsNothingIn() {
-    TestPort a = open(options(0, JobSecret.generate(), ListenAddress.anyPort(LOOPBACK)));
+    TestPort a = open(options(0, JobSecret.generate(), TestPort.anyPort(LOOPBACK)));
     TestPort b = open(1);
     send(connect(a, b, 0).near(), payload(0, 8));
     await("the failure", () -> !a.failures.isEmpty());

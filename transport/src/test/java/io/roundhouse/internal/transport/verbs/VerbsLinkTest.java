@@ -3,8 +3,8 @@ package io.roundhouse.internal.transport.verbs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import io.roundhouse.internal.transport.FrameCounter;
 import io.roundhouse.internal.transport.Link;
-import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.Transport;
@@ -132,23 +132,23 @@ class VerbsLinkTest extends TransportFixture {
   @Test
   void allocatesNothingToPostAndPoll() {
     openPair();
-    Releaser releaser = new Releaser();
+    FrameCounter counter = new FrameCounter();
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     // One clean round is enough, because linking and compiling allocate now and then.
     long allocated = Long.MAX_VALUE;
-    for (int round = 0; round < 100 && allocated > 0 && releaser.failure == null; round++) {
+    for (int round = 0; round < 100 && allocated > 0 && counter.failure == null; round++) {
       long before = threads.getCurrentThreadAllocatedBytes();
-      for (int goal = releaser.frames + 64; releaser.frames < goal && releaser.failure == null; ) {
+      for (int goal = counter.frames + 64; counter.frames < goal && counter.failure == null; ) {
         if (aToB.claimFrame(8) != Link.NO_ROOM) {
           aToB.postFrame();
         }
-        b.port.poll(releaser);
-        bToA.release(releaser.position);
-        a.port.poll(releaser);
+        b.port.poll(counter);
+        bToA.release(counter.position);
+        a.port.poll(counter);
       }
       allocated = threads.getCurrentThreadAllocatedBytes() - before;
     }
-    assertThat(releaser.failure).isNull();
+    assertThat(counter.failure).isNull();
     assertThat(allocated).isZero();
   }
 
@@ -157,38 +157,5 @@ class VerbsLinkTest extends TransportFixture {
     TestPort near = open(TestPort.options(0, 1024, RING_BYTES, SLOT_BYTES, SLOTS));
     TestPort far = open(TestPort.options(1023, 1024, RING_BYTES, SLOT_BYTES, SLOTS));
     run(new FrameStream(near, connect(near, far, 0).near(), far, 300, i -> payload(i, 8)));
-  }
-
-  private static final class Releaser implements PortListener {
-    int frames;
-    long position;
-    String failure;
-
-    @Override
-    public void onFrame(Link link, long offset, int length, long end) {
-      frames++;
-      position = end;
-    }
-
-    @Override
-    public void onBlock(Link link, long offset, int length, long position) {
-      throw new AssertionError("no block was sent");
-    }
-
-    @Override
-    public void onRead(Link link) {
-      throw new AssertionError("no read was posted");
-    }
-
-    @Override
-    public void onChunk(Link link, int slot) {}
-
-    @Override
-    public void onRoom(Link link) {}
-
-    @Override
-    public void onFailure(Link link, String cause) {
-      failure = cause;
-    }
   }
 }
