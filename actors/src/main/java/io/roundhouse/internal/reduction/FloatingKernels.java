@@ -3,6 +3,7 @@ package io.roundhouse.internal.reduction;
 import static io.roundhouse.internal.reduction.FloatingViews.bounded;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -12,6 +13,13 @@ import java.util.Objects;
 final class FloatingKernels {
   /** What is copied for one loop stays in the L1 cache. */
   private static final int LONGEST_LOOP = 1024;
+
+  private static final int CACHE_LINE_BYTES = 64;
+  private static final ThreadLocal<FloatingViews> COPIES =
+      ThreadLocal.withInitial(
+          () ->
+              FloatingViews.of(
+                  Arena.ofAuto().allocate(LONGEST_LOOP * Double.BYTES, CACHE_LINE_BYTES)));
 
   /** Like a {@link Kernel}, with what has arrived in {@code views} from index {@code start} on. */
   @FunctionalInterface
@@ -162,7 +170,7 @@ final class FloatingKernels {
     return (in, out, first, count, arrived, offset) -> {
       Objects.checkFromIndexSize(offset, (long) count * width, arrived.byteSize());
       FloatingViews kept = offset % width == 0 ? KeptViews.of(arrived) : null;
-      FloatingViews views = kept != null ? kept : NativeBlock.current().views();
+      FloatingViews views = kept != null ? kept : COPIES.get();
       int arrivedIndex = (int) (offset / width);
       for (int done = 0; done < count; done += LONGEST_LOOP) {
         int step = Math.min(LONGEST_LOOP, count - done);
