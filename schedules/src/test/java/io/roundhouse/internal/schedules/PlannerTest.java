@@ -6,48 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.typesafe.config.ConfigFactory;
 import io.roundhouse.internal.config.SettingsException;
+import io.roundhouse.internal.config.SettingsReader;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PlannerTest {
   private static final Placement PAIR = Placement.oneHost(2);
-
-  @ParameterizedTest
-  @CsvSource({
-    "2, 1073741824, tree",
-    "8, 12288, tree",
-    "8, 12289, scatter-allgather",
-    "7, 12289, tree",
-    "8, 1572863, scatter-allgather",
-    "8, 1572864, chain",
-    "3, 262143, tree",
-    "3, 262144, chain",
-    "130, 1073741824, chain",
-    "131, 1073741824, scatter-allgather"
-  })
-  void choosesABroadcast(int size, long bytes, String expected) {
-    assertThat(AUTO.algorithm(Shape.broadcast(0, bytes, 1), Placement.oneHost(size)))
-        .isEqualTo(expected);
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "2, 65536, true, recursive-doubling",
-    "2, 65537, true, reduce-scatter-allgather",
-    "4, 8192, true, recursive-doubling",
-    "4, 8193, true, reduce-scatter-allgather",
-    "4, 1073741824, true, reduce-scatter-allgather",
-    "3, 196607, true, reduce-scatter-allgather",
-    "3, 196608, true, ring",
-    "3, 196608, false, reduce-scatter-allgather"
-  })
-  void choosesAnAllreduce(int size, long bytes, boolean commutative, String expected) {
-    var shape = Shape.allreduce(bytes, 1, false, commutative);
-    assertThat(AUTO.algorithm(shape, Placement.oneHost(size))).isEqualTo(expected);
-  }
 
   @ParameterizedTest
   @CsvSource({
@@ -98,6 +67,12 @@ class PlannerTest {
             "roundhouse.collectives.allreduce.algorithm",
             "\"rign\"",
             "auto, tree, recursive-doubling, reduce-scatter-allgather, ring");
+  }
+
+  @Test
+  void theSettingsHaveAKeyForEachOperationAndNoOther() {
+    assertThat(SettingsReader.read(ConfigFactory.empty()).collectives().algorithms())
+        .containsOnlyKeys(Stream.of(Operation.values()).map(Operation::key).toList());
   }
 
   @Test

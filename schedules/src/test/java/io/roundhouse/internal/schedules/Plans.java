@@ -7,18 +7,23 @@ import io.roundhouse.internal.schedules.simulation.NetworkModel;
 import io.roundhouse.internal.schedules.simulation.Simulator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Shorthands for planning and proving in tests. */
-final class Plans {
-  static final Planner AUTO = new Planner(new Settings.Collectives(Map.of()));
+public final class Plans {
+  public static final Planner AUTO = new Planner(settings(Map.of()));
   static final NetworkModel NETWORK = new NetworkModel(1e-6, 2e-7, 1e10);
 
   private Plans() {}
 
+  static Settings.Collectives settings(Map<String, String> algorithms) {
+    return new Settings.Collectives(algorithms, OptionalInt.empty());
+  }
+
   static Planner forcing(Operation operation, String algorithm) {
-    return new Planner(new Settings.Collectives(Map.of(operation.key(), algorithm)));
+    return new Planner(settings(Map.of(operation.key(), algorithm)));
   }
 
   /** Every rank's schedule, given every rank's shape. */

@@ -9,7 +9,6 @@ import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.config.Profile.Curve;
 import io.roundhouse.internal.config.Profile.Sample;
 import io.roundhouse.internal.config.Profile.Signature;
-import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.schedules.algorithms.Algorithm;
 import io.roundhouse.internal.schedules.model.Chooser;
 import io.roundhouse.internal.schedules.model.EqualBlocks;
@@ -164,7 +163,7 @@ class PredictorTest {
   }
 
   private static double simulated(Shape shape, Placement placement, String algorithm) {
-    var settings = new Settings.Collectives(Map.of(shape.operation().key(), algorithm));
+    var settings = Plans.settings(Map.of(shape.operation().key(), algorithm));
     List<Shape> call = Collections.nCopies(placement.size(), shape);
     return Simulator.run(
         call,

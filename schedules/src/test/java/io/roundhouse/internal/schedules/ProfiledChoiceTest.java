@@ -8,7 +8,6 @@ import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.config.Profile.Curve;
 import io.roundhouse.internal.config.Profile.Sample;
 import io.roundhouse.internal.config.Profile.Signature;
-import io.roundhouse.internal.config.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,7 +54,7 @@ class ProfiledChoiceTest {
 
   @Test
   void aForcedAlgorithmWins() {
-    var settings = new Settings.Collectives(Map.of("allreduce", "tree"));
+    var settings = Plans.settings(Map.of("allreduce", "tree"));
     var planner = new Planner(settings, Optional.of(favouring("ring", 0.1)));
 
     assertThat(planner.algorithm(SMALL, apart(RANKS))).isEqualTo("tree");
@@ -107,7 +106,7 @@ class ProfiledChoiceTest {
   void dearRoundsMakeWideTreesWideWindowsAndLongSegments() {
     Tuning far = Tuning.of(FAR);
     Tuning thin = Tuning.of(THIN);
-    var chain = new Settings.Collectives(Map.of("broadcast", "chain"));
+    var chain = Plans.settings(Map.of("broadcast", "chain"));
     Shape shape = Shape.broadcast(0, 1 << 20, 1);
 
     assertThat(List.of(far.radix(256, 8), far.degree(17, 8), far.window()))
@@ -138,6 +137,6 @@ class ProfiledChoiceTest {
   }
 
   private static Planner planner(Profile profile) {
-    return new Planner(new Settings.Collectives(Map.of()), Optional.of(profile));
+    return new Planner(Plans.settings(Map.of()), Optional.of(profile));
   }
 }

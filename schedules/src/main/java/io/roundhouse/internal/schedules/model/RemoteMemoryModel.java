@@ -9,13 +9,13 @@ package io.roundhouse.internal.schedules.model;
  */
 public record RemoteMemoryModel(
     double post, double latency, double gap, double bytesPerSecond, double combinedBytesPerSecond) {
-  public static final int LARGEST_DEGREE = 16;
+  private static final int LARGEST_DEGREE = 16;
 
   /** Round numbers that lie between shared memory and a 100 Gbit/s adapter. */
   public static final RemoteMemoryModel TYPICAL =
       new RemoteMemoryModel(0.2e-6, 0.6e-6, 0.2e-6, 1e10, 1e10);
 
-  public double reduceSeconds(int ranks, long bytes, int degree) {
+  private double reduceSeconds(int ranks, long bytes, int degree) {
     double message = gap + (double) bytes / bytesPerSecond;
     double combine = (double) bytes / combinedBytesPerSecond;
     int steps = 0;

@@ -6,10 +6,9 @@ import static io.roundhouse.internal.schedules.Region.SCRATCH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import io.roundhouse.internal.schedules.Placement;
-import io.roundhouse.internal.schedules.Planner;
+import io.roundhouse.internal.schedules.Plans;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Schedule;
@@ -17,7 +16,6 @@ import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.schedules.Step;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -50,10 +48,9 @@ class ContractsTest {
 
   @Test
   void catchesSwappedHalosAndAWriteToAMissingNeighboursBlock() {
-    var planner = new Planner(new Settings.Collectives(Map.of()));
     int[] self = {0, 0};
     var unswapped = Shape.neighbourAlltoall(Neighbourhood.graph(self, self), 4, 8);
-    List<Schedule> schedules = List.of(planner.plan(unswapped, 0, Placement.oneHost(1)));
+    List<Schedule> schedules = List.of(Plans.AUTO.plan(unswapped, 0, Placement.oneHost(1)));
     var periodic = Shape.neighbourAlltoall(Neighbourhood.opposing(self), 4, 8);
     var open = Shape.neighbourAlltoall(Neighbourhood.opposing(new int[] {-1, -1}), 4, 8);
     assertThatThrownBy(() -> Simulator.run(List.of(periodic), schedules, NETWORK))
@@ -102,10 +99,9 @@ class ContractsTest {
   }
 
   private static void assertCaught(String fault, Shape called, Shape planned) {
-    var planner = new Planner(new Settings.Collectives(Map.of()));
     List<Schedule> schedules =
         IntStream.range(0, 3)
-            .mapToObj(rank -> planner.plan(planned, rank, Placement.oneHost(3)))
+            .mapToObj(rank -> Plans.AUTO.plan(planned, rank, Placement.oneHost(3)))
             .toList();
     assertThatThrownBy(() -> Simulator.run(Collections.nCopies(3, called), schedules, NETWORK))
         .isInstanceOf(InvalidScheduleException.class)

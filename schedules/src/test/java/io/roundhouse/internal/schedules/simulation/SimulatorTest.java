@@ -6,9 +6,8 @@ import static io.roundhouse.internal.schedules.Region.SCRATCH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.schedules.Placement;
-import io.roundhouse.internal.schedules.Planner;
+import io.roundhouse.internal.schedules.Plans;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Schedule;
@@ -22,7 +21,6 @@ import io.roundhouse.internal.schedules.Step.Send;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -193,11 +191,10 @@ class SimulatorTest {
 
   @Test
   void catchesTheLossOfAnyRoundOfAPlannedSchedule() {
-    var planner = new Planner(new Settings.Collectives(Map.of()));
     var shape = Shape.allreduce(100_000, 8, false, false);
     Schedule[] planned =
         IntStream.range(0, 6)
-            .mapToObj(rank -> planner.plan(shape, rank, Placement.oneHost(6)))
+            .mapToObj(rank -> Plans.AUTO.plan(shape, rank, Placement.oneHost(6)))
             .toArray(Schedule[]::new);
     assertThat(run(shape, planned)).isPositive();
     for (int rank = 0; rank < planned.length; rank++) {
