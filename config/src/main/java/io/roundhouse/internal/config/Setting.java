@@ -89,13 +89,15 @@ record Setting(Config config, String path, String key) {
   }
 
   Optional<Duration> durationOrNone(Duration least) {
-    return isSet() && config.getAnyRef(path).equals("none")
-        ? Optional.empty()
-        : Optional.of(duration(least));
+    return is("none") ? Optional.empty() : Optional.of(duration(least));
   }
 
   boolean isAuto() {
-    return isSet() && "auto".equals(value().unwrapped());
+    return is("auto");
+  }
+
+  private boolean is(String word) {
+    return word.equals(value().unwrapped());
   }
 
   boolean flag() {

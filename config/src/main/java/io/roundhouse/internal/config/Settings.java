@@ -133,11 +133,7 @@ public record Settings(
    * @param algorithms the forced algorithm of each operation, by its key; "auto" where none is
    * @param degree of the trees on remote memory, if it is forced
    */
-  public record Collectives(Map<String, String> algorithms, OptionalInt degree) {
-    public Collectives(Map<String, String> algorithms) {
-      this(algorithms, OptionalInt.empty());
-    }
-  }
+  public record Collectives(Map<String, String> algorithms, OptionalInt degree) {}
 
   /** How much may be pending at once. */
   public record Limits(int transfers, int collectives) {}

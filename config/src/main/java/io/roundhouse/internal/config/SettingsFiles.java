@@ -8,11 +8,13 @@ import com.typesafe.config.ConfigIncluder;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigSyntax;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Reads users' settings files. */
 public final class SettingsFiles {
   private static final String ROLE = "The settings file";
+  private static final int DEEPEST_INCLUDE = 20;
 
   private SettingsFiles() {}
 
@@ -22,11 +24,20 @@ public final class SettingsFiles {
    * @throws SettingsException if the file is missing, unreadable, over 1 MiB or malformed
    */
   public static Config parse(Path file) {
+    return parse(file, 0);
+  }
+
+  private static Config parse(Path file, int depth) {
+    if (depth > DEEPEST_INCLUDE) {
+      throw new SettingsException(
+          "%s %s includes itself, or lies more than %s includes deep"
+              .formatted(ROLE, file, DEEPEST_INCLUDE));
+    }
     ConfigParseOptions options =
         ConfigParseOptions.defaults()
             .setSyntax(ConfigSyntax.CONF)
             .setOriginDescription(file.toString())
-            .setIncluder(new SiblingIncluder(file));
+            .setIncluder(new SiblingIncluder(file, depth));
     try {
       return ConfigFactory.parseString(TextFiles.read(file, ROLE), options);
     } catch (ConfigException e) {
@@ -38,7 +49,7 @@ public final class SettingsFiles {
   }
 
   /** Looks for included files beside the including one, which parsed text cannot know of. */
-  private record SiblingIncluder(Path file) implements ConfigIncluder {
+  private record SiblingIncluder(Path file, int depth) implements ConfigIncluder {
     @Override
     public ConfigIncluder withFallback(ConfigIncluder fallback) {
       return this;
@@ -46,9 +57,15 @@ public final class SettingsFiles {
 
     @Override
     public ConfigObject include(ConfigIncludeContext context, String name) {
+      Path sibling = file.resolveSibling(name);
+      if (Files.isRegularFile(sibling) && !name.endsWith(".properties")) {
+        return parse(sibling, depth + 1).root();
+      }
+      // The library adds the extension to a bare name. It follows that file's own includes only
+      // if its path has a folder.
       ConfigParseOptions options =
           ConfigParseOptions.defaults().setAllowMissing(context.parseOptions().getAllowMissing());
-      return ConfigFactory.parseFileAnySyntax(file.resolveSibling(name).toFile(), options).root();
+      return ConfigFactory.parseFileAnySyntax(sibling.toAbsolutePath().toFile(), options).root();
     }
   }
 }

@@ -45,7 +45,7 @@ public final class SettingsReader {
   }
 
   /** Reads the settings as the host of this name would. */
-  public static Settings read(Config config, String hostName) {
+  static Settings read(Config config, String hostName) {
     Config defaults =
         ConfigFactory.defaultReferenceUnresolved(SettingsReader.class.getClassLoader())
             .withOnlyPath(KnownKeys.ROOT);

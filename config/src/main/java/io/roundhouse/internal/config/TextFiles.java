@@ -20,7 +20,7 @@ public final class TextFiles {
   private TextFiles() {}
 
   /**
-   * Returns the text, in which a byte-order mark of UTF-8 stays.
+   * Returns the text, with line feeds between its lines. A byte-order mark of UTF-8 stays.
    *
    * @param role what errors call the file
    * @throws SettingsException if the file is missing, unreadable or over 1 MiB
@@ -32,7 +32,8 @@ public final class TextFiles {
       if (bytes.length > LARGEST_FILE_BYTES) {
         throw new SettingsException(subject + " is larger than the limit of 1 MiB");
       }
-      return decode(bytes);
+      // HOCON takes a lone carriage return for a space, so a comment would swallow the file.
+      return decode(bytes).replaceAll("\r\n?", "\n");
     } catch (NoSuchFileException e) {
       throw new SettingsException(subject + " does not exist", e);
     } catch (AccessDeniedException e) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -41,6 +42,30 @@ class SettingsFilesTest {
     assertThat(SettingsFiles.parse(write("job", "include \"base.conf\"")))
         .isEqualTo(SettingsFiles.parse(base));
     assertRefused(write("job", "include required(\"gone.conf\")"), "gone.conf");
+  }
+
+  @Test
+  void aLoneCarriageReturnEndsAComment() throws IOException {
+    assertThat(SettingsFiles.parse(write("saved", "# Mine\r" + TEXT.replace('\n', '\r'))))
+        .isEqualTo(SettingsFiles.parse(write("clean", TEXT)));
+  }
+
+  @Test
+  void readsIncludedFilesAsItDoesTheFirst() throws IOException {
+    Path wide = Files.writeString(directory.resolve("wide.conf"), TEXT, StandardCharsets.UTF_16);
+    write("site.hocon", "include \"wide.conf\"");
+
+    assertThat(SettingsFiles.parse(write("job", "include \"site.hocon\"")))
+        .isEqualTo(SettingsFiles.parse(wide));
+    assertRefused(write("loop.conf", "include \"loop.conf\""), "includes itself");
+  }
+
+  @Test
+  void anIncludeMayLeaveOutItsExtensionOrBeMissing() throws IOException {
+    Path base = write("base.conf", TEXT);
+
+    assertThat(SettingsFiles.parse(write("job", "include \"base\"\ninclude \"gone.conf\"")))
+        .isEqualTo(SettingsFiles.parse(base));
   }
 
   @Test

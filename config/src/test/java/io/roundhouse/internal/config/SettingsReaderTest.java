@@ -7,17 +7,19 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigParseOptions;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsReaderTest {
 
   @Test
-  void readsEveryKey() {
+  void readsEachSection() {
     Settings settings =
         read(
             """
@@ -174,6 +176,20 @@ class SettingsReaderTest {
         .hasMessageContainingAll("roundhouse." + key + " is " + value, "job.conf: 1", allowed);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"null", "[[1]]"})
+  void everyKeyWithADefaultIsValidated(String value) {
+    List<String> keys = KnownKeys.namesIn(ConfigFactory.defaultReference().getObject("roundhouse"));
+
+    assertThat(keys)
+        .isNotEmpty()
+        .allSatisfy(
+            key ->
+                assertThatThrownBy(() -> read(key + " = " + value))
+                    .isInstanceOf(SettingsException.class)
+                    .hasMessageContaining("roundhouse." + key + " is " + value));
+  }
+
   @Test
   void refusesAFirstChunkAboveTheLargest() {
     assertThatThrownBy(() -> read("pipeline { first-chunk = 16KiB, largest-chunk = 8KiB }"))
@@ -200,6 +216,15 @@ class SettingsReaderTest {
         .isEqualTo(read("messages.eager-limit = 4096, pipeline.window = 1").shared());
   }
 
+  @Test
+  void anExplicitLargestChunkDisagreesWithAutoSinceTcpSlotsDiffer() {
+    var explicit = ConfigFactory.parseString("roundhouse.pipeline.largest-chunk = 128KiB");
+    assertThat(SettingsReader.read(explicit).shared())
+        .containsEntry("roundhouse.pipeline.largest-chunk", "131072");
+    assertThat(SettingsReader.read(ConfigFactory.empty()).shared())
+        .containsEntry("roundhouse.pipeline.largest-chunk", "131072 (524288 on TCP)");
+  }
+
   static Settings read(String body) {
     return read(body, "node1");
   }
@@ -208,14 +233,5 @@ class SettingsReaderTest {
     ConfigParseOptions options = ConfigParseOptions.defaults().setOriginDescription("job.conf");
     return SettingsReader.read(
         ConfigFactory.parseString("roundhouse { " + body + " }", options), host);
-  }
-
-  @Test
-  void anExplicitLargestChunkDisagreesWithAutoSinceTcpSlotsDiffer() {
-    var explicit = ConfigFactory.parseString("roundhouse.pipeline.largest-chunk = 128KiB");
-    assertThat(SettingsReader.read(explicit).shared())
-        .containsEntry("roundhouse.pipeline.largest-chunk", "131072");
-    assertThat(SettingsReader.read(ConfigFactory.empty()).shared())
-        .containsEntry("roundhouse.pipeline.largest-chunk", "131072 (524288 on TCP)");
   }
 }
