@@ -1,6 +1,7 @@
 package io.roundhouse.internal.cli;
 
 import io.roundhouse.RoundhouseException;
+import io.roundhouse.internal.cli.bench.BenchCommand;
 import io.roundhouse.internal.cli.launch.OutputStyle;
 import io.roundhouse.internal.cli.launch.Program;
 import io.roundhouse.internal.cli.rank.RankMain;
@@ -45,6 +46,9 @@ final class BundledPrograms {
     arguments.add(program.getCommand().getClass().getName());
     arguments.addAll(typed.subList(path.size() - 1, typed.size()));
     JobOptions job = (JobOptions) Objects.requireNonNull(program.getMixins().get(JOB));
+    if (program.getCommand() instanceof BenchCommand bench) {
+      bench.check();
+    }
     if (program.getCommand() instanceof TuneCommand) {
       // The settings may name the very profile that is yet to be written.
       job.settings.properties.put("roundhouse.profile", "none");

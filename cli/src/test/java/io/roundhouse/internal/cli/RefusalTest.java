@@ -25,9 +25,18 @@ class RefusalTest {
           example heat --hostfile missing.txt       | the hostfile missing.txt does not exist
           example heat --hosts localhost:2000       | 2000 slots, but the limit is 1024
           example heat --remote-shell=              | needs a command
+          example heat --trace no/t.json            | --trace cannot write the file no/t.json
           example cold                              | cold
           bench speed                               | is not one of [latency, bandwidth
           bench latency --sizes 8,big               | big
+          bench allreduce --sizes 12                | multiples of 8, not 12
+          bench latency --sizes 1073741825          | from 0 to 1073741824
+          bench protocols --sizes 134217728         | from 1 to 67108864
+          bench protocols --plot chart.svg          | must end in .png
+          bench protocols --buffers allocated       | leave out --buffers
+          bench overlap --report p99                | not overlap
+          bench latency --report mean               | median
+          bench barrier --cliffs                    | has only 0
           info -Droundhouse.pipeline.slots=few      | roundhouse.pipeline.slots
           run                                       | PROGRAM
           run Missing.java                          | there is no file Missing.java

@@ -4,11 +4,14 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.cli.DurationConverter;
+import io.roundhouse.internal.cli.OutputFiles;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.config.SettingsReader;
+import io.roundhouse.internal.schedules.Operation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -16,19 +19,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExecutionException;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
-/** {@code roundhouse bench}, as each rank runs it. */
+/** {@code roundhouse bench}: the launcher checks the options, and each rank calls it. */
 @Command(
     name = "bench",
     description = "Measure latency, bandwidth, rate, a collective, overlap, or the protocols.")
 public final class BenchCommand implements Callable<Integer> {
   private static final String PREFIX = "roundhouse.";
+  private static final int LARGEST_SIZE = 1 << 30;
+
+  @Spec CommandSpec spec = CommandSpec.create();
 
   @Parameters(
       paramLabel = "TEST",
@@ -60,7 +67,6 @@ public final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--report",
       paramLabel = "WHAT",
-      converter = Report.ByName.class,
       description =
           "median (the default); p99, the value at the 99th percentile of single iterations' times;"
               + " or allocated, the heap bytes of one operation.")
@@ -76,7 +82,6 @@ public final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--buffers",
       paramLabel = "KIND",
-      converter = Subject.ByName.class,
       description =
           "heap (the default) or allocated, for latency, bandwidth, bibandwidth and rate.")
   Subject.Buffers buffers = Subject.Buffers.HEAP;
@@ -96,76 +101,130 @@ public final class BenchCommand implements Callable<Integer> {
           "Where protocols writes its chart (default: protocols.png, or none with --csv).")
   Optional<Path> plot = Optional.empty();
 
-  @Override
-  public Integer call() throws IOException {
+  /** Refuses what the options alone show to be wrong. */
+  public void check() {
     if (report != Report.MEDIAN && !(test instanceof Benchmark.Repeated)) {
       throw refusal("--report " + report + " is for messages and collectives, not " + test);
     }
     if (cliffs && !(test instanceof Benchmark.Repeated)) {
       throw refusal("--cliffs is for messages and collectives, not " + test);
     }
-    try {
-      switch (test) {
-        case Benchmark.Repeated repeated when cliffs -> runCliffs(repeated);
-        case Benchmark benchmark -> run(benchmark);
-        case Measurement.Protocols _ -> runProtocols();
-      }
-    } catch (WrongDataException | UnavailableException e) {
-      throw new ExecutionException(new CommandLine(this), test + ": " + e.getMessage(), e);
+    switch (test) {
+      case Benchmark benchmark -> checkBenchmark(benchmark);
+      case Measurement.Protocols _ -> checkProtocols();
     }
-    return 0;
   }
 
-  private void runProtocols() throws IOException {
+  private void checkBenchmark(Benchmark benchmark) {
+    requireSizes(0, LARGEST_SIZE);
+    for (int bytes : sizesOf(benchmark)) {
+      if (!benchmark.isPairwise() && bytes % Double.BYTES != 0) {
+        throw refusal(test + " moves doubles: --sizes must be multiples of 8, not " + bytes);
+      }
+    }
+    if (plot.isPresent()) {
+      throw refusal("--plot is for protocols, not " + test);
+    }
+    if (buffers != Subject.Buffers.HEAP && !benchmark.isPairwise()) {
+      throw refusal("--buffers is for latency, bandwidth, bibandwidth and rate, not " + test);
+    }
+    if (cliffs
+        && (report != Report.MEDIAN || buffers != Subject.Buffers.HEAP || !against.isEmpty())) {
+      throw refusal("--cliffs goes with none of --report, --buffers and --against");
+    }
+    if (cliffs && ascending(sizesOf(benchmark)).size() == 1) {
+      throw refusal(
+          "--cliffs compares sizes, and " + test + " has only " + sizesOf(benchmark).getFirst());
+    }
+  }
+
+  private void checkProtocols() {
+    requireSizes(1, ProtocolBench.LARGEST_SIZE);
     if (buffers != Subject.Buffers.HEAP || !against.isEmpty()) {
       throw refusal(
           "protocols chooses its own buffers and rivals: leave out --buffers and --against");
     }
-    new ProtocolBench(csv, this::refusal)
-        .run(
-            sizes,
-            time.orElse(Duration.ofSeconds(3)),
-            csv ? plot : plot.or(() -> Optional.of(Path.of("protocols.png"))));
+    if (plot.isPresent() && !plot.get().toString().toLowerCase(Locale.ROOT).endsWith(".png")) {
+      throw refusal("--plot writes a PNG, so its name must end in .png: " + plot.get());
+    }
   }
 
-  private void run(Benchmark benchmark) {
-    long[] asked = sizes.length > 0 ? sizes : new long[] {8, 1024, 65536, 4194304};
-    List<Integer> checkedSizes = benchmark.sizes(asked, this::refusal);
-    if (plot.isPresent()) {
-      throw refusal("--plot is for protocols, not " + benchmark);
+  private void requireSizes(int least, int most) {
+    for (long bytes : sizes) {
+      if (bytes < least || bytes > most) {
+        throw refusal(
+            "--sizes must be from %s to %s bytes for %s, not %s"
+                .formatted(least, most, test, bytes));
+      }
     }
-    if (buffers != Subject.Buffers.HEAP && !benchmark.isPairwise()) {
-      throw refusal("--buffers is for latency, bandwidth, bibandwidth and rate, not " + benchmark);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try {
+      switch (test) {
+        case Benchmark.Repeated repeated when cliffs -> runCliffs(repeated);
+        case Benchmark benchmark -> runSizes(benchmark);
+        case Measurement.Protocols _ -> runProtocols();
+      }
+    } catch (WrongDataException | UnavailableException e) {
+      throw new ExecutionException(spec.commandLine(), test + ": " + e.getMessage(), e);
     }
-    Config rivalSettings = rivalSettings();
+    return 0;
+  }
+
+  private void runSizes(Benchmark benchmark) {
+    Stopwatch watch = new Stopwatch(time.orElse(Duration.ofSeconds(1)));
+    SizeBench bench = new SizeBench(benchmark, report, buffers, csv);
+    Optional<Config> rivalSettings =
+        against.isEmpty() ? Optional.empty() : Optional.of(rivalSettings());
     try (Roundhouse job = Roundhouse.start()) {
       requireEnoughRanks(benchmark, job);
-      if (against.isEmpty()) {
-        measure(benchmark, List.of(job), checkedSizes);
+      if (rivalSettings.isEmpty()) {
+        bench.run(List.of(job), sizesOf(benchmark), watch);
       } else {
-        try (Roundhouse rival = NestedJob.start(job.world(), rivalSettings)) {
-          measure(benchmark, List.of(job, rival), checkedSizes);
+        try (Roundhouse rival = NestedJob.start(job.world(), rivalSettings.get())) {
+          bench.run(List.of(job, rival), sizesOf(benchmark), watch);
         }
       }
     }
   }
 
   private void runCliffs(Benchmark.Repeated benchmark) {
-    if (report != Report.MEDIAN
-        || buffers != Subject.Buffers.HEAP
-        || !against.isEmpty()
-        || plot.isPresent()) {
-      throw refusal("--cliffs goes with none of --report, --buffers, --against and --plot");
-    }
-    List<Integer> asked =
-        benchmark.sizes(sizes, this::refusal).stream().sorted().distinct().toList();
-    if (asked.size() == 1) {
-      throw refusal("--cliffs compares sizes, and " + benchmark + " has only " + asked.getFirst());
-    }
     try (Roundhouse job = Roundhouse.start()) {
       requireEnoughRanks(benchmark, job);
-      new CliffBench(benchmark, csv).run(job, asked, time.orElse(Duration.ofMillis(300)));
+      new CliffBench(benchmark, csv)
+          .run(job, ascending(sizesOf(benchmark)), time.orElse(Duration.ofMillis(300)));
     }
+  }
+
+  private void runProtocols() throws IOException {
+    Optional<Path> chart = csv ? plot : plot.or(() -> Optional.of(Path.of("protocols.png")));
+    try (Roundhouse job = Roundhouse.start()) {
+      if (job.world().size() != 2) {
+        throw refusal("protocols needs exactly two ranks: use -n 2");
+      }
+      if (job.world().rank() == 0 && chart.isPresent() && !OutputFiles.canWrite(chart.get())) {
+        throw refusal(
+            "cannot write the chart to %s: choose another with --plot"
+                .formatted(chart.get().toAbsolutePath()));
+      }
+      new ProtocolBench(csv, chart)
+          .run(job, ascending(askedSizes()), time.orElse(Duration.ofSeconds(3)));
+    }
+  }
+
+  /** Empty if none were asked for: each way to measure has its own default. */
+  private List<Integer> askedSizes() {
+    return Arrays.stream(sizes).mapToObj(Math::toIntExact).toList();
+  }
+
+  private List<Integer> sizesOf(Benchmark benchmark) {
+    return benchmark.equals(new Benchmark.Timed(Operation.BARRIER)) ? List.of(0) : askedSizes();
+  }
+
+  private static List<Integer> ascending(List<Integer> sizes) {
+    return sizes.stream().sorted().distinct().toList();
   }
 
   private void requireEnoughRanks(Benchmark benchmark, Roundhouse job) {
@@ -183,52 +242,11 @@ public final class BenchCommand implements Callable<Integer> {
       var _ = SettingsReader.read(config);
       return config;
     } catch (SettingsException e) {
-      throw refusal((against.isEmpty() ? "" : "--against: ") + e.getMessage());
-    }
-  }
-
-  private void measure(Benchmark benchmark, List<Roundhouse> jobs, List<Integer> checkedSizes) {
-    Roundhouse job = jobs.getFirst();
-    boolean speaks = job.world().rank() == 0;
-    if (speaks && !csv) {
-      System.out.printf("%s, ranks: %d, rails: %s%n", benchmark, job.world().size(), job.rails());
-      System.out.printf("%12s %14s", "bytes", report.unit(benchmark));
-      System.out.println(against.isEmpty() ? "" : " %14s %8s".formatted("against", "ratio"));
-    }
-    Stopwatch stopwatch = new Stopwatch(time.orElse(Duration.ofSeconds(1)));
-    for (int bytes : checkedSizes) {
-      List<Subject> subjects = jobs.stream().map(each -> new Subject(each, buffers)).toList();
-      double[] values =
-          benchmark instanceof Benchmark.Repeated repeated
-              ? report.measure(repeated, subjects, stopwatch, bytes)
-              : benchmark.measure(subjects, stopwatch, bytes);
-      subjects.forEach(Subject::close);
-      if (speaks) {
-        print(bytes, values);
-      }
-    }
-  }
-
-  private void print(int bytes, double[] values) {
-    if (csv) {
-      System.out.printf(Locale.ROOT, "%s,%d,%.3f%n", test, bytes, values[0]);
-      if (values.length > 1) {
-        System.out.printf(Locale.ROOT, "%s-against,%d,%.3f%n", test, bytes, values[1]);
-      }
-    } else if (values.length > 1) {
-      System.out.printf(
-          Locale.ROOT,
-          "%12d %14.3f %14.3f %8.3f%n",
-          bytes,
-          values[0],
-          values[1],
-          values[0] / values[1]);
-    } else {
-      System.out.printf(Locale.ROOT, "%12d %14.3f%n", bytes, values[0]);
+      throw refusal("--against: " + e.getMessage());
     }
   }
 
   private ParameterException refusal(String message) {
-    return new ParameterException(new CommandLine(this), message);
+    return new ParameterException(spec.commandLine(), message);
   }
 }

@@ -4,13 +4,10 @@ import io.roundhouse.internal.schedules.Operation;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A test that gives one value for each size. */
 sealed interface Benchmark extends Measurement {
-  long LARGEST_SIZE = 1 << 30;
-
   /** Collective: every rank calls it, and gets the same value for each subject. */
   double[] measure(List<Subject> subjects, Stopwatch watch, int bytes);
 
@@ -28,22 +25,6 @@ sealed interface Benchmark extends Measurement {
   /** Whether it runs between ranks 0 and 1 alone. */
   default boolean isPairwise() {
     return this instanceof Pairwise;
-  }
-
-  /** The sizes to measure, given those asked for. */
-  default List<Integer> sizes(long[] asked, Function<String, RuntimeException> refusal) {
-    if (equals(new Timed(Operation.BARRIER))) {
-      return List.of(0);
-    }
-    for (long bytes : asked) {
-      if (bytes < 0 || bytes > LARGEST_SIZE) {
-        throw refusal.apply("--sizes must be from 0 to " + LARGEST_SIZE + " bytes, not " + bytes);
-      }
-      if (!isPairwise() && bytes % Double.BYTES != 0) {
-        throw refusal.apply(this + " moves doubles: --sizes must be multiples of 8, not " + bytes);
-      }
-    }
-    return Arrays.stream(asked).mapToObj(Math::toIntExact).toList();
   }
 
   private static Collective collective(Subject subject, int bytes, Operation operation) {

@@ -22,7 +22,7 @@ record CliffBench(Benchmark.Repeated test, boolean csv) {
     if (csv) {
       cliffs.printRows(test, System.out);
     } else {
-      System.out.printf("%s, ranks: %d, rails: %s%n", test, job.world().size(), job.rails());
+      System.out.println(test.title(job));
       cliffs.printText(test, System.out);
     }
   }

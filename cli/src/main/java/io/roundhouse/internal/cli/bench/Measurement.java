@@ -1,5 +1,6 @@
 package io.roundhouse.internal.cli.bench;
 
+import io.roundhouse.Roundhouse;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -8,6 +9,11 @@ import picocli.CommandLine.TypeConversionException;
 
 /** What {@code roundhouse bench} can be asked for. Its {@code toString} is its name. */
 sealed interface Measurement permits Benchmark, Measurement.Protocols {
+  /** The first line of its results. */
+  default String title(Roundhouse job) {
+    return this + ", ranks: " + job.world().size() + ", rails: " + job.rails();
+  }
+
   record Protocols() implements Measurement {
     @Override
     public String toString() {

@@ -52,7 +52,7 @@ public final class ModelProbe implements AutoCloseable {
   public ModelProbe(Roundhouse job, Config config) throws IOException {
     this.job = job;
     Settings.Pipeline pipeline = SettingsReader.read(config).pipeline();
-    wired = !isOnSharedMemory(job);
+    wired = !job.rails().getFirst().transport().equals("shm");
     RegistrationProbe own =
         new Agreement(job.world())
             .open(() -> RegistrationProbe.measure(job.rails().getFirst()), _ -> {});
@@ -72,10 +72,6 @@ public final class ModelProbe implements AutoCloseable {
   /** That of the job. */
   public Chunking chunking() {
     return chunking;
-  }
-
-  static boolean isOnSharedMemory(Roundhouse job) {
-    return job.rails().getFirst().transport().equals("shm");
   }
 
   /** Runs the tests that send messages, for the JIT, and keeps no time. */

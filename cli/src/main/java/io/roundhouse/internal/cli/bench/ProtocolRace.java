@@ -67,7 +67,7 @@ final class ProtocolRace implements AutoCloseable {
   ProtocolResults run(List<Integer> sizes, Duration time, Consumer<String> omissions)
       throws IOException {
     try (ModelProbe probe = new ModelProbe(job, config)) {
-      for (Protocol protocol : Protocol.all(ownChunking(), Collections.max(sizes))) {
+      for (Protocol protocol : Protocol.all(probe.chunking(), Collections.max(sizes))) {
         try {
           jobs.put(protocol, open(protocol));
         } catch (UnavailableException e) {
@@ -83,12 +83,8 @@ final class ProtocolRace implements AutoCloseable {
           visit(bytes, heat -> takeTurns(heat, probe, each, Math.ceilDiv(LEAST_ROUNDS, sweeps)));
         }
       }
-      return results(sizes, probe.model());
+      return results(sizes, probe.model(), probe.chunking());
     }
-  }
-
-  private Chunking ownChunking() {
-    return Protocol.chunkingOf(settings.pipeline(), ModelProbe.isOnSharedMemory(job));
   }
 
   private Roundhouse open(Protocol protocol) {
@@ -108,27 +104,24 @@ final class ProtocolRace implements AutoCloseable {
     try {
       BufferRing arrays =
           new BufferRing(new Subject(job, Subject.Buffers.HEAP), bytes, pairs(bytes));
-      Map<Protocol, BufferRing> rings = new LinkedHashMap<>();
+      Map<Protocol, BufferRing> allocated = new HashMap<>();
       jobs.forEach(
           (protocol, own) -> {
             if (protocol.allocates()) {
               allocators.add(new Subject(own, Subject.Buffers.ALLOCATED));
-              rings.put(protocol, touchedRing(allocators.getLast(), bytes));
-            } else {
-              rings.put(protocol, arrays);
+              allocated.put(protocol, touchedRing(allocators.getLast(), bytes));
             }
           });
       for (Reuse reuse : Reuse.values()) {
         List<Turn> turns = new ArrayList<>();
         jobs.forEach(
-            (protocol, own) ->
-                turns.add(
-                    new Turn(
-                        new Trial(
-                            own.world(),
-                            rings.getOrDefault(protocol, arrays).pingPong(own.world(), reuse)),
-                        cells.computeIfAbsent(
-                            new Cell(protocol, reuse, bytes), _ -> new Series()))));
+            (protocol, own) -> {
+              BufferRing ring = allocated.getOrDefault(protocol, arrays);
+              Series series =
+                  cells.computeIfAbsent(new Cell(protocol, reuse, bytes), _ -> new Series());
+              turns.add(
+                  new Turn(new Trial(own.world(), ring.pingPong(own.world(), reuse)), series));
+            });
         action.accept(new Heat(turns, arrays, reuse));
       }
     } finally {
@@ -184,7 +177,7 @@ final class ProtocolRace implements AutoCloseable {
     return Math.clamp(Math.ceilDiv(coldBytes, bytes), 2, MOST_PAIRS);
   }
 
-  private ProtocolResults results(List<Integer> sizes, PipelineModel model) {
+  private ProtocolResults results(List<Integer> sizes, PipelineModel model, Chunking own) {
     List<Point> points = new ArrayList<>();
     for (Reuse reuse : Reuse.values()) {
       for (int bytes : sizes) {
@@ -198,7 +191,7 @@ final class ProtocolRace implements AutoCloseable {
         }
       }
     }
-    return new ProtocolResults(points, model, ownChunking());
+    return new ProtocolResults(points, model, own);
   }
 
   private double predict(PipelineModel overall, Cell cell) {
@@ -206,7 +199,7 @@ final class ProtocolRace implements AutoCloseable {
         overall.withCopies(
             CopyProbe.medians(
                 Objects.requireNonNull(copyRates.get(new Column(cell.reuse, cell.bytes)))));
-    long footprint = 2L * cell.bytes * (cell.reuse == Reuse.FRESH ? pairs(cell.bytes) : 1);
+    long footprint = model.copies().getFirst().footprint();
     return cell.bytes <= settings.messages().eagerLimit()
         ? model.eagerSeconds(cell.bytes, footprint)
         : cell.protocol.predictedSeconds(model, cell.bytes, footprint);

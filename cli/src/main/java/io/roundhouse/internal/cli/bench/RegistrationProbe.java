@@ -15,8 +15,6 @@ import java.util.Objects;
 
 /** What it costs to register memory with a rail's adapter and to deregister it, in seconds. */
 record RegistrationProbe(double fixed, double perByte) {
-  static final RegistrationProbe FREE = new RegistrationProbe(0, 0);
-
   private static final int PAGE_BYTES = 4096;
   private static final int LARGE_BYTES = 1 << 20;
   private static final int REPEATS = 31;
@@ -25,7 +23,7 @@ record RegistrationProbe(double fixed, double perByte) {
   static RegistrationProbe measure(Rail rail) {
     Transport verbs = new VerbsTransport();
     if (!rail.transport().equals(verbs.name())) {
-      return FREE;
+      return new RegistrationProbe(0, 0);
     }
     List<PortReport> port =
         verbs.survey().ports().stream().filter(it -> it.name().equals(rail.name())).toList();

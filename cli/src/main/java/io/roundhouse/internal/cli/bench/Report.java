@@ -3,26 +3,12 @@ package io.roundhouse.internal.cli.bench;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.TypeConversionException;
 
 /** What is said about a benchmark's iterations. */
 enum Report {
   MEDIAN,
   P99,
   ALLOCATED;
-
-  static final class ByName implements ITypeConverter<Report> {
-    @Override
-    public Report convert(String name) {
-      return Arrays.stream(values())
-          .filter(report -> report.toString().equals(name))
-          .findFirst()
-          .orElseThrow(
-              () ->
-                  new TypeConversionException("'" + name + "' is not one of " + List.of(values())));
-    }
-  }
 
   /** Collective: every rank calls it, and gets the same value for each subject. */
   double[] measure(Benchmark.Repeated test, List<Subject> subjects, Stopwatch watch, int bytes) {

@@ -7,24 +7,17 @@ import io.roundhouse.RegisteredBuffer;
 import io.roundhouse.Roundhouse;
 import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.TypeConversionException;
+import java.util.Locale;
 
 /** A job under test, and the source of its messages' buffers. Closing frees those alone. */
 final class Subject implements AutoCloseable {
   enum Buffers {
     HEAP,
-    ALLOCATED
-  }
+    ALLOCATED;
 
-  static final class ByName implements ITypeConverter<Buffers> {
     @Override
-    public Buffers convert(String name) {
-      return switch (name) {
-        case "heap" -> Buffers.HEAP;
-        case "allocated" -> Buffers.ALLOCATED;
-        default -> throw new TypeConversionException("'" + name + "' is not heap or allocated");
-      };
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
     }
   }
 

@@ -57,16 +57,4 @@ class BenchmarkTest {
               }
             });
   }
-
-  @Test
-  void refusesSizesThatItCannotMeasure() {
-    assertThatThrownBy(
-            () ->
-                new Benchmark.Timed(Operation.ALLREDUCE)
-                    .sizes(new long[] {12}, RuntimeException::new))
-        .hasMessageContaining("multiples of 8, not 12");
-    assertThatThrownBy(
-            () -> Benchmark.Pairwise.LATENCY.sizes(new long[] {1L << 40}, RuntimeException::new))
-        .hasMessageContaining("from 0 to 1073741824");
-  }
 }

@@ -2,7 +2,6 @@ package io.roundhouse.internal.cli.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.typesafe.config.Config;
@@ -79,12 +78,5 @@ class ProtocolsTest {
     assertThat(derived.pipeline().largestChunk()).isEqualTo(model.bestChunking(own).largest());
     assertThat(derived.messages().eagerLimit())
         .isEqualTo(model.eagerLimit(model.bestChunking(own)));
-  }
-
-  @Test
-  void refusesAMessageThatNoChunkHolds() {
-    assertThatThrownBy(
-            () -> new ProtocolBench(false, RuntimeException::new).sizes(new long[] {1 << 27}))
-        .hasMessageContaining("from 1 to 67108864");
   }
 }
