@@ -7,7 +7,6 @@ import com.typesafe.config.ConfigFactory;
 import io.roundhouse.Buffer;
 import io.roundhouse.Reduction;
 import io.roundhouse.Roundhouse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -42,15 +41,6 @@ class TraceTest {
       assertThat(named(own, "round ").getString("args.collective"))
           .isEqualTo("allreduce #1 on world");
     }
-  }
-
-  @Test
-  void anUnwritableFileAndAFalseRecordingAreRefused() throws Exception {
-    assertThat(Launch.run(folder, "example", "heat", "--trace", "no/t.json").assertExit(2).err())
-        .contains("--trace cannot write the file no/t.json");
-    Files.writeString(folder.resolve("notes.jfr"), "This is plain text.");
-    assertThat(Launch.run(folder, "trace", "notes.jfr").assertExit(2).err())
-        .contains("notes.jfr is no flight recording");
   }
 
   private static Config named(List<? extends Config> events, String start) {

@@ -1,8 +1,10 @@
 package io.roundhouse.internal.cli;
 
 import io.roundhouse.internal.cli.launch.LaunchException;
+import io.roundhouse.internal.cli.trace.RecordedRank;
 import io.roundhouse.internal.cli.trace.Timeline;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,14 +23,24 @@ final class TraceCommand implements Runnable {
 
   @Override
   public void run() {
+    if (!OutputFiles.canWrite(out)) {
+      throw new LaunchException("--out cannot write the file " + out);
+    }
     try {
-      write(recordings, out);
+      List<RecordedRank> scanned = new ArrayList<>();
+      for (Path recording : recordings) {
+        scanned.add(RecordedRank.scan(recording));
+        if (Files.exists(out) && Files.isSameFile(out, recording)) {
+          throw new LaunchException("--out would overwrite the recording " + recording);
+        }
+      }
+      write(scanned, out);
     } catch (IOException e) {
-      throw new LaunchException("cannot make the timeline: " + e);
+      throw new LaunchException("cannot make the timeline: " + e.getMessage(), e);
     }
   }
 
-  static void write(List<Path> recordings, Path out) throws IOException {
+  static void write(List<RecordedRank> recordings, Path out) throws IOException {
     int ranks = Timeline.write(recordings, out);
     System.err.println("roundhouse: wrote the timeline of " + ranks + " rank(s) to " + out);
   }

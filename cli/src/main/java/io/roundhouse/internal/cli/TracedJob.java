@@ -2,8 +2,8 @@ package io.roundhouse.internal.cli;
 
 import io.roundhouse.internal.cli.launch.LaunchException;
 import io.roundhouse.internal.cli.rank.ScratchFolder;
+import io.roundhouse.internal.cli.trace.RecordedRank;
 import io.roundhouse.internal.cli.trace.Recorder;
-import io.roundhouse.internal.cli.trace.Timeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,13 +24,8 @@ final class TracedJob {
     }
   }
 
-  /** So that a long job does not find out at its end. */
   static void requireWritable(Path file) {
-    Path parent = file.toAbsolutePath().getParent();
-    if (parent == null
-        || Files.isDirectory(file)
-        || !Files.isDirectory(parent)
-        || !Files.isWritable(Files.exists(file) ? file : parent)) {
+    if (!OutputFiles.canWrite(file)) {
       throw new LaunchException("--trace cannot write the file " + file);
     }
   }
@@ -42,10 +37,10 @@ final class TracedJob {
         "-XX:FlightRecorderOptions:repository=\"" + folder + "\"");
   }
 
-  /** A rank that was killed has left its file empty, or half written. */
   private static void merge(Path folder, Path file) {
     try (Stream<Path> files = Files.list(folder)) {
-      List<Path> whole = files.filter(Timeline::canRead).toList();
+      List<RecordedRank> whole =
+          files.flatMap(TracedJob::ifWhole).filter(it -> it.slices() > 0).toList();
       if (whole.isEmpty()) {
         System.err.println("roundhouse: no rank has left a recording, so there is no timeline");
       } else {
@@ -53,6 +48,15 @@ final class TracedJob {
       }
     } catch (IOException e) {
       System.err.println("roundhouse: cannot make the timeline: " + e);
+    }
+  }
+
+  /** A rank that was killed has left its file empty, or half written. */
+  private static Stream<RecordedRank> ifWhole(Path recording) {
+    try {
+      return Stream.of(RecordedRank.scan(recording));
+    } catch (IOException broken) {
+      return Stream.empty();
     }
   }
 }

@@ -16,7 +16,6 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
-import jdk.jfr.consumer.RecordingFile;
 
 /** Merges flight recordings into one file of Chrome's trace format. Each rank is a process. */
 public final class Timeline {
@@ -25,27 +24,22 @@ public final class Timeline {
 
   private final Writer out;
   private final Set<Integer> ranks = new HashSet<>();
-  private long originNanos;
+  private final long originNanos;
   private int threads;
   private String separator = "\n";
 
-  private Timeline(Writer out) {
+  private Timeline(Writer out, long originNanos) {
     this.out = out;
+    this.originNanos = originNanos;
   }
 
   /** Returns the number of ranks that it shows. Memory holds one recording at a time. */
-  public static int write(List<Path> recordings, Path file) throws IOException {
-    long origin = Long.MAX_VALUE;
-    for (Path recording : recordings) {
-      for (List<Slice> track : tracks(recording).values()) {
-        origin = Math.min(origin, track.getFirst().startNanos());
-      }
-    }
+  public static int write(List<RecordedRank> recordings, Path file) throws IOException {
+    long origin = recordings.stream().mapToLong(RecordedRank::firstNanos).min().orElse(0);
     try (Writer out = Files.newBufferedWriter(file)) {
-      Timeline timeline = new Timeline(out);
-      timeline.originNanos = origin;
+      Timeline timeline = new Timeline(out, origin);
       out.write("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
-      for (Path recording : recordings) {
+      for (RecordedRank recording : recordings) {
         for (List<Slice> track : tracks(recording).values()) {
           timeline.write(track);
         }
@@ -55,28 +49,13 @@ public final class Timeline {
     }
   }
 
-  public static boolean canRead(Path recording) {
-    try {
-      return !tracks(recording).isEmpty();
-    } catch (IOException broken) {
-      return false;
-    }
-  }
-
-  private static Map<String, List<Slice>> tracks(Path recording) throws IOException {
+  private static Map<String, List<Slice>> tracks(RecordedRank recording) throws IOException {
     Map<String, List<Slice>> tracks = new TreeMap<>(Comparator.reverseOrder());
-    try (RecordingFile events = new RecordingFile(recording)) {
-      while (events.hasMoreEvents()) {
-        Slice.of(events.readEvent())
-            .ifPresent(
-                slice ->
-                    tracks
-                        .computeIfAbsent(slice.rank() + slice.track(), _ -> new ArrayList<>())
-                        .add(slice));
-      }
-    } catch (IOException e) {
-      throw new IOException(recording + " is no flight recording: " + e.getMessage(), e);
-    }
+    recording.forEachSlice(
+        slice ->
+            tracks
+                .computeIfAbsent(slice.rank() + slice.track(), _ -> new ArrayList<>())
+                .add(slice));
     tracks.values().forEach(track -> track.sort(Comparator.comparingLong(Slice::startNanos)));
     return tracks;
   }
