@@ -78,6 +78,11 @@ class RunTest {
     Path source = home.resolve("App.java");
     Files.writeString(source, "void main() { IO.println(io.roundhouse.ElementType.INT); }");
     String classPath = Launch.run(home, "classpath").assertExit(0).out().strip();
+    assertThat(List.of(classPath.split(":")))
+        .filteredOn(entry -> entry.endsWith(".jar"))
+        .map(jar -> Path.of(jar).getFileName().toString())
+        .as("the library's jars, and none that only the command uses")
+        .allMatch(name -> name.matches("(agrona|akka|config|jspecify|scala|slf4j)-.*"));
     tool("javac", "-cp", classPath, source.toString());
     tool("jar", "cfe", home + "/app.jar", "App", "-C", home.toString(), "App.class");
 

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.apache.commons.math3.linear.RealVector;
 import org.jfree.chart.JFreeChart;
 import org.jtransforms.fft.DoubleFFT_1D;
 import org.slf4j.simple.SimpleLogger;
@@ -36,6 +38,8 @@ public record ClassPath(List<Path> entries) {
         .without(Heat.class)
         .without(CommandLine.class)
         .without(JFreeChart.class)
+        .without(Histogram.class)
+        .without(RealVector.class)
         .without(DoubleFFT_1D.class)
         .without(LargeArray.class);
   }
