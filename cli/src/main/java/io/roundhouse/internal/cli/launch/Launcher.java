@@ -2,13 +2,14 @@ package io.roundhouse.internal.cli.launch;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.roundhouse.internal.cli.hosts.Host;
 import io.roundhouse.internal.cli.rank.RankMain;
 import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import io.roundhouse.internal.transport.bootstrap.RendezvousServer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -16,7 +17,6 @@ import java.util.stream.IntStream;
 
 /** Runs a job: starts its ranks, waits for them, and leaves none behind. */
 public final class Launcher {
-  private static final int TIMED_OUT = 124;
   private static final int INTERRUPTED = 130;
   private static final int BROKEN_PIPE = 141;
 
@@ -71,23 +71,24 @@ public final class Launcher {
 
   /** Starts every waiting rank whose host can take another login. */
   private void startRanks(RendezvousServer rendezvous) {
+    Map<String, Integer> logins = new HashMap<>();
+    for (RankProcess rank : ranks) {
+      if (!rank.hasStarted() && rank.process().isAlive()) {
+        logins.merge(rank.host().name(), 1, Integer::sum);
+      }
+    }
     for (int rank : List.copyOf(waiting)) {
-      if (loginsTo(plan.placement().hosts().get(rank)) < LOGINS_AT_ONCE) {
+      String host = plan.placement().hosts().get(rank).name();
+      if (logins.getOrDefault(host, 0) < LOGINS_AT_ONCE) {
         waiting.remove(Integer.valueOf(rank));
         RankProcess process =
             new RankProcess(rank, plan, rendezvous.environment(rank), secret, terminal);
         ranks.add(process);
+        logins.merge(host, process.hasStarted() ? 0 : 1, Integer::sum);
         process.onStart(() -> events.add(new Started()));
         process.onExit(exited -> events.add(new Exited(exited)));
       }
     }
-  }
-
-  private long loginsTo(Host host) {
-    return ranks.stream()
-        .filter(rank -> !rank.hasStarted() && rank.host().name().equals(host.name()))
-        .filter(rank -> rank.process().isAlive())
-        .count();
   }
 
   private int supervise(RendezvousServer rendezvous) throws InterruptedException {
@@ -104,7 +105,7 @@ public final class Launcher {
           Thread.sleep(RankMain.REPORTING_TIME);
           stopRanks();
           terminal.report("timed out after " + timeoutNanos / 1e9 + " s; stopped ranks " + late);
-          return firstFailure != 0 ? firstFailure : TIMED_OUT;
+          return firstFailure != 0 ? firstFailure : RankMain.TIMED_OUT;
         }
         case Abandoned(int exitCode) -> {
           return exitCode;

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 /** Cuts a stream of bytes into lines on a thread of its own. Every line ends with a newline. */
 final class LineRelay {
   /** A longer line is passed on in pieces, so that the launcher's memory stays bounded. */
-  static final int LONGEST_LINE = 16 << 20;
+  private static final int LONGEST_LINE = 16 << 20;
 
   private static final Duration SILENCE = Duration.ofSeconds(2);
 

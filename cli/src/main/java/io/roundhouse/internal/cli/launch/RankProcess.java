@@ -37,12 +37,11 @@ final class RankProcess {
       Terminal terminal) {
     this.rank = rank;
     this.secret = secret;
-    Host place = plan.placement().hosts().get(rank);
+    host = plan.placement().hosts().get(rank);
     Optional<RemoteShell> shell = plan.placement().shellFor(rank);
-    host = place;
     remote = shell.isPresent();
     ProcessBuilder builder =
-        new ProcessBuilder(shell.map(s -> s.command(place)).orElse(plan.command()));
+        new ProcessBuilder(shell.map(s -> s.command(host)).orElse(plan.command()));
     builder.environment().putAll(environment);
     try {
       process = builder.start();

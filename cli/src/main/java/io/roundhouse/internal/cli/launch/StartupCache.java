@@ -11,7 +11,7 @@ import java.util.Optional;
  * A folder of class-data archives, from which JVMs map classes ready parsed, verified and linked.
  * The {@code roundhouse} script names it {@code OWNER-BUILD} and verifies its checksums.
  */
-public record StartupCache(Path folder) {
+record StartupCache(Path folder) {
   private static final String FOLDER_PROPERTY = "io.roundhouse.launcher.cache";
 
   /**
@@ -21,7 +21,7 @@ public record StartupCache(Path folder) {
   record Archive(Path jar, Path data) {}
 
   /** Makes the cache if need be. Empty if it is turned off, or cannot be made. */
-  public static Optional<StartupCache> obtain() throws InterruptedException {
+  static Optional<StartupCache> obtain() throws InterruptedException {
     Optional<StartupCache> named = named();
     if (named.isEmpty()) {
       return named;

@@ -11,8 +11,6 @@ public final class ExternalRankMain {
   /** How long the rank may run, if there is a limit. */
   public static final String TIMEOUT_PROPERTY = "io.roundhouse.launcher.timeout";
 
-  private static final int TIMED_OUT = 124;
-
   private ExternalRankMain() {}
 
   public static void main(String[] arguments) throws InterruptedException {
@@ -32,7 +30,7 @@ public final class ExternalRankMain {
       Thread.sleep(timeout);
       Job.reportStalls(RankMain.REPORTING_TIME);
       System.err.println("roundhouse: timed out after " + timeout.toNanos() / 1e9 + " s");
-      System.exit(TIMED_OUT);
+      System.exit(RankMain.TIMED_OUT);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

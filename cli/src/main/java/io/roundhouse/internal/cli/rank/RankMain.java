@@ -23,6 +23,9 @@ public final class RankMain {
 
   public static final Duration REPORTING_TIME = Duration.ofSeconds(2);
 
+  /** The exit code after {@code --timeout}, as for timeout(1). */
+  public static final int TIMED_OUT = 124;
+
   private static final int TERMINATED = 143;
   private static final Duration CULPRIT_HEAD_START = Duration.ofSeconds(3);
   private static final int CAUSES_EXAMINED = 16;

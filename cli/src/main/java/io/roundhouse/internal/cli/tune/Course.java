@@ -2,6 +2,7 @@ package io.roundhouse.internal.cli.tune;
 
 import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.model.EqualBlocks;
 import java.util.List;
 
 /**
@@ -34,15 +35,8 @@ record Course(Operation operation, int weight, List<Integer> sizes) {
           new Course(Operation.BROADCAST, 6, SIZES),
           new Course(Operation.BARRIER, 1, List.of(0)));
 
-  /** As the workloads of {@code bench} call it. */
-  Shape shape(long bytes) {
-    long doubles = bytes / Double.BYTES;
-    return switch (operation) {
-      case ALLTOALL -> Shape.alltoall(doubles, Double.BYTES, false);
-      case ALLREDUCE -> Shape.allreduce(doubles, Double.BYTES, false, true);
-      case BROADCAST -> Shape.broadcast(0, doubles, Double.BYTES);
-      default -> Shape.barrier();
-    };
+  Shape shape(int ranks, long bytes) {
+    return EqualBlocks.shape(operation, ranks, bytes);
   }
 
   long bufferBytes(int bytes, int ranks) {

@@ -7,6 +7,7 @@ import io.roundhouse.internal.cli.bench.Trial;
 import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Planner;
+import io.roundhouse.internal.schedules.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -88,19 +89,7 @@ final class Heat {
   /** Collective. The planner is that of the job. Only owed samples may overrun the share. */
   List<Profile.Curve> run(
       Communicator world, Planner planner, Budget share, Budget whole, Progress progress) {
-    int turns = entrants.stream().mapToInt(it -> it.course.sizes().size()).max().orElseThrow();
-    for (int turn = 0; turn < turns; turn++) {
-      for (Entrant entrant : entrants) {
-        if (turn < entrant.course.sizes().size()) {
-          int bytes = entrant.course.sizes().get(turn);
-          if (planner
-              .algorithm(entrant.course.shape(bytes), limits.placement)
-              .equals(entrant.algorithm)) {
-            consider(entrant, bytes, world, share);
-          }
-        }
-      }
-    }
+    chooseSizes(world, planner, share);
     for (int round = 1; round < MOST_ROUNDS; round++) {
       Budget budget = round < Series.ENOUGH ? whole : share;
       for (Series series : taken) {
@@ -116,6 +105,22 @@ final class Heat {
     taken.clear();
     entrants.forEach(entrant -> entrant.measured.clear());
     return curves;
+  }
+
+  /** The operations take turns, so that each gets its most telling sizes. */
+  private void chooseSizes(Communicator world, Planner planner, Budget share) {
+    int turns = entrants.stream().mapToInt(it -> it.course.sizes().size()).max().orElseThrow();
+    for (int turn = 0; turn < turns; turn++) {
+      for (Entrant entrant : entrants) {
+        if (turn < entrant.course.sizes().size()) {
+          int bytes = entrant.course.sizes().get(turn);
+          Shape shape = entrant.course.shape(world.size(), bytes);
+          if (planner.algorithm(shape, limits.placement).equals(entrant.algorithm)) {
+            consider(entrant, bytes, world, share);
+          }
+        }
+      }
+    }
   }
 
   private void consider(Entrant entrant, int bytes, Communicator world, Budget budget) {

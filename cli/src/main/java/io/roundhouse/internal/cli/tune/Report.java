@@ -199,11 +199,13 @@ final class Report {
 
   private LongToDoubleFunction free(Course course, Curve curve) {
     return bytes ->
-        predictor.contentionFreeSeconds(course.shape(bytes), placement, curve.algorithm());
+        predictor.contentionFreeSeconds(
+            course.shape(placement.size(), bytes), placement, curve.algorithm());
   }
 
   private LongToDoubleFunction predicted(Course course, Curve curve) {
-    return bytes -> predictor.seconds(course.shape(bytes), placement, curve.algorithm());
+    return bytes ->
+        predictor.seconds(course.shape(placement.size(), bytes), placement, curve.algorithm());
   }
 
   private static String table(List<String> headings, Stream<List<String>> rows) {

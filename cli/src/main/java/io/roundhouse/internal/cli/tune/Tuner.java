@@ -14,7 +14,7 @@ import io.roundhouse.internal.matching.RailPair;
 import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Planner;
-import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.model.EqualBlocks;
 import io.roundhouse.internal.schedules.model.Predictor;
 import io.roundhouse.internal.transport.PortAddress;
 import java.io.IOException;
@@ -188,7 +188,7 @@ final class Tuner {
             ranks,
             bytes ->
                 predictor.contentionFreeSeconds(
-                    Shape.alltoall(bytes, 1, false),
+                    EqualBlocks.shape(Operation.ALLTOALL, ranks, bytes),
                     predictor.placement(ranks),
                     curve.algorithm()));
     return new Profile.Curve(curve.operation(), curve.algorithm(), curve.samples(), signature);

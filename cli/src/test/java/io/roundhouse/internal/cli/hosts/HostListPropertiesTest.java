@@ -42,11 +42,12 @@ class HostListPropertiesTest {
             IntStream.range(first, first + count).mapToObj("r7n%04dx0y"::formatted).toList());
   }
 
-  @Property(seed = "3", tries = 500)
+  @Property(seed = "3", tries = 1000)
   void anyTextGivesHostsOrANamedError(@ForAll("texts") String text) {
     long before = allocatedBytes();
     try {
       Host first = HostList.parse(text).place(1).getFirst();
+      assertThat(first.toString()).matches("[\\w:][\\w.:@%-]*");
       assertThat(HostList.parse(first.toString()).place(1)).containsExactly(first);
     } catch (HostsException refusal) {
       assertThat(refusal.getMessage())
@@ -104,6 +105,9 @@ class HostListPropertiesTest {
             "\n",
             "%",
             "=",
+            "$",
+            "'",
+            ";",
             " slots=",
             " max_slots=",
             " user=",

@@ -129,30 +129,6 @@ class HostListTest {
     }
   }
 
-  @Test
-  void anyTextIsRefusedOrGivesHarmlessNames() {
-    Random random = new Random(1);
-    int accepted = 0;
-    for (int i = 0; i < 20_000; i++) {
-      StringBuilder text = new StringBuilder();
-      for (int count = 1 + random.nextInt(6); count > 0; count--) {
-        text.append(
-            pick(
-                random, "a", "1", "-", "@", ":", "::", "[", "]", "[1-2]", ",", " ", "%", "=",
-                "slots=", "user=", "$", "'", ";", "\0"));
-      }
-      try {
-        assertThat(HostList.parse(text.toString()).place(8))
-            .as("from %s", text)
-            .allMatch(host -> host.toString().matches("[\\w:][\\w.:@%-]*"));
-        accepted++;
-      } catch (HostsException refused) {
-        assertThat(refused).hasMessageStartingWith("--hosts");
-      }
-    }
-    assertThat(accepted).isGreaterThan(100);
-  }
-
   private static List<String> spell(Random random, String host, int slots) {
     String gap = pick(random, " ", "\t", "  ", "\u00a0");
     return switch (random.nextInt(3)) {
