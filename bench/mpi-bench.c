@@ -382,16 +382,17 @@ int main(int argc, char **argv) {
 
   const char *usage = "usage: mpi-bench TEST [--sizes 8,65536] [--time SECONDS] [--calls blocking] [--report p99]";
   const char *sizes = "8,1024,65536,4194304";
+  char *unit = "";
   if (argc % 2) fail(usage);
   for (int i = 2; i < argc; i += 2) {
     if (!strcmp(argv[i], "--sizes")) sizes = argv[i + 1];
-    else if (!strcmp(argv[i], "--time")) period_seconds = atof(argv[i + 1]);
+    else if (!strcmp(argv[i], "--time")) period_seconds = strtod(argv[i + 1], &unit);
     else if (!strcmp(argv[i], "--calls") && !strcmp(argv[i + 1], "blocking")) blocking = 1;
     else if (!strcmp(argv[i], "--report") && !strcmp(argv[i + 1], "p99")) tail.wanted = 1;
     else if (!strcmp(argv[i], "--report") && !strcmp(argv[i + 1], "median")) tail.wanted = 0;
     else fail(usage);
   }
-  if (!(period_seconds > 0)) fail("--time must be a positive number of seconds");
+  if (!(period_seconds > 0) || (*unit && strcmp(unit, "s"))) fail("--time must be a positive number of seconds");
   if (!strcmp(argv[1], "barrier")) sizes = "0";
 
   for (char *end; *sizes; sizes = end + (*end == ',')) {

@@ -12,3 +12,10 @@ mpi_home() {
   fi
   echo "$folder"
 }
+
+# build_twin HOME PROGRAM compiles mpi-bench.c against the MPI in HOME.
+build_twin() {
+  [[ -f $1/include/mpi.h ]] || die "there is no include/mpi.h in $1"
+  "${CC:-cc}" -O2 "$(dirname "${BASH_SOURCE[0]}")/mpi-bench.c" -o "$2" \
+    -I"$1/include" -L"$1/lib" -Wl,-rpath,"$1/lib" -lmpi -lm
+}
