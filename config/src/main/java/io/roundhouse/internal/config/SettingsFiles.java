@@ -10,6 +10,8 @@ import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigSyntax;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Reads users' settings files. */
 public final class SettingsFiles {
@@ -21,10 +23,24 @@ public final class SettingsFiles {
   /**
    * Parses a file as HOCON, whatever its extension, and leaves substitutions unresolved.
    *
-   * @throws SettingsException if the file is missing, unreadable, over 1 MiB or malformed
+   * @throws SettingsException if the file is missing, unreadable, over 1 MiB or malformed, or if it
+   *     has nothing but settings that lack their {@code roundhouse} section
    */
   public static Config parse(Path file) {
-    return parse(file, 0);
+    Config config = parse(file, 0);
+    // The file may hold the program's own settings too, so other keys alone are no mistake.
+    Set<String> keys = new TreeSet<>(config.root().keySet());
+    if (!keys.isEmpty()
+        && SettingsReader.defaults()
+            .resolve()
+            .getObject(KnownKeys.ROOT)
+            .keySet()
+            .containsAll(keys)) {
+      throw new SettingsException(
+          "%s %s sets %s, but Roundhouse reads only what is inside roundhouse { }"
+              .formatted(ROLE, file, String.join(", ", keys)));
+    }
+    return config;
   }
 
   private static Config parse(Path file, int depth) {

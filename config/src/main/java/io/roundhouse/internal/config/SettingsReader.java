@@ -46,9 +46,7 @@ public final class SettingsReader {
 
   /** Reads the settings as the host of this name would. */
   static Settings read(Config config, String hostName) {
-    Config defaults =
-        ConfigFactory.defaultReferenceUnresolved(SettingsReader.class.getClassLoader())
-            .withOnlyPath(KnownKeys.ROOT);
+    Config defaults = defaults();
     Config resolved;
     try {
       resolved = config.withFallback(defaults).resolve();
@@ -67,6 +65,11 @@ public final class SettingsReader {
       }
     }
     return new SettingsReader(here).settings(profile);
+  }
+
+  static Config defaults() {
+    return ConfigFactory.defaultReferenceUnresolved(SettingsReader.class.getClassLoader())
+        .withOnlyPath(KnownKeys.ROOT);
   }
 
   private static Optional<Profile> profile(Setting setting) {

@@ -36,6 +36,17 @@ class SettingsFilesTest {
   }
 
   @Test
+  void refusesSettingsWithoutTheirSectionButNotAProgramsOwn() throws IOException {
+    assertRefused(
+        write("bare", "transports = [tcp]\npipeline.window = 3"),
+        "sets pipeline, transports, but Roundhouse reads only what is inside roundhouse { }");
+    assertThat(
+            SettingsFiles.parse(write("own", "limits.cells = 5\nsolver = cg"))
+                .getInt("limits.cells"))
+        .isEqualTo(5);
+  }
+
+  @Test
   void includesFilesBesideIt() throws IOException {
     Path base = write("base.conf", TEXT);
 
