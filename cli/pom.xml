@@ -49,6 +49,12 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
       <!-- ./roundhouse reads this file, and rebuilds when a source is newer than it. -->
       <plugin>

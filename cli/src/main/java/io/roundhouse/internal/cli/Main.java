@@ -8,6 +8,7 @@ import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.transport.TransportException;
 import java.util.List;
 import java.util.Objects;
+import java.util.ResourceBundle;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -20,7 +21,8 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "roundhouse",
     description = "Runs and measures Roundhouse jobs.",
-    synopsisSubcommandLabel = "COMMAND")
+    synopsisSubcommandLabel = "COMMAND",
+    versionProvider = Main.Version.class)
 public final class Main {
   private static final List<Class<?>> COMMANDS =
       List.of(
@@ -39,6 +41,18 @@ public final class Main {
       scope = ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
+
+  /** Not from a jar's manifest, which a checkout and the start-up cache lack. */
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      ResourceBundle build = ResourceBundle.getBundle(Main.class.getPackageName() + ".version");
+      return new String[] {"roundhouse " + build.getString("version")};
+    }
+  }
 
   public static void main(String[] arguments) {
     // Reading the options of all commands would delay every job.
