@@ -2,6 +2,7 @@ package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.schedules.Schedule;
+import io.roundhouse.internal.schedules.model.Predictor;
 import io.roundhouse.internal.schedules.simulation.InvalidScheduleException;
 import io.roundhouse.internal.schedules.simulation.NetworkModel;
 import io.roundhouse.internal.schedules.simulation.ScheduleRules;
@@ -45,9 +46,18 @@ public final class CustomCollective {
    * Simulates all ranks, with no network, and proves that every send meets a receive of its count,
    * that nothing deadlocks, and that no step breaks a rule. For tests.
    *
+   * @param ranks from 1 to 16,384
    * @throws IllegalArgumentException with the first rank and step at fault
    */
   public void verify(int ranks, long sendCount, long receiveCount) {
+    if (ranks < 1 || ranks > Predictor.MOST_RANKS) {
+      throw new IllegalArgumentException(
+          "The ranks must be from 1 to " + Predictor.MOST_RANKS + ", not " + ranks);
+    }
+    if (sendCount < 0 || receiveCount < 0) {
+      throw new IllegalArgumentException(
+          "Counts are 0 or more, not " + sendCount + " and " + receiveCount);
+    }
     Key key = new Key(this, sendCount, receiveCount, false, true);
     List<Schedule> schedules =
         IntStream.range(0, ranks).mapToObj(rank -> build(key, rank, ranks)).toList();

@@ -18,6 +18,16 @@ class CustomCollectiveTest {
           });
 
   @Test
+  void verifyRefusesSizesThatNoCallHas() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> PAIR_UP.verify(0, 1, 1))
+        .withMessage("The ranks must be from 1 to 16384, not 0");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> PAIR_UP.verify(2, -1, 1))
+        .withMessage("Counts are 0 or more, not -1 and 1");
+  }
+
+  @Test
   void runsAndPlansLikeAnyOtherWithTheLowerRankOnTheLeft() {
     PAIR_UP.verify(7, 10, 10);
     Reduction digits = Reduction.ofLongs("digits", (left, right) -> 10 * left + right);

@@ -3,7 +3,7 @@ package io.roundhouse.internal.job;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.bootstrap.ControlAddress;
-import io.roundhouse.internal.wire.Frames;
+import io.roundhouse.internal.transport.bootstrap.Handshake;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -33,7 +33,7 @@ record Card(
   byte[] encode() {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataOutputStream out = new DataOutputStream(bytes)) {
-      out.writeInt(Frames.WIRE_VERSION);
+      out.writeInt(Handshake.WIRE_VERSION);
       control.writeTo(out);
       out.writeInt(rails.size());
       for (PortAddress rail : rails) {
@@ -59,10 +59,10 @@ record Card(
   static Card decode(int rank, byte[] bytes) {
     try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
       int version = in.readInt();
-      if (version != Frames.WIRE_VERSION) {
+      if (version != Handshake.WIRE_VERSION) {
         throw new TransportException(
             "rank %d speaks wire version %d and this rank %d: run one release of Roundhouse on all"
-                .formatted(rank, version, Frames.WIRE_VERSION));
+                .formatted(rank, version, Handshake.WIRE_VERSION));
       }
       ControlAddress control = ControlAddress.readFrom(in);
       List<PortAddress> rails = new ArrayList<>();

@@ -10,12 +10,9 @@ import java.lang.foreign.MemorySegment;
  * What all frames share: byte 0 is the kind. Envelopes and notices have, at byte 8, a sequence
  * number for the pair of ranks, and take effect in that order whichever rail they come on. Grants,
  * advertisements, pings and acknowledgements concern one link, and end with it. Numbers are
- * little-endian.
+ * little-endian. A change to any layout in this package must raise the wire version.
  */
 public final class Frames {
-  /** Changes with any layout in this package. Ranks compare it when the job starts. */
-  public static final int WIRE_VERSION = 1;
-
   public static final byte ENVELOPE = 1;
   public static final byte NOTICE = 2;
   public static final byte GRANT = 3;

@@ -7,6 +7,7 @@ import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.SlotPool;
+import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.EventFd;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -73,8 +74,14 @@ final class ShmLink implements Link {
     MemorySegment portArea = port.map(theirs.memoryFile(), 0, layout.portAreaBytes());
     MemorySegment theirArea =
         port.map(theirs.memoryFile(), theirs.linkAreaOffset(), layout.linkAreaBytes());
-    Doorbell doorbell =
-        new Doorbell(layout.armedFlag(portArea), EventFd.duplicateOf(theirs.doorbell()));
+    PeerMemory memory = new PeerMemory(theirs.memoryFile(), layout.closedFlag(theirArea));
+    Doorbell doorbell;
+    try {
+      doorbell = new Doorbell(layout.armedFlag(portArea), EventFd.duplicateOf(theirs.doorbell()));
+    } catch (TransportException e) {
+      memory.close();
+      throw e;
+    }
     remote =
         new Remote(
             new FrameWriter(layout.frames(theirArea)),
@@ -90,7 +97,7 @@ final class ShmLink implements Link {
                 new FrameReader(layout.blocks(linkArea), true),
                 new FrameWriter(layout.blocks(theirArea)),
                 doorbell),
-            new PeerMemory(theirs.memoryFile(), layout.closedFlag(theirArea)));
+            memory);
   }
 
   @Override
