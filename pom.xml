@@ -261,9 +261,14 @@
         </file>
       </activation>
       <build>
+        <!-- A module that listed its own would lose these, and the licence with them. -->
         <resources>
           <resource>
             <directory>src/main/resources</directory>
+          </resource>
+          <resource>
+            <directory>src/main/filtered</directory>
+            <filtering>true</filtering>
           </resource>
           <resource>
             <directory>${project.basedir}/..</directory>

@@ -49,12 +49,6 @@
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-        <filtering>true</filtering>
-      </resource>
-    </resources>
     <plugins>
       <!-- ./roundhouse reads this file, and rebuilds when a source is newer than it. -->
       <plugin>
