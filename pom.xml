@@ -36,7 +36,7 @@
     <slf4j.version>2.0.17</slf4j.version>
     <!-- Ordinals go on the wire, whose version all ranks compare at the start. -->
     <errorprone.flags>-Xep:EnumOrdinal:OFF</errorprone.flags>
-    <!-- Tests tagged "lab" need root, QEMU or network namespaces; "large" ones need gigabytes. -->
+    <!-- Tests tagged "lab" need root, QEMU or network namespaces; "large" ones, memory or time. -->
     <excludedGroups>lab,large</excludedGroups>
     <!-- Most tests end before the optimising compiler would repay its time. -->
     <tests.compilerTier>1</tests.compilerTier>

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,6 +29,7 @@ class StartupCacheTest {
     }
   }
 
+  @Tag("large")
   @Test
   void aCacheIsMadeOnceThenReusedAndReplacedWhenCorrupt() throws Exception {
     Path caches = folder.resolve("my caches");

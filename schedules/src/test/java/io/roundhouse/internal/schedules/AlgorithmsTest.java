@@ -99,6 +99,7 @@ class AlgorithmsTest {
     }
   }
 
+  @Tag("large")
   @ParameterizedTest
   @MethodSource("sparseAlgorithms")
   void isRightForAThousandRanks(Operation operation, String algorithm) {
