@@ -2,11 +2,11 @@ package io.roundhouse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.TransportException;
-import io.roundhouse.internal.transport.bootstrap.Bootstrap;
-import io.roundhouse.internal.transport.bootstrap.Bootstraps;
-import io.roundhouse.internal.transport.bootstrap.HostAndPort;
-import io.roundhouse.internal.transport.bootstrap.JobSecret;
+import io.roundhouse.internal.transport.launcher.Bootstraps;
+import io.roundhouse.internal.transport.meeting.Bootstrap;
+import io.roundhouse.internal.transport.meeting.HostAndPort;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.function.Supplier;

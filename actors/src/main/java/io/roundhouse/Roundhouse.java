@@ -8,10 +8,10 @@ import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.job.Startup;
-import io.roundhouse.internal.schedules.Planner;
+import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.internal.transport.TransportException;
-import io.roundhouse.internal.transport.bootstrap.Bootstrap;
-import io.roundhouse.internal.transport.bootstrap.Bootstraps;
+import io.roundhouse.internal.transport.launcher.Bootstraps;
+import io.roundhouse.internal.transport.meeting.Bootstrap;
 import java.util.List;
 import java.util.function.Function;
 

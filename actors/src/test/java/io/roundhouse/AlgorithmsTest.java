@@ -2,7 +2,7 @@ package io.roundhouse;
 
 import io.roundhouse.Case.Spec;
 import io.roundhouse.internal.schedules.Operation;
-import io.roundhouse.internal.schedules.Planner;
+import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.testkit.LocalCluster;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.typesafe.config.ConfigFactory;
 import io.roundhouse.internal.job.Startup;
-import io.roundhouse.internal.transport.bootstrap.Bootstrap;
-import io.roundhouse.internal.transport.bootstrap.Bootstraps;
+import io.roundhouse.internal.transport.launcher.Bootstraps;
+import io.roundhouse.internal.transport.meeting.Bootstrap;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;

@@ -6,7 +6,7 @@ import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.cli.bench.NestedJob;
 import io.roundhouse.internal.cli.bench.Trial;
 import io.roundhouse.internal.schedules.Operation;
-import io.roundhouse.internal.schedules.Planner;
+import io.roundhouse.internal.schedules.planner.Planner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

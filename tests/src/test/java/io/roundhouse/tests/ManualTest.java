@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import io.roundhouse.internal.job.Startup;
-import io.roundhouse.internal.transport.bootstrap.Bootstrap;
-import io.roundhouse.internal.transport.bootstrap.Bootstraps;
+import io.roundhouse.internal.transport.launcher.Bootstraps;
+import io.roundhouse.internal.transport.meeting.Bootstrap;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,8 +2,8 @@ package io.roundhouse.internal.job;
 
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.TransportException;
-import io.roundhouse.internal.transport.bootstrap.ControlAddress;
-import io.roundhouse.internal.transport.bootstrap.Handshake;
+import io.roundhouse.internal.transport.auth.Handshake;
+import io.roundhouse.internal.transport.control.ControlAddress;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

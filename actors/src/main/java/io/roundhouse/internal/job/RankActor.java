@@ -22,7 +22,7 @@ import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.rail.RailContext;
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.Port;
-import io.roundhouse.internal.transport.bootstrap.ControlPlane;
+import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Handshake;
 import java.util.ArrayDeque;

@@ -4,7 +4,7 @@ import io.roundhouse.internal.config.NetworkName;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.matching.RailPair;
 import io.roundhouse.internal.transport.PortAddress;
-import io.roundhouse.internal.transport.bootstrap.ControlAddress;
+import io.roundhouse.internal.transport.control.ControlAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.roundhouse.internal.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.internal.transport.PortAddress;
-import io.roundhouse.internal.transport.bootstrap.ControlAddress;
+import io.roundhouse.internal.transport.control.ControlAddress;
 import io.roundhouse.internal.wire.Parsing;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

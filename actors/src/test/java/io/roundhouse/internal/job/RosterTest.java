@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.roundhouse.internal.matching.RailPair;
 import io.roundhouse.internal.transport.PortAddress;
-import io.roundhouse.internal.transport.bootstrap.ControlAddress;
+import io.roundhouse.internal.transport.control.ControlAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.cli;
 
 import io.roundhouse.internal.cli.launch.LaunchException;
+import io.roundhouse.internal.cli.options.OutputFiles;
 import io.roundhouse.internal.cli.rank.ScratchFolder;
 import io.roundhouse.internal.cli.trace.RecordedRank;
 import io.roundhouse.internal.cli.trace.Recorder;

@@ -3,6 +3,7 @@ package io.roundhouse.internal.schedules;
 import static io.roundhouse.internal.schedules.Calls.UNIT_BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.roundhouse.internal.schedules.planner.Planner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -5,6 +5,7 @@ import static io.roundhouse.internal.schedules.Region.OUTPUT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.internal.schedules.simulation.Simulator;
 import java.util.Collections;
 import java.util.List;

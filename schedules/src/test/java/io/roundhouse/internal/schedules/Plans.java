@@ -3,6 +3,7 @@ package io.roundhouse.internal.schedules;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.internal.schedules.simulation.NetworkModel;
 import io.roundhouse.internal.schedules.simulation.Simulator;
 import java.util.List;
@@ -22,7 +23,7 @@ public final class Plans {
     return new Settings.Collectives(algorithms, OptionalInt.empty());
   }
 
-  static Planner forcing(Operation operation, String algorithm) {
+  public static Planner forcing(Operation operation, String algorithm) {
     return new Planner(settings(Map.of(operation.key(), algorithm)));
   }
 

@@ -13,6 +13,7 @@ import io.roundhouse.internal.schedules.algorithms.Algorithm;
 import io.roundhouse.internal.schedules.model.Chooser;
 import io.roundhouse.internal.schedules.model.EqualBlocks;
 import io.roundhouse.internal.schedules.model.Predictor;
+import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.internal.schedules.simulation.NetworkModel;
 import io.roundhouse.internal.schedules.simulation.Simulator;
 import java.util.Collections;

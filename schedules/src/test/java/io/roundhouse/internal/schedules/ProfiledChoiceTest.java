@@ -8,6 +8,8 @@ import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.config.Profile.Curve;
 import io.roundhouse.internal.config.Profile.Sample;
 import io.roundhouse.internal.config.Profile.Signature;
+import io.roundhouse.internal.schedules.planner.Planner;
+import io.roundhouse.internal.schedules.tuning.Tuning;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

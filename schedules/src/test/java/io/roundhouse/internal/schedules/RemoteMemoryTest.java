@@ -3,9 +3,10 @@ package io.roundhouse.internal.schedules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.internal.config.Settings;
-import io.roundhouse.internal.schedules.model.RemoteMemoryModel;
+import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.internal.schedules.simulation.NetworkModel;
 import io.roundhouse.internal.schedules.simulation.Simulator;
+import io.roundhouse.internal.schedules.tuning.RemoteMemoryModel;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

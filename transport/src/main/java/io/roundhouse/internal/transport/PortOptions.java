@@ -1,6 +1,5 @@
 package io.roundhouse.internal.transport;
 
-import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import java.util.function.Function;
 
 /**

@@ -3,7 +3,6 @@ package io.roundhouse.internal.transport;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import io.roundhouse.internal.transport.os.Epoll;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;

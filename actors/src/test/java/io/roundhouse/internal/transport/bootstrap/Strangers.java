@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.auth.Handshake;
 import io.roundhouse.internal.transport.os.Epoll;
 import io.roundhouse.internal.transport.os.StreamSocket;
 import io.roundhouse.internal.transport.os.TcpSocket;

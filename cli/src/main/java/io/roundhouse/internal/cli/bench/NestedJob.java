@@ -7,8 +7,8 @@ import io.roundhouse.Communicator;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.job.Roster;
 import io.roundhouse.internal.job.Startup;
-import io.roundhouse.internal.transport.bootstrap.Bootstrap;
-import io.roundhouse.internal.transport.bootstrap.JobSecret;
+import io.roundhouse.internal.transport.JobSecret;
+import io.roundhouse.internal.transport.meeting.Bootstrap;
 import java.time.Duration;
 import java.util.List;
 

@@ -2,10 +2,10 @@ package io.roundhouse.internal.cli.bench;
 
 import io.roundhouse.Rail;
 import io.roundhouse.internal.transport.Device;
+import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Transport;
-import io.roundhouse.internal.transport.bootstrap.JobSecret;
 import io.roundhouse.internal.transport.verbs.VerbsTransport;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

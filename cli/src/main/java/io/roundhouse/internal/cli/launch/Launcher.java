@@ -3,8 +3,8 @@ package io.roundhouse.internal.cli.launch;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.roundhouse.internal.cli.rank.RankMain;
-import io.roundhouse.internal.transport.bootstrap.JobSecret;
-import io.roundhouse.internal.transport.bootstrap.RendezvousServer;
+import io.roundhouse.internal.transport.JobSecret;
+import io.roundhouse.internal.transport.meeting.RendezvousServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

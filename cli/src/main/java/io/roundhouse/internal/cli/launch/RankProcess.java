@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.roundhouse.internal.cli.hosts.Host;
 import io.roundhouse.internal.cli.rank.RankMain;
-import io.roundhouse.internal.transport.bootstrap.JobSecret;
+import io.roundhouse.internal.transport.JobSecret;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -3,7 +3,7 @@ package io.roundhouse.internal.schedules.algorithms;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Shape;
-import io.roundhouse.internal.schedules.Tuning;
+import io.roundhouse.internal.schedules.tuning.Tuning;
 import java.util.List;
 import java.util.function.BiPredicate;
 

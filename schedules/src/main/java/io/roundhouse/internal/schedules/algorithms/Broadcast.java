@@ -5,7 +5,7 @@ import static io.roundhouse.internal.schedules.Region.OUTPUT;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Shape;
-import io.roundhouse.internal.schedules.Tuning;
+import io.roundhouse.internal.schedules.tuning.Tuning;
 import java.util.List;
 
 /** Every rank gets the root's data. Each unit reaches a rank once, and the root only reads. */

@@ -1,7 +1,7 @@
 package io.roundhouse.internal.schedules.algorithms;
 
 import io.roundhouse.internal.schedules.Shape;
-import io.roundhouse.internal.schedules.Tuning;
+import io.roundhouse.internal.schedules.tuning.Tuning;
 
 /** The cost of passing segments from rank to rank, each while the next one arrives. */
 final class Chain {

@@ -6,7 +6,7 @@ import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Step;
-import io.roundhouse.internal.schedules.Tuning;
+import io.roundhouse.internal.schedules.tuning.Tuning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;

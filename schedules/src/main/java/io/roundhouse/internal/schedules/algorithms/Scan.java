@@ -7,7 +7,7 @@ import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Shape;
-import io.roundhouse.internal.schedules.Tuning;
+import io.roundhouse.internal.schedules.tuning.Tuning;
 import java.util.List;
 
 /**

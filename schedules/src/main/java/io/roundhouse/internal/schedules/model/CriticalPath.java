@@ -2,6 +2,7 @@ package io.roundhouse.internal.schedules.model;
 
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Step;
+import io.roundhouse.internal.schedules.tuning.Network;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

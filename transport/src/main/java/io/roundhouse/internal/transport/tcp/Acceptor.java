@@ -4,7 +4,7 @@ import io.roundhouse.internal.transport.ListenAddress;
 import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.TransportException;
-import io.roundhouse.internal.transport.bootstrap.Handshake;
+import io.roundhouse.internal.transport.auth.Handshake;
 import io.roundhouse.internal.transport.os.TcpSocket;
 import java.util.LinkedHashSet;
 import java.util.List;

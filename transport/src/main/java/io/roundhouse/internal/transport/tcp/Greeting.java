@@ -1,7 +1,7 @@
 package io.roundhouse.internal.transport.tcp;
 
 import io.roundhouse.internal.transport.TransportException;
-import io.roundhouse.internal.transport.bootstrap.Handshake;
+import io.roundhouse.internal.transport.auth.Handshake;
 import io.roundhouse.internal.transport.os.TcpSocket;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;

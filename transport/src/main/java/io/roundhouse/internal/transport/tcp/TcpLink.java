@@ -6,7 +6,7 @@ import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.TransportException;
-import io.roundhouse.internal.transport.bootstrap.Handshake;
+import io.roundhouse.internal.transport.auth.Handshake;
 import io.roundhouse.internal.transport.os.InetAddresses;
 import io.roundhouse.internal.transport.os.TcpSocket;
 import java.lang.foreign.Arena;

@@ -7,7 +7,7 @@ import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.TransportFixture;
-import io.roundhouse.internal.transport.bootstrap.Handshake;
+import io.roundhouse.internal.transport.auth.Handshake;
 import io.roundhouse.internal.transport.os.TcpSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -3,6 +3,7 @@ package io.roundhouse.internal.transport.tcp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.ListenAddress;
@@ -14,8 +15,7 @@ import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.TransportFixture;
-import io.roundhouse.internal.transport.bootstrap.Handshake;
-import io.roundhouse.internal.transport.bootstrap.JobSecret;
+import io.roundhouse.internal.transport.auth.Handshake;
 import io.roundhouse.internal.transport.os.TcpSocket;
 import java.lang.ref.WeakReference;
 import java.net.InetAddress;

@@ -1,0 +1,156 @@
+package io.roundhouse.internal.transport.launcher;
+
+import static io.roundhouse.internal.transport.meeting.Variables.RANK;
+import static io.roundhouse.internal.transport.meeting.Variables.SECRET;
+import static io.roundhouse.internal.transport.meeting.Variables.SECRET_FILE;
+import static io.roundhouse.internal.transport.meeting.Variables.SECRET_ON_STANDARD_INPUT;
+import static io.roundhouse.internal.transport.meeting.Variables.SIZE;
+
+import io.roundhouse.internal.transport.JobSecret;
+import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.meeting.Bootstrap;
+import io.roundhouse.internal.transport.meeting.Gathering;
+import io.roundhouse.internal.transport.meeting.HostAndPort;
+import io.roundhouse.internal.transport.meeting.InProcessBootstrap;
+import io.roundhouse.internal.transport.meeting.RendezvousClient;
+import io.roundhouse.internal.transport.meeting.RendezvousDialler;
+import io.roundhouse.internal.transport.meeting.RendezvousHost;
+import io.roundhouse.internal.transport.meeting.RendezvousServer;
+import io.roundhouse.internal.transport.meeting.Variables;
+import io.roundhouse.internal.transport.os.InheritedSocket;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/** Chooses how a rank joins its job. */
+public final class Bootstraps {
+  public static final String RENDEZVOUS = Variables.RENDEZVOUS;
+
+  private static final AtomicBoolean PMI_USED = new AtomicBoolean();
+
+  private Bootstraps() {}
+
+  /**
+   * Joins the job that the variables describe, or makes a job of one rank if they describe none.
+   *
+   * @param timeout how long to wait for the secret, where it comes from rank 0
+   * @throws TransportException if a variable is malformed, or the ranks have no way to meet
+   */
+  public static Bootstrap fromEnvironment(Map<String, String> env, Duration timeout) {
+    return fromEnvironment(new Variables(env), timeout, JobSecret::fromStandardInput);
+  }
+
+  public static Bootstrap fromEnvironment(
+      Variables env, Duration timeout, Supplier<JobSecret> standardInput) {
+    Optional<Launcher> found = Launcher.of(env);
+    if (found.isEmpty()) {
+      requireNoHalfJob(env);
+      return alone();
+    }
+    Launcher launcher = found.get();
+    int size = launcher.size(env);
+    int rank = env.number(launcher.rankVariable, 0, size - 1);
+    if (env.has(SECRET)) {
+      return atLaunchersServer(env, rank, size, standardInput);
+    }
+    if (size == 1) {
+      return alone();
+    }
+    if (env.has(RENDEZVOUS)) {
+      return atRankZero(env, rank, size, launcher.provesOneHost(env, size));
+    }
+    if (launcher == Launcher.PMI && env.has("PMI_FD")) {
+      return throughPmi(env, rank, size, timeout);
+    }
+    throw new TransportException(
+        "%s is %d, but the ranks have no way to meet: set %s to host:port, with rank 0's host and a free port%s"
+            .formatted(
+                launcher.sizeVariable,
+                size,
+                RENDEZVOUS,
+                launcher == Launcher.SLURM ? ", or use srun --mpi=pmi2" : ""));
+  }
+
+  /** Whether a launcher started this process as one rank. A batch script or shell is not one. */
+  public static boolean isUnderLauncher(Map<String, String> env) {
+    return Launcher.of(new Variables(env)).isPresent();
+  }
+
+  /**
+   * A rank of a job whose rank 0 runs the rendezvous server.
+   *
+   * @param addresses where the others look for rank 0, which listens on the first one's port
+   */
+  public static Bootstrap atRankZero(
+      int rank, int size, List<HostAndPort> addresses, JobSecret secret) {
+    if (size == 1) {
+      return alone();
+    }
+    return rank == 0
+        ? new RendezvousHost(size, secret, RendezvousServer.at(addresses, size, secret))
+        : new RendezvousClient(rank, size, secret, addresses, RendezvousDialler.Host.RANK_ZERO);
+  }
+
+  private static Bootstrap atRankZero(Variables env, int rank, int size, boolean oneHost) {
+    List<HostAndPort> addresses = HostAndPort.parseAll(RENDEZVOUS, env.text(RENDEZVOUS));
+    boolean loopback = HostAndPort.sharedLoopback(addresses).isPresent();
+    if (oneHost && !loopback) {
+      String host = InetAddress.getLoopbackAddress().getHostAddress();
+      addresses = List.of(new HostAndPort(host, addresses.getFirst().port()));
+    }
+    return atRankZero(rank, size, addresses, SecretFile.find(env, oneHost || loopback));
+  }
+
+  /** The ranks of a job that lives in this JVM. */
+  public static List<Bootstrap> inProcess(int size) {
+    Gathering gathering = new Gathering(size, List.of());
+    JobSecret secret = JobSecret.generate();
+    List<Bootstrap> ranks = new ArrayList<>();
+    for (int rank = 0; rank < size; rank++) {
+      ranks.add(new InProcessBootstrap(rank, secret, gathering));
+    }
+    return List.copyOf(ranks);
+  }
+
+  private static Bootstrap alone() {
+    return inProcess(1).getFirst();
+  }
+
+  /** Under a launcher that is not known here, each process would else be a job of its own. */
+  private static void requireNoHalfJob(Variables env) {
+    for (String variable : List.of(SIZE, RENDEZVOUS, SECRET)) {
+      if (env.has(variable)) {
+        throw new TransportException(
+            "%s is set, but the environment lacks %s or a launcher's rank (unset it for a job of one rank)"
+                .formatted(variable, RANK));
+      }
+    }
+  }
+
+  private static Bootstrap atLaunchersServer(
+      Variables env, int rank, int size, Supplier<JobSecret> standardInput) {
+    if (!env.text(SECRET).equals(SECRET_ON_STANDARD_INPUT)) {
+      // The value is not shown, since it may be the secret itself.
+      throw new TransportException(
+          "%s must be left to roundhouse run: put the secret in a file, and name that in %s"
+              .formatted(SECRET, SECRET_FILE));
+    }
+    List<HostAndPort> server = HostAndPort.parseAll(RENDEZVOUS, env.text(RENDEZVOUS));
+    return new RendezvousClient(
+        rank, size, standardInput.get(), server, RendezvousDialler.Host.LAUNCHER);
+  }
+
+  private static Bootstrap throughPmi(Variables env, int rank, int size, Duration timeout) {
+    InheritedSocket launcher = new InheritedSocket(env.number("PMI_FD", 0, 999_999_999));
+    if (PMI_USED.getAndSet(true)) {
+      throw new TransportException(
+          "a process can start through PMI only once (to start again, set " + RENDEZVOUS + ")");
+    }
+    return PmiBootstrap.join(rank, size, launcher, timeout);
+  }
+}

@@ -1,0 +1,39 @@
+package io.roundhouse.internal.transport.meeting;
+
+import io.roundhouse.internal.transport.JobSecret;
+import io.roundhouse.internal.transport.TransportException;
+import java.time.Duration;
+import java.util.List;
+
+/** How one rank learns its place in a job and meets the others. */
+public interface Bootstrap extends AutoCloseable {
+  int MAX_RANKS = 1 << 20;
+  int MAX_CARD_BYTES = 64 * 1024;
+
+  int rank();
+
+  int size();
+
+  /** How many of the job's ranks live in this process. */
+  default int ranksInProcess() {
+    return 1;
+  }
+
+  JobSecret secret();
+
+  /**
+   * Gives this rank's card to all ranks and returns all cards, by rank. It may be called again, by
+   * one thread at a time, and as often by every rank.
+   *
+   * @throws TransportException if the job cannot start; if the time runs out, naming the ranks that
+   *     never came; or if the thread is interrupted, which it then still is
+   */
+  List<byte[]> allgather(byte[] card, Duration timeout);
+
+  /** Says that this rank is up, and will gather no more. */
+  default void onJobStarted() {}
+
+  /** May be called from any thread, and ends a waiting {@link #allgather}. */
+  @Override
+  void close();
+}

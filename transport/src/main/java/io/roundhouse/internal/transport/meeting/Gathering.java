@@ -1,0 +1,117 @@
+package io.roundhouse.internal.transport.meeting;
+
+import io.roundhouse.internal.transport.TransportException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Collects one card from each rank, round after round. A round ends the same way for all. */
+public final class Gathering {
+  private static final int MAX_NAMED_RANKS = 32;
+
+  private final int size;
+  private final String place;
+  private final BitSet joined = new BitSet();
+  private SortedMap<Integer, byte[]> cards = new TreeMap<>();
+  private @Nullable String failure;
+
+  /**
+   * @param addresses where the ranks are expected, if a timeout should say so
+   */
+  public Gathering(int size, List<HostAndPort> addresses) {
+    requireSize(size);
+    this.size = size;
+    place = addresses.isEmpty() ? "" : " at " + HostAndPort.join(addresses);
+  }
+
+  public static void requireSize(int size) {
+    if (size < 1 || size > Bootstrap.MAX_RANKS) {
+      throw new IllegalArgumentException(
+          "a job has 1 to " + Bootstrap.MAX_RANKS + " ranks, not " + size);
+    }
+  }
+
+  public static void requireCardFits(int length) {
+    if (length < 0 || length > Bootstrap.MAX_CARD_BYTES) {
+      throw new TransportException(
+          "a rank's card may have up to " + Bootstrap.MAX_CARD_BYTES + " bytes, not " + length);
+    }
+  }
+
+  /** Why a rank stopped waiting, if it was closed or else interrupted. */
+  public static String abandonedBy(int rank, boolean closed) {
+    return "rank %d %s before the job had started"
+        .formatted(rank, closed ? "closed" : "was interrupted");
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Waits for all ranks. A rank that gives up fails the others, who could not run without it. */
+  synchronized List<byte[]> join(int rank, byte[] card, Deadline deadline) {
+    requireCardFits(card.length);
+    if (failure != null) {
+      throw new TransportException(failure);
+    }
+    SortedMap<Integer, byte[]> round = cards;
+    if (round.putIfAbsent(rank, card.clone()) != null) {
+      throw new TransportException("rank " + rank + " has already joined this job");
+    }
+    joined.set(rank);
+    if (round.size() == size) {
+      cards = new TreeMap<>();
+      notifyAll();
+    }
+    await(round, rank, deadline);
+    if (round.size() < size) {
+      throw new TransportException(Objects.requireNonNull(failure));
+    }
+    return round.values().stream().map(byte[]::clone).toList();
+  }
+
+  /** Fails the open round and all later ones. The first cause stays. */
+  synchronized void fail(String cause) {
+    if (failure == null) {
+      failure = cause;
+      notifyAll();
+    }
+  }
+
+  synchronized boolean hasJoined(int rank) {
+    return joined.get(rank);
+  }
+
+  private void await(SortedMap<Integer, byte[]> round, int rank, Deadline deadline) {
+    try {
+      while (failure == null && round.size() < size) {
+        long leftNanos = deadline.leftNanos();
+        if (leftNanos <= 0) {
+          fail(absentRanks() + " did not join the job" + place + " within " + deadline.seconds());
+        }
+        TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      fail("rank " + rank + " was interrupted while it waited for " + absentRanks());
+    }
+  }
+
+  private String absentRanks() {
+    int absent = size - cards.size();
+    String named =
+        IntStream.range(0, size)
+            .filter(rank -> !cards.containsKey(rank))
+            .limit(MAX_NAMED_RANKS)
+            .mapToObj(Integer::toString)
+            .collect(Collectors.joining(", "));
+    String more = absent > MAX_NAMED_RANKS ? " and " + (absent - MAX_NAMED_RANKS) + " more" : "";
+    return (absent == 1 ? "rank " : "ranks ") + named + more;
+  }
+}
