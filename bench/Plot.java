@@ -32,6 +32,7 @@ static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 14);
 static final List<Library> LIBRARIES =
     List.of(
         new Library("roundhouse", "Roundhouse", 0xd55e00, 3),
+        new Library("other", "Roundhouse, other checkout", 0xcc79a7, 3),
         new Library("openmpi", "Open MPI", 0x0072b2, 1.5f),
         new Library("mpich", "MPICH", 0x009e73, 1.5f),
         new Library("openmpi-blocking", "Open MPI, blocking", 0x0072b2, 1.5f),

@@ -11,3 +11,9 @@ median() {
     NF { value[++n] = $1 }
     END { if (n) printf format, (value[int((n + 1) / 2)] + value[int(n / 2) + 1]) / 2 }'
 }
+
+# Prints the full path of the checkout that --against names.
+other_checkout() {
+  [[ $1 && -f $1/roundhouse && -x $1/roundhouse ]] || die "--against takes a checkout of Roundhouse, not '$1'"
+  readlink -f -- "$1"
+}

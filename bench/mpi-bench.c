@@ -4,7 +4,7 @@
  *   mpicc -O2 mpi-bench.c -o mpi-bench -lm
  *   mpiexec -n 2 ./mpi-bench TEST [--sizes 8,65536] [--time SECONDS] [--calls blocking] [--report p99]
  *
- * With --calls blocking, barrier, broadcast, allreduce and alltoall use MPI's blocking call.
+ * With --calls blocking, latency, barrier, broadcast, allreduce and alltoall use MPI's blocking calls.
  */
 #include <limits.h>
 #include <math.h>
@@ -16,7 +16,7 @@
 enum { WINDOW = 16, BATCHES = 9, DATA = 0, ACKNOWLEDGEMENT = 1, CALIBRATION_STEPS = 10000 };
 enum { LARGEST_SIZE = 1 << 30 };
 
-static int rank, ranks;
+static int rank, ranks, blocking;
 static double period_seconds = 1;
 
 static void fail(const char *message) {
@@ -133,6 +133,12 @@ static void bounce(void) {
   if (rank == 0) send_and_wait(pair.sources[0], pair.bytes, DATA);
   receive_and_wait(pair.destinations[0], pair.bytes, DATA);
   if (rank == 1) send_and_wait(pair.sources[0], pair.bytes, DATA);
+}
+
+static void bounce_blocking(void) {
+  if (rank == 0) MPI_Send(pair.sources[0], pair.bytes, MPI_BYTE, pair.peer, DATA, MPI_COMM_WORLD);
+  MPI_Recv(pair.destinations[0], pair.bytes, MPI_BYTE, pair.peer, DATA, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  if (rank == 1) MPI_Send(pair.sources[0], pair.bytes, MPI_BYTE, pair.peer, DATA, MPI_COMM_WORLD);
 }
 
 static void stream(void) {
@@ -321,14 +327,12 @@ static void check_results(void) {
     if (collective.output[i] != collective.expected(i)) fail("wrong data arrived");
 }
 
-static int blocking;
-
 static void call_blocking(void) {
   if (collective.start == barrier) MPI_Barrier(W);
   else if (collective.start == broadcast) MPI_Bcast(rank == 0 ? IN : OUT, N, D, 0, W);
   else if (collective.start == allreduce) MPI_Allreduce(IN, OUT, N, D, MPI_SUM, W);
   else if (collective.start == alltoall) MPI_Alltoall(IN, N, D, OUT, N, D, W);
-  else fail("--calls blocking is for barrier, broadcast, allreduce and alltoall");
+  else fail("--calls blocking is for latency, barrier, broadcast, allreduce and alltoall");
 }
 
 static double collective_micros(void) {
@@ -364,7 +368,7 @@ static double overlap_percent(void) {
 
 static double measure(const char *test, int bytes) {
   double window_bytes = (double)WINDOW * bytes;
-  if (!strcmp(test, "latency")) return pair_micros(bounce, bytes, 1, 1) / 2;
+  if (!strcmp(test, "latency")) return pair_micros(blocking ? bounce_blocking : bounce, bytes, 1, 1) / 2;
   if (!strcmp(test, "bandwidth")) return window_bytes / pair_micros(stream, bytes, WINDOW, 0);
   if (!strcmp(test, "bibandwidth")) return 2 * window_bytes / pair_micros(stream, bytes, WINDOW, WINDOW);
   if (!strcmp(test, "rate")) return WINDOW * 1e6 / pair_micros(stream, bytes, WINDOW, 0);

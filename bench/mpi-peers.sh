@@ -13,9 +13,18 @@ mpi_home() {
   echo "$folder"
 }
 
-# build_twin HOME PROGRAM compiles mpi-bench.c against the MPI in HOME.
+# build_twin HOME PROGRAM [SOURCE] compiles the source, or else mpi-bench.c, against the MPI in HOME.
 build_twin() {
   [[ -f $1/include/mpi.h ]] || die "there is no include/mpi.h in $1"
-  "${CC:-cc}" -O2 "$(dirname "${BASH_SOURCE[0]}")/mpi-bench.c" -o "$2" \
+  "${CC:-cc}" -O2 "${3:-$(dirname "${BASH_SOURCE[0]}")/mpi-bench.c}" -o "$2" \
     -I"$1/include" -L"$1/lib" -Wl,-rpath,"$1/lib" -lmpi -lm
+}
+
+# MPI launchers listen on every interface, so where it is permitted they get a network of loopback alone.
+# This sets the array isolated to the words that go before such a command.
+isolate_mpi() {
+  isolated=()
+  if unshare -n ip link set lo up 2>/dev/null; then
+    isolated=(unshare -n sh -c 'ip link set lo up && exec "$@"' sh)
+  fi
 }
