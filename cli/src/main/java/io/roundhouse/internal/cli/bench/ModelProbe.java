@@ -63,7 +63,7 @@ public final class ModelProbe implements AutoCloseable {
     rendezvous = probe(smallChunks, Pair::pingPong, TINY_MESSAGE);
     manyChunks = probe(smallChunks, Pair::pingPong, CHUNKED_MESSAGE);
     fewChunks = probe(largeChunks, Pair::pingPong, CHUNKED_MESSAGE);
-    chunking = Protocol.chunkingOf(pipeline, !wired);
+    chunking = Protocol.chunkingOf(pipeline);
     stream = probe(job, Pair::oneWay, chunking.largest());
     registration =
         new RegistrationProbe(empty.trial.slowest(own.fixed()), empty.trial.slowest(own.perByte()));

@@ -23,9 +23,8 @@ record Protocol(String name, Kind kind, Chunking chunking) {
   }
 
   /** The chunking of a job with these settings. */
-  static Chunking chunkingOf(Settings.Pipeline own, boolean sharedMemory) {
-    boolean flagged = own.blockFlags() && sharedMemory;
-    return new Chunking(own.firstChunk(), own.growth(), own.largestChunk(), own.window(), flagged);
+  static Chunking chunkingOf(Settings.Pipeline own) {
+    return new Chunking(own.firstChunk(), own.growth(), own.largestChunk(), own.window());
   }
 
   static List<Protocol> all(Chunking growing, int largestMessage) {
@@ -52,8 +51,6 @@ record Protocol(String name, Kind kind, Chunking chunking) {
                 chunking.growth(),
                 "largest-chunk",
                 chunking.largest(),
-                "block-flags",
-                chunking.flagged() ? "on" : "off",
                 "window",
                 chunking.window(),
                 "slots",

@@ -53,7 +53,7 @@ class ProtocolsTest {
 
   @Test
   void summarisesAndDerivesValidSettings() {
-    Chunking own = Protocol.chunkingOf(SettingsReader.read(DEFAULTS).pipeline(), true);
+    Chunking own = Protocol.chunkingOf(SettingsReader.read(DEFAULTS).pipeline());
     List<Protocol> all = Protocol.all(own, 2048);
     List<Point> points =
         List.of(

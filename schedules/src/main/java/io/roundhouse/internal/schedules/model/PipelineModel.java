@@ -30,7 +30,6 @@ public record PipelineModel(
     double registrationPerByte) {
   private static final int KIB = 1024;
 
-  private static final int BLOCK_BYTES = 4 * KIB;
   private static final int LARGEST_EAGER_LIMIT = 64 * KIB;
   private static final int LARGEST_CHUNK = 1024 * KIB;
   private static final long LARGEST_MESSAGE = 64L * KIB * KIB;
@@ -42,20 +41,16 @@ public record PipelineModel(
   /** The rates of a copy into a slot, out of one, and from buffer to buffer. */
   public record CopyRates(long footprint, double in, double out, double direct) {}
 
-  /**
-   * Chunks grow from first to largest, and {@code window} of them are granted at a time.
-   *
-   * @param flagged whether the receiver copies out blocks while the rest of their chunk arrives
-   */
-  public record Chunking(int first, double growth, int largest, int window, boolean flagged) {
-    /** Without flags. Copy-then-send is the case of a chunk that holds the whole message. */
+  /** Chunks grow from first to largest, and {@code window} of them are granted at a time. */
+  public record Chunking(int first, double growth, int largest, int window) {
+    /** Copy-then-send is the case of a chunk that holds the whole message. */
     public static Chunking fixed(int bytes, int window) {
-      return new Chunking(bytes, 1, bytes, window, false);
+      return new Chunking(bytes, 1, bytes, window);
     }
 
-    /** Other sizes, with this window and these flags. */
+    /** Other sizes, with this window. */
     public Chunking resized(int first, double growth, int largest) {
-      return new Chunking(first, growth, largest, window, flagged);
+      return new Chunking(first, growth, largest, window);
     }
 
     ChunkSizes sizes() {
@@ -114,10 +109,7 @@ public record PipelineModel(
       double pause = done == 0 ? 0 : gap;
       staged = Math.max(staged + pause, granted[place]) + length / rates.in;
       sent = wireRate == 0 ? staged : Math.max(sent + pause, staged) + wireSeconds(length);
-      // With flags, the stage before the copy out hands over each block as it is done.
-      long early = chunking.flagged ? Math.max(0, length - BLOCK_BYTES) : 0;
-      double lead = Math.min(early / rates.out, early / (wireRate == 0 ? rates.in : wireRate));
-      drained = Math.max(drained + pause, sent + latency - lead) + length / rates.out;
+      drained = Math.max(drained + pause, sent + latency) + length / rates.out;
       granted[place] = drained + latency;
       place = (place + 1) % chunking.window;
     }

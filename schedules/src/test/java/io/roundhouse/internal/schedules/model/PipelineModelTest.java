@@ -37,15 +37,8 @@ class PipelineModelTest {
   @Test
   void growingChunksSaveGaps() {
     // 128, 256 and 128 bytes.
-    assertThat(WIRED.pipelinedSeconds(512, 0, new Chunking(32, 2, 256, 8, false)))
+    assertThat(WIRED.pipelinedSeconds(512, 0, new Chunking(32, 2, 256, 8)))
         .isEqualTo(6 + 2 + 32 + 0.5 + 3 + 4);
-  }
-
-  @Test
-  void flagsOverlapAllButOneBlock() {
-    Chunking flagged = new Chunking(16_384, 1, 16_384, 8, true);
-    assertThat(SHARED.pipelinedSeconds(16_384, 0, flagged)).isEqualTo(6 + 64 + 3 + 512);
-    assertThat(WIRED.pipelinedSeconds(16_384, 0, flagged)).isEqualTo(6 + 256 + 1024 + 3 + 128);
   }
 
   @Test
