@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import io.roundhouse.internal.config.SettingsException;
+import io.roundhouse.internal.config.SettingsFiles;
 import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Placement;
@@ -18,6 +20,7 @@ import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.schedules.Step;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -101,5 +104,15 @@ class PlannerTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Placement.of(new int[0]))
         .withMessageContaining("at least one rank");
+  }
+
+  /** The settings' reader takes any name, and only the planner refuses one that it lacks. */
+  @Test
+  void knowsTheAlgorithmsThatStoredSettingsName() {
+    Config stored = SettingsFiles.parse(Path.of("../config/src/test/resources/settings-0.1.conf"));
+    var planner =
+        new Planner(SettingsReader.read(stored.withoutPath("roundhouse.profile")).collectives());
+
+    assertThat(planner.algorithm(Shape.barrier(), PAIR)).isEqualTo("dissemination");
   }
 }
