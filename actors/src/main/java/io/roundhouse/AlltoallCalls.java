@@ -7,7 +7,7 @@ import io.roundhouse.internal.wire.Signature;
 import java.util.List;
 
 /** Checks and plans the all-to-alls. In place they send other messages, so all ranks must be. */
-record AlltoallCalls(Membership members) {
+record AlltoallCalls(Members members) {
   Run.Plan alltoall(Buffer send, Buffer receive) {
     Binding data = Binding.of(send, receive, null);
     long count = Buffers.blockCount("send", send, members.size());

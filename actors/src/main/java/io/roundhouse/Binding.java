@@ -1,10 +1,12 @@
 package io.roundhouse;
 
+import io.roundhouse.internal.collective.Routine;
 import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.collective.Script;
+import io.roundhouse.internal.memory.Extent;
 import io.roundhouse.internal.memory.Memory;
-import io.roundhouse.internal.memory.Window;
-import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.transfer.Call;
 import io.roundhouse.internal.wire.Signature;
 import java.util.List;
 import java.util.Objects;
@@ -62,32 +64,28 @@ record Binding(Memory input, Memory output, ElementType type, @Nullable Reductio
    * @param detail the root, or whatever else the ranks must agree on
    * @param count the elements on which they must agree; 0 where only pairs of ranks do
    */
-  Run.Plan plan(Membership members, Shape shape, int detail, long count) {
-    return plan(members, members.schedule(shape), shape.operation().ordinal(), detail, count);
+  Run.Plan plan(Members members, Shape shape, int detail, long count) {
+    return plan(members, members.script(shape), shape.operation().ordinal(), detail, count);
   }
 
-  Run.Plan plan(Membership members, Schedule schedule, int operation, int detail, long count) {
+  Run.Plan plan(Members members, Script script, int operation, int detail, long count) {
     // An empty buffer's type says nothing.
     int typeCode = count == 0 ? 0 : type.ordinal();
     int reduction = op == null ? NO_REDUCTION : op.code();
     Signature signature = Signature.of(operation, typeCode, reduction, detail, count);
-    return new Run.Plan(
-        new CollectiveCall(members.rank(), signature),
-        schedule,
-        input,
-        output,
-        type,
-        unitBytes(),
-        op == null ? null : op.combiner(type));
+    Call call = new CollectiveCall(members.rank(), signature);
+    Routine routine =
+        new Routine(call, script, type, unitBytes(), op == null ? null : op.combiner(type));
+    return new Run.Plan(routine, input, output);
   }
 
-  private static Window whole(Buffer buffer, ElementType type) {
-    return type == buffer.type() ? buffer.window() : Window.whole(buffer.span(), type);
+  private static Extent whole(Buffer buffer, ElementType type) {
+    return type == buffer.type() ? buffer.extent() : Extent.whole(buffer.span(), type);
   }
 
   private static Memory blocks(List<Buffer> buffers) {
     return buffers.isEmpty()
         ? whole(Buffer.empty(), ElementType.BYTE)
-        : Memory.Blocks.of(buffers.stream().map(block -> whole(block, block.type())).toList());
+        : Memory.Parts.of(buffers.stream().map(block -> whole(block, block.type())).toList());
   }
 }

@@ -1,8 +1,8 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.memory.Contiguous;
+import io.roundhouse.internal.memory.Extent;
 import io.roundhouse.internal.memory.Span;
-import io.roundhouse.internal.memory.Window;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -29,10 +29,10 @@ public sealed class Buffer permits RegisteredBuffer {
   private static final Thread STRANGER =
       Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
 
-  private final Window window;
+  private final Extent extent;
 
   Buffer(Span span, ElementType type) {
-    window = Window.whole(span, type);
+    extent = Extent.whole(span, type);
   }
 
   /** {@return a buffer without elements, for a rank that has nothing to give or take} */
@@ -46,7 +46,7 @@ public sealed class Buffer permits RegisteredBuffer {
    * @param array the array, which is not copied
    */
   public static Buffer of(byte[] array) {
-    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), ElementType.BYTE);
+    return new Buffer(new Contiguous(array, 0, 0, array.length), ElementType.BYTE);
   }
 
   /**
@@ -55,7 +55,7 @@ public sealed class Buffer permits RegisteredBuffer {
    * @param array the array, which is not copied
    */
   public static Buffer of(short[] array) {
-    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), ElementType.SHORT);
+    return new Buffer(new Contiguous(array, 1, 0, array.length), ElementType.SHORT);
   }
 
   /**
@@ -64,7 +64,7 @@ public sealed class Buffer permits RegisteredBuffer {
    * @param array the array, which is not copied
    */
   public static Buffer of(int[] array) {
-    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), ElementType.INT);
+    return new Buffer(new Contiguous(array, 2, 0, array.length), ElementType.INT);
   }
 
   /**
@@ -73,7 +73,7 @@ public sealed class Buffer permits RegisteredBuffer {
    * @param array the array, which is not copied
    */
   public static Buffer of(long[] array) {
-    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), ElementType.LONG);
+    return new Buffer(new Contiguous(array, 3, 0, array.length), ElementType.LONG);
   }
 
   /**
@@ -82,7 +82,7 @@ public sealed class Buffer permits RegisteredBuffer {
    * @param array the array, which is not copied
    */
   public static Buffer of(float[] array) {
-    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), ElementType.FLOAT);
+    return new Buffer(new Contiguous(array, 2, 0, array.length), ElementType.FLOAT);
   }
 
   /**
@@ -91,7 +91,7 @@ public sealed class Buffer permits RegisteredBuffer {
    * @param array the array, which is not copied
    */
   public static Buffer of(double[] array) {
-    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), ElementType.DOUBLE);
+    return new Buffer(new Contiguous(array, 3, 0, array.length), ElementType.DOUBLE);
   }
 
   /**
@@ -106,7 +106,7 @@ public sealed class Buffer permits RegisteredBuffer {
       throw new IllegalArgumentException(
           "A short[] holds SHORT, FLOAT16 or BFLOAT16 elements, not " + type);
     }
-    return new Buffer(new Contiguous(MemorySegment.ofArray(array), array), type);
+    return new Buffer(new Contiguous(array, 1, 0, array.length), type);
   }
 
   /**
@@ -215,12 +215,12 @@ public sealed class Buffer permits RegisteredBuffer {
 
   /** {@return the number of elements, not counting the gaps of a strided buffer} */
   public long count() {
-    return window.bytes() >> Integer.numberOfTrailingZeros(type().bytes());
+    return extent.bytes() >> Integer.numberOfTrailingZeros(type().bytes());
   }
 
   /** {@return the type of the elements} */
   public ElementType type() {
-    return window.type();
+    return extent.type();
   }
 
   /**
@@ -242,11 +242,11 @@ public sealed class Buffer permits RegisteredBuffer {
   }
 
   Span span() {
-    return window.span();
+    return extent.span();
   }
 
-  Window window() {
-    return window;
+  Extent extent() {
+    return extent;
   }
 
   private static IllegalArgumentException badStrides(

@@ -13,7 +13,7 @@ import java.util.Arrays;
 public final class CartesianCommunicator extends Communicator {
   private final Grid grid;
 
-  CartesianCommunicator(Membership members, Grid grid) {
+  CartesianCommunicator(Members members, Grid grid) {
     super(members, grid.neighbourhood(members.rank(), grid.faces()));
     this.grid = grid;
   }
@@ -74,7 +74,7 @@ public final class CartesianCommunicator extends Communicator {
   }
 
   @Override
-  Communicator withMembers(Membership same) {
+  Communicator withMembers(Members same) {
     return new CartesianCommunicator(same, grid);
   }
 }

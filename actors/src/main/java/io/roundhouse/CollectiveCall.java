@@ -1,7 +1,7 @@
 package io.roundhouse;
 
-import io.roundhouse.internal.matching.Call;
 import io.roundhouse.internal.schedules.Operation;
+import io.roundhouse.internal.transfer.Call;
 import io.roundhouse.internal.wire.Signature;
 import java.util.Locale;
 

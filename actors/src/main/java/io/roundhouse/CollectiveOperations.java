@@ -2,6 +2,7 @@ package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.schedules.Neighbourhood;
+import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Shape;
 import java.util.List;
 import java.util.Objects;
@@ -21,13 +22,14 @@ import org.jspecify.annotations.Nullable;
  * @param <R> a request, or a plan
  */
 public abstract sealed class CollectiveOperations<R> permits Communicator, PersistentCollectives {
-  final Membership members;
+  final Members members;
   final @Nullable Neighbourhood topology;
   private final ReducingCalls reducing;
   private final GatheringCalls gathering;
   private final AlltoallCalls alltoalls;
+  final RecentCalls recent = new RecentCalls(this::planAnew);
 
-  CollectiveOperations(Membership members, @Nullable Neighbourhood topology) {
+  CollectiveOperations(Members members, @Nullable Neighbourhood topology) {
     this.members = members;
     this.topology = topology;
     reducing = new ReducingCalls(members);
@@ -39,12 +41,12 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
 
   /** Ends once every rank has called it. */
   public final R barrier() {
-    return use(Binding.reading(Buffer.empty()).plan(members, Shape.barrier(), 0, 0));
+    return use(recent.plan(Operation.BARRIER, Buffer.empty(), Buffer.empty(), null, 0));
   }
 
   /** Copies the root's buffer into every other rank's, which has the same type and count. */
   public final R broadcast(Buffer data, int root) {
-    return use(gathering.broadcast(data, root));
+    return use(recent.plan(Operation.BROADCAST, data, data, null, root));
   }
 
   /**
@@ -52,7 +54,9 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * which has the same count or is the same memory. Other ranks' {@code receive} is ignored.
    */
   public final R reduce(Buffer send, Buffer receive, Reduction op, int root) {
-    return use(reducing.reduce(send, receive, op, root));
+    return use(
+        recent.plan(
+            Operation.REDUCE, send, members.rank() == root ? receive : Buffer.empty(), op, root));
   }
 
   /**
@@ -60,12 +64,12 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * which has the same count or is the same memory. Every rank gets the same bits.
    */
   public final R allreduce(Buffer send, Buffer receive, Reduction op) {
-    return use(reducing.elementwise(Shape::allreduce, send, receive, op));
+    return use(recent.plan(Operation.ALLREDUCE, send, receive, op, 0));
   }
 
   /** Combines all ranks' buffers in place. */
   public final R allreduce(Buffer data, Reduction op) {
-    return use(reducing.elementwise(Shape::allreduce, data, data, op));
+    return use(recent.plan(Operation.ALLREDUCE, data, data, op, 0));
   }
 
   /**
@@ -73,7 +77,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * rank, the buffer has all blocks and holds this rank's at its place.
    */
   public final R gather(Buffer send, Buffer receive, int root) {
-    return use(gathering.gather(send, receive, root));
+    return use(recent.plan(Operation.GATHER, send, receive, null, root));
   }
 
   /**
@@ -89,7 +93,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * the buffer has all blocks and this rank's ends at its place.
    */
   public final R scatter(Buffer send, Buffer receive, int root) {
-    return use(gathering.scatter(send, receive, root));
+    return use(recent.plan(Operation.SCATTER, send, receive, null, root));
   }
 
   /**
@@ -105,7 +109,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * buffer has all blocks and holds this rank's at its place.
    */
   public final R allgather(Buffer send, Buffer receive) {
-    return use(gathering.allgather(send, receive));
+    return use(recent.plan(Operation.ALLGATHER, send, receive, null, 0));
   }
 
   /** Allgathers blocks of {@code counts[r]} elements. All ranks pass the same counts. */
@@ -118,7 +122,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * block is replaced; then all ranks must be in place.
    */
   public final R alltoall(Buffer send, Buffer receive) {
-    return use(alltoalls.alltoall(send, receive));
+    return use(recent.plan(Operation.ALLTOALL, send, receive, null, 0));
   }
 
   /**
@@ -147,12 +151,12 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
 
   /** A {@link #reduceScatter} with equal blocks. */
   public final R reduceScatterBlock(Buffer send, Buffer receive, Reduction op) {
-    return use(reducing.reduceScatterBlock(send, receive, op));
+    return use(recent.plan(Operation.REDUCE_SCATTER_BLOCK, send, receive, op, 0));
   }
 
   /** Gives rank r the combination of the {@code send} buffers of ranks 0 to r. */
   public final R scan(Buffer send, Buffer receive, Reduction op) {
-    return use(reducing.elementwise(Shape::scan, send, receive, op));
+    return use(recent.plan(Operation.SCAN, send, receive, op, 0));
   }
 
   /**
@@ -160,7 +164,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * receive} has the same count, and stays as it is.
    */
   public final R exclusiveScan(Buffer send, Buffer receive, Reduction op) {
-    return use(reducing.elementwise(Shape::exclusiveScan, send, receive, op));
+    return use(recent.plan(Operation.EXCLUSIVE_SCAN, send, receive, op, 0));
   }
 
   /** Sends the buffer to every destination of the topology, and receives block i from source i. */
@@ -199,6 +203,19 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
   @Incubating
   public final R custom(CustomCollective collective, Buffer send, Buffer receive, Reduction op) {
     return use(collective.plan(members, send, receive, Objects.requireNonNull(op, "op")));
+  }
+
+  private Run.Plan planAnew(
+      Operation operation, Buffer send, Buffer receive, @Nullable Reduction op, int root) {
+    return switch (operation) {
+      case BARRIER -> Binding.reading(send).plan(members, Shape.barrier(), 0, 0);
+      case BROADCAST -> gathering.broadcast(send, root);
+      case GATHER -> gathering.gather(send, receive, root);
+      case SCATTER -> gathering.scatter(send, receive, root);
+      case ALLGATHER -> gathering.allgather(send, receive);
+      case ALLTOALL -> alltoalls.alltoall(send, receive);
+      default -> reducing.plan(operation, send, receive, Objects.requireNonNull(op, "op"), root);
+    };
   }
 
   private NeighbourCalls neighbours() {

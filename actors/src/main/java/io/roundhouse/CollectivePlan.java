@@ -32,6 +32,6 @@ public final class CollectivePlan {
 
   @Override
   public String toString() {
-    return "The plan for " + plan.call();
+    return "The plan for " + plan.routine().call();
   }
 }

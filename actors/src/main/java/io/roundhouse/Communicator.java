@@ -1,9 +1,9 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
-import io.roundhouse.internal.matching.Entry;
+import io.roundhouse.internal.match.Entry;
 import io.roundhouse.internal.schedules.Neighbourhood;
-import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.Operation;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,7 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
   private final PointToPoint pointToPoint;
   private final Recovery recovery;
 
-  Communicator(Membership members, @Nullable Neighbourhood topology) {
+  Communicator(Members members, @Nullable Neighbourhood topology) {
     super(members, topology);
     pointToPoint = new PointToPoint(members);
     recovery = new Recovery(members);
@@ -185,12 +185,11 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
     return members.calls().start(plan);
   }
 
-  Communicator withMembers(Membership same) {
+  Communicator withMembers(Members same) {
     return new Communicator(same, null);
   }
 
   private <T> Request<T> allreduce(Buffer mine, Buffer all, Reduction op, LongFunction<T> result) {
-    Run.Plan plan = new ReducingCalls(members).elementwise(Shape::allreduce, mine, all, op);
-    return members.calls().start(plan, result);
+    return members.calls().start(recent.plan(Operation.ALLREDUCE, mine, all, op, 0), result);
   }
 }

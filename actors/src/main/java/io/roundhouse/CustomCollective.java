@@ -1,6 +1,7 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.collective.Script;
 import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.model.Predictor;
 import io.roundhouse.internal.schedules.simulation.InvalidScheduleException;
@@ -72,13 +73,13 @@ public final class CustomCollective {
     }
   }
 
-  Run.Plan plan(Membership members, Buffer send, Buffer receive, @Nullable Reduction op) {
+  Run.Plan plan(Members members, Buffer send, Buffer receive, @Nullable Reduction op) {
     Binding data = Binding.of(send, receive, op);
     boolean inPlace = Buffers.isInPlace(send, receive);
     Key key =
         new Key(this, data.units(send.count()), data.units(receive.count()), inPlace, op != null);
-    Schedule schedule = members.schedule(key, _ -> build(key, members.rank(), members.size()));
-    return data.plan(members, schedule, CollectiveCall.Other.CUSTOM.code(), name.hashCode(), 0);
+    Script script = members.script(key, _ -> build(key, members.rank(), members.size()));
+    return data.plan(members, script, CollectiveCall.Other.CUSTOM.code(), name.hashCode(), 0);
   }
 
   private Schedule build(Key key, int rank, int size) {

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** The collectives that make communicators. */
-record Derivations(Membership members) {
+record Derivations(Members members) {
   Request<Communicator> split(int color, int key) {
     if (color < 0) {
       throw new IllegalArgumentException("A color is 0 or more, not " + color);
@@ -33,7 +33,7 @@ record Derivations(Membership members) {
             });
   }
 
-  Request<Communicator> duplicate(Function<Membership, Communicator> kind) {
+  Request<Communicator> duplicate(Function<Members, Communicator> kind) {
     return members
         .calls()
         .start(barrier(Other.DUPLICATE, 0), call -> kind.apply(same("duplicate", call)));
@@ -81,10 +81,10 @@ record Derivations(Membership members) {
   }
 
   private Run.Plan plan(Other call, Binding data, Shape shape, int arguments) {
-    return data.plan(members, members.schedule(shape), call.code(), arguments, 0);
+    return data.plan(members, members.script(shape), call.code(), arguments, 0);
   }
 
-  private Membership same(String how, long call) {
+  private Members same(String how, long call) {
     return members.derive(how, call, 0, everyone().toArray());
   }
 

@@ -5,7 +5,7 @@ import io.roundhouse.internal.schedules.Counts;
 import io.roundhouse.internal.schedules.Shape;
 
 /** Checks and plans broadcasts, gathers and scatters, in which each rank has one block. */
-record GatheringCalls(Membership members) {
+record GatheringCalls(Members members) {
   Run.Plan broadcast(Buffer data, int root) {
     Binding binding = isRoot(root) ? Binding.reading(data) : Binding.of(data, data, null);
     Shape shape = Shape.broadcast(root, data.count(), binding.unitBytes());

@@ -10,7 +10,7 @@ public final class GraphCommunicator extends Communicator {
   private final int[] sources;
   private final int[] destinations;
 
-  GraphCommunicator(Membership members, int[] sources, int[] destinations) {
+  GraphCommunicator(Members members, int[] sources, int[] destinations) {
     super(members, Neighbourhood.graph(sources, destinations));
     this.sources = sources;
     this.destinations = destinations;
@@ -27,7 +27,7 @@ public final class GraphCommunicator extends Communicator {
   }
 
   @Override
-  Communicator withMembers(Membership same) {
+  Communicator withMembers(Members same) {
     return new GraphCommunicator(same, sources, destinations);
   }
 }

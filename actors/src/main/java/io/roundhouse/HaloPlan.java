@@ -1,8 +1,8 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.collective.Script;
 import io.roundhouse.internal.memory.Span;
-import io.roundhouse.internal.schedules.Schedule;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class HaloPlan {
 
   private record Bound(Buffer cells, Run.Plan plan) {}
 
-  private final Membership members;
+  private final Members members;
   private final int[] interior;
   private final int[] ghosts;
   private final long cellCount;
@@ -40,7 +40,7 @@ public final class HaloPlan {
   private final Series series;
   private final List<Bound> remembered = new ArrayList<>();
 
-  HaloPlan(Membership members, Grid grid, int[] interior, int[] ghosts, Stencil stencil) {
+  HaloPlan(Members members, Grid grid, int[] interior, int[] ghosts, Stencil stencil) {
     this.members = members;
     this.interior = interior;
     this.ghosts = ghosts;
@@ -77,9 +77,9 @@ public final class HaloPlan {
     Buffers.requireCount("halo", cells, cellCount);
     List<Buffer> edges = directions.stream().map(towards -> box(cells, towards, false)).toList();
     List<Buffer> halos = directions.stream().map(towards -> box(cells, towards, true)).toList();
-    Schedule schedule = members.schedule(neighbours.shapeOf(edges, halos));
+    Script script = members.script(neighbours.shapeOf(edges, halos));
     return Binding.ofBlocks(edges, halos)
-        .plan(members, schedule, CollectiveCall.Other.HALO.code(), digest, 0);
+        .plan(members, script, CollectiveCall.Other.HALO.code(), digest, 0);
   }
 
   /** The ghosts in a direction, or the interior cells that the neighbour there needs. */

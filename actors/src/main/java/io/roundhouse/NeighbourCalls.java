@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /** Checks and plans the collectives between neighbours. Only pairs must agree on counts. */
-record NeighbourCalls(Membership members, Neighbourhood neighbours) {
+record NeighbourCalls(Members members, Neighbourhood neighbours) {
   Run.Plan allgather(Buffer send, Buffer receive) {
     Binding data = bind(send, receive);
     long out = send.count();
@@ -68,7 +68,7 @@ record NeighbourCalls(Membership members, Neighbourhood neighbours) {
   }
 
   private Run.Plan plan(Binding data, Shape shape, Operation called) {
-    return data.plan(members, members.schedule(shape), called.ordinal(), 0, 0);
+    return data.plan(members, members.script(shape), called.ordinal(), 0, 0);
   }
 
   /** In a directed graph, the blocks that a rank sends need not be as long as those it receives. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * communicator's plans, its halo plans included, in the same order.
  */
 public final class PersistentCollectives extends CollectiveOperations<CollectivePlan> {
-  PersistentCollectives(Membership members, @Nullable Neighbourhood topology) {
+  PersistentCollectives(Members members, @Nullable Neighbourhood topology) {
     super(members, topology);
   }
 

@@ -1,38 +1,43 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.job.Job;
-import io.roundhouse.internal.matching.Inbound;
-import io.roundhouse.internal.matching.MatchingActor;
-import io.roundhouse.internal.matching.Outbound;
-import io.roundhouse.internal.matching.Probe;
-import io.roundhouse.internal.memory.Window;
-import io.roundhouse.internal.observe.Recorded;
+import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.schedules.Round;
+import io.roundhouse.internal.transfer.Group;
+import io.roundhouse.internal.transfer.Inbound;
+import io.roundhouse.internal.transfer.Outbound;
+import io.roundhouse.internal.transfer.Probe;
+import io.roundhouse.internal.transfer.Sink;
 
-/** Checks a communicator's sends, receives and probes, and hands them to the matching actor. */
+/** Checks a communicator's sends, receives and probes, and hands them to the engine. */
 final class PointToPoint {
   private static final Status FROM_NOBODY =
       new Status(Communicator.NO_RANK, Communicator.ANY_TAG, 0);
 
-  private final Membership members;
+  private final Members members;
+  private final Group group;
   private final Job job;
 
-  PointToPoint(Membership members) {
+  PointToPoint(Members members) {
     this.members = members;
-    this.job = members.job();
+    group = members.group();
+    job = members.job();
   }
 
   Request<Void> send(Buffer data, int destination, int tag) {
     members.requireOpen();
     requireTag(tag);
-    Window source = data.window();
+    Extent source = data.extent();
     Promise<Void> sent = new Promise<>(job.loop());
     if (destination == Communicator.NO_RANK) {
       sent.succeed(null);
       return sent;
     }
     members.requireRank("destination", destination);
-    Outbound send = new Outbound(members.group(), destination, tag, source, null, sent);
-    submit(new MatchingActor.Send(send), send, sent);
+    Outbound send =
+        new Outbound(group, destination, tag, source, null, Round.Delivery.MESSAGES, sent);
+    sent.recordIfWanted(group, send);
+    job.send(send, sent);
     return sent;
   }
 
@@ -40,9 +45,10 @@ final class PointToPoint {
     Buffers.requireWritable(into);
     Promise<Status> received = new Promise<>(job.loop());
     if (expectsMessage(source, tag, received)) {
-      Inbound receive = new Inbound(members.group(), source, tag, into.window(), null, received);
-      received.onCancel(() -> job.tell(new MatchingActor.Cancel(receive)));
-      submit(new MatchingActor.Receive(receive), receive, received);
+      Inbound receive = new Inbound(group, source, tag, new Sink(into.extent()), null, received);
+      received.onCancel(() -> job.cancel(receive));
+      received.recordIfWanted(group, receive);
+      job.receive(receive, received);
     }
     return received;
   }
@@ -50,18 +56,12 @@ final class PointToPoint {
   Request<Status> probe(int source, int tag) {
     Promise<Status> found = new Promise<>(job.loop());
     if (expectsMessage(source, tag, found)) {
-      Probe probe = new Probe(members.group(), source, tag, found);
-      found.onCancel(() -> job.tell(new MatchingActor.Cancel(probe)));
-      submit(new MatchingActor.Look(probe), probe, found);
+      Probe probe = new Probe(group, source, tag, found);
+      found.onCancel(() -> job.cancel(probe));
+      found.recordIfWanted(group, probe);
+      job.probe(probe, found);
     }
     return found;
-  }
-
-  private void submit(MatchingActor.Command command, Object transfer, Promise<?> promise) {
-    if (Recorded.operations()) {
-      promise.record(members.group(), transfer.toString());
-    }
-    job.submit(command, promise);
   }
 
   /** Checks the arguments, and answers at once for {@link Communicator#NO_RANK}. */

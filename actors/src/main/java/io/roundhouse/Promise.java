@@ -2,15 +2,14 @@ package io.roundhouse;
 
 import io.roundhouse.internal.loop.Awaitable;
 import io.roundhouse.internal.loop.EventLoop;
-import io.roundhouse.internal.matching.Group;
-import io.roundhouse.internal.matching.Outcome;
 import io.roundhouse.internal.observe.OperationEvent;
 import io.roundhouse.internal.observe.Recorded;
+import io.roundhouse.internal.transfer.Group;
+import io.roundhouse.internal.transfer.Outcome;
 import io.roundhouse.internal.wire.Fault;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +19,15 @@ import org.jspecify.annotations.Nullable;
  * loop's own thread completes.
  */
 final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T>, Awaitable {
-  private static final VarHandle STATE = field("state", Object.class);
-  private static final VarHandle FUTURE = field("future", CompletableFuture.class);
+  // Updaters, since a VarHandle is slow until the optimising compiler has seen it.
+  @SuppressWarnings("rawtypes")
+  private static final AtomicReferenceFieldUpdater<Promise, @Nullable Object> STATE =
+      AtomicReferenceFieldUpdater.newUpdater(Promise.class, Object.class, "state");
+
+  @SuppressWarnings("rawtypes")
+  private static final AtomicReferenceFieldUpdater<Promise, @Nullable CompletableFuture> FUTURE =
+      AtomicReferenceFieldUpdater.newUpdater(Promise.class, CompletableFuture.class, "future");
+
   private static final Object NULL_RESULT = new Object();
 
   private record Listener(Runnable action, @Nullable Listener next) {}
@@ -53,10 +59,12 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
     return loop;
   }
 
-  /** Call it before the operation starts, and only if {@link Recorded#operations}. */
-  void record(Group group, String call) {
-    OperationEvent event = OperationEvent.begin(group.ownWorldRank(), call);
-    whenEnded(() -> event.finish(failure()));
+  /** Call it before the operation starts. */
+  void recordIfWanted(Group group, Object operation) {
+    if (Recorded.operations()) {
+      OperationEvent event = OperationEvent.begin(group.ownWorldRank(), operation.toString());
+      whenEnded(() -> event.finish(failure()));
+    }
   }
 
   void onCancel(Runnable action) {
@@ -84,9 +92,10 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
     }
     // A wrapped stage runs later callbacks before the one that ends this request.
     CompletableFuture<T> stage = future;
-    if (stage == null || !stage.isDone()) {
-      return false;
-    }
+    return stage != null && stage.isDone() && endAs(stage);
+  }
+
+  private boolean endAs(CompletableFuture<T> stage) {
     try {
       end(stage.join());
     } catch (RuntimeException e) {
@@ -100,13 +109,13 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
     if (!isDone()) {
       await();
     }
-    Throwable failure = failure();
-    return switch (failure) {
-      case null -> result();
-      case RuntimeException unchecked -> throw unchecked;
-      case Error error -> throw error;
-      default -> throw new CompletionException(failure);
-    };
+    if (!(state instanceof Failure(Throwable cause))) {
+      return result();
+    }
+    if (cause instanceof Error error) {
+      throw error;
+    }
+    throw cause instanceof RuntimeException unchecked ? unchecked : new CompletionException(cause);
   }
 
   private void await() {
@@ -153,7 +162,7 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
   /** Runs a short action of the library's at the end, on whichever thread ends it. */
   void whenEnded(Runnable action) {
     for (Object seen = state; !hasEnded(seen); seen = state) {
-      if (STATE.compareAndSet(this, seen, (Object) new Listener(action, (Listener) seen))) {
+      if (STATE.compareAndSet(this, seen, new Listener(action, (Listener) seen))) {
         return;
       }
     }
@@ -166,7 +175,7 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
       return existing;
     }
     CompletableFuture<T> made = new CompletableFuture<>();
-    if (!FUTURE.compareAndSet(this, (CompletableFuture<?>) null, made)) {
+    if (!FUTURE.compareAndSet(this, null, made)) {
       return future();
     }
     if (hasEnded(state) || loop == null) {
@@ -211,13 +220,5 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
   private static Failure unwrap(Throwable failure) {
     Throwable cause = failure instanceof CompletionException ? failure.getCause() : null;
     return new Failure(cause == null ? failure : cause);
-  }
-
-  private static VarHandle field(String name, Class<?> type) {
-    try {
-      return MethodHandles.lookup().findVarHandle(Promise.class, name, type);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(name, e);
-    }
   }
 }

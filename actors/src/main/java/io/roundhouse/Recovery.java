@@ -1,11 +1,9 @@
 package io.roundhouse;
 
-import io.roundhouse.internal.matching.Agreements.Motion;
-import io.roundhouse.internal.matching.Agreements.Verdict;
-import io.roundhouse.internal.matching.MatchingActor;
-import io.roundhouse.internal.matching.Outcome;
+import io.roundhouse.internal.membership.Agreements.Motion;
+import io.roundhouse.internal.membership.Agreements.Verdict;
+import io.roundhouse.internal.transfer.Outcome;
 import io.roundhouse.internal.wire.Fault;
-import io.roundhouse.internal.wire.Notice;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -13,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls with which a communicator's survivors get back in step. */
 final class Recovery {
-  private final Membership members;
+  private final Members members;
   private @Nullable Request<?> latest;
   private long started;
 
-  Recovery(Membership members) {
+  Recovery(Members members) {
     this.members = members;
   }
 
@@ -25,7 +23,7 @@ final class Recovery {
     members.requireOpen();
     Fault fault =
         Fault.of(Fault.Kind.REVOKED, "rank " + members.rank() + " has revoked the communicator");
-    members.job().tell(new MatchingActor.Revoke(members.group(), Notice.Revoke.EVERYTHING, fault));
+    members.job().revoke(members.group(), fault);
   }
 
   synchronized Request<Integer> agree(int flag) {
@@ -60,7 +58,7 @@ final class Recovery {
     Outcome<Verdict> outcome =
         new Yielding<>(done, verdict -> result.apply(Objects.requireNonNull(verdict)));
     Motion motion = new Motion(members.group(), started++, flag, name, outcome);
-    members.job().submit(new MatchingActor.Agree(motion), done);
+    members.job().agree(motion);
     return done;
   }
 }

@@ -2,18 +2,30 @@ package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.schedules.Counts;
+import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Shape;
 import java.util.Arrays;
 
 /** Checks and plans the collectives that reduce. */
-record ReducingCalls(Membership members) {
+record ReducingCalls(Members members) {
   /** A {@link Shape} factory for an operation with one count. */
-  interface Elementwise {
+  private interface Elementwise {
     Shape shape(long count, int unitBytes, boolean inPlace, boolean commutative);
   }
 
-  /** Allreduce and the scans. */
-  Run.Plan elementwise(Elementwise operation, Buffer send, Buffer receive, Reduction op) {
+  /** Those with one count. */
+  Run.Plan plan(Operation operation, Buffer send, Buffer receive, Reduction op, int root) {
+    return switch (operation) {
+      case REDUCE -> reduce(send, receive, op, root);
+      case ALLREDUCE -> elementwise(Shape::allreduce, send, receive, op);
+      case SCAN -> elementwise(Shape::scan, send, receive, op);
+      case EXCLUSIVE_SCAN -> elementwise(Shape::exclusiveScan, send, receive, op);
+      case REDUCE_SCATTER_BLOCK -> reduceScatterBlock(send, receive, op);
+      default -> throw new IllegalArgumentException(operation + " does not reduce with one count");
+    };
+  }
+
+  private Run.Plan elementwise(Elementwise operation, Buffer send, Buffer receive, Reduction op) {
     Binding data = Binding.reducing(send, receive, op);
     long count = send.count();
     Buffers.requireCount("receive", receive, count);
@@ -22,7 +34,7 @@ record ReducingCalls(Membership members) {
     return data.plan(members, shape, 0, count);
   }
 
-  Run.Plan reduce(Buffer send, Buffer receive, Reduction op, int root) {
+  private Run.Plan reduce(Buffer send, Buffer receive, Reduction op, int root) {
     members.requireRank("root", root);
     boolean isRoot = members.rank() == root;
     Binding data = Binding.reducing(send, isRoot ? receive : Buffer.empty(), op);
@@ -46,7 +58,7 @@ record ReducingCalls(Membership members) {
     return data.plan(members, shape, (int) Digest.of(elements), checked.total());
   }
 
-  Run.Plan reduceScatterBlock(Buffer send, Buffer receive, Reduction op) {
+  private Run.Plan reduceScatterBlock(Buffer send, Buffer receive, Reduction op) {
     Binding data = Binding.reducing(send, receive, op);
     long count = Buffers.blockCount("send", send, members.size());
     boolean inPlace = isInPlace(send, receive, count);

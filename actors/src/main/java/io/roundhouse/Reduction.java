@@ -5,8 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.reduction.BuiltIn;
 import io.roundhouse.internal.reduction.Combiners;
-import io.roundhouse.internal.reduction.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
@@ -33,35 +33,35 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Reduction {
   /** The sum, for every type. */
-  public static final Reduction SUM = elementwise(1, Operation.SUM);
+  public static final Reduction SUM = elementwise(1, BuiltIn.SUM);
 
   /** The product, for every type. */
-  public static final Reduction PRODUCT = elementwise(2, Operation.PRODUCT);
+  public static final Reduction PRODUCT = elementwise(2, BuiltIn.PRODUCT);
 
   /** The least value, for every type. As in {@link Math#min(double, double)}, NaN wins. */
-  public static final Reduction MIN = elementwise(3, Operation.MIN);
+  public static final Reduction MIN = elementwise(3, BuiltIn.MIN);
 
   /** The greatest value, for every type. As in {@link Math#max(double, double)}, NaN wins. */
-  public static final Reduction MAX = elementwise(4, Operation.MAX);
+  public static final Reduction MAX = elementwise(4, BuiltIn.MAX);
 
   /** Bitwise and, for integer types. */
-  public static final Reduction AND = elementwise(5, Operation.AND);
+  public static final Reduction AND = elementwise(5, BuiltIn.AND);
 
   /** Bitwise or, for integer types. */
-  public static final Reduction OR = elementwise(6, Operation.OR);
+  public static final Reduction OR = elementwise(6, BuiltIn.OR);
 
   /** Bitwise exclusive or, for integer types. */
-  public static final Reduction XOR = elementwise(7, Operation.XOR);
+  public static final Reduction XOR = elementwise(7, BuiltIn.XOR);
 
   /**
    * The least value and where it is, for every type. The buffer holds pairs: a value, then its
    * location (a rank, say, or an index) in the same type. A tie takes the lower location. NaN wins,
    * and zeros of either sign tie.
    */
-  public static final Reduction MIN_LOCATION = locating(8, Operation.MIN);
+  public static final Reduction MIN_LOCATION = locating(8, BuiltIn.MIN);
 
   /** The greatest value and where it is, over pairs as for {@link #MIN_LOCATION}. */
-  public static final Reduction MAX_LOCATION = locating(9, Operation.MAX);
+  public static final Reduction MAX_LOCATION = locating(9, BuiltIn.MAX);
 
   private static final List<Reduction> BUILT_IN =
       List.of(SUM, PRODUCT, MIN, MAX, AND, OR, XOR, MIN_LOCATION, MAX_LOCATION);
@@ -239,11 +239,11 @@ public final class Reduction {
     return code == 0 ? "no reduction" : "a user-defined reduction (code %04x)".formatted(code);
   }
 
-  private static Reduction elementwise(int code, Operation operation) {
+  private static Reduction elementwise(int code, BuiltIn operation) {
     return new Reduction(operation.name(), code, 1, type -> Combiners.elementwise(operation, type));
   }
 
-  private static Reduction locating(int code, Operation extreme) {
+  private static Reduction locating(int code, BuiltIn extreme) {
     return new Reduction(
         extreme.name() + "_LOCATION", code, 2, type -> Combiners.locating(extreme, type));
   }

@@ -1,6 +1,6 @@
 package io.roundhouse;
 
-import io.roundhouse.internal.job.Allocator;
+import io.roundhouse.internal.hca.Allocator;
 import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.RegisteredMemory;
 import io.roundhouse.internal.transport.TransportException;
@@ -19,7 +19,7 @@ public final class RegisteredBuffer extends Buffer implements AutoCloseable {
 
   private RegisteredBuffer(
       Arena access, RegisteredMemory memory, MemorySegment segment, ElementType type) {
-    super(new Contiguous(segment, null, memory), type);
+    super(new Contiguous(segment, memory), type);
     this.access = access;
     this.memory = memory;
   }

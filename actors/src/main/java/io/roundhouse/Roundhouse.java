@@ -32,7 +32,7 @@ public final class Roundhouse implements AutoCloseable {
 
   private Roundhouse(Job job, Planner planner) {
     this.job = job;
-    world = new Communicator(Membership.world(job, planner), null);
+    world = new Communicator(Members.world(job, planner), null);
   }
 
   /**

@@ -1,8 +1,7 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
-import io.roundhouse.internal.matching.Call;
-import io.roundhouse.internal.observe.Recorded;
+import io.roundhouse.internal.transfer.Call;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongFunction;
 
@@ -13,11 +12,11 @@ import java.util.function.LongFunction;
 final class Series {
   static final long MOST = (1L << (Long.SIZE - 1 - Call.COUNT_BITS)) - 1;
 
-  private final Membership members;
+  private final Members members;
   private final long prefix;
   private final AtomicLong started;
 
-  Series(Membership members, long series, long firstCount) {
+  Series(Members members, long series, long firstCount) {
     this.members = members;
     prefix = series << Call.COUNT_BITS;
     started = new AtomicLong(firstCount);
@@ -39,10 +38,8 @@ final class Series {
   }
 
   private void submit(Run run, Promise<?> promise) {
-    if (Recorded.operations()) {
-      promise.record(run.group(), run.toString());
-    }
-    members.job().submit(run);
+    promise.recordIfWanted(run.group(), run);
+    members.job().start(run);
   }
 
   private long next() {

@@ -1,6 +1,6 @@
 package io.roundhouse;
 
-import io.roundhouse.internal.matching.Outcome;
+import io.roundhouse.internal.transfer.Outcome;
 import io.roundhouse.internal.wire.Fault;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

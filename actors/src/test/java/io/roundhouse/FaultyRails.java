@@ -12,6 +12,7 @@ import io.roundhouse.internal.transport.Survey;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.tcp.TcpTransport;
 import io.roundhouse.internal.wire.Frames;
+import java.lang.foreign.ValueLayout;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -122,7 +123,7 @@ final class FaultyRails implements Transport {
 
     @Override
     public void onFrame(Link link, long offset, int length, long position) {
-      if (Frames.kind(link.inbox(), offset) == Frames.ADVERTISEMENT
+      if (link.inbox().get(ValueLayout.JAVA_BYTE, offset) == Frames.ADVERTISEMENT
           && breakAtAdvertisement.decrementAndGet() == 0
           && dead.add(link)) {
         listener.onFailure(link, "the test broke it");

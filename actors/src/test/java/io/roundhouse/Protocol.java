@@ -10,7 +10,7 @@ enum Protocol {
   DEFAULT(Sign.CHUNK),
   STAGED(Sign.CHUNK),
   RECEIVER_FIRST(Sign.STARTED_MESSAGE),
-  BLOCK_FLAGS(Sign.FLAGGED_GRANT),
+
   ZERO_COPY(Sign.LEASE),
   REMOTE_MEMORY(Sign.BLOCK);
 
@@ -21,11 +21,11 @@ enum Protocol {
     this.sign = sign;
   }
 
-  /** Those of the transport under test. Only shared memory is certain to place data in order. */
+  /** Those of the transport under test. */
   static List<Protocol> available() {
     return switch (System.getProperty("roundhouse.transports", "shm")) {
       case "tcp" -> List.of(DEFAULT, STAGED, RECEIVER_FIRST);
-      case "verbs" -> List.of(DEFAULT, STAGED, RECEIVER_FIRST, ZERO_COPY, REMOTE_MEMORY);
+
       default -> List.of(values());
     };
   }
@@ -44,7 +44,6 @@ enum Protocol {
     }
     return """
         messages.receiver-first = %s
-        pipeline.block-flags = %s
         collectives.barrier.algorithm = %s
         collectives.broadcast.algorithm = %s
         collectives.reduce.algorithm = %s
@@ -52,7 +51,6 @@ enum Protocol {
         """
         .formatted(
             this == RECEIVER_FIRST ? "on" : "off",
-            this == BLOCK_FLAGS ? "on" : "off",
             remoteMemoryOr("dissemination"),
             remoteMemoryOr("tree"),
             remoteMemoryOr("tree"),

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.roundhouse.internal.matching.MatchingActor;
+import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.wire.Fault;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +26,7 @@ class RecoveryTest {
     world
         .members
         .job()
-        .tell(new MatchingActor.Abort(Fault.of(Fault.Kind.OTHER, "the test killed it")));
+        .tell(new MessagingActor.Abort(Fault.of(Fault.Kind.OTHER, "the test killed it")));
   }
 
   @Test
@@ -106,7 +106,7 @@ class RecoveryTest {
               } else {
                 world.probe(0, 0).join();
                 int noSuchRank = 2;
-                world.members.job().tell(new MatchingActor.Disconnected(noSuchRank));
+                world.members.job().tell(new MessagingActor.Watch(noSuchRank));
                 assertThatThrownBy(world.probe(0, 1)::join)
                     .hasMessageContaining("internal fault")
                     .hasCauseInstanceOf(IndexOutOfBoundsException.class);

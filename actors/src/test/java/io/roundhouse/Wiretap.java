@@ -1,5 +1,6 @@
 package io.roundhouse;
 
+import io.roundhouse.internal.memory.Ring;
 import io.roundhouse.internal.transport.Allocation;
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.DeviceEvent;
@@ -15,8 +16,8 @@ import io.roundhouse.internal.transport.Survey;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Frames;
-import io.roundhouse.internal.wire.Grant;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,7 +30,7 @@ final class Wiretap {
     CHUNK,
     ADVERTISEMENT,
     STARTED_MESSAGE,
-    FLAGGED_GRANT,
+
     LEASE,
     BLOCK
   }
@@ -134,16 +135,15 @@ final class Wiretap {
 
     @Override
     public void onFrame(Link link, long offset, int length, long position) {
-      byte kind = Frames.kind(link.inbox(), offset);
+      ByteBuffer ring = new Ring(link.inbox()).bytes;
+      byte kind = ring.get((int) offset);
       if (kind == Frames.ENVELOPE) {
-        Envelope envelope = Envelope.read(link.inbox(), offset);
+        Envelope envelope = Envelope.read(ring, (int) offset, length);
         note(Sign.STARTED_MESSAGE, envelope.started());
         note(Sign.LEASE, envelope.lease() != null);
       }
       note(Sign.ADVERTISEMENT, kind == Frames.ADVERTISEMENT);
-      note(
-          Sign.FLAGGED_GRANT,
-          kind == Frames.GRANT && Grant.read(link.inbox(), offset).layout().flags() > 0);
+
       listener.onFrame(link, offset, length, position);
     }
 

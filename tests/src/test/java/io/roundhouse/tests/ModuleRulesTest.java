@@ -1,6 +1,5 @@
 package io.roundhouse.tests;
 
-import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -9,7 +8,6 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
@@ -27,10 +25,6 @@ class ModuleRulesTest {
   private static final String CLI = "io.roundhouse.internal.cli..";
   private static final String EXAMPLES = "io.roundhouse.examples..";
   private static final String INTERNAL = "io.roundhouse.internal..";
-
-  /** The actors module's packages, some of which still import each other. */
-  private static final DescribedPredicate<JavaClass> ENGINE =
-      not(resideInAnyPackage(CONFIG, SCHEDULES, TRANSPORT, CLI));
 
   private static final JavaClasses PROJECT =
       new ClassFileImporter()
@@ -52,15 +46,7 @@ class ModuleRulesTest {
 
   @Test
   void internalPackagesFormNoCycle() {
-    slices()
-        .matching("io.roundhouse.internal.(**)")
-        .should()
-        .beFreeOfCycles()
-        .ignoreDependency(ENGINE, alwaysTrue())
-        // It takes only the class's name, to start the command in another JVM.
-        .ignoreDependency(
-            "io.roundhouse.internal.cli.launch.CacheMaker", "io.roundhouse.internal.cli.Main")
-        .check(PROJECT);
+    slices().matching("io.roundhouse.internal.(**)").should().beFreeOfCycles().check(PROJECT);
   }
 
   @Test

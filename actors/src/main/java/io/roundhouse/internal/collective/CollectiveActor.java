@@ -1,178 +1,157 @@
 package io.roundhouse.internal.collective;
 
 import akka.actor.typed.ActorRef;
-import akka.actor.typed.Behavior;
-import akka.actor.typed.javadsl.Behaviors;
+import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopActor;
-import io.roundhouse.internal.matching.Blocks;
-import io.roundhouse.internal.matching.MatchingActor;
-import io.roundhouse.internal.matching.Outcome;
-import io.roundhouse.internal.matching.Transfers;
-import io.roundhouse.internal.schedules.Round;
+import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.transfer.Transfers;
 import io.roundhouse.internal.wire.Fault;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one collective at a time, with one message for each finished round. */
-public final class CollectiveActor extends LoopActor<CollectiveActor.Command> {
-  /** The collective actor's protocol. */
-  public sealed interface Command {}
+public final class CollectiveActor extends LoopActor<CollectiveActor.Command>
+    implements Transfers.Listener {
+  /** The collective actor's protocol. A {@link Run} is only for an actor that is idle. */
+  public sealed interface Command permits Run, Continue, TransferFailed {}
 
-  /** Only for an actor that is idle. */
-  public record Start(Run run) implements Command {}
-
-  private record TransferFailed(Fault fault) implements Command {}
-
-  /** The matching actor has ended all transfers, after a fault here. */
-  private record Aborted(Run run) implements Command {}
-
-  private enum RoundFinished implements Command {
+  /** A round has ended, or the loop has had its turn between two slices of local work. */
+  private enum Continue implements Command {
     INSTANCE
   }
 
+  private record TransferFailed(Fault fault) implements Command {}
+
+  /**
+   * What collective actors work with.
+   *
+   * @param deferred see {@link EventLoop#defer}
+   */
+  public record Wiring(
+      ActorRef<Transfers> rounds,
+      ActorRef<MessagingActor.Command> messaging,
+      ActorRef<CollectivePool.Command> pool,
+      Executor deferred) {}
+
   private final ActorRef<Command> self;
-  private final ActorRef<MatchingActor.Command> matching;
-  private final Blocks blocks;
-  private final CollectivePool pool;
-  private final Countdown round = new Countdown();
-  private final Transfers transfers = new Transfers(round);
+  private final Wiring wiring;
+  private final CollectivePool.Idle idle;
   private final Execution execution = new Execution();
+  private @Nullable Run run;
   private @Nullable Fault failure;
 
-  public static Behavior<Command> create(
-      ActorRef<MatchingActor.Command> matching,
-      Blocks blocks,
-      CollectivePool pool,
-      Consumer<Throwable> faults) {
-    return Behaviors.setup(
-        context -> new CollectiveActor(context.getSelf(), matching, blocks, pool, faults));
-  }
-
-  private CollectiveActor(
-      ActorRef<Command> self,
-      ActorRef<MatchingActor.Command> matching,
-      Blocks blocks,
-      CollectivePool pool,
-      Consumer<Throwable> faults) {
+  public CollectiveActor(ActorRef<Command> self, Wiring wiring, Consumer<Throwable> faults) {
     super(faults);
     this.self = self;
-    this.matching = matching;
-    this.blocks = blocks;
-    this.pool = pool;
+    this.wiring = wiring;
+    idle = new CollectivePool.Idle(self);
   }
 
   @Override
-  protected void onMessage(Command command) {
-    switch (command) {
-      case Start(Run run) -> start(run);
-      case Aborted(Run run) -> {
-        if (failure != null) {
-          finish(run);
-        }
-      }
-      case RoundFinished _ -> advance();
-      case TransferFailed(Fault fault) -> giveUp(execution.run(), fault);
+  public void onMessage(Command command) {
+    if (command instanceof TransferFailed(Fault fault)) {
+      giveUp(Objects.requireNonNull(run), fault);
+      return;
     }
+    if (command instanceof Run started) {
+      run = started;
+    }
+    Run current = Objects.requireNonNull(run);
+    long lacking = execution.scratchLacking(current);
+    if (lacking > EventLoop.SLICE_BYTES && command instanceof Run) {
+      continueLater();
+      return;
+    }
+    if (lacking > 0) {
+      allocateScratch(current, lacking);
+    }
+    advance(current);
   }
 
+  /** For the messaging actor. */
   @Override
-  protected void onFault(Command command, Throwable cause) {
-    Run run =
-        command instanceof Start start
-            ? start.run()
-            : execution.isRunning() ? execution.run() : null;
+  public void onEnded() {
+    self.tell(Continue.INSTANCE);
+  }
+
+  /** For the messaging actor. */
+  @Override
+  public void onFailure(Fault fault) {
+    self.tell(new TransferFailed(fault));
+  }
+
+  /** Only a failed transfer leaves a round under way, which then ends the run by itself. */
+  @Override
+  protected void onFault(Object message, Throwable cause) {
     if (run != null) {
       failure = Fault.causedBy("its actor failed", cause);
-      matching.tell(new MatchingActor.Abort(failure));
-      self.tell(new Aborted(run));
+      if (!(message instanceof TransferFailed)) {
+        finish(run);
+      }
     }
   }
 
-  private void start(Run run) {
+  private void advance(Run current) {
+    for (Script.Steps round; failure == null && (round = execution.next(current)) != null; ) {
+      if (round.local().length > 0 && !performLocal(current, round)) {
+        return;
+      }
+      Transfers transfers = execution.pass(current, round, this);
+      if (transfers != null) {
+        wiring.rounds.tell(transfers);
+        return;
+      }
+    }
+    finish(current);
+  }
+
+  /** Returns whether the round's local steps are done. If not, a message follows. */
+  private boolean performLocal(Run current, Script.Steps round) {
     try {
-      execution.begin(run);
-    } catch (OutOfMemoryError e) {
-      giveUp(
-          run,
-          Fault.causedBy("it needs " + run.plan().scratchBytes() + " bytes of scratch memory", e));
-    }
-    advance();
-  }
-
-  private void advance() {
-    for (Round next; failure == null && (next = localSteps()) != null; ) {
-      transfers.clear(true);
-      execution.beginRound(next, transfers);
-      if (next.delivery() != Round.Delivery.REMOTE_MEMORY) {
-        round.remaining.setRelease(next.transfers().size());
-        matching.tell(transfers);
-        return;
+      if (execution.performLocal(current.plan(), round)) {
+        return true;
       }
-      // Blocks that are there already end their round at once, without a message.
-      round.remaining.setRelease(next.transfers().size() + 1);
-      blocks.exchange(transfers);
-      if (round.remaining.decrementAndGet() > 0) {
-        return;
-      }
-      if (round.failed) {
-        self.tell(RoundFinished.INSTANCE);
-        return;
-      }
-    }
-    finish(execution.run());
-  }
-
-  private @Nullable Round localSteps() {
-    try {
-      return execution.advance();
+      continueLater();
     } catch (RuntimeException | Error e) {
-      giveUp(execution.run(), Fault.causedBy("a local copy or reduction threw", e));
-      return null;
+      giveUp(current, Fault.causedBy("a local copy or reduction threw", e));
+      onEnded();
     }
+    return false;
+  }
+
+  private void allocateScratch(Run current, long bytes) {
+    try {
+      execution.allocateScratch(bytes);
+    } catch (OutOfMemoryError e) {
+      giveUp(current, Fault.causedBy("it needs " + bytes + " bytes of scratch memory", e));
+    }
+  }
+
+  private void continueLater() {
+    wiring.deferred.execute(this::onEnded);
   }
 
   /** The revocation ends the round's other transfers, here and on the other ranks. */
-  private void giveUp(Run run, Fault fault) {
+  private void giveUp(Run current, Fault fault) {
     if (failure == null) {
       failure = fault;
-      matching.tell(new MatchingActor.Revoke(run.group(), run.sequence(), fault));
+      wiring.messaging.tell(new MessagingActor.Revoke(current.group(), current.sequence(), fault));
     }
   }
 
-  private void finish(Run run) {
+  private void finish(Run current) {
     Fault fault = failure;
     failure = null;
+    run = null;
     execution.end();
-    transfers.clear(fault == null);
-    round.failed = false;
-    pool.onFinished(self);
+    // First, so that the caller's next collective finds this actor idle.
+    wiring.pool.tell(idle);
     if (fault == null) {
-      run.outcome().succeed(null);
+      current.outcome().succeed(null);
     } else {
-      run.outcome().fail(fault, run.toString());
-    }
-  }
-
-  /** Counts a round's transfers as they end, on whichever loop. */
-  private final class Countdown implements Outcome<Object> {
-    final AtomicInteger remaining = new AtomicInteger();
-
-    /** Written before the count, and read after it. */
-    boolean failed;
-
-    @Override
-    public void succeed(@Nullable Object result) {
-      if (remaining.decrementAndGet() == 0) {
-        self.tell(RoundFinished.INSTANCE);
-      }
-    }
-
-    @Override
-    public void fail(Fault fault, String transfer) {
-      failed = true;
-      self.tell(new TransferFailed(fault));
-      succeed(null);
+      current.outcome().fail(fault, current.toString());
     }
   }
 }

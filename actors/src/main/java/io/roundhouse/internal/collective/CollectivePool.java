@@ -1,46 +1,138 @@
 package io.roundhouse.internal.collective;
 
 import akka.actor.typed.ActorRef;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
+import akka.actor.typed.javadsl.ActorContext;
+import io.roundhouse.internal.loop.EventLoop;
+import io.roundhouse.internal.loop.LoopActor;
+import io.roundhouse.internal.loop.LoopRef;
+import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.wire.Fault;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Finds an idle actor for a collective. One spare is within every thread's reach, so back-to-back
- * collectives go straight to their actor; the rank's actor keeps the others.
- */
-public final class CollectivePool {
-  private final AtomicReference<@Nullable ActorRef<CollectiveActor.Command>> spare =
-      new AtomicReference<>();
-  private final AtomicInteger pending = new AtomicInteger();
-  private final Consumer<Run> startElsewhere;
-  private final Consumer<ActorRef<CollectiveActor.Command>> keepElsewhere;
+/** The parent of the collective actors: gives each run an idle one, or a new one. */
+public final class CollectivePool extends LoopActor<CollectivePool.Command> {
+  private static final int MOST_IDLE = 16;
+
+  /** The pool's protocol. */
+  public sealed interface Command permits Run, Idle, WhenNonePending, Spawn, Stop {}
+
+  /** Replies once no collective is pending. */
+  public record WhenNonePending(Runnable reply) implements Command {}
+
+  record Idle(ActorRef<CollectiveActor.Command> actor) implements Command {}
+
+  // Akka lets an actor use its context only in messages that came through its mailbox.
+  private record Spawn(LoopRef<CollectiveActor.Command> address) implements Command {}
+
+  private record Stop(ActorRef<CollectiveActor.Command> address) implements Command {}
+
+  private final ActorContext<Command> context;
+  private final EventLoop loop;
+  private final CollectiveActor.Wiring wiring;
+  private final Consumer<Throwable> faults;
+  private final int mostPending;
+  private final ArrayDeque<ActorRef<CollectiveActor.Command>> idle = new ArrayDeque<>();
+  private final Map<ActorRef<?>, ActorRef<?>> children = new HashMap<>();
+  private final List<Runnable> awaitingNone = new ArrayList<>();
+  private long spawned;
+  private int pending;
 
   public CollectivePool(
-      Consumer<Run> startElsewhere, Consumer<ActorRef<CollectiveActor.Command>> keepElsewhere) {
-    this.startElsewhere = startElsewhere;
-    this.keepElsewhere = keepElsewhere;
+      ActorContext<Command> context,
+      EventLoop loop,
+      CollectiveActor.Wiring wiring,
+      int mostPending,
+      Consumer<Throwable> faults) {
+    super(faults);
+    this.context = context;
+    this.loop = loop;
+    this.wiring = wiring;
+    this.mostPending = mostPending;
+    this.faults = faults;
+    idle.addLast(newActor());
   }
 
-  public void start(Run run) {
-    pending.incrementAndGet();
-    ActorRef<CollectiveActor.Command> actor = spare.getAndSet(null);
-    if (actor == null) {
-      startElsewhere.accept(run);
+  @Override
+  public void onMessage(Command command) {
+    if (command instanceof Run run) {
+      start(run);
+    } else if (command instanceof Idle(ActorRef<CollectiveActor.Command> actor)) {
+      onIdle(actor);
     } else {
-      actor.tell(new CollectiveActor.Start(run));
+      onOccasional(command);
     }
   }
 
-  public int pending() {
-    return pending.get();
+  @Override
+  protected void onFault(Object message, Throwable cause) {
+    if (message instanceof Run run) {
+      run.outcome().fail(Fault.internal(run.group().ownWorldRank(), cause), run.toString());
+    }
   }
 
-  void onFinished(ActorRef<CollectiveActor.Command> actor) {
-    pending.decrementAndGet();
-    if (!spare.compareAndSet(null, actor)) {
-      keepElsewhere.accept(actor);
+  private void start(Run run) {
+    if (pending >= mostPending) {
+      refuse(run);
+      return;
     }
+    ActorRef<CollectiveActor.Command> actor = idle.pollLast();
+    (actor != null ? actor : newActor()).tell(run);
+    pending++;
+  }
+
+  private void onIdle(ActorRef<CollectiveActor.Command> actor) {
+    idle.addLast(actor);
+    if (--pending == 0 && (idle.size() > MOST_IDLE || !awaitingNone.isEmpty())) {
+      onNonePending();
+    }
+  }
+
+  private void onNonePending() {
+    while (idle.size() > MOST_IDLE) {
+      context.getSelf().tell(new Stop(idle.removeFirst()));
+    }
+    awaitingNone.forEach(Runnable::run);
+    awaitingNone.clear();
+  }
+
+  private void onOccasional(Command command) {
+    if (command instanceof Spawn(LoopRef<CollectiveActor.Command> address)) {
+      children.put(
+          address,
+          address.spawn(
+              context,
+              "collective-" + spawned++,
+              _ -> new CollectiveActor(address, wiring, faults)));
+    } else if (command instanceof Stop(ActorRef<CollectiveActor.Command> address)) {
+      context.stop(Objects.requireNonNull(children.remove(address)));
+    } else if (command instanceof WhenNonePending(Runnable reply)) {
+      awaitingNone.add(reply);
+      if (pending == 0) {
+        onNonePending();
+      }
+    }
+  }
+
+  private ActorRef<CollectiveActor.Command> newActor() {
+    LoopRef<CollectiveActor.Command> address = new LoopRef<>(loop);
+    context.getSelf().tell(new Spawn(address));
+    return address;
+  }
+
+  /** The call keeps its number, so that the ranks stay in step. */
+  private void refuse(Run run) {
+    Fault fault =
+        Fault.of(
+            Fault.Kind.OTHER,
+            "rank %d has %d collectives pending already (roundhouse.limits.collectives)"
+                .formatted(run.group().ownWorldRank(), mostPending));
+    wiring.messaging().tell(new MessagingActor.Revoke(run.group(), run.sequence(), fault));
+    run.outcome().fail(fault, run.toString());
   }
 }

@@ -1,95 +1,126 @@
 package io.roundhouse.internal.collective;
 
-import io.roundhouse.internal.matching.Transfers;
+import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.memory.Extent;
 import io.roundhouse.internal.memory.Span;
-import io.roundhouse.internal.memory.Window;
 import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.observe.RoundEvent;
 import io.roundhouse.internal.schedules.Range;
-import io.roundhouse.internal.schedules.Round;
+import io.roundhouse.internal.schedules.Region;
 import io.roundhouse.internal.schedules.Step;
+import io.roundhouse.internal.transfer.Sink;
+import io.roundhouse.internal.transfer.Transfers;
 import java.lang.foreign.Arena;
-import java.util.List;
 import java.util.Objects;
 import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Walks one run's rounds after another's: does their local steps, and lists their transfers. */
 final class Execution {
-  private static final Span NO_SCRATCH = Window.NONE.span();
-
+  private static final Span NO_SCRATCH = Extent.NONE.span();
   private static final long MOST_KEPT_SCRATCH_BYTES = 4 << 20;
 
   private Span scratch = NO_SCRATCH;
-  private @Nullable Run run;
   private int nextRound;
+
+  // How far the next round's local steps have got.
+  private int nextStep;
+  private long stepBytesDone;
+
   private @Nullable RoundEvent event;
 
-  /**
-   * @throws OutOfMemoryError if there is no room for the scratch memory; the run has then begun
-   */
-  void begin(Run next) {
-    run = next;
-    nextRound = 0;
-    long bytes = next.plan().scratchBytes();
-    if (scratch.bytes() < bytes) {
-      scratch = Span.of(Arena.ofAuto().allocate(bytes, BitUtil.CACHE_LINE_LENGTH));
-    }
+  /** The scratch memory that has to be allocated before this run. */
+  long scratchLacking(Run run) {
+    long bytes = run.plan().routine().scratchBytes();
+    return scratch.bytes() < bytes ? bytes : 0;
   }
 
-  boolean isRunning() {
-    return run != null;
-  }
-
-  Run run() {
-    return Objects.requireNonNull(run);
+  void allocateScratch(long bytes) {
+    scratch = Span.of(Arena.ofAuto().allocate(bytes, BitUtil.CACHE_LINE_LENGTH));
   }
 
   void end() {
     endRound();
-    run = null;
+    nextRound = 0;
+    nextStep = 0;
+    stepBytesDone = 0;
     if (scratch.bytes() > MOST_KEPT_SCRATCH_BYTES) {
       scratch = NO_SCRATCH;
     }
   }
 
-  /** Does local steps up to the next transfers and returns their round, or null at the end. */
-  @Nullable Round advance() {
+  /** The round that is to run next, or null at the end. */
+  Script.@Nullable Steps next(Run run) {
     endRound();
-    List<Round> rounds = run().plan().schedule().rounds();
-    while (nextRound < rounds.size()) {
-      Round round = rounds.get(nextRound++);
-      for (int i = 0; i < round.local().size(); i++) {
-        perform(round.local().get(i));
-      }
-      if (!round.transfers().isEmpty()) {
-        return round;
-      }
-    }
-    return null;
+    Script.Steps[] rounds = run.plan().routine().script().rounds;
+    return nextRound < rounds.length ? rounds[nextRound] : null;
   }
 
-  void beginRound(Round round, Transfers transfers) {
-    Run run = run();
-    List<Step.Transfer> steps = round.transfers();
-    if (Recorded.rounds()) {
-      String name = run.plan().call().describe(run.sequence(), run.group());
-      event = RoundEvent.begin(run.group().ownWorldRank(), name, nextRound, steps.size());
-    }
-    transfers.begin(
-        run.group(),
-        run.sequence(),
-        run.plan().call(),
-        round.delivery() == Round.Delivery.IN_TURNS);
-    for (int i = 0; i < steps.size(); i++) {
-      switch (steps.get(i)) {
-        case Step.Send(int peer, Range source) -> transfers.send(peer, window(source));
-        case Step.Receive(int peer, Range target) -> transfers.receive(peer, window(target));
-        case Step.ReceiveReduce(int peer, Range operand, Range target, boolean arrivedIsLeft) ->
-            transfers.receiveAndReduce(
-                peer, window(target), combiner(), window(operand), arrivedIsLeft);
+  /** Does a slice of the round's local steps, and returns whether they are all done. */
+  boolean performLocal(Run.Plan plan, Script.Steps round) {
+    int unit = plan.routine().unitBytes();
+    long budget = EventLoop.SLICE_BYTES;
+    for (; nextStep < round.local().length; nextStep++, stepBytesDone = 0) {
+      Step.Local step = round.local()[nextStep];
+      Extent target = extent(plan, step.target());
+      long length = Math.min(target.bytes() - stepBytesDone, budget - budget % unit);
+      perform(plan, step, target, stepBytesDone, length);
+      stepBytesDone += length;
+      budget -= length;
+      if (stepBytesDone < target.bytes()) {
+        return false;
       }
+    }
+    return true;
+  }
+
+  /** Moves past a round whose local steps are done, and returns its transfers if it exchanges. */
+  @Nullable Transfers pass(Run run, Script.Steps round, Transfers.Listener listener) {
+    nextRound++;
+    nextStep = 0;
+    if (!round.exchanges()) {
+      return null;
+    }
+    Run.Plan plan = run.plan();
+    Step.Send[] sends = round.sends();
+    Step.Transfer[] receives = round.receives();
+    if (Recorded.rounds()) {
+      record(run, sends.length + receives.length);
+    }
+    Transfers transfers =
+        new Transfers(
+            run.group(),
+            run.sequence(),
+            plan.routine().call(),
+            round.delivery(),
+            sends.length,
+            receives.length,
+            listener);
+    for (int i = 0; i < sends.length; i++) {
+      transfers.setSend(i, sends[i].peer(), extent(plan, sends[i].source()));
+    }
+    for (int i = 0; i < receives.length; i++) {
+      if (receives[i] instanceof Step.ReceiveReduce step) {
+        transfers.setReceive(
+            i,
+            step.peer(),
+            new Sink(
+                extent(plan, step.target()),
+                combiner(plan),
+                extent(plan, step.operand()),
+                step.arrivedIsLeft()));
+      } else if (receives[i] instanceof Step.Receive step) {
+        transfers.setReceive(i, step.peer(), new Sink(extent(plan, step.target())));
+      }
+    }
+    return transfers;
+  }
+
+  private void record(Run run, int transfers) {
+    if (transfers > 0) {
+      String name = run.plan().routine().call().describe(run.sequence(), run.group());
+      event = RoundEvent.begin(run.group().ownWorldRank(), name, nextRound, transfers);
     }
   }
 
@@ -100,37 +131,37 @@ final class Execution {
     }
   }
 
-  private void perform(Step.Local step) {
-    switch (step) {
-      case Step.Copy(Range source, Range target) -> {
-        Window from = window(source);
-        Window to = window(target);
-        Span.copy(from.span(), from.offset(), to.span(), to.offset(), to.bytes());
-      }
-      case Step.Reduce(Range left, Range right, Range target) -> {
-        Window a = window(left);
-        Window b = window(right);
-        Window to = window(target);
-        combiner()
-            .combine(
-                a.span(), a.offset(), b.span(), b.offset(), to.span(), to.offset(), to.bytes());
-      }
+  private void perform(Run.Plan plan, Step.Local step, Extent to, long done, long length) {
+    if (step instanceof Step.Copy copy) {
+      Extent from = extent(plan, copy.source());
+      Span.copy(from.span(), from.offset() + done, to.span(), to.offset() + done, length);
+    } else if (step instanceof Step.Reduce reduce) {
+      Extent a = extent(plan, reduce.left());
+      Extent b = extent(plan, reduce.right());
+      combiner(plan)
+          .combine(
+              a.span(),
+              a.offset() + done,
+              b.span(),
+              b.offset() + done,
+              to.span(),
+              to.offset() + done,
+              length);
     }
   }
 
-  private Combiner combiner() {
+  private static Combiner combiner(Run.Plan plan) {
     return Objects.requireNonNull(
-        run().plan().combiner(), "the schedule reduces, without a reduction");
+        plan.routine().combiner(), "the schedule reduces, without a reduction");
   }
 
-  private Window window(Range range) {
-    Run.Plan plan = run().plan();
-    long offset = range.offset() * plan.unitBytes();
-    long bytes = range.count() * plan.unitBytes();
-    return switch (range.region()) {
-      case INPUT -> plan.input().at(offset, bytes);
-      case OUTPUT -> plan.output().at(offset, bytes);
-      case SCRATCH -> new Window(scratch, offset, bytes, plan.type());
-    };
+  private Extent extent(Run.Plan plan, Range range) {
+    int unit = plan.routine().unitBytes();
+    long offset = range.offset() * unit;
+    long bytes = range.count() * unit;
+    if (range.region() == Region.SCRATCH) {
+      return new Extent(scratch, offset, bytes, plan.routine().type());
+    }
+    return (range.region() == Region.INPUT ? plan.input() : plan.output()).at(offset, bytes);
   }
 }

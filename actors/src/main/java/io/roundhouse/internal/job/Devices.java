@@ -3,13 +3,13 @@ package io.roundhouse.internal.job;
 import io.roundhouse.internal.config.RailPattern;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsException;
-import io.roundhouse.internal.matching.RailRules;
 import io.roundhouse.internal.observe.Counters;
+import io.roundhouse.internal.route.RailRules;
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
-import io.roundhouse.internal.wire.ChunkLayout;
+import io.roundhouse.internal.wire.ChunkHeader;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -18,13 +18,14 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The devices that a rank has open. Their ports, in order, are its rails. */
+/** Opens a rank's devices, which its HCA actors then own. Their ports, in order, are its rails. */
 final class Devices implements AutoCloseable {
   private final Settings settings;
   private final List<Device> devices = new ArrayList<>();
   private final List<PortReport> reports = new ArrayList<>();
   private final List<String> refusals = new ArrayList<>();
   private String idleHardware = "";
+  private boolean handedOver;
 
   Devices(Settings settings) {
     this.settings = settings;
@@ -46,7 +47,7 @@ final class Devices implements AutoCloseable {
       PortOptions shared =
           options
               .withPortsInProcess(options.portsInProcess() * chosen.size())
-              .withSlotBytes(ChunkLayout.slotBytes(settings.pipeline().largestChunkOn(transport)));
+              .withSlotBytes(ChunkHeader.BYTES + settings.pipeline().largestChunkOn(transport));
       chosen.stream()
           .sorted(Comparator.comparing(port -> !Cores.runsOn(port.numaNode())))
           .collect(
@@ -135,8 +136,15 @@ final class Devices implements AutoCloseable {
     return RailPattern.parse(pattern).matches(port.device(), port.name(), port.addresses());
   }
 
+  /** From now on the HCA actors close them. */
+  void handOver() {
+    handedOver = true;
+  }
+
   @Override
   public void close() {
-    devices.reversed().forEach(Device::close);
+    if (!handedOver) {
+      devices.reversed().forEach(Device::close);
+    }
   }
 }

@@ -1,19 +1,29 @@
 package io.roundhouse.internal.job;
 
-import akka.actor.typed.ActorRef;
 import io.roundhouse.internal.collective.CollectivePool;
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.hca.Allocator;
 import io.roundhouse.internal.loop.EventLoop;
+import io.roundhouse.internal.loop.LoopRef;
 import io.roundhouse.internal.loop.Uninterruptibly;
-import io.roundhouse.internal.matching.Group;
-import io.roundhouse.internal.matching.MatchingActor;
-import io.roundhouse.internal.matching.Outcome;
-import io.roundhouse.internal.matching.Topology;
+import io.roundhouse.internal.membership.Agreements;
+import io.roundhouse.internal.membership.MembershipActor;
+import io.roundhouse.internal.messaging.Messaging;
+import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.observe.Counters;
+import io.roundhouse.internal.route.Topology;
 import io.roundhouse.internal.schedules.Placement;
+import io.roundhouse.internal.transfer.Group;
+import io.roundhouse.internal.transfer.Inbound;
+import io.roundhouse.internal.transfer.Outbound;
+import io.roundhouse.internal.transfer.Outcome;
+import io.roundhouse.internal.transfer.Probe;
+import io.roundhouse.internal.transfer.Wanted;
 import io.roundhouse.internal.transport.PortAddress;
+import io.roundhouse.internal.watchdog.WatchdogActor;
 import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -40,8 +50,8 @@ public final class Job {
   private final Roster roster;
   private final Topology topology;
   private final EventLoop loop;
-  private final ActorRef<MatchingActor.Command> matching;
-  private final CollectivePool collectives;
+  private final Addresses addresses;
+  private final Messaging messaging;
   private final Allocator allocator;
   private final Resources resources;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -52,7 +62,7 @@ public final class Job {
       Roster roster,
       Topology topology,
       EventLoop loop,
-      RankActor.Entrances entrances,
+      Addresses addresses,
       Allocator allocator,
       Resources resources) {
     this.allocator = allocator;
@@ -60,8 +70,8 @@ public final class Job {
     this.roster = roster;
     this.topology = topology;
     this.loop = loop;
-    this.matching = entrances.matching();
-    this.collectives = entrances.collectives();
+    this.addresses = addresses;
+    messaging = addresses.messaging;
     this.resources = resources;
     OPEN.add(this);
     if (ON_START.isBound()) {
@@ -71,10 +81,10 @@ public final class Job {
 
   /** Has this process's ranks log what they wait for, for as long as given. */
   public static void reportStalls(Duration time) throws InterruptedException {
-    OPEN.forEach(job -> job.tell(new MatchingActor.ReportAll()));
+    OPEN.forEach(job -> job.addresses.watchdog.tell(new WatchdogActor.ReportAll()));
     for (long sweeps = time.dividedBy(REPORTING_SWEEP); sweeps > 0; sweeps--) {
       Thread.sleep(REPORTING_SWEEP);
-      OPEN.forEach(job -> job.tell(new MatchingActor.Sweep()));
+      OPEN.forEach(job -> job.addresses.watchdog.tell(new WatchdogActor.Sweep()));
     }
   }
 
@@ -84,7 +94,7 @@ public final class Job {
    */
   public CompletableFuture<String> stallReport() {
     CompletableFuture<String> report = new CompletableFuture<>();
-    tell(new MatchingActor.Explain(report::complete));
+    addresses.watchdog.tell(new WatchdogActor.Explain(report::complete));
     var unused = terminated.thenRun(() -> report.complete(""));
     return report;
   }
@@ -123,54 +133,50 @@ public final class Job {
     }
   }
 
-  /**
-   * Starts a point-to-point operation, and runs its first steps if the loop is free. Call {@link
-   * #requireOpen} first.
-   */
-  public void submit(MatchingActor.Command command, Outcome<?> outcome) {
-    boolean borrowed = loop.tryBorrow();
-    try {
-      matching.tell(command);
-    } finally {
-      afterSubmit(borrowed, outcome);
-    }
+  public void send(Outbound send, Outcome<?> outcome) {
+    submit(messaging.sends(), send, outcome);
   }
 
-  /** Starts a collective, likewise. */
-  public void submit(Run run) {
-    run.group().history().add(run.sequence(), run.plan().call());
-    if (collectives.pending() >= settings.limits().collectives()) {
-      refuse(run);
-      return;
-    }
-    boolean borrowed = loop.tryBorrow();
-    try {
-      collectives.start(run);
-    } finally {
-      afterSubmit(borrowed, run.outcome());
-    }
+  public void receive(Inbound receive, Outcome<?> outcome) {
+    submit(messaging.receives(), receive, outcome);
   }
 
-  /** The call keeps its number, so that the ranks stay in step. */
-  private void refuse(Run run) {
-    Fault fault =
-        Fault.of(
-            Fault.Kind.OTHER,
-            "rank %d has %d collectives pending already (roundhouse.limits.collectives)"
-                .formatted(roster.rank(), settings.limits().collectives()));
-    tell(new MatchingActor.Revoke(run.group(), run.sequence(), fault));
-    run.outcome().fail(fault, run.toString());
+  public void probe(Probe probe, Outcome<?> outcome) {
+    submit(messaging.commands(), new MessagingActor.Look(probe), outcome);
+  }
+
+  public void start(Run run) {
+    submit(addresses.collectives, run, run.outcome());
+  }
+
+  public void agree(Agreements.Motion motion) {
+    submit(addresses.membership, new MembershipActor.Agree(motion), motion.outcome());
+  }
+
+  public void cancel(Wanted wanted) {
+    tell(new MessagingActor.Cancel(wanted));
+  }
+
+  public void revoke(Group group, Fault fault) {
+    tell(new MessagingActor.Revoke(group, Notice.Revoke.EVERYTHING, fault));
+  }
+
+  public void onOpened(Group group) {
+    tell(new MessagingActor.Open(group));
+  }
+
+  public void onClosed(Group group) {
+    tell(new MessagingActor.Forget(group));
   }
 
   /** For a command that is harmless if it comes too late. */
-  public void tell(MatchingActor.Command command) {
-    matching.tell(command);
+  public void tell(MessagingActor.Command command) {
+    messaging.commands().tell(command);
   }
 
-  private void afterSubmit(boolean borrowed, Outcome<?> outcome) {
-    if (borrowed) {
-      loop.giveBack();
-    }
+  /** Runs an operation's first steps if the loop is free. {@link #requireOpen} comes first. */
+  private <T> void submit(LoopRef<T> actor, T operation, Outcome<?> outcome) {
+    loop.submit(actor, operation);
     if (closed.get()) {
       // It raced with close(), so its message may find no actor.
       var unused = terminated.thenAccept(fault -> outcome.fail(fault, "an operation"));
@@ -191,7 +197,7 @@ public final class Job {
       awaitCollectives(settings.timeouts().close());
       takeLeave().await();
     } catch (InterruptedException e) {
-      matching.tell(new MatchingActor.Abort(fault));
+      tell(new MessagingActor.Abort(fault));
       CountDownLatch aborted = takeLeave();
       Uninterruptibly.await(() -> aborted.await(ABORT_PATIENCE.toNanos(), TimeUnit.NANOSECONDS));
       Thread.currentThread().interrupt();
@@ -210,14 +216,13 @@ public final class Job {
 
   private CountDownLatch takeLeave() {
     CountDownLatch done = new CountDownLatch(1);
-    matching.tell(new MatchingActor.Close(done::countDown));
+    tell(new MessagingActor.Close(done::countDown));
     return done;
   }
 
   private void awaitCollectives(Duration limit) throws InterruptedException {
-    long start = System.nanoTime();
-    while (collectives.pending() > 0 && System.nanoTime() - start < limit.toNanos()) {
-      Thread.sleep(1);
-    }
+    CountDownLatch none = new CountDownLatch(1);
+    addresses.collectives.tell(new CollectivePool.WhenNonePending(none::countDown));
+    var unused = none.await(limit.toNanos(), TimeUnit.NANOSECONDS);
   }
 }

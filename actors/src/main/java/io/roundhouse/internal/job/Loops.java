@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A rank's event loops. The first runs matching, collectives and callbacks.
+ * A rank's event loops. The first runs messaging, collectives and callbacks.
  *
  * @param railsWithOwnLoop the rails, by index, that run on the further loops, in their order
  */
@@ -30,6 +30,7 @@ record Loops(List<EventLoop> all, List<Integer> railsWithOwnLoop) {
       EventLoop loop =
           new EventLoop(
               index == 0 ? name : name + "-" + roster.rail(network.get(index - 1)).name(),
+              index,
               settings.progress().lendThreads(),
               new Idler(
                   settings.progress().spin(),

@@ -1,6 +1,6 @@
 package io.roundhouse.internal.job;
 
-import io.roundhouse.internal.matching.RailPair;
+import io.roundhouse.internal.route.RailPair;
 import io.roundhouse.internal.transport.PortAddress;
 import java.util.ArrayList;
 import java.util.Comparator;

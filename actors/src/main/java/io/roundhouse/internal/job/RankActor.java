@@ -6,54 +6,45 @@ import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import io.roundhouse.internal.collective.CollectiveActor;
 import io.roundhouse.internal.collective.CollectivePool;
-import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.hca.Hca;
+import io.roundhouse.internal.hca.HcaActor;
 import io.roundhouse.internal.loop.ActorSystems;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopActor;
-import io.roundhouse.internal.matching.Arrivals;
-import io.roundhouse.internal.matching.Blocks;
-import io.roundhouse.internal.matching.Matcher;
-import io.roundhouse.internal.matching.MatchingActor;
-import io.roundhouse.internal.matching.Topology;
-import io.roundhouse.internal.rail.HcaActor;
+import io.roundhouse.internal.loop.LoopRef;
+import io.roundhouse.internal.membership.MembershipActor;
+import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.pipeline.CopyActor;
+import io.roundhouse.internal.pipeline.PostActor;
 import io.roundhouse.internal.rail.ProgressActor;
 import io.roundhouse.internal.rail.RailActor;
-import io.roundhouse.internal.rail.RailContext;
+import io.roundhouse.internal.route.Topology;
+import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.control.ControlPlane;
+import io.roundhouse.internal.watchdog.WatchdogActor;
 import io.roundhouse.internal.wire.Fault;
-import io.roundhouse.internal.wire.Handshake;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.agrona.concurrent.SystemNanoClock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The root of a rank's actors: starts them, keeps the idle collective actors, handles faults. */
+/** The root of a rank's actors: starts and watches them, handles their faults, and stops them. */
 final class RankActor extends LoopActor<RankActor.Command> {
   private static final Logger LOG = LoggerFactory.getLogger(RankActor.class);
-  private static final int MOST_IDLE_COLLECTIVE_ACTORS = 16;
 
   sealed interface Command {}
 
-  record Negotiate(int peer, Handshake handshake) implements Command {}
-
-  record PeerLost(int peer, String cause) implements Command {}
-
-  enum Tick implements Command {
-    INSTANCE
-  }
-
-  private record RailStarted(int index, ActorRef<RailActor.Command> rail) implements Command {}
-
-  private record StartCollective(Run run) implements Command {}
-
-  private record CollectiveIdle(ActorRef<CollectiveActor.Command> actor) implements Command {}
+  /** Stops all that use the devices but the devices' own children, and then replies. */
+  record LeaveDevices(Runnable reply) implements Command {}
 
   private record Faulted(Throwable cause) implements Command {}
 
@@ -63,161 +54,189 @@ final class RankActor extends LoopActor<RankActor.Command> {
       Topology topology,
       List<Device> devices,
       ControlPlane control,
-      Loops loops) {}
-
-  /** Where operations go in. */
-  record Entrances(ActorRef<MatchingActor.Command> matching, CollectivePool collectives) {}
+      Loops loops,
+      Addresses addresses) {}
 
   private final ActorContext<Command> context;
-  private final int rank;
+  private final Parts parts;
+  private final Addresses at;
   private final Consumer<Throwable> faults;
-  private final CompletableFuture<Entrances> started;
-  private final Entrances entrances;
-  private final Blocks blocks;
-  private final ControlPlane control;
-  private final List<Consumer<RailActor.Command>> rails = new ArrayList<>();
-  private final List<ActorRef<HcaActor.Command>> adapters = new ArrayList<>();
-  private final ArrayDeque<ActorRef<CollectiveActor.Command>> idleCollectives = new ArrayDeque<>();
-  private int railsStarted;
+  private final CompletableFuture<List<Hca>> started;
+  private final List<ActorRef<?>> deviceUsers = new ArrayList<>();
+  private int running;
+  private Runnable onLeft = () -> {};
   private boolean faulted;
 
-  static Behavior<Command> create(Parts parts, CompletableFuture<Entrances> started) {
+  /** {@code started} gets the HCA actors, in the devices' order, once all actors have started. */
+  static Behavior<Command> create(Parts parts, CompletableFuture<List<Hca>> started) {
     return Behaviors.setup(
         context -> {
           ActorRef<Command> self = context.getSelf();
-          return new RankActor(context, parts, started, cause -> self.tell(new Faulted(cause)));
+          RankActor rank =
+              new RankActor(context, parts, started, cause -> self.tell(new Faulted(cause)));
+          try {
+            rank.spawnAll();
+          } catch (RuntimeException | Error e) {
+            started.completeExceptionally(e);
+          }
+          return rank;
         });
   }
 
   private RankActor(
       ActorContext<Command> context,
       Parts parts,
-      CompletableFuture<Entrances> started,
+      CompletableFuture<List<Hca>> started,
       Consumer<Throwable> faults) {
     super(faults);
     this.context = context;
-    this.rank = parts.topology().rank();
+    this.parts = parts;
     this.faults = faults;
     this.started = started;
-    control = parts.control();
-    ActorRef<Command> self = context.getSelf();
-    Matcher matcher =
-        new Matcher(
-            parts.settings(),
-            parts.topology(),
-            rails,
-            (peer, step) -> parts.control().send(peer, step.encode(), step.descriptors()));
-    blocks = matcher.blocks();
-    entrances =
-        new Entrances(
-            context.spawn(MatchingActor.create(matcher, faults), "matching"),
-            new CollectivePool(
-                run -> self.tell(new StartCollective(run)),
-                actor -> self.tell(new CollectiveIdle(actor))));
-    spawnDevices(parts, matcher.arrivals());
-  }
-
-  private void spawnDevices(Parts parts, Arrivals arrivals) {
-    ActorRef<Command> self = context.getSelf();
-    List<ActorRef<ProgressActor.Command>> progress = new ArrayList<>();
-    for (EventLoop loop : parts.loops().all()) {
-      int index = progress.size();
-      progress.add(
-          context.spawn(
-              ProgressActor.create(loop, index == 0 ? this::beforeSleep : () -> {}, faults),
-              "progress-" + index,
-              ActorSystems.onLoop(index)));
-    }
-    for (Device device : parts.devices()) {
-      List<RailContext> contexts = new ArrayList<>();
-      for (Port port : device.ports()) {
-        int index = rails.size() + contexts.size();
-        int loop = parts.loops().indexFor(index);
-        contexts.add(
-            new RailContext(
-                index,
-                port,
-                parts.topology().pairs().size(),
-                parts.settings().messages().ringSize(),
-                parts.settings().pipeline().blockFlags(),
-                parts.settings().pipeline().portWindow(),
-                loop == 0,
-                loop == 0 ? arrivals::onBlock : entrances.matching()::tell,
-                entrances.matching(),
-                progress.get(loop),
-                ActorSystems.onLoop(loop),
-                faults));
-      }
-      rails.addAll(Collections.nCopies(contexts.size(), RankActor::notStarted));
-      Behavior<HcaActor.Command> hca =
-          HcaActor.create(
-              device,
-              contexts,
-              parts.loops().main(),
-              (index, rail) -> self.tell(new RailStarted(index, rail)),
-              faults);
-      adapters.add(context.spawn(hca, "hca-" + adapters.size()));
-    }
-  }
-
-  private void beforeSleep() {
-    if (blocks.holdsAny()) {
-      entrances.matching().tell(new MatchingActor.Idle());
-    }
-  }
-
-  private static void notStarted(RailActor.Command command) {
-    throw new IllegalStateException(command + " came before its rail had started");
+    at = parts.addresses;
   }
 
   @Override
-  protected void onMessage(Command command) {
-    switch (command) {
-      case StartCollective(Run run) -> idleCollectiveActor().tell(new CollectiveActor.Start(run));
-      case CollectiveIdle(ActorRef<CollectiveActor.Command> actor) -> keep(actor);
-      case Negotiate(int peer, Handshake handshake) ->
-          rails.get(handshake.toRail()).accept(new RailActor.Negotiate(peer, handshake));
-      case PeerLost(int peer, String cause) ->
-          entrances.matching().tell(new MatchingActor.PeerLost(peer, cause));
-      case Tick _ -> {
-        adapters.forEach(adapter -> adapter.tell(HcaActor.Command.READ_EVENTS));
-        entrances.matching().tell(new MatchingActor.Tick());
+  public void onMessage(Command command) {
+    if (command instanceof Faulted(Throwable cause)) {
+      onFaulted(cause);
+    } else if (command instanceof LeaveDevices(Runnable reply)) {
+      onLeft = reply;
+      deviceUsers.forEach(context::stop);
+      if (running <= 0) {
+        reply.run();
       }
-      case RailStarted(int index, ActorRef<RailActor.Command> rail) -> {
-        rails.set(index, rail::tell);
-        if (++railsStarted == rails.size()) {
-          started.complete(entrances);
-        }
-      }
-      case Faulted(Throwable cause) -> onFault(cause);
     }
   }
 
-  private ActorRef<CollectiveActor.Command> idleCollectiveActor() {
-    return idleCollectives.isEmpty()
-        ? context.spawnAnonymous(
-            CollectiveActor.create(entrances.matching(), blocks, entrances.collectives(), faults))
-        : idleCollectives.removeLast();
-  }
-
-  private void keep(ActorRef<CollectiveActor.Command> actor) {
-    if (idleCollectives.size() < MOST_IDLE_COLLECTIVE_ACTORS) {
-      idleCollectives.addLast(actor);
-    } else {
-      context.stop(actor);
+  @Override
+  protected void onChildStopped() {
+    if (--running == 0) {
+      onLeft.run();
     }
   }
 
-  private void onFault(Throwable cause) {
+  private void spawnAll() {
+    spawnEngine();
+    List<Hca> adapters = new ArrayList<>();
+    int firstRail = 0;
+    for (Device device : parts.devices) {
+      List<Addresses.OfRail> rails = at.rails.subList(firstRail, firstRail + device.ports().size());
+
+      ActorRef<HcaActor.Command> hca =
+          context.spawn(
+              Behaviors.setup(own -> startHca(own, device, rails)),
+              "hca-" + adapters.size(),
+              ActorSystems.offLoops());
+      context.watch(hca);
+      adapters.add(
+          new Hca(hca, firstRail, rails.size(), device.eventDescriptor() != Device.NO_EVENTS));
+      firstRail += rails.size();
+    }
+    var unused = at.allStarted().thenRun(() -> started.complete(adapters));
+  }
+
+  private void spawnEngine() {
+    Settings settings = parts.settings;
+    Topology topology = parts.topology;
+    EventLoop loop = parts.loops.main();
+    ActorRef<MessagingActor.Command> messaging = at.messaging.commands();
+    ControlPlane control = parts.control;
+    MessagingActor.Wiring wiring =
+        new MessagingActor.Wiring(
+            settings,
+            topology,
+            at.rails.stream().map(Addresses.OfRail::context).toList(),
+            at.news,
+            at.findings,
+            (peer, step) -> control.send(peer, step.encode(), step.descriptors()),
+            loop::defer,
+            SystemNanoClock.INSTANCE);
+    spawn(
+        at.messaging.commands(),
+        "messaging",
+        _ -> new MessagingActor(at.messaging, wiring, faults));
+    spawn(
+        at.membership,
+        "membership",
+        _ -> {
+          MembershipActor actor =
+              new MembershipActor(
+                  Group.world(topology.rank(), topology.pairs().size()),
+                  topology.maxFrameBytes(),
+                  messaging,
+                  motion -> at.watchdog.tell(new WatchdogActor.Agreeing(motion)),
+                  faults);
+          actor.listen(at.news, actor::onNews);
+          return actor;
+        });
+    spawn(
+        at.watchdog,
+        "watchdog",
+        _ -> {
+          WatchdogActor actor =
+              new WatchdogActor(
+                  at.watchdog,
+                  topology.rank(),
+                  settings.timeouts(),
+                  messaging,
+                  SystemNanoClock.INSTANCE,
+                  faults);
+          actor.listen(at.findings, actor::onFinding);
+          return actor;
+        });
+    CollectiveActor.Wiring collective =
+        new CollectiveActor.Wiring(at.messaging.rounds(), messaging, at.collectives, loop::defer);
+    spawn(
+        at.collectives,
+        "collectives",
+        own -> new CollectivePool(own, loop, collective, settings.limits().collectives(), faults));
+    for (int index = 0; index < at.progress.size(); index++) {
+      EventLoop polled = parts.loops.all().get(index);
+      spawn(at.progress.get(index), "progress-" + index, _ -> new ProgressActor(polled, faults));
+    }
+  }
+
+  private <T> void spawn(
+      LoopRef<T> address, String name, Function<ActorContext<T>, LoopActor<T>> factory) {
+    deviceUsers.add(address.spawn(context, name, factory));
+    running++;
+  }
+
+  private HcaActor startHca(
+      ActorContext<HcaActor.Command> hca, Device device, List<Addresses.OfRail> rails) {
+    Map<Port, ActorRef<RailActor.Command>> byPort = new HashMap<>();
+    for (Addresses.OfRail rail : rails) {
+      rail.rail().spawn(hca, "rail-" + rail.context().index(), own -> startRail(own, rail));
+      byPort.put(rail.context().port(), rail.rail());
+    }
+    return new HcaActor(device, byPort, faults);
+  }
+
+  private RailActor startRail(ActorContext<RailActor.Command> parent, Addresses.OfRail rail) {
+    CopyActor.Wiring wiring =
+        new CopyActor.Wiring(
+            rail.context().index(),
+            parts.settings.pipeline().portWindow(),
+            rail.post(),
+            at.messaging.chunks(),
+            slot -> rail.rail().tell(new RailActor.SlotDrained(slot)),
+            SystemNanoClock.INSTANCE);
+    rail.copy().spawn(parent, "copy", _ -> new CopyActor(rail.copy(), wiring, faults));
+    rail.post().spawn(parent, "post", _ -> new PostActor(rail.copy(), faults));
+    return new RailActor(rail.context(), faults);
+  }
+
+  private void onFaulted(Throwable cause) {
     if (!faulted) {
       faulted = true;
+      int rank = parts.topology.rank();
       LOG.error("Rank {} fails all its operations after an internal fault", rank, cause);
       started.completeExceptionally(cause);
-      Fault fault = Fault.causedBy("rank " + rank + " had an internal fault", cause);
-      entrances.matching().tell(new MatchingActor.Abort(fault));
+      at.messaging.commands().tell(new MessagingActor.Abort(Fault.internal(rank, cause)));
       if (!started.isCompletedExceptionally()) {
         // Its peers would otherwise wait until the program closes, which it may never do.
-        control.close();
+        parts.control.close();
       }
     }
   }

@@ -2,7 +2,7 @@ package io.roundhouse.internal.job;
 
 import io.roundhouse.internal.config.NetworkName;
 import io.roundhouse.internal.config.SettingsException;
-import io.roundhouse.internal.matching.RailPair;
+import io.roundhouse.internal.route.RailPair;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.control.ControlAddress;
 import java.util.ArrayList;

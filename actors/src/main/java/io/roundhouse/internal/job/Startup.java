@@ -2,29 +2,41 @@ package io.roundhouse.internal.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
 import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.hca.Allocator;
+import io.roundhouse.internal.hca.Hca;
+import io.roundhouse.internal.hca.HcaActor;
 import io.roundhouse.internal.loop.ActorSystems;
 import io.roundhouse.internal.loop.EventLoop;
-import io.roundhouse.internal.matching.MatchingActor;
-import io.roundhouse.internal.matching.Topology;
+import io.roundhouse.internal.membership.MembershipActor;
+import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.rail.RailActor;
+import io.roundhouse.internal.route.Topology;
 import io.roundhouse.internal.transport.ListenAddress;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Transport;
+import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.control.ControlAddress;
 import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
-import io.roundhouse.internal.wire.ChunkLayout;
-import io.roundhouse.internal.wire.Handshake;
+import io.roundhouse.internal.watchdog.WatchdogActor;
+import io.roundhouse.internal.wire.ChunkHeader;
+import io.roundhouse.internal.wire.LinkSetup;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import scala.concurrent.ExecutionContext;
 
 /** Brings a rank up: opens its devices, meets the other ranks, and starts the actors. */
@@ -57,7 +69,7 @@ public final class Startup {
             bootstrap.rank(),
             bootstrap.size(),
             settings.messages().ringSize(),
-            ChunkLayout.slotBytes(settings.pipeline().largestChunk()),
+            ChunkHeader.BYTES + settings.pipeline().largestChunk(),
             settings.pipeline().slots(),
             bootstrap.ranksInProcess(),
             bootstrap.secret(),
@@ -100,12 +112,6 @@ public final class Startup {
       roster.log();
     }
 
-    Allocator allocator =
-        new Allocator(
-            devices.list(),
-            roster.usedRails().boxed().toList(),
-            REGISTER_EACH_MESSAGE.orElse(false));
-    resources.add(allocator::close);
     Loops loops = Loops.start(settings, roster, resources);
     Topology topology =
         new Topology(
@@ -114,19 +120,58 @@ public final class Startup {
             devices.rules(roster.localRank()),
             options.maxFrameBytes(),
             FIRST_SEQUENCE.orElse(0L));
-    RankActor.Parts parts = new RankActor.Parts(settings, topology, devices.list(), control, loops);
-    CompletableFuture<RankActor.Entrances> started = new CompletableFuture<>();
+    Addresses addresses = new Addresses(settings, topology, devices.ports(), loops);
+    RankActor.Parts parts =
+        new RankActor.Parts(settings, topology, devices.list(), control, loops, addresses);
+    Allocator allocator = new Allocator(REGISTER_EACH_MESSAGE.orElse(false));
+    // Before the actors' own closer, so that it runs after them.
+    resources.add(allocator::close);
+    CompletableFuture<List<Hca>> started = new CompletableFuture<>();
+    ActorSystem<RankActor.Command> system = startActors(parts, started);
+    List<Hca> adapters = join(started);
+    devices.handOver();
+    adapters.stream()
+        .filter(hca -> roster.usedRails().anyMatch(hca::hasRail))
+        .forEach(allocator::use);
+    control.start(roster.controlAddresses(), new ControlMessages(addresses));
+    startTimers(
+        system, parts, adapters.stream().filter(Hca::hasEvents).toList(), roster.usesNetwork());
+    return new Job(settings, roster, topology, loops.main(), addresses, allocator, resources);
+  }
+
+  private ActorSystem<RankActor.Command> startActors(
+      RankActor.Parts parts, CompletableFuture<List<Hca>> started) {
+    int rank = parts.topology().rank();
+    ThreadFactory threads =
+        Thread.ofPlatform()
+            .name("roundhouse-hca-" + rank)
+            .daemon()
+            .inheritInheritableThreadLocals(false)
+            .factory();
+    ExecutorService blocking =
+        new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads);
+    resources.add(blocking::shutdown);
     ActorSystem<RankActor.Command> system =
-        ActorSystems.create(RankActor.create(parts, started), "rank-" + roster.rank(), loops.all());
+        ActorSystems.create(
+            RankActor.create(parts, started), "rank-" + rank, parts.loops().all(), blocking);
     resources.add(
         () -> {
+          CompletableFuture<Boolean> left = new CompletableFuture<>();
+          system.tell(new RankActor.LeaveDevices(() -> left.complete(true)));
+          left.join();
           system.terminate();
           system.getWhenTerminated().toCompletableFuture().join();
         });
-    RankActor.Entrances entrances = started.join();
-    control.start(roster.controlAddresses(), new ControlMessages(system));
-    startTimers(system, loops.main(), entrances, roster.usesNetwork());
-    return new Job(settings, roster, topology, loops.main(), entrances, allocator, resources);
+    return system;
+  }
+
+  /** Throws what the actors' start has thrown. */
+  private static <T> T join(CompletableFuture<T> started) {
+    try {
+      return started.join();
+    } catch (CompletionException e) {
+      throw new TransportException("an actor failed to start: " + e.getCause(), e);
+    }
   }
 
   private Roster meet(Devices devices, ControlPlane control) {
@@ -155,18 +200,20 @@ public final class Startup {
   }
 
   private void startTimers(
-      ActorSystem<RankActor.Command> system,
-      EventLoop loop,
-      RankActor.Entrances entrances,
-      boolean network) {
+      ActorSystem<?> system, RankActor.Parts parts, List<Hca> withEvents, boolean network) {
+    EventLoop loop = parts.loops().main();
+    Addresses addresses = parts.addresses();
     long slowNanos = settings.progress().slowCallback().toNanos();
     // On the timer's own thread, which a slow callback cannot hold up.
     Runnable tick =
         () -> {
           loop.reportSlowCallback(slowNanos);
+          for (Hca hca : withEvents) {
+            hca.actor().tell(HcaActor.ReadEvents.INSTANCE);
+          }
           // A sleeping loop is woken by all that the tick looks for, but a rail's silence.
           if (network || !loop.isAsleep()) {
-            system.tell(RankActor.Tick.INSTANCE);
+            addresses.messaging.commands().tell(new MessagingActor.Tick());
           }
         };
     every(TICK, tick, system);
@@ -176,7 +223,10 @@ public final class Startup {
             List.of(timeouts.stallReport(), timeouts.operation().orElse(timeouts.stallReport())));
     every(
         Collections.min(List.of(SWEEP, shortest.dividedBy(2))),
-        () -> entrances.matching().tell(new MatchingActor.Sweep()),
+        () -> {
+          addresses.membership.tell(new MembershipActor.Sweep());
+          addresses.watchdog.tell(new WatchdogActor.Sweep());
+        },
         system);
   }
 
@@ -186,17 +236,16 @@ public final class Startup {
         system.scheduler().scheduleWithFixedDelay(period, period, action, sameThread)::cancel);
   }
 
-  private record ControlMessages(ActorRef<RankActor.Command> rank)
-      implements ControlPlane.Listener {
+  private record ControlMessages(Addresses addresses) implements ControlPlane.Listener {
     @Override
     public void onMessage(int peer, byte[] message, List<Integer> descriptors) {
-      rank.tell(
-          new RankActor.Negotiate(peer, Handshake.decode(ByteBuffer.wrap(message), descriptors)));
+      LinkSetup setup = LinkSetup.decode(ByteBuffer.wrap(message), descriptors);
+      addresses.rails.get(setup.toRail()).rail().tell(new RailActor.Negotiate(peer, setup));
     }
 
     @Override
     public void onLost(int peer, String cause) {
-      rank.tell(new RankActor.PeerLost(peer, cause));
+      addresses.messaging.commands().tell(new MessagingActor.PeerLost(peer, cause));
     }
   }
 }

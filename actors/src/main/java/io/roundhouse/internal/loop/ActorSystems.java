@@ -11,10 +11,13 @@ import com.typesafe.config.ConfigValueFactory;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 
 /** Creates a rank's actor system, apart from the application's own Akka settings. */
 public final class ActorSystems {
+  private static final String OFF_LOOPS = "off-loops";
   private static final ClassLoader LOADER = ActorSystems.class.getClassLoader();
 
   /** Another library's {@code akka} keys may refer to its other keys, or to system properties. */
@@ -27,16 +30,23 @@ public final class ActorSystems {
 
   private ActorSystems() {}
 
-  /** Actors run on the first loop by default, Akka's own too, so the system adds only its timer. */
+  /**
+   * Actors run on the first loop by default, Akka's own too, so the system adds only its timer.
+   *
+   * @param blocking runs the actors that are spawned {@link #offLoops}
+   */
   public static <T> ActorSystem<T> create(
-      Behavior<T> guardian, String name, List<EventLoop> loops) {
-    Config config = AKKA;
+      Behavior<T> guardian, String name, List<EventLoop> loops, Executor blocking) {
+    List<Executor> executors = new ArrayList<>(loops);
+    executors.add(blocking);
+    Config config =
+        AKKA.withValue(OFF_LOOPS + ".loop", ConfigValueFactory.fromAnyRef(loops.size()));
     for (int index = 1; index < loops.size(); index++) {
       config = config.withValue(dispatcher(index) + ".loop", ConfigValueFactory.fromAnyRef(index));
     }
     BootstrapSetup bootstrap = BootstrapSetup.create(closed(config)).withClassloader(LOADER);
     return ActorSystem.create(
-        guardian, name, ActorSystemSetup.create(bootstrap, new LoopDispatcher.Loops(loops)));
+        guardian, name, ActorSystemSetup.create(bootstrap, new LoopExecutors.Executors(executors)));
   }
 
   /**
@@ -59,7 +69,12 @@ public final class ActorSystems {
     return (Config) Proxy.newProxyInstance(LOADER, new Class<?>[] {Config.class}, handler);
   }
 
-  public static DispatcherSelector onLoop(int index) {
+  /** For an actor that makes calls which block. */
+  public static DispatcherSelector offLoops() {
+    return DispatcherSelector.fromConfig(OFF_LOOPS);
+  }
+
+  static DispatcherSelector onLoop(int index) {
     return index == 0
         ? DispatcherSelector.defaultDispatcher()
         : DispatcherSelector.fromConfig(dispatcher(index));

@@ -1,9 +1,9 @@
 package io.roundhouse.internal.loop;
 
-import akka.actor.ActorCell;
+import akka.actor.typed.ActorRef;
+import java.util.ArrayDeque;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -16,33 +16,43 @@ import org.jspecify.annotations.Nullable;
  * operations cost no wake-up; the thread that stands by notices and takes over.
  */
 public final class EventLoop implements Executor, AutoCloseable {
+  /** How much an actor may copy or reduce before it has to {@link #defer} the rest. */
+  public static final int SLICE_BYTES = 256 << 10;
+
   private static final int TASKS_BETWEEN_POLLS = 64;
   private static final long SHORTEST_STANDBY_NANOS = 50_000;
   private static final long LONGEST_STANDBY_NANOS = 1_000_000;
   private static final long HANDOVER_PATIENCE_NANOS = 200_000;
 
+  private final int index;
   private final boolean lendThreads;
   private final Idler idler;
   private final Thread ownThread;
   private final Callbacks callbacks = new Callbacks();
   private final RunQueue tasks = new RunQueue();
   private final Sleeper sleeper = new Sleeper();
-  private final AtomicReference<@Nullable Thread> owner = new AtomicReference<>();
+  private final AtomicInteger owned = new AtomicInteger();
   private final AtomicInteger parkedWaiters = new AtomicInteger();
   private final AtomicInteger lentWaits = new AtomicInteger();
 
-  private volatile Poller poller = Poller.NONE;
   private volatile boolean asleep;
   private volatile boolean summoned;
   private volatile boolean wanted;
   private volatile boolean stopped;
 
+  /** Plain, since a thread only ever asks whether it is the owner itself. */
+  private @Nullable Thread owner;
+
   // These belong to the owner.
+  private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
+  private @Nullable ActorRef<PollOrder> poller;
   private boolean armed;
   private int tasksSincePoll;
   private @Nullable Awaitable awaited;
 
-  public EventLoop(String name, boolean lendThreads, Idler idler) {
+  /** {@code index} is its place among its rank's loops. */
+  public EventLoop(String name, int index, boolean lendThreads, Idler idler) {
+    this.index = index;
     this.lendThreads = lendThreads;
     this.idler = idler;
     ownThread =
@@ -57,13 +67,26 @@ public final class EventLoop implements Executor, AutoCloseable {
     ownThread.start();
   }
 
-  public void pollWith(Poller poller) {
-    this.poller = poller;
+  /** For the owner. Null while there is no progress actor. */
+  public void pollWith(@Nullable ActorRef<PollOrder> progress) {
+    poller = progress;
   }
 
-  /** Wakes the sleeping loop when the descriptor is readable. The action may only tell an actor. */
-  public void watch(int descriptor, Runnable action) {
-    sleeper.watch(descriptor, action);
+  int index() {
+    return index;
+  }
+
+  /**
+   * For the owner. Runs the next slice of some long work after the next poll, and never inside the
+   * call that starts an operation.
+   */
+  public void defer(Runnable slice) {
+    deferred.addLast(slice);
+  }
+
+  /** Wakes the sleeping loop when the descriptor is readable. */
+  public void watch(int descriptor) {
+    sleeper.watch(descriptor);
   }
 
   @Override
@@ -71,11 +94,11 @@ public final class EventLoop implements Executor, AutoCloseable {
     send(null, task);
   }
 
-  void send(@Nullable ActorCell actor, Object message) {
+  void send(@Nullable LoopRef<?> address, Object message) {
     if (isOwner()) {
-      tasks.addAsOwner(actor, message);
+      tasks.addAsOwner(address, message);
     } else {
-      tasks.addFromOutside(actor, message);
+      tasks.addFromOutside(address, message);
       summonIfUnowned();
     }
   }
@@ -96,22 +119,23 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   /** Whether the caller is running the loop, and so must not wait for it. */
+  @SuppressWarnings("ReferenceEquality")
   public boolean isOwner() {
-    return Thread.currentThread().equals(owner.getPlain());
+    return owner == Thread.currentThread();
   }
 
   public boolean isAsleep() {
     return asleep;
   }
 
-  /** Takes the loop, if it is free, to run an operation's first steps in {@link #giveBack}. */
-  public boolean tryBorrow() {
-    return mayLend() && tryAcquire();
-  }
-
-  /** Runs what the borrower has queued and lets go of the loop. */
-  public void giveBack() {
+  /** Tells an actor to start an operation, and runs the first steps if the loop is free. */
+  public <T> void submit(LoopRef<T> actor, T operation) {
+    if (!mayLend() || !tryAcquire()) {
+      actor.tell(operation);
+      return;
+    }
     try {
+      tasks.addAsOwner(actor, operation);
       tasks.run(TASKS_BETWEEN_POLLS);
     } finally {
       release(false);
@@ -152,7 +176,20 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   private boolean tryAcquire() {
-    return owner.get() == null && owner.compareAndSet(null, Thread.currentThread());
+    if (isOwned() || !owned.compareAndSet(0, 1)) {
+      return false;
+    }
+    owner = Thread.currentThread();
+    return true;
+  }
+
+  private boolean isOwned() {
+    return owned.get() != 0;
+  }
+
+  private void letGo() {
+    owner = null;
+    owned.set(0);
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // The own thread may need this core to let go.
@@ -189,22 +226,23 @@ public final class EventLoop implements Executor, AutoCloseable {
       tasks.run(TASKS_BETWEEN_POLLS);
     } finally {
       awaited = null;
-      lentWaits.setRelease(lentWaits.getPlain() + 1);
+      lentWaits.lazySet(lentWaits.get() + 1);
       release(parkedWaiters.get() > 0);
     }
   }
 
   private void release(boolean othersWait) {
-    boolean workLeft = !tasks.isEmpty();
+    // Deferred work can wait for a thread that stands by, as the caller may join at once.
+    boolean workLeft = !tasks.isEmpty() || (asleep && !deferred.isEmpty());
     tasks.restoreInterrupt();
-    owner.set(null);
+    letGo();
     if (othersWait || workLeft || tasks.hasOutsideTasks() || !callbacks.isEmpty()) {
       summon();
     }
   }
 
   private void summonIfUnowned() {
-    if (owner.get() == null) {
+    if (!isOwned()) {
       summon();
     }
   }
@@ -229,14 +267,24 @@ public final class EventLoop implements Executor, AutoCloseable {
       }
     }
     tasksSincePoll = 0;
-    if (!poller.poll()) {
-      return ran > 0;
+    int polls = order(PollOrder.POLL);
+    if (!deferred.isEmpty()) {
+      tasks.addAsOwner(null, deferred.removeFirst());
     }
-    // The poll itself is one task.
-    if (tasks.run(TASKS_BETWEEN_POLLS) != 1) {
+    if (tasks.run(TASKS_BETWEEN_POLLS) != polls) {
       idler.reset();
+      return true;
     }
-    return !idler.isExhausted();
+    return polls == 0 ? ran > 0 : !idler.isExhausted();
+  }
+
+  /** Returns how many tasks that has queued. */
+  private int order(PollOrder order) {
+    if (poller == null) {
+      return 0;
+    }
+    poller.tell(order);
+    return 1;
   }
 
   private void run() {
@@ -267,14 +315,14 @@ public final class EventLoop implements Executor, AutoCloseable {
     }
     // What is queued is left to the thread that wants the loop, or is found again after standby.
     summoned = false;
-    owner.set(null);
+    letGo();
     return false;
   }
 
   private boolean armForSleep() {
-    int expectedTasks = poller.arm() ? 1 : 0;
+    int expectedTasks = order(PollOrder.ARM);
     armed = true;
-    if (tasks.run(TASKS_BETWEEN_POLLS) == expectedTasks) {
+    if (tasks.run(TASKS_BETWEEN_POLLS) == expectedTasks && deferred.isEmpty()) {
       return true;
     }
     disarm();
@@ -285,14 +333,14 @@ public final class EventLoop implements Executor, AutoCloseable {
   private void disarm() {
     if (armed) {
       armed = false;
-      poller.disarm();
+      order(PollOrder.DISARM);
     }
   }
 
   private void sleep() {
     int waitsBefore = lentWaits.get();
     asleep = true;
-    owner.set(null);
+    letGo();
     if (!tasks.hasOutsideTasks() && callbacks.isEmpty() && !summoned && !stopped) {
       sleeper.sleep();
     }
@@ -308,7 +356,7 @@ public final class EventLoop implements Executor, AutoCloseable {
     while (!summoned && !stopped) {
       int waitsBefore = lentWaits.get();
       LockSupport.parkNanos(this, SHORTEST_STANDBY_NANOS);
-      if (owner.get() == null && lentWaits.get() == waitsBefore) {
+      if (!isOwned() && lentWaits.get() == waitsBefore) {
         return;
       }
       do {
@@ -317,7 +365,7 @@ public final class EventLoop implements Executor, AutoCloseable {
           return;
         }
         LockSupport.parkNanos(this, pause);
-      } while (owner.get() != null);
+      } while (isOwned());
     }
   }
 
@@ -334,7 +382,7 @@ public final class EventLoop implements Executor, AutoCloseable {
             Thread.sleep(1);
           }
         });
-    owner.set(ownThread);
+    owner = ownThread;
     sleeper.close();
   }
 }

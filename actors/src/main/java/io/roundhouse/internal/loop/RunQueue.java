@@ -1,41 +1,39 @@
 package io.roundhouse.internal.loop;
 
-import akka.actor.ActorCell;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A loop's tasks in the order of their causes: messages for actors, and without an actor, things to
- * run. Only the methods that say so are for other than the owner.
+ * A loop's tasks in the order of their causes: messages for addresses, and without an address,
+ * things to run. Only the methods that say so are for other than the owner.
  */
 final class RunQueue {
   private static final Logger LOG = LoggerFactory.getLogger(RunQueue.class);
 
-  private record Task(@Nullable ActorCell actor, Object message) {}
+  private record Task(@Nullable LoopRef<?> address, Object message) {}
 
   private final ConcurrentLinkedQueue<Task> outside = new ConcurrentLinkedQueue<>();
   private volatile boolean outsideAdded;
 
-  /** A ring of actors and their messages in turn. Its length is a power of two. */
+  /** A ring of addresses and their messages in turn. Its length is a power of two. */
   private @Nullable Object[] ring = new Object[256];
 
   private int head;
   private int tail;
   private boolean interrupted;
 
-  void addAsOwner(@Nullable ActorCell actor, Object message) {
+  void addAsOwner(@Nullable LoopRef<?> address, Object message) {
     if (outsideAdded) {
       takeFromOutside();
     }
-    append(actor, message);
+    append(address, message);
   }
 
   /** For any thread. */
-  void addFromOutside(@Nullable ActorCell actor, Object message) {
-    outside.add(new Task(actor, message));
+  void addFromOutside(@Nullable LoopRef<?> address, Object message) {
+    outside.add(new Task(address, message));
     outsideAdded = true;
   }
 
@@ -49,6 +47,7 @@ final class RunQueue {
   }
 
   /** Runs up to {@code limit} tasks, and returns how many it ran. */
+  @SuppressWarnings("NullAway") // A queued message is never null.
   int run(int limit) {
     if (outsideAdded) {
       takeFromOutside();
@@ -56,18 +55,14 @@ final class RunQueue {
     int ran = 0;
     for (; ran < limit && head != tail; ran++) {
       int at = head & (ring.length - 1);
-      ActorCell actor = (ActorCell) ring[at];
-      Object message = Objects.requireNonNull(ring[at + 1]);
+      LoopRef<?> address = (LoopRef<?>) ring[at];
+      Object message = ring[at + 1];
       ring[at + 1] = null;
       head += 2;
-      try {
-        if (actor == null) {
-          ((Runnable) message).run();
-        } else {
-          LoopDispatcher.deliver(actor, message);
-        }
-      } catch (Exception e) {
-        onThrown(e);
+      if (address == null) {
+        runTask((Runnable) message);
+      } else {
+        address.deliver(message);
       }
     }
     return ran;
@@ -85,28 +80,32 @@ final class RunQueue {
     return interrupted || Thread.currentThread().isInterrupted();
   }
 
-  private void onThrown(Exception e) {
-    // A mailbox answers an interrupt by throwing, undeclared.
-    if (e instanceof InterruptedException) {
-      interrupted = true;
-    } else {
-      LOG.error("A task failed on the event loop", e);
+  private void runTask(Runnable task) {
+    try {
+      task.run();
+    } catch (Exception e) {
+      // A mailbox answers an interrupt by throwing, undeclared.
+      if (e instanceof InterruptedException) {
+        interrupted = true;
+      } else {
+        LOG.error("A task failed on the event loop", e);
+      }
     }
   }
 
   private void takeFromOutside() {
     outsideAdded = false;
     for (Task task = outside.poll(); task != null; task = outside.poll()) {
-      append(task.actor(), task.message());
+      append(task.address(), task.message());
     }
   }
 
-  private void append(@Nullable ActorCell actor, Object message) {
+  private void append(@Nullable LoopRef<?> address, Object message) {
     if (tail - head == ring.length) {
       grow();
     }
     int at = tail & (ring.length - 1);
-    ring[at] = actor;
+    ring[at] = address;
     ring[at + 1] = message;
     tail += 2;
   }

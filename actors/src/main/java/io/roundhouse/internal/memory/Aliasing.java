@@ -57,7 +57,7 @@ final class Aliasing {
         || !(b.parent() instanceof Contiguous second)) {
       return false;
     }
-    long shift = Math.floorMod(second.segment().address() - first.segment().address(), a.stride());
+    long shift = Math.floorMod(second.address() - first.address(), a.stride());
     return shift >= a.blockBytes() && shift + b.blockBytes() <= a.stride();
   }
 
@@ -68,7 +68,7 @@ final class Aliasing {
   private static long address(Span span, long offset) {
     return span instanceof Strided strided
         ? address(strided.parent(), strided.parentOffset(offset))
-        : ((Contiguous) span).segment().address() + offset;
+        : ((Contiguous) span).address() + offset;
   }
 
   /** How many bytes from {@code offset} on are sure to have no gap. */

@@ -24,7 +24,7 @@ final class BlockCopies {
       long step,
       MemorySegment packed,
       long at) {
-    long start = memory.segment().address() + offset;
+    long start = memory.address() + offset;
     if (isColumn(memory, start, size, step, packed)) {
       packColumn(memory, (int) (start / size), (int) (step / size), (int) count, packed, at);
     } else {
@@ -40,7 +40,7 @@ final class BlockCopies {
       long step,
       MemorySegment packed,
       long at) {
-    long start = memory.segment().address() + offset;
+    long start = memory.address() + offset;
     if (isColumn(memory, start, size, step, packed)) {
       unpackColumn(memory, (int) (start / size), (int) (step / size), (int) count, packed, at);
     } else {

@@ -26,6 +26,14 @@ public interface Combiner {
       long length,
       boolean arrivedIsLeft);
 
+  /**
+   * Combines a frame's payload with the whole operand, if that is quicker without a segment.
+   * Returns whether it did. Only a commutative combiner may.
+   */
+  default boolean combineFew(Ring ring, int at, Extent operand, Extent target) {
+    return false;
+  }
+
   /** Combines two spans. */
   void combine(
       Span left,

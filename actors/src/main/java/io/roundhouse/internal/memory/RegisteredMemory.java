@@ -16,6 +16,9 @@ public final class RegisteredMemory {
     /** By rail, for those that can use it. A device's rails share one. */
     Map<Integer, Registration> register(MemorySegment memory);
 
+    /** Afterwards no device touches the memory. */
+    void deregister(Map<Integer, Registration> byRail);
+
     void onFreed(RegisteredMemory memory);
   }
 
@@ -93,7 +96,7 @@ public final class RegisteredMemory {
   }
 
   private void deregister() {
-    byRail.values().stream().distinct().forEach(Registration::close);
+    registrar.deregister(byRail);
     byRail = Map.of();
   }
 }

@@ -23,6 +23,16 @@ public sealed interface Span permits Contiguous, Strided {
   /** Unpacks part of {@code source} into this span. */
   void write(long offset, MemorySegment source, long sourceOffset, long length);
 
+  /** Packs part of this span into a frame. */
+  default void read(long offset, Ring ring, int at, int length) {
+    read(offset, ring.segment, at, length);
+  }
+
+  /** Unpacks a frame's payload into this span. */
+  default void write(long offset, Ring ring, int at, int length) {
+    write(offset, ring.segment, at, length);
+  }
+
   Span slice(long offset, long length);
 
   /** Equal blocks of this span whose starts are {@code stride >= blockBytes} apart. */
@@ -35,13 +45,16 @@ public sealed interface Span permits Contiguous, Strided {
   }
 
   static Span of(MemorySegment segment) {
-    return new Contiguous(segment, segment.heapBase().orElse(null));
+    return new Contiguous(segment, null);
   }
 
   /** Copies between two ranges that are the same or disjoint. */
   static void copy(Span source, long sourceOffset, Span target, long targetOffset, long length) {
     if (source instanceof Contiguous from) {
-      target.write(targetOffset, from.segment(), sourceOffset, length);
+      if (!(target instanceof Contiguous to
+          && from.copyElements(sourceOffset, to, targetOffset, length))) {
+        target.write(targetOffset, from.segment(), sourceOffset, length);
+      }
     } else if (target instanceof Contiguous to) {
       source.read(sourceOffset, to.segment(), targetOffset, length);
     } else {

@@ -1,8 +1,9 @@
 package io.roundhouse.internal.observe;
 
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** One rail's totals. Only the matching actor's loop adds to them, and any thread may read. */
+/** One rail's totals. Only the messaging actor adds to them, and any thread may read. */
 public final class Counters {
   /** What is counted. */
   public enum Kind {
@@ -15,13 +16,18 @@ public final class Counters {
     FAILOVERS
   }
 
-  private final AtomicLongArray totals = new AtomicLongArray(Kind.values().length);
+  private final AtomicLong[] totals = new AtomicLong[Kind.values().length];
+
+  public Counters() {
+    Arrays.setAll(totals, _ -> new AtomicLong());
+  }
 
   public void add(Kind kind, long amount) {
-    totals.setOpaque(kind.ordinal(), totals.getPlain(kind.ordinal()) + amount);
+    AtomicLong total = totals[kind.ordinal()];
+    total.lazySet(total.get() + amount);
   }
 
   public long get(Kind kind) {
-    return totals.getOpaque(kind.ordinal());
+    return totals[kind.ordinal()].get();
   }
 }

@@ -1,5 +1,7 @@
 package io.roundhouse.internal.rail;
 
+import io.roundhouse.internal.pipeline.Pull;
+import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.SlotPool;
 import io.roundhouse.internal.wire.Advertisement;
@@ -9,25 +11,25 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The slots that are promised to messages which may never come. They are at most a third of the
+ * The slots that are advertised for messages which may never come. They are at most a third of the
  * pool, so matched messages always have the rest.
  */
 final class AdvertisedSlots {
-  private static final class Promised {
-    final Invitation invitation;
+  private static final class Advertised {
+    final RailActor.Advertise request;
     final Slot slot;
     boolean filled;
     boolean unwanted;
 
-    Promised(Invitation invitation, Slot slot) {
-      this.invitation = invitation;
+    Advertised(RailActor.Advertise request, Slot slot) {
+      this.request = request;
       this.slot = slot;
     }
   }
 
   private final SlotPool pool;
   private final SlotGrants grants;
-  private final List<Promised> promised = new ArrayList<>();
+  private final List<Advertised> all = new ArrayList<>();
 
   AdvertisedSlots(SlotPool pool, SlotGrants grants) {
     this.pool = pool;
@@ -35,25 +37,19 @@ final class AdvertisedSlots {
   }
 
   /** Without a slot to spare, the message simply waits for a grant. */
-  void advertise(Invitation invitation) {
-    Slot slot =
-        invitation.channel().isClosed() || promised.size() >= pool.size() / 3
-            ? null
-            : pool.acquire();
+  void advertise(Channel channel, RailActor.Advertise request) {
+    Slot slot = all.size() >= pool.size() / 3 ? null : pool.acquire();
     if (slot != null) {
-      promised.add(new Promised(invitation, slot));
-      invitation
-          .channel()
-          .post(
-              new Advertisement(
-                  invitation.topic(), invitation.unseen(), invitation.length(), slot.index()));
+      all.add(new Advertised(request, slot));
+      channel.post(
+          new Advertisement(request.topic(), request.unseen(), request.length(), slot.index()));
     }
   }
 
   /** Returns false if the chunk is for a slot that has been granted. */
   boolean onChunk(int slot) {
-    for (int i = 0; i < promised.size(); i++) {
-      Promised one = promised.get(i);
+    for (int i = 0; i < all.size(); i++) {
+      Advertised one = all.get(i);
       if (one.slot.index() == slot) {
         one.filled = true;
         if (one.unwanted) {
@@ -69,10 +65,10 @@ final class AdvertisedSlots {
    * Gives the slot to the receive that the message has matched. Returns false if it went with its
    * link. {@code onFilled} gets it if the chunk is there already.
    */
-  boolean adopt(Invitation invitation, Pull pull, IntConsumer onFilled) {
-    Promised one = find(invitation);
+  boolean adopt(RailActor.Advertise request, Pull pull, IntConsumer onFilled) {
+    Advertised one = find(request);
     if (one != null) {
-      promised.remove(one);
+      all.remove(one);
       grants.adopt(pull, one.slot);
       if (one.filled) {
         onFilled.accept(one.slot.index());
@@ -82,33 +78,31 @@ final class AdvertisedSlots {
   }
 
   /** Frees the slot: at once, or after the chunk that the sender has started. */
-  void end(Invitation invitation, boolean answered) {
-    Promised one = find(invitation);
+  void end(RailActor.Advertise request, boolean started) {
+    Advertised one = find(request);
     if (one != null) {
       one.unwanted = true;
-      if (one.filled || !answered) {
+      if (one.filled || !started) {
         free(one);
       }
     }
   }
 
-  /** Call it once the closed channel waits for no slot any more. */
-  void withdraw(Channel channel) {
-    promised.stream()
-        .filter(one -> one.invitation.channel().equals(channel))
-        .toList()
-        .forEach(this::free);
+  /** Call it once the closed link waits for no slot any more. */
+  void withdraw(Link link) {
+    all.stream().filter(one -> one.request.link().equals(link)).toList().forEach(this::free);
   }
 
-  private void free(Promised one) {
-    promised.remove(one);
+  private void free(Advertised one) {
+    all.remove(one);
     grants.release(one.slot);
   }
 
-  private @Nullable Promised find(Invitation invitation) {
-    for (int i = 0; i < promised.size(); i++) {
-      if (promised.get(i).invitation.equals(invitation)) {
-        return promised.get(i);
+  @SuppressWarnings("ReferenceEquality") // The very message stands for its advertisement.
+  private @Nullable Advertised find(RailActor.Advertise request) {
+    for (int i = 0; i < all.size(); i++) {
+      if (all.get(i).request == request) {
+        return all.get(i);
       }
     }
     return null;

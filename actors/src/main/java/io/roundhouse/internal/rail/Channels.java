@@ -1,31 +1,29 @@
 package io.roundhouse.internal.rail;
 
-import io.roundhouse.internal.matching.MatchingActor;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.Descriptors;
-import io.roundhouse.internal.wire.Acknowledgement;
-import io.roundhouse.internal.wire.Handshake;
+import io.roundhouse.internal.wire.LinkSetup;
+import io.roundhouse.internal.wire.LinkSignal;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A rail's links, from the first offer to their end. Each link to a peer has a higher epoch than
  * the one before, and each epoch that this end learns of is reported down exactly once.
  */
 final class Channels {
-  private static final Logger LOG = LoggerFactory.getLogger(Channels.class);
+
   private static final long NEVER_AGAIN = Long.MAX_VALUE;
 
   private final RailContext rail;
   private final BiConsumer<Channel, String> onClosed;
   private final @Nullable Channel[] open;
   private final long[] latestEpoch;
-  private boolean warnedOfOrdering;
 
   Channels(RailContext rail, BiConsumer<Channel, String> onClosed) {
     this.rail = rail;
@@ -42,7 +40,7 @@ final class Channels {
     if (channel != null && channel.state != Channel.State.UP) {
       greet(channel);
       channel.state = Channel.State.UP;
-      rail.matching().tell(new MatchingActor.LinkUp(channel));
+      rail.events().tell(new RailEvent.LinkUp(Objects.requireNonNull(channel.lane)));
     }
     return channel;
   }
@@ -59,37 +57,35 @@ final class Channels {
     close(peer, latestEpoch[peer], "a new link replaced it");
     latestEpoch[peer] = epoch;
     try {
-      Channel channel =
-          new Channel(
-              rail.port().createLink(peer, epoch), rail.index(), remoteRail, rail.onFirstLoop());
+      Channel channel = new Channel(rail.port().createLink(peer, epoch), remoteRail);
       open[peer] = channel;
-      send(channel, new Handshake.Offer(channel.link.offer()));
+      send(channel, new LinkSetup.Offer(channel.link.offer()));
     } catch (TransportException e) {
       String cause = String.valueOf(e.getMessage());
-      send(peer, new Handshake(rail.index(), remoteRail, epoch, new Handshake.Broken(cause)));
+      send(peer, new LinkSetup(rail.index(), remoteRail, epoch, new LinkSetup.Broken(cause)));
       reportDown(peer, epoch, cause);
     }
   }
 
-  void negotiate(int peer, Handshake handshake) {
+  void negotiate(int peer, LinkSetup setup) {
     try {
-      switch (handshake.step()) {
-        case Handshake.Offer(LinkOffer offer) -> {
-          connect(peer, handshake.fromRail(), handshake.epoch());
-          accept(find(peer, handshake.epoch()), offer);
+      switch (setup.step()) {
+        case LinkSetup.Offer(LinkOffer offer) -> {
+          connect(peer, setup.fromRail(), setup.epoch());
+          accept(find(peer, setup.epoch()), offer);
         }
-        case Handshake.Ready() -> greet(find(peer, handshake.epoch()));
-        case Handshake.Broken(String cause) -> close(peer, handshake.epoch(), cause);
+        case LinkSetup.Ready() -> greet(find(peer, setup.epoch()));
+        case LinkSetup.Broken(String cause) -> close(peer, setup.epoch(), cause);
       }
     } finally {
-      handshake.descriptors().forEach(Descriptors::close);
+      setup.descriptors().forEach(Descriptors::close);
     }
   }
 
   void fail(@Nullable Channel channel, String cause) {
     if (channel != null) {
-      send(channel, new Handshake.Broken(cause));
-      close(channel.peer(), channel.epoch(), cause);
+      send(channel, new LinkSetup.Broken(cause));
+      close(channel.link.peer(), channel.link.epoch(), cause);
     }
   }
 
@@ -101,9 +97,9 @@ final class Channels {
 
   void close(int peer, long epoch, String cause) {
     Channel channel = open[peer];
-    if (channel != null && channel.epoch() <= epoch) {
+    if (channel != null && channel.link.epoch() <= epoch) {
       open[peer] = null;
-      channel.state = Channel.State.CLOSED;
+
       channel.link.close();
       onClosed.accept(channel, cause);
     }
@@ -120,7 +116,7 @@ final class Channels {
 
   private @Nullable Channel find(int peer, long epoch) {
     Channel channel = open[peer];
-    return channel != null && channel.epoch() == epoch ? channel : null;
+    return channel != null && channel.link.epoch() == epoch ? channel : null;
   }
 
   private void accept(@Nullable Channel channel, LinkOffer offer) {
@@ -129,43 +125,34 @@ final class Channels {
     }
     try {
       channel.link.connect(offer);
-      channel.blocks = channel.link.blocks();
-      channel.usesFlags = usesFlags(channel.link);
+      channel.lane = new Lane(channel.link, rail);
       channel.state = Channel.State.CONNECTED;
-      send(channel, new Handshake.Ready());
+      send(channel, new LinkSetup.Ready());
     } catch (TransportException e) {
       fail(channel, String.valueOf(e.getMessage()));
     }
-  }
-
-  private boolean usesFlags(Link link) {
-    if (rail.blockFlags() && !link.placesInOrder() && !warnedOfOrdering) {
-      warnedOfOrdering = true;
-      LOG.warn(
-          "Rail {} uses no block flags: it does not promise to place data in order",
-          rail.port().address().name());
-    }
-    return rail.blockFlags() && link.placesInOrder();
   }
 
   /** Sends the first frame, once the peer is known to have connected. */
   private static void greet(@Nullable Channel channel) {
     if (channel != null && channel.state == Channel.State.CONNECTED) {
       channel.state = Channel.State.GREETED;
-      channel.post(new Acknowledgement(0));
+      channel.post(LinkSignal.GREETING);
     }
   }
 
   private void reportDown(int peer, long epoch, String cause) {
-    rail.matching()
-        .tell(new MatchingActor.LinkDown(peer, rail.index(), epoch, cause, Salvage.NOTHING));
+    rail.events()
+        .tell(new RailEvent.LinkDown(peer, rail.index(), epoch, cause, List.of(), List.of(), 0));
   }
 
-  private void send(Channel channel, Handshake.Step step) {
-    send(channel.peer(), new Handshake(rail.index(), channel.remoteRail, channel.epoch(), step));
+  private void send(Channel channel, LinkSetup.Step step) {
+    send(
+        channel.link.peer(),
+        new LinkSetup(rail.index(), channel.remoteRail, channel.link.epoch(), step));
   }
 
-  private void send(int peer, Handshake handshake) {
-    rail.matching().tell(new MatchingActor.Relay(peer, handshake));
+  private void send(int peer, LinkSetup setup) {
+    rail.events().tell(new RailEvent.Relay(peer, setup));
   }
 }

@@ -1,49 +1,64 @@
 package io.roundhouse.internal.rail;
 
-import akka.actor.typed.ActorRef;
-import io.roundhouse.internal.matching.MatchingActor;
+import io.roundhouse.internal.pipeline.ChunkReport;
+import io.roundhouse.internal.pipeline.CopyActor;
+import io.roundhouse.internal.pipeline.Pull;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.wire.Acknowledgement;
+import io.roundhouse.internal.wire.Grants;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Brings the chunks that a rail is asked for to its copy actor: granted, advertised or read. */
 final class IncomingChunks {
   final SlotGrants grants;
   final AdvertisedSlots advertised;
-  private final RailContext rail;
-  private final ActorRef<CopyActor.Command> copy;
 
-  IncomingChunks(RailContext rail, ActorRef<CopyActor.Command> copy) {
+  private final RailContext rail;
+  private final Channels channels;
+
+  IncomingChunks(RailContext rail, Channels channels) {
     this.rail = rail;
-    this.copy = copy;
-    grants = new SlotGrants(rail.port().receiveSlots());
+    this.channels = channels;
+    grants = new SlotGrants(rail.port().receiveSlots(), Grants.mostIn(rail.maxFrameBytes()));
     advertised = new AdvertisedSlots(rail.port().receiveSlots(), grants);
   }
 
-  void ask(Pull pull) {
-    if (pull.channel().isClosed()) {
-      rail.matching().tell(new MatchingActor.Unpulled(pull, false));
-    } else if (!pull.isRead()) {
-      grants.request(pull);
-    } else if (pull.channel().link.reads() instanceof RemoteReads.Mapped memory) {
-      copy.tell(new CopyActor.Fetch(pull, memory));
-    } else if (pull.receive().registration(rail.index()) != null) {
-      pull.channel().reads.add(pull, null);
-    } else {
-      grants.request(pull);
+  void ask(List<Pull> pulls) {
+    for (int i = 0; i < pulls.size(); i++) {
+      Pull pull = pulls.get(i);
+      Pull.Read read = pull.read();
+      Channel channel = channels.of(pull.link());
+      if (channel == null) {
+        rail.chunks().tell(new ChunkReport.Unpulled(pull, false));
+      } else if (read != null && pull.link().reads() instanceof RemoteReads.Mapped memory) {
+        rail.copy().tell(new CopyActor.Fetch(pull, memory));
+      } else if (read != null && read.target() != null) {
+        channel.reads.add(pull, null);
+      } else {
+        grants.request(channel, pull);
+      }
+    }
+    grants.grantWaiting();
+  }
+
+  void advertise(RailActor.Advertise advertise) {
+    Channel channel = channels.of(advertise.link());
+    if (channel != null) {
+      advertised.advertise(channel, advertise);
     }
   }
 
-  void adopt(Invitation invitation, Pull pull) {
-    boolean adopted = advertised.adopt(invitation, pull, this::drain);
-    rail.matching()
+  void adopt(RailActor.Advertise advertise, Pull pull) {
+    boolean adopted = advertised.adopt(advertise, pull, this::drain);
+    rail.chunks()
         .tell(
             adopted
-                ? new MatchingActor.Adopted(pull)
-                : new MatchingActor.Unpulled(pull.ungranted(), false));
+                ? new ChunkReport.Adopted(pull.link().peer(), pull.message())
+                : new ChunkReport.Unpulled(pull.unadvertised(), false));
   }
 
-  /** The channel is null if it has been closed since. */
+  /** The channel is null if it has been closed since the chunk came. */
   void onChunk(@Nullable Channel channel, int slot) {
     if (channel == null) {
       return;
@@ -57,14 +72,14 @@ final class IncomingChunks {
     }
   }
 
-  /** Likewise. */
+  /** The channel is null if it has been closed since the read ended. */
   void onRead(@Nullable Channel channel) {
     if (channel == null) {
       return;
     }
     Reads.Read read = channel.reads.takeFinished();
     if (read.slot() == null) {
-      rail.matching().tell(new MatchingActor.Drained(read.pull(), null));
+      rail.chunks().tell(new ChunkReport.Drained(read.pull(), null));
     } else {
       drain(read.slot().index());
     }
@@ -72,14 +87,14 @@ final class IncomingChunks {
 
   /** Hands back the pulls that a closed channel leaves undone. */
   void withdraw(Channel channel) {
-    grants.withdraw(channel).forEach(rail.matching()::tell);
-    advertised.withdraw(channel);
+    grants.withdraw(channel).forEach(rail.chunks()::tell);
+    advertised.withdraw(channel.link);
     for (Pull pull : channel.reads.direct()) {
-      rail.matching().tell(new MatchingActor.Unpulled(pull, false));
+      rail.chunks().tell(new ChunkReport.Unpulled(pull, false));
     }
   }
 
   private void drain(int slot) {
-    copy.tell(new CopyActor.Drain(grants.arrived(slot)));
+    rail.copy().tell(grants.arrived(slot));
   }
 }

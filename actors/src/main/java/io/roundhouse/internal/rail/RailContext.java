@@ -1,29 +1,31 @@
 package io.roundhouse.internal.rail;
 
 import akka.actor.typed.ActorRef;
-import akka.actor.typed.DispatcherSelector;
-import io.roundhouse.internal.matching.MatchingActor;
+import io.roundhouse.internal.pipeline.ChunkReport;
+import io.roundhouse.internal.pipeline.CopyActor;
+import io.roundhouse.internal.pipeline.PostActor;
 import io.roundhouse.internal.transport.Port;
-import java.util.function.Consumer;
+import java.util.function.BooleanSupplier;
 
 /**
  * What a rail's actors work with.
  *
  * @param index the rail's place among this rank's rails
- * @param onFirstLoop whether it shares the collective actors' loop, so that they can write its
- *     blocks
- * @param blocks takes the blocks that arrive
+ * @param onFirstLoop whether it shares the messaging actor's loop
+ * @param isOwner whether the caller is running the rail's loop
  */
 public record RailContext(
     int index,
     Port port,
     int ranks,
     int ringBytes,
-    boolean blockFlags,
-    int portWindow,
+    int maxFrameBytes,
     boolean onFirstLoop,
-    Consumer<MatchingActor.Block> blocks,
-    ActorRef<MatchingActor.Command> matching,
+    BooleanSupplier isOwner,
+    ActorRef<RailActor.Command> rail,
+    ActorRef<CopyActor.Command> copy,
+    ActorRef<PostActor.Command> post,
     ActorRef<ProgressActor.Command> progress,
-    DispatcherSelector loop,
-    Consumer<Throwable> faults) {}
+    ActorRef<Arrival> arrivals,
+    ActorRef<RailEvent> events,
+    ActorRef<ChunkReport> chunks) {}

@@ -1,10 +1,9 @@
 package io.roundhouse.internal.rail;
 
+import io.roundhouse.internal.pipeline.Pull;
 import io.roundhouse.internal.transport.Link;
-import io.roundhouse.internal.transport.Registration;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
-import io.roundhouse.internal.wire.Lease;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;
@@ -52,14 +51,15 @@ final class Reads {
   private boolean tryPost(Read read) {
     Pull pull = read.pull();
     RemoteReads.Posted device = (RemoteReads.Posted) Objects.requireNonNull(link.reads());
-    Lease.Place place = pull.place();
-    long address = place.address() + pull.offset();
+    Pull.Read from = Objects.requireNonNull(pull.read());
     if (read.slot() != null) {
-      return device.readIntoSlot(address, place.key(), pull.length(), read.slot());
+      return device.readIntoSlot(from.address(), from.key(), pull.length(), read.slot());
     }
-    Registration target =
-        Objects.requireNonNull(pull.receive().registration(pull.channel().rail()));
-    long targetOffset = pull.receive().offsetInRegistration() + pull.offset();
-    return device.readInto(address, place.key(), pull.length(), target, targetOffset);
+    return device.readInto(
+        from.address(),
+        from.key(),
+        pull.length(),
+        Objects.requireNonNull(from.target()),
+        from.targetOffset());
   }
 }

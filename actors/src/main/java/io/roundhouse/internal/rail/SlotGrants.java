@@ -1,15 +1,15 @@
 package io.roundhouse.internal.rail;
 
-import io.roundhouse.internal.matching.MatchingActor;
-import io.roundhouse.internal.matching.MatchingActor.Unpulled;
+import io.roundhouse.internal.pipeline.ChunkReport;
+import io.roundhouse.internal.pipeline.CopyActor;
+import io.roundhouse.internal.pipeline.Pull;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.SlotPool;
-import io.roundhouse.internal.wire.ChunkLayout;
 import io.roundhouse.internal.wire.Grant;
+import io.roundhouse.internal.wire.Grants;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,47 +17,37 @@ import org.jspecify.annotations.Nullable;
  * slot always drains without waiting for the application.
  */
 final class SlotGrants {
-  private final SlotPool pool;
-  private final @Nullable Landing[] grantedTo;
-  private final ArrayDeque<Pull> waiting = new ArrayDeque<>();
-  private final List<Landing> flagged = new ArrayList<>();
+  private record Request(Channel channel, Pull pull) {}
 
-  SlotGrants(SlotPool pool) {
+  private final SlotPool pool;
+  private final int mostInFrame;
+  private final @Nullable Pull[] grantedTo;
+  private final ArrayDeque<Request> waiting = new ArrayDeque<>();
+
+  SlotGrants(SlotPool pool, int mostInFrame) {
     this.pool = pool;
-    grantedTo = new Landing[pool.size()];
+    this.mostInFrame = mostInFrame;
+    grantedTo = new Pull[pool.size()];
   }
 
-  void request(Pull pull) {
-    waiting.addLast(pull);
-    grantWaiting();
+  /** Call {@link #grantWaiting} afterwards. */
+  void request(Channel channel, Pull pull) {
+    waiting.addLast(new Request(channel, pull));
   }
 
   /** Counts an advertised slot, which is taken already, as granted. */
   void adopt(Pull pull, Slot slot) {
-    grantedTo[slot.index()] = new Landing(pull, slot, ChunkLayout.whole(pull.length()));
+    grantedTo[slot.index()] = pull;
   }
 
   /** The chunk that is now in this slot. The slot stays taken until it is released. */
-  Landing arrived(int slot) {
-    Landing landing = grantedTo[slot];
-    if (landing == null) {
+  CopyActor.Drain arrived(int slot) {
+    Pull pull = grantedTo[slot];
+    if (pull == null) {
       throw new IllegalStateException("a chunk arrived in slot " + slot + ", which nobody holds");
     }
     grantedTo[slot] = null;
-    flagged.remove(landing);
-    return landing;
-  }
-
-  /** Reports the chunks of which further blocks have landed, and returns how many. */
-  int pollFlags(Consumer<Landing> onBlocks) {
-    int found = 0;
-    for (int i = 0; i < flagged.size(); i++) {
-      if (flagged.get(i).seeFlags()) {
-        onBlocks.accept(flagged.get(i));
-        found++;
-      }
-    }
-    return found;
+    return new CopyActor.Drain(pull, pool.get(slot));
   }
 
   void release(Slot slot) {
@@ -66,58 +56,54 @@ final class SlotGrants {
   }
 
   /** Takes back the grants of a closed channel, and returns the pulls that it leaves undone. */
-  List<MatchingActor.Command> withdraw(Channel channel) {
-    List<MatchingActor.Command> undone = new ArrayList<>();
-    for (Landing landing : grantedTo) {
-      if (landing != null && landing.pull.channel().equals(channel)) {
-        pool.release(arrived(landing.slot.index()).slot);
-        undone.add(
-            landing.fault != null
-                ? new MatchingActor.Drained(landing.pull, landing.fault)
-                : new Unpulled(landing.pull.after(landing.drained), !landing.pull.isRead()));
+  List<ChunkReport> withdraw(Channel channel) {
+    List<ChunkReport> undone = new ArrayList<>();
+    for (int slot = 0; slot < grantedTo.length; slot++) {
+      Pull pull = grantedTo[slot];
+      if (pull != null && pull.link().equals(channel.link)) {
+        pool.release(arrived(slot).slot());
+        undone.add(new ChunkReport.Unpulled(pull, pull.read() == null));
       }
     }
     waiting.removeIf(
-        pull -> pull.channel().equals(channel) && undone.add(new Unpulled(pull, false)));
+        request ->
+            request.channel.equals(channel)
+                && undone.add(new ChunkReport.Unpulled(request.pull, false)));
     grantWaiting();
     return undone;
   }
 
-  private void grantWaiting() {
-    for (Slot slot; !waiting.isEmpty() && (slot = pool.acquire()) != null; ) {
-      Pull pull = waiting.removeFirst();
-      ChunkLayout layout =
-          pull.channel().usesFlags && !pull.isRead()
-              ? ChunkLayout.flagged(
-                  pull.length(), pull.receive().unitBytes(), slot.memory().byteSize())
-              : ChunkLayout.whole(pull.length());
-      Landing landing = new Landing(pull, slot, layout);
-      grantedTo[slot.index()] = landing;
-      if (pull.isRead()) {
-        pull.channel().reads.add(pull, slot);
-      } else {
-        grant(landing);
-      }
+  void grantWaiting() {
+    while (!waiting.isEmpty() && pool.anyFree()) {
+      grantOn(waiting.getFirst().channel);
     }
   }
 
-  private void grant(Landing landing) {
-    Pull pull = landing.pull;
-    int blockBytes = 0;
-    if (landing.layout.flags() > 0) {
-      blockBytes = landing.layout.blockBytes();
-      landing.layout.lowerFlags(landing.slot.memory());
-      flagged.add(landing);
-    }
-    long message = pull.receive().message();
-    pull.channel()
-        .post(
+  /** Grants the requests at the head that are for this channel, in one frame. */
+  private void grantOn(Channel channel) {
+    List<Grant> grants = new ArrayList<>(1);
+    for (Slot slot;
+        grants.size() < mostInFrame
+            && !waiting.isEmpty()
+            && waiting.getFirst().channel.equals(channel)
+            && (slot = pool.acquire()) != null; ) {
+      Pull pull = waiting.removeFirst().pull;
+      grantedTo[slot.index()] = pull;
+      if (pull.read() != null) {
+        channel.reads.add(pull, slot);
+      } else {
+        grants.add(
             new Grant(
-                message,
+                pull.message(),
                 pull.offset(),
                 pull.length(),
-                landing.slot.index(),
-                blockBytes,
-                pull.early()));
+                slot.index(),
+                pull.advertised(),
+                pull.repeated()));
+      }
+    }
+    if (!grants.isEmpty()) {
+      channel.post(new Grants(grants));
+    }
   }
 }

@@ -1,4 +1,4 @@
-/** The actors between matching and a device: HCA, rail, copy, post and progress. */
+/** A rail's links, rings and receive slots, and the progress actor that polls them. */
 @NullMarked
 package io.roundhouse.internal.rail;
 

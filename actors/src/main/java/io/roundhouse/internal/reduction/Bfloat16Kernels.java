@@ -8,7 +8,7 @@ final class Bfloat16Kernels {
 
   private Bfloat16Kernels() {}
 
-  static Kernel<short[]> of(Operation operation) {
+  static Kernel<short[]> of(BuiltIn operation) {
     return WordBlocks.onShorts(
         switch (operation) {
           case SUM -> Bfloat16Arithmetic.sum();

@@ -9,7 +9,7 @@ public final class Combiners {
   private Combiners() {}
 
   /** Refuses a bitwise operation on a floating-point type. */
-  public static Combiner elementwise(Operation op, ElementType type) {
+  public static Combiner elementwise(BuiltIn op, ElementType type) {
     return switch (type) {
       case BYTE -> new ElementCombiner<>(type, op, byte[].class, IntegerKernels.bytes(op));
       case SHORT -> new ElementCombiner<>(type, op, short[].class, IntegerKernels.shorts(op));
@@ -23,7 +23,7 @@ public final class Combiners {
   }
 
   /** Over pairs of value and location; {@code extreme} is MIN or MAX. */
-  public static Combiner locating(Operation extreme, ElementType type) {
+  public static Combiner locating(BuiltIn extreme, ElementType type) {
     return new PairCombiner(
         new PairKernel(type, extreme),
         new GroupCombiner(2 * type.bytes(), true, new Locator(type, extreme)));

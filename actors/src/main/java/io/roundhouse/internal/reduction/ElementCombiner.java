@@ -3,6 +3,8 @@ package io.roundhouse.internal.reduction;
 import io.roundhouse.ElementType;
 import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Contiguous;
+import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.memory.Ring;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.memory.Workspace;
 import java.lang.foreign.MemorySegment;
@@ -17,13 +19,15 @@ final class ElementCombiner<A> implements Combiner {
   /** Shorter runs avoid the kernel, for C2 does not unroll a loop that it has seen run briefly. */
   private static final int SHORTEST_KERNEL_RUN = 16;
 
+  private static final int MOST_WITHOUT_SEGMENT = 32;
+
   private final ElementType type;
-  private final Operation operation;
+  private final BuiltIn operation;
   private final Class<A> arrayType;
   private final Kernel<A> kernel;
   private final int shift;
 
-  ElementCombiner(ElementType type, Operation operation, Class<A> arrayType, Kernel<A> kernel) {
+  ElementCombiner(ElementType type, BuiltIn operation, Class<A> arrayType, Kernel<A> kernel) {
     this.type = type;
     this.operation = operation;
     this.arrayType = arrayType;
@@ -94,6 +98,27 @@ final class ElementCombiner<A> implements Combiner {
     }
   }
 
+  @Override
+  public boolean combineFew(Ring ring, int at, Extent operand, Extent target) {
+    long count = target.bytes() >> shift;
+    A in = arrayOf(operand.span());
+    A out = arrayOf(target.span());
+    if (count > MOST_WITHOUT_SEGMENT || in == null || out == null) {
+      return false;
+    }
+    int from = indexOf(operand.span(), operand.offset());
+    int to = indexOf(target.span(), target.offset());
+    for (int i = 0; i < count; i++) {
+      long theirs = Elements.get(type, ring.bytes, at + (i << shift));
+      Elements.store(
+          type,
+          out,
+          to + i,
+          Elements.apply(type, operation, Elements.load(type, in, from + i), theirs));
+    }
+    return true;
+  }
+
   /** Lets {@code other} play the part of staging memory. */
   private void accumulate(
       Span other,
@@ -162,18 +187,19 @@ final class ElementCombiner<A> implements Combiner {
   private @Nullable A arrayOf(Span span) {
     return span instanceof Contiguous memory
             && arrayType.isInstance(memory.array())
-            && (memory.segment().address() & (type.bytes() - 1)) == 0
+            && (memory.address() & (type.bytes() - 1)) == 0
         ? arrayType.cast(memory.array())
         : null;
   }
 
   private int indexOf(Span span, long offset) {
-    return (int) ((((Contiguous) span).segment().address() + offset) >> shift);
+    return (int) ((((Contiguous) span).address() + offset) >> shift);
   }
 
   /** A mapped file is a class of segment that the kernels' profiles should not see. */
   private static boolean isPlainNative(Span span) {
     return span instanceof Contiguous memory
+        && memory.array() == null
         && memory.segment().isNative()
         && !memory.segment().isMapped();
   }

@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.roundhouse.ElementType;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 
 /** Single elements of any type, each held as its sign-extended bits. Segments here are native. */
 final class Elements {
@@ -18,6 +19,15 @@ final class Elements {
       case INT, FLOAT -> segment.get(JAVA_INT_UNALIGNED, offset);
       case SHORT, FLOAT16, BFLOAT16 -> segment.get(JAVA_SHORT_UNALIGNED, offset);
       case BYTE -> segment.get(JAVA_BYTE, offset);
+    };
+  }
+
+  static long get(ElementType type, ByteBuffer ring, int at) {
+    return switch (type.bytes()) {
+      case Long.BYTES -> ring.getLong(at);
+      case Integer.BYTES -> ring.getInt(at);
+      case Short.BYTES -> ring.getShort(at);
+      default -> ring.get(at);
     };
   }
 
@@ -52,7 +62,7 @@ final class Elements {
     }
   }
 
-  static long apply(ElementType type, Operation operation, long a, long b) {
+  static long apply(ElementType type, BuiltIn operation, long a, long b) {
     return isInteger(type)
         ? operation.onIntegers(a, b)
         : round(type, operation.onDoubles(value(type, a), value(type, b)));

@@ -29,11 +29,11 @@ final class FloatingKernels {
 
   private FloatingKernels() {}
 
-  static Kernel<double[]> doubles(Operation operation) {
+  static Kernel<double[]> doubles(BuiltIn operation) {
     return throughViews(Double.BYTES, doubleLoop(operation));
   }
 
-  private static Loop<double[]> doubleLoop(Operation operation) {
+  private static Loop<double[]> doubleLoop(BuiltIn operation) {
     return switch (operation) {
       case SUM ->
           (in, out, first, count, views, start) -> {
@@ -75,11 +75,11 @@ final class FloatingKernels {
     };
   }
 
-  static Kernel<float[]> floats(Operation operation) {
+  static Kernel<float[]> floats(BuiltIn operation) {
     return throughViews(Float.BYTES, floatLoop(operation));
   }
 
-  private static Loop<float[]> floatLoop(Operation operation) {
+  private static Loop<float[]> floatLoop(BuiltIn operation) {
     return switch (operation) {
       case SUM ->
           (in, out, first, count, views, start) -> {
@@ -121,7 +121,7 @@ final class FloatingKernels {
     };
   }
 
-  static Kernel<short[]> float16s(Operation operation) {
+  static Kernel<short[]> float16s(BuiltIn operation) {
     return switch (operation) {
       case SUM ->
           (in, out, first, count, arrived, offset) -> {

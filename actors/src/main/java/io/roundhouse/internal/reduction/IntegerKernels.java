@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 final class IntegerKernels {
   private IntegerKernels() {}
 
-  static Kernel<long[]> longs(Operation operation) {
+  static Kernel<long[]> longs(BuiltIn operation) {
     return switch (operation) {
       case SUM ->
           (in, out, first, count, arrived, offset) -> {
@@ -58,7 +58,7 @@ final class IntegerKernels {
     };
   }
 
-  static Kernel<int[]> ints(Operation operation) {
+  static Kernel<int[]> ints(BuiltIn operation) {
     return switch (operation) {
       case SUM ->
           (in, out, first, count, arrived, offset) -> {
@@ -105,7 +105,7 @@ final class IntegerKernels {
     };
   }
 
-  static Kernel<short[]> shorts(Operation operation) {
+  static Kernel<short[]> shorts(BuiltIn operation) {
     return switch (operation) {
       case SUM ->
           (in, out, first, count, arrived, offset) -> {
@@ -141,7 +141,7 @@ final class IntegerKernels {
     };
   }
 
-  static Kernel<byte[]> bytes(Operation operation) {
+  static Kernel<byte[]> bytes(BuiltIn operation) {
     return switch (operation) {
       case SUM ->
           (in, out, first, count, arrived, offset) -> {

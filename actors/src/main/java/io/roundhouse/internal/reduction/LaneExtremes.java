@@ -7,7 +7,7 @@ final class LaneExtremes {
 
   private LaneExtremes() {}
 
-  static Kernel<byte[]> bytes(Operation extreme) {
+  static Kernel<byte[]> bytes(BuiltIn extreme) {
     long reversal = extreme.reversal();
     return WordBlocks.onBytes(
         (mine, theirs, words) -> {
@@ -17,7 +17,7 @@ final class LaneExtremes {
         });
   }
 
-  static Kernel<short[]> shorts(Operation extreme) {
+  static Kernel<short[]> shorts(BuiltIn extreme) {
     long reversal = extreme.reversal();
     return WordBlocks.onShorts(
         (mine, theirs, words) -> {

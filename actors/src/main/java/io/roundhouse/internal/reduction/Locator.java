@@ -4,7 +4,7 @@ import io.roundhouse.ElementType;
 import java.lang.foreign.MemorySegment;
 
 /** Finds the extreme of pairs of value and location. A tie takes the lower location. */
-record Locator(ElementType type, Operation extreme) implements GroupFunction {
+record Locator(ElementType type, BuiltIn extreme) implements GroupFunction {
 
   @Override
   public void apply(
@@ -23,7 +23,7 @@ record Locator(ElementType type, Operation extreme) implements GroupFunction {
       long value = Elements.apply(type, extreme, leftValue, rightValue);
       long location;
       if (Elements.tie(type, leftValue, rightValue)) {
-        location = Elements.apply(type, Operation.MIN, leftLocation, rightLocation);
+        location = Elements.apply(type, BuiltIn.MIN, leftLocation, rightLocation);
       } else {
         location = Elements.tie(type, value, leftValue) ? leftLocation : rightLocation;
       }

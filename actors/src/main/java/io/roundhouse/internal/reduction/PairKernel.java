@@ -19,7 +19,7 @@ final class PairKernel {
   private final boolean floating;
   private final long infinities;
 
-  PairKernel(ElementType type, Operation extreme) {
+  PairKernel(ElementType type, BuiltIn extreme) {
     elements = Lanes.of(type.bytes());
     pairs = Lanes.of(Math.min(2 * type.bytes(), Long.BYTES));
     bits = Byte.SIZE * type.bytes();

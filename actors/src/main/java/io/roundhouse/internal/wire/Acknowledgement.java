@@ -1,9 +1,6 @@
 package io.roundhouse.internal.wire;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
-import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 
 /**
  * How many chunks have arrived on a link so far. The sender keeps each staged until then.
@@ -13,8 +10,9 @@ import java.lang.foreign.MemorySegment;
 public record Acknowledgement(long chunks) implements OutgoingFrame {
   private static final int CHUNKS = 8;
 
-  public static Acknowledgement read(MemorySegment ring, long frame) {
-    return new Acknowledgement(ring.get(JAVA_LONG_UNALIGNED, frame + CHUNKS));
+  public static Acknowledgement read(ByteBuffer ring, int frame, int length) {
+    Frames.requireWhole("an acknowledgement", length, CHUNKS + Long.BYTES);
+    return new Acknowledgement(ring.getLong(frame + CHUNKS));
   }
 
   @Override
@@ -28,8 +26,7 @@ public record Acknowledgement(long chunks) implements OutgoingFrame {
   }
 
   @Override
-  public void writeTo(MemorySegment ring, long frame) {
-    ring.set(JAVA_BYTE, frame, Frames.ACKNOWLEDGEMENT);
-    ring.set(JAVA_LONG_UNALIGNED, frame + CHUNKS, chunks);
+  public void writeTo(ByteBuffer ring, int frame) {
+    ring.put(frame, Frames.ACKNOWLEDGEMENT).putLong(frame + CHUNKS, chunks);
   }
 }

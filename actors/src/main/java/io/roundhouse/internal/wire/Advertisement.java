@@ -1,10 +1,6 @@
 package io.roundhouse.internal.wire;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
-import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 
 /**
  * A posted receive's grant for the first chunk of the next message on a topic.
@@ -16,33 +12,31 @@ import java.lang.foreign.MemorySegment;
 public record Advertisement(Topic topic, long unseen, int length, int slot)
     implements OutgoingFrame {
   private static final String NAME = "an advertisement";
-  private static final long COLLECTIVE = 1;
-  private static final long SLOT = 4;
-  private static final long UNSEEN = 8;
-  private static final long CONTEXT = 16;
-  private static final long TAG = 24;
+  private static final int COLLECTIVE = 1;
+  private static final int SLOT = 4;
+  private static final int UNSEEN = 8;
+  private static final int CONTEXT = 16;
+  private static final int TAG = 24;
   private static final int LENGTH = 32;
 
-  public static Advertisement read(MemorySegment ring, long frame) {
-    Frames.requireWhole(NAME, ring, frame, LENGTH + Integer.BYTES);
-    int length = ring.get(JAVA_INT_UNALIGNED, frame + LENGTH);
-    int slot = ring.get(JAVA_INT_UNALIGNED, frame + SLOT);
+  public static Advertisement read(ByteBuffer ring, int frame, int frameBytes) {
+    Frames.requireWhole(NAME, frameBytes, LENGTH + Integer.BYTES);
+    int length = ring.getInt(frame + LENGTH);
+    int slot = ring.getInt(frame + SLOT);
     if (length < 0 || slot < 0) {
       throw Frames.malformed(NAME, "has a negative size or slot");
     }
-    return new Advertisement(
+    Topic topic =
         new Topic(
-            ring.get(JAVA_LONG_UNALIGNED, frame + CONTEXT),
-            ring.get(JAVA_LONG_UNALIGNED, frame + TAG),
-            ring.get(JAVA_BYTE, frame + COLLECTIVE) != 0),
-        ring.get(JAVA_LONG_UNALIGNED, frame + UNSEEN),
-        length,
-        slot);
+            ring.getLong(frame + CONTEXT),
+            ring.getLong(frame + TAG),
+            ring.get(frame + COLLECTIVE) != 0);
+    return new Advertisement(topic, ring.getLong(frame + UNSEEN), length, slot);
   }
 
   public Grant grantFor(Envelope message) {
-    return new Grant(
-        message.sequence(), 0, (int) Math.min(length, message.bytes()), slot, 0, /* early= */ true);
+    int bytes = (int) Math.min(length, message.bytes());
+    return new Grant(message.sequence(), 0, bytes, slot, /* advertised= */ true, false);
   }
 
   @Override
@@ -56,13 +50,13 @@ public record Advertisement(Topic topic, long unseen, int length, int slot)
   }
 
   @Override
-  public void writeTo(MemorySegment ring, long frame) {
-    ring.set(JAVA_BYTE, frame, Frames.ADVERTISEMENT);
-    ring.set(JAVA_BYTE, frame + COLLECTIVE, (byte) (topic.collective() ? 1 : 0));
-    ring.set(JAVA_INT_UNALIGNED, frame + SLOT, slot);
-    ring.set(JAVA_LONG_UNALIGNED, frame + UNSEEN, unseen);
-    ring.set(JAVA_LONG_UNALIGNED, frame + CONTEXT, topic.context());
-    ring.set(JAVA_LONG_UNALIGNED, frame + TAG, topic.tag());
-    ring.set(JAVA_INT_UNALIGNED, frame + LENGTH, length);
+  public void writeTo(ByteBuffer ring, int frame) {
+    ring.put(frame, Frames.ADVERTISEMENT)
+        .put(frame + COLLECTIVE, (byte) (topic.collective() ? 1 : 0))
+        .putInt(frame + SLOT, slot)
+        .putLong(frame + UNSEEN, unseen)
+        .putLong(frame + CONTEXT, topic.context())
+        .putLong(frame + TAG, topic.tag())
+        .putInt(frame + LENGTH, length);
   }
 }

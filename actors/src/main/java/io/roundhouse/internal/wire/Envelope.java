@@ -1,11 +1,7 @@
 package io.roundhouse.internal.wire;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import io.roundhouse.ElementType;
-import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,70 +28,48 @@ public record Envelope(
     boolean eager,
     @Nullable Signature signature,
     boolean started,
-    @Nullable Lease lease) {
+    @Nullable Lease lease)
+    implements OutgoingFrame {
   static final int LONGEST_HEADER_BYTES = 56;
 
   private static final String NAME = "an envelope";
   private static final ElementType[] TYPES = ElementType.values();
-  private static final long TYPE = 1;
-  private static final long FLAGS = 2;
-  private static final long PLACES = 3;
-  private static final long SOURCE = 4;
-  private static final long CONTEXT = 16;
-  private static final long TAG = 24;
-  private static final long BYTES = 32;
+  private static final int TYPE_SHIFT = 8;
+  private static final int PLACES_SHIFT = 24;
+  private static final int SOURCE_SHIFT = 32;
+  private static final int CONTEXT = 16;
+  private static final int TAG = 24;
+  private static final int BYTES = 32;
   private static final int CALL = 40;
   private static final int COUNT = 48;
-  private static final int EAGER = 1;
-  private static final int COLLECTIVE = 2;
-  private static final int WITHDRAWN = 4;
-  private static final int STARTED = 8;
+  private static final int EAGER = 1 << 16;
+  private static final int COLLECTIVE = 1 << 17;
+  private static final int STARTED = 1 << 18;
 
-  public static Envelope read(MemorySegment ring, long frame) {
-    Frames.requireWhole(NAME, ring, frame, CALL);
-    int flags = ring.get(JAVA_BYTE, frame + FLAGS);
-    int places = ring.get(JAVA_BYTE, frame + PLACES);
-    long bytes = ring.get(JAVA_LONG_UNALIGNED, frame + BYTES);
-    requirePayload(ring, frame, flags, places, bytes);
-    return new Envelope(
-        Frames.sequence(ring, frame),
-        ring.get(JAVA_LONG_UNALIGNED, frame + CONTEXT),
-        ring.get(JAVA_INT_UNALIGNED, frame + SOURCE),
-        ring.get(JAVA_LONG_UNALIGNED, frame + TAG),
-        Frames.constant(NAME, TYPES, ring.get(JAVA_BYTE, frame + TYPE)),
-        bytes,
-        (flags & EAGER) != 0,
-        (flags & COLLECTIVE) == 0
-            ? null
-            : new Signature(
-                ring.get(JAVA_LONG_UNALIGNED, frame + CALL),
-                ring.get(JAVA_LONG_UNALIGNED, frame + COUNT)),
-        (flags & STARTED) != 0,
-        places == 0
-            ? null
-            : Lease.read(ring, frame + headerBytes((flags & COLLECTIVE) != 0), places));
-  }
-
-  private static void requirePayload(
-      MemorySegment ring, long frame, int flags, int places, long bytes) {
-    if (places < 0 || bytes < 0) {
+  public static Envelope read(ByteBuffer ring, int frame, int length) {
+    Frames.requireWhole(NAME, length, CALL);
+    long head = ring.getLong(frame);
+    long bytes = ring.getLong(frame + BYTES);
+    int places = (byte) (head >> PLACES_SHIFT);
+    boolean eager = (head & EAGER) != 0;
+    int header = (head & COLLECTIVE) == 0 ? CALL : LONGEST_HEADER_BYTES;
+    if ((places | bytes) < 0) {
       throw Frames.malformed(NAME, "has a negative size");
     }
-    long payload = frame + headerBytes((flags & COLLECTIVE) != 0);
-    Frames.requireWhole(
-        NAME,
-        ring,
-        payload,
-        Math.max((flags & EAGER) == 0 ? 0 : bytes, (long) places * Lease.PLACE_BYTES));
-  }
-
-  /** Marks a written envelope whose payload could not be read: it only uses up its number. */
-  public static void withdraw(MemorySegment ring, long frame) {
-    ring.set(JAVA_BYTE, frame + FLAGS, (byte) (ring.get(JAVA_BYTE, frame + FLAGS) | WITHDRAWN));
-  }
-
-  public static boolean isWithdrawn(MemorySegment ring, long frame) {
-    return (ring.get(JAVA_BYTE, frame + FLAGS) & WITHDRAWN) != 0;
+    Frames.requireWhole(NAME, length - header, eager ? bytes : 0);
+    return new Envelope(
+        ring.getLong(frame + Frames.SEQUENCE),
+        ring.getLong(frame + CONTEXT),
+        (int) (head >> SOURCE_SHIFT),
+        ring.getLong(frame + TAG),
+        Frames.constant(NAME, TYPES, (byte) (head >> TYPE_SHIFT)),
+        bytes,
+        eager,
+        header == CALL
+            ? null
+            : new Signature(ring.getLong(frame + CALL), ring.getLong(frame + COUNT)),
+        (head & STARTED) != 0,
+        places == 0 ? null : Lease.read(ring, frame + header, length - header, places));
   }
 
   public boolean isCollective() {
@@ -103,22 +77,12 @@ public record Envelope(
   }
 
   public int headerBytes() {
-    return headerBytes(isCollective());
+    return signature == null ? CALL : LONGEST_HEADER_BYTES;
   }
 
+  @Override
   public int frameBytes() {
     return headerBytes() + (lease == null ? inlineBytes() : lease.bytes());
-  }
-
-  private static int headerBytes(boolean collective) {
-    return collective ? LONGEST_HEADER_BYTES : CALL;
-  }
-
-  /** That of a frame, without reading the rest of it. */
-  public static long inlineBytes(MemorySegment ring, long frame) {
-    return (ring.get(JAVA_BYTE, frame + FLAGS) & EAGER) == 0
-        ? 0
-        : ring.get(JAVA_LONG_UNALIGNED, frame + BYTES);
   }
 
   /** The payload that travels with the envelope. */
@@ -130,21 +94,26 @@ public record Envelope(
     return bytes / type.bytes();
   }
 
-  public void writeTo(MemorySegment ring, long frame) {
-    int flags = (eager ? EAGER : 0) | (isCollective() ? COLLECTIVE : 0) | (started ? STARTED : 0);
-    int head = Frames.ENVELOPE | type.ordinal() << (8 * TYPE) | flags << (8 * FLAGS);
+  /** An eager message's payload is the caller's to write. */
+  @Override
+  public void writeTo(ByteBuffer ring, int frame) {
+    int head =
+        Frames.ENVELOPE
+            | type.ordinal() << TYPE_SHIFT
+            | (eager ? EAGER : 0)
+            | (started ? STARTED : 0);
+    if (signature != null) {
+      head |= COLLECTIVE;
+      ring.putLong(frame + CALL, signature.call()).putLong(frame + COUNT, signature.count());
+    }
     if (lease != null) {
-      head |= lease.places().size() << (8 * PLACES);
+      head |= lease.places().size() << PLACES_SHIFT;
       lease.writeTo(ring, frame + headerBytes());
     }
-    ring.set(JAVA_LONG_UNALIGNED, frame, head | (long) source << (8 * SOURCE));
-    ring.set(JAVA_LONG_UNALIGNED, frame + Frames.SEQUENCE, sequence);
-    ring.set(JAVA_LONG_UNALIGNED, frame + CONTEXT, context);
-    ring.set(JAVA_LONG_UNALIGNED, frame + TAG, tag);
-    ring.set(JAVA_LONG_UNALIGNED, frame + BYTES, bytes);
-    if (signature != null) {
-      ring.set(JAVA_LONG_UNALIGNED, frame + CALL, signature.call());
-      ring.set(JAVA_LONG_UNALIGNED, frame + COUNT, signature.count());
-    }
+    ring.putLong(frame + Frames.SEQUENCE, sequence)
+        .putLong(frame + CONTEXT, context)
+        .putLong(frame + TAG, tag)
+        .putLong(frame + BYTES, bytes)
+        .putLong(frame, head | (long) source << SOURCE_SHIFT);
   }
 }

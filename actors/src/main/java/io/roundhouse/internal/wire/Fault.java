@@ -30,4 +30,12 @@ public record Fault(Kind kind, int rank, String reason, @Nullable Throwable caus
   public static Fault causedBy(String reason, Throwable cause) {
     return new Fault(Kind.OTHER, -1, reason + ": " + cause, cause);
   }
+
+  public static Fault unreadable(Throwable cause) {
+    return causedBy("the buffer could not be read", cause);
+  }
+
+  public static Fault internal(int rank, Throwable cause) {
+    return causedBy("rank " + rank + " had an internal fault", cause);
+  }
 }

@@ -1,15 +1,12 @@
 package io.roundhouse.internal.wire;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
-import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
  * Where a zero-copy message lies in its sender's registered memory, for each rail that leads there.
- * It stays there until the receiver has declined or rejected the message.
+ * It stays there until the receiver is done with the message or has rejected it.
  *
  * <pre>for each rail: 0 address | 8 key | 12 rail</pre>
  */
@@ -22,14 +19,11 @@ public record Lease(List<Place> places) {
   /** The message's first byte, as seen through one of the sender's rails. */
   public record Place(int rail, long address, int key) {}
 
-  static Lease read(MemorySegment ring, long start, int count) {
+  static Lease read(ByteBuffer ring, int start, int length, int count) {
+    Frames.requireWhole("a lease", length, (long) count * PLACE_BYTES);
     List<Place> places = new ArrayList<>(count);
-    for (long at = start; places.size() < count; at += PLACE_BYTES) {
-      places.add(
-          new Place(
-              ring.get(JAVA_INT_UNALIGNED, at + RAIL),
-              ring.get(JAVA_LONG_UNALIGNED, at),
-              ring.get(JAVA_INT_UNALIGNED, at + KEY)));
+    for (int at = start; places.size() < count; at += PLACE_BYTES) {
+      places.add(new Place(ring.getInt(at + RAIL), ring.getLong(at), ring.getInt(at + KEY)));
     }
     return new Lease(places);
   }
@@ -53,12 +47,12 @@ public record Lease(List<Place> places) {
     return places.size() * PLACE_BYTES;
   }
 
-  void writeTo(MemorySegment ring, long start) {
-    long at = start;
+  void writeTo(ByteBuffer ring, int start) {
+    int at = start;
     for (Place place : places) {
-      ring.set(JAVA_LONG_UNALIGNED, at, place.address());
-      ring.set(JAVA_INT_UNALIGNED, at + KEY, place.key());
-      ring.set(JAVA_INT_UNALIGNED, at + RAIL, place.rail());
+      ring.putLong(at, place.address())
+          .putInt(at + KEY, place.key())
+          .putInt(at + RAIL, place.rail());
       at += PLACE_BYTES;
     }
   }

@@ -2,13 +2,13 @@ package io.roundhouse.internal.wire;
 
 import java.util.BitSet;
 
-/** Control traffic between two ranks' matching actors. It needs no credit, so it never stalls. */
+/** Control traffic between two ranks. It needs no credit, so it never stalls. */
 public sealed interface Notice {
   /** The envelopes and eager bytes of one traffic class that have been received so far. */
   record Credit(boolean collective, long envelopes, long bytes) implements Notice {}
 
   /** No more of this message will be asked for or read: its receive has failed, or has read it. */
-  record Decline(long message) implements Notice {}
+  record Done(long message) implements Notice {}
 
   /** This message has its receive, though no chunk of it can be granted yet. */
   record Matched(long message) implements Notice {}
@@ -38,7 +38,7 @@ public sealed interface Notice {
   record LinkLost(int rail, long epoch, long chunksArrived) implements Notice {}
 
   /** A step in setting up a link on another rail. */
-  record Negotiation(Handshake handshake) implements Notice {}
+  record Negotiation(LinkSetup setup) implements Notice {}
 
   /** The fault's rank has failed. */
   record Failed(Fault fault) implements Notice {}

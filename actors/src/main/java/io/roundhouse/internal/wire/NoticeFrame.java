@@ -1,9 +1,7 @@
 package io.roundhouse.internal.wire;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.foreign.MemorySegment;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -22,7 +20,7 @@ public final class NoticeFrame implements OutgoingFrame {
   private static final int MOST_BYTES = 1024;
   private static final int MOST_BYTES_WITHOUT_TEXT = 56;
   private static final byte CREDIT = 1;
-  private static final byte DECLINE = 2;
+  private static final byte DONE = 2;
   private static final byte REJECT = 3;
   private static final byte REVOKE = 4;
   private static final byte CLOSING = 5;
@@ -56,11 +54,11 @@ public final class NoticeFrame implements OutgoingFrame {
           default -> MOST_BYTES_WITHOUT_TEXT;
         };
     bytes = ByteBuffer.allocate(room).order(ByteOrder.LITTLE_ENDIAN);
-    bytes.put(0, Frames.NOTICE).putLong((int) Frames.SEQUENCE, sequence).position(FIELDS);
+    bytes.put(0, Frames.NOTICE).putLong(Frames.SEQUENCE, sequence).position(FIELDS);
     switch (notice) {
       case Notice.Credit(boolean collective, long envelopes, long payload) ->
           which(CREDIT).putInt(collective ? 1 : 0).putLong(envelopes).putLong(payload);
-      case Notice.Decline(long message) -> which(DECLINE).putLong(message);
+      case Notice.Done(long message) -> which(DONE).putLong(message);
       case Notice.Reject(long message, Fault fault) -> put(which(REJECT).putLong(message), fault);
       case Notice.Revoke(long context, long collective, Fault fault) ->
           put(which(REVOKE).putLong(context).putLong(collective), fault);
@@ -73,8 +71,7 @@ public final class NoticeFrame implements OutgoingFrame {
               .putLong(signature.count());
       case Notice.LinkLost(int rail, long epoch, long chunks) ->
           which(LINK_LOST).putInt(rail).putLong(epoch).putLong(chunks);
-      case Notice.Negotiation(Handshake handshake) ->
-          putRest(which(NEGOTIATION), handshake.encode());
+      case Notice.Negotiation(LinkSetup setup) -> putRest(which(NEGOTIATION), setup.encode());
       case Notice.Adopted(long message) -> which(ADOPTED).putLong(message);
       case Notice.Retract(Topic topic) -> put(which(RETRACT), topic);
       case Notice.Retracted(Topic topic) -> put(which(RETRACTED), topic);
@@ -107,10 +104,9 @@ public final class NoticeFrame implements OutgoingFrame {
     return MOST_BYTES_WITHOUT_TEXT + members / Byte.SIZE <= maxFrameBytes;
   }
 
-  public static Notice read(MemorySegment ring, long frame, int length) {
+  public static Notice read(ByteBuffer ring, int frame, int length) {
     ByteBuffer in =
-        ByteBuffer.wrap(ring.asSlice(frame, length).toArray(JAVA_BYTE))
-            .order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer.allocate(length).put(0, ring, frame, length).order(ByteOrder.LITTLE_ENDIAN);
     if (length < FIELDS) {
       throw Frames.malformed(NAME, "is cut short");
     }
@@ -124,14 +120,14 @@ public final class NoticeFrame implements OutgoingFrame {
   private static Notice getNotice(ByteBuffer in) {
     return switch (in.get(WHICH)) {
       case CREDIT -> new Notice.Credit(in.getInt() != 0, in.getLong(), in.getLong());
-      case DECLINE -> new Notice.Decline(in.getLong());
+      case DONE -> new Notice.Done(in.getLong());
       case REJECT -> new Notice.Reject(in.getLong(), getFault(in));
       case REVOKE -> new Notice.Revoke(in.getLong(), in.getLong(), getFault(in));
       case INQUIRY ->
           new Notice.Inquiry(
               in.getLong(), in.getLong(), in.getInt(), new Signature(in.getLong(), in.getLong()));
       case LINK_LOST -> new Notice.LinkLost(in.getInt(), in.getLong(), in.getLong());
-      case NEGOTIATION -> new Notice.Negotiation(Handshake.decode(in.slice(), List.of()));
+      case NEGOTIATION -> new Notice.Negotiation(LinkSetup.decode(in.slice(), List.of()));
       case ADOPTED -> new Notice.Adopted(in.getLong());
       case RETRACT -> new Notice.Retract(getTopic(in));
       case RETRACTED -> new Notice.Retracted(getTopic(in));
@@ -195,7 +191,7 @@ public final class NoticeFrame implements OutgoingFrame {
   }
 
   @Override
-  public void writeTo(MemorySegment ring, long frame) {
-    MemorySegment.copy(bytes.array(), 0, ring, JAVA_BYTE, frame, frameBytes());
+  public void writeTo(ByteBuffer ring, int frame) {
+    ring.put(frame, bytes, 0, frameBytes());
   }
 }

@@ -2,9 +2,7 @@ package io.roundhouse.internal.wire;
 
 /** What a message and a receive without wildcards have in common, given the two ranks. */
 public record Topic(long context, long tag, boolean collective) {
-  public boolean covers(Envelope envelope) {
-    return tag == envelope.tag()
-        && context == envelope.context()
-        && collective == envelope.isCollective();
+  public boolean is(long otherContext, long otherTag, boolean isCollective) {
+    return tag == otherTag && context == otherContext && collective == isCollective;
   }
 }

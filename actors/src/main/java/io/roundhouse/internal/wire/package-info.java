@@ -1,4 +1,4 @@
-/** What ranks write to each other: frames, chunk headers and the link handshake. */
+/** What ranks write to each other: frames, chunk headers and the link setup. */
 @NullMarked
 package io.roundhouse.internal.wire;
 

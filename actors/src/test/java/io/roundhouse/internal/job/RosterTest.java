@@ -3,7 +3,7 @@ package io.roundhouse.internal.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.roundhouse.internal.matching.RailPair;
+import io.roundhouse.internal.route.RailPair;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.control.ControlAddress;
 import java.util.List;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.roundhouse.ElementType;
 import io.roundhouse.internal.transport.LinkOffer;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.BitSet;
@@ -38,12 +37,12 @@ class WirePropertiesTest {
 
   @Property(seed = "3")
   void theRestSurvive(
-      @ForAll("grants") Grant grant,
+      @ForAll("grants") Grants grant,
       @ForAll("advertisements") Advertisement advertisement,
-      @ForAll("handshakes") Handshake handshake) {
+      @ForAll("setups") LinkSetup setup) {
     assertThat(readGrant(encode(grant))).isEqualTo(grant);
     assertThat(readAdvertisement(encode(advertisement))).isEqualTo(advertisement);
-    assertThat(readHandshake(handshake.encode())).isEqualTo(handshake);
+    assertThat(readSetup(setup.encode())).isEqualTo(setup);
   }
 
   @Property(seed = "4", tries = 1000)
@@ -53,13 +52,13 @@ class WirePropertiesTest {
             envelope ->
                 assertThat(envelope.frameBytes()).isBetween(envelope.headerBytes(), bytes.length));
     Parsing.valueOrRefusal(WirePropertiesTest::readGrant, bytes, BROKEN)
-        .ifPresent(grant -> assertThat(grant.layout().flags()).isBetween(0, grant.length()));
+        .ifPresent(grants -> assertThat(grants.frameBytes()).isEqualTo(bytes.length));
     Parsing.valueOrRefusal(WirePropertiesTest::readAdvertisement, bytes, BROKEN)
         .ifPresent(advertisement -> assertThat(advertisement.length()).isNotNegative());
     Parsing.valueOrRefusal(WirePropertiesTest::readNotice, bytes, BROKEN)
         .ifPresent(notice -> assertThat(readNotice(encode(notice))).isEqualTo(notice));
-    Parsing.valueOrRefusal(WirePropertiesTest::readHandshake, bytes, BROKEN)
-        .ifPresent(handshake -> assertThat(readHandshake(handshake.encode())).isEqualTo(handshake));
+    Parsing.valueOrRefusal(WirePropertiesTest::readSetup, bytes, BROKEN)
+        .ifPresent(setup -> assertThat(readSetup(setup.encode())).isEqualTo(setup));
   }
 
   @Example
@@ -78,7 +77,7 @@ class WirePropertiesTest {
             notices().map(WirePropertiesTest::encode),
             grants().map(WirePropertiesTest::encode),
             advertisements().map(WirePropertiesTest::encode),
-            handshakes().map(Handshake::encode)));
+            setups().map(LinkSetup::encode)));
   }
 
   @Provide
@@ -105,8 +104,16 @@ class WirePropertiesTest {
   }
 
   @Provide
-  Arbitrary<Grant> grants() {
-    return from(f -> new Grant(f.wide(), f.wide() >>> 1, f.size(), f.size(), f.size(), f.flag()));
+  Arbitrary<Grants> grants() {
+    return from(
+        f ->
+            new Grants(
+                IntStream.rangeClosed(0, f.size() % 3)
+                    .mapToObj(
+                        _ ->
+                            new Grant(
+                                f.wide(), f.wide() >>> 1, f.size(), f.size(), f.flag(), f.flag()))
+                    .toList()));
   }
 
   @Provide
@@ -115,8 +122,8 @@ class WirePropertiesTest {
   }
 
   @Provide
-  Arbitrary<Handshake> handshakes() {
-    return from(Fields::handshake);
+  Arbitrary<LinkSetup> setups() {
+    return from(Fields::setup);
   }
 
   @Provide
@@ -125,7 +132,7 @@ class WirePropertiesTest {
         f ->
             f.oneOf(
                 new Notice.Credit(f.flag(), f.wide(), f.wide()),
-                new Notice.Decline(f.wide()),
+                new Notice.Done(f.wide()),
                 new Notice.Matched(f.wide()),
                 new Notice.Adopted(f.wide()),
                 new Notice.Retract(f.topic()),
@@ -134,7 +141,7 @@ class WirePropertiesTest {
                 new Notice.Revoke(f.wide(), f.wide(), f.fault()),
                 new Notice.Inquiry(f.wide(), f.wide(), f.word(), f.signature()),
                 new Notice.LinkLost(f.word(), f.wide(), f.wide()),
-                new Notice.Negotiation(f.handshake()),
+                new Notice.Negotiation(f.setup()),
                 new Notice.Failed(f.fault()),
                 new Notice.Ballot(
                     f.wide(),
@@ -188,20 +195,14 @@ class WirePropertiesTest {
       return new Fault(oneOf(Fault.Kind.values()), word(), text, null);
     }
 
-    Handshake handshake() {
+    LinkSetup setup() {
       LinkOffer offer = new LinkOffer(random.longs(size() % 20).boxed().toList(), List.of());
-      return new Handshake(
+      return new LinkSetup(
           word(),
           word(),
           wide(),
-          oneOf(new Handshake.Offer(offer), new Handshake.Ready(), new Handshake.Broken(text)));
+          oneOf(new LinkSetup.Offer(offer), new LinkSetup.Ready(), new LinkSetup.Broken(text)));
     }
-  }
-
-  private static byte[] encode(Envelope envelope) {
-    byte[] bytes = new byte[envelope.frameBytes()];
-    envelope.writeTo(MemorySegment.ofArray(bytes), 0);
-    return bytes;
   }
 
   private static byte[] encode(Notice notice) {
@@ -210,27 +211,31 @@ class WirePropertiesTest {
 
   private static byte[] encode(OutgoingFrame frame) {
     byte[] bytes = new byte[frame.frameBytes()];
-    frame.writeTo(MemorySegment.ofArray(bytes), 0);
+    frame.writeTo(ring(bytes), 0);
     return bytes;
   }
 
   private static Envelope readEnvelope(byte[] bytes) {
-    return Envelope.read(MemorySegment.ofArray(bytes), 0);
+    return Envelope.read(ring(bytes), 0, bytes.length);
   }
 
   private static Notice readNotice(byte[] bytes) {
-    return NoticeFrame.read(MemorySegment.ofArray(bytes), 0, bytes.length);
+    return NoticeFrame.read(ring(bytes), 0, bytes.length);
   }
 
-  private static Grant readGrant(byte[] bytes) {
-    return Grant.read(MemorySegment.ofArray(bytes), 0);
+  private static Grants readGrant(byte[] bytes) {
+    return Grants.read(ring(bytes), 0, bytes.length);
   }
 
   private static Advertisement readAdvertisement(byte[] bytes) {
-    return Advertisement.read(MemorySegment.ofArray(bytes), 0);
+    return Advertisement.read(ring(bytes), 0, bytes.length);
   }
 
-  private static Handshake readHandshake(byte[] bytes) {
-    return Handshake.decode(ByteBuffer.wrap(bytes), List.of());
+  private static LinkSetup readSetup(byte[] bytes) {
+    return LinkSetup.decode(ByteBuffer.wrap(bytes), List.of());
+  }
+
+  private static ByteBuffer ring(byte[] bytes) {
+    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 }

@@ -2,8 +2,10 @@ package io.roundhouse.internal.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.roundhouse.internal.memory.Ring;
 import io.roundhouse.internal.transport.LinkOffer;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -11,7 +13,8 @@ class WireTest {
   private static final long BIG = 0x0123_4567_89ab_cdefL;
   private static final int SMALLEST_FRAME_LIMIT = 192;
 
-  private final MemorySegment ring = MemorySegment.ofArray(new long[64]).fill((byte) -1);
+  private final ByteBuffer ring =
+      new Ring(MemorySegment.ofArray(new byte[512]).fill((byte) -1)).bytes;
 
   @Test
   void aSignatureKeepsItsFieldsApart() {
@@ -25,18 +28,18 @@ class WireTest {
   @Test
   void everyNoticeSurvivesTheSmallestFrame() {
     Fault fault = Fault.rankFailed(3, "went to Zürich");
-    Handshake.Step offer = new Handshake.Offer(new LinkOffer(List.of(BIG, -1L), List.of()));
+    LinkSetup.Step offer = new LinkSetup.Offer(new LinkOffer(List.of(BIG, -1L), List.of()));
     for (Notice notice :
         List.of(
             new Notice.Credit(true, BIG, BIG + 1),
-            new Notice.Decline(BIG),
+            new Notice.Done(BIG),
             new Notice.Reject(BIG, fault),
             new Notice.Revoke(-BIG, Notice.Revoke.EVERYTHING, fault),
             new Notice.Inquiry(-BIG, BIG, 7, new Signature(1, 2)),
             new Notice.LinkLost(2, BIG, BIG + 1),
-            new Notice.Negotiation(new Handshake(1, 2, BIG, offer)),
-            new Notice.Negotiation(new Handshake(1, 2, BIG, new Handshake.Ready())),
-            new Notice.Negotiation(new Handshake(1, 2, BIG, new Handshake.Broken("cut"))),
+            new Notice.Negotiation(new LinkSetup(1, 2, BIG, offer)),
+            new Notice.Negotiation(new LinkSetup(1, 2, BIG, new LinkSetup.Ready())),
+            new Notice.Negotiation(new LinkSetup(1, 2, BIG, new LinkSetup.Broken("cut"))),
             new Notice.Closing(),
             new Notice.Farewell())) {
       assertThat(sendAndRead(notice)).isEqualTo(notice);

@@ -46,6 +46,8 @@ final class PipelineReader {
     }
     Setting growth = pipeline.member("growth");
     Setting portWindow = pipeline.member("port-window");
+    // Settings files may still have it, though it changes nothing.
+    var _ = pipeline.member("block-flags").flag();
     return new Settings.Pipeline(
         Math.min(firstChunk, largestChunk),
         growth.isAuto() ? tuned.map(Profile.Pipeline::growth).orElse(USUAL_GROWTH) : growth(growth),
@@ -55,7 +57,6 @@ final class PipelineReader {
             : largestChunk,
         slotCount,
         windowSize,
-        pipeline.member("block-flags").flag(),
         portWindow.isAuto()
             ? profile.map(PipelineReader::portWindow).orElse(USUAL_PORT_WINDOW)
             : (int) portWindow.size(4 * KIB, KIB * KIB * KIB));

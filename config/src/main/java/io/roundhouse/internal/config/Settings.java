@@ -119,7 +119,6 @@ public record Settings(
       int largestOnTcp,
       int slots,
       int window,
-      boolean blockFlags,
       int portWindow) {
     /** What a slot of this transport must hold. */
     public int largestChunkOn(String transport) {

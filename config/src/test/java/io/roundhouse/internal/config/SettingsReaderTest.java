@@ -39,7 +39,7 @@ class SettingsReaderTest {
         .isEqualTo(new Settings.Progress(false, Duration.ofNanos(20_000), Duration.ofSeconds(2)));
     assertThat(settings.messages()).isEqualTo(new Settings.Messages(0, 1024, 8L << 30, 7, true));
     assertThat(settings.pipeline())
-        .isEqualTo(new Settings.Pipeline(64, 2.5, 4096, 4096, 4096, 3, false, 96 << 10));
+        .isEqualTo(new Settings.Pipeline(64, 2.5, 4096, 4096, 4096, 3, 96 << 10));
     assertThat(settings.collectives().algorithms())
         .containsEntry("allreduce", "ring")
         .containsEntry("barrier", "auto");

@@ -6,7 +6,9 @@ package io.roundhouse.internal.schedules;
  */
 public sealed interface Step {
   /** A step that needs no other rank. */
-  sealed interface Local extends Step {}
+  sealed interface Local extends Step {
+    Range target();
+  }
 
   /** A step that sends or receives one message. */
   sealed interface Transfer extends Step {

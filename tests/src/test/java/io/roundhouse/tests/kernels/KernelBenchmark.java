@@ -3,8 +3,8 @@ package io.roundhouse.tests.kernels;
 import io.roundhouse.ElementType;
 import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.reduction.BuiltIn;
 import io.roundhouse.internal.reduction.Combiners;
-import io.roundhouse.internal.reduction.Operation;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -68,7 +68,7 @@ public class KernelBenchmark {
   @Setup(Level.Trial)
   public void prepare() {
     Random random = new Random(1);
-    Operation base = Operation.valueOf(operation.replace("_LOCATION", ""));
+    BuiltIn base = BuiltIn.valueOf(operation.replace("_LOCATION", ""));
     combiner =
         operation.endsWith("_LOCATION")
             ? Combiners.locating(base, type)

@@ -77,18 +77,13 @@ public interface Link extends AutoCloseable {
    */
   @Nullable Slot claimChunk(int grantedSlot);
 
-  /** The same, for a chunk of which the peer reads nothing before all has arrived. */
-  default @Nullable Slot claimWholeChunk(int grantedSlot) {
-    return claimChunk(grantedSlot);
-  }
-
   /** Sends the first {@code length} (at least 1) bytes of a claimed slot; false means no room. */
   boolean postChunk(Slot staged, int grantedSlot, int length);
 
   /** Gives back a claimed slot once the peer has its chunk, or this link is closed. */
   void recycle(Slot staged);
 
-  /** Null where the peer's memory cannot be written. Fixed once connected, like the next two. */
+  /** Null where the peer's memory cannot be written. Fixed once connected, like the next. */
   default @Nullable BlockLane blocks() {
     return null;
   }
@@ -98,10 +93,8 @@ public interface Link extends AutoCloseable {
     return null;
   }
 
-  /** Whether a chunk's bytes become visible in its slot in the order in which they were staged. */
-  default boolean placesInOrder() {
-    return false;
-  }
+  /** Whether {@link #close} has been called. */
+  boolean isClosed();
 
   /**
    * Stops all traffic: afterwards the device neither reads nor writes memory for this link, and

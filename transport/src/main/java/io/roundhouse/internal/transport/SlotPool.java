@@ -29,6 +29,10 @@ public final class SlotPool {
     return slots[index];
   }
 
+  public boolean anyFree() {
+    return freeCount > 0;
+  }
+
   public boolean anyTaken() {
     return freeCount < slots.length;
   }

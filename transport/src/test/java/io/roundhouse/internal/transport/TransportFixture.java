@@ -122,6 +122,8 @@ public abstract class TransportFixture {
     assertThat(port.chunks.remove()).isEqualTo(new TestPort.Chunk(link, slot));
     MemorySegment memory = port.port.receiveSlots().get(slot).memory();
     assertThat(memory.asSlice(0, chunk.length).toArray(JAVA_BYTE)).isEqualTo(chunk);
+    // As a rail does before it grants the slot again.
+    port.port.receiveSlots().get(slot).onRelease();
   }
 
   /** Sends frames until the receiver's ring, not some passing shortage, refuses one. */

@@ -5,7 +5,6 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.roundhouse.internal.cli.Main;
 import io.roundhouse.internal.cli.launch.StartupCache.Archive;
 import io.roundhouse.internal.cli.rank.ScratchFolder;
 import io.roundhouse.internal.cli.rank.Training;
@@ -28,6 +27,9 @@ import java.util.stream.Stream;
 /** Makes a {@link StartupCache} from the classes that a training job loads, and prunes old ones. */
 final class CacheMaker {
   /** Less than ranks wait for each other by default, since one may be making a cache. */
+  /** By name, since the commands depend on this package. */
+  private static final String LAUNCHER_MAIN = "io.roundhouse.internal.cli.Main";
+
   private static final Duration PATIENCE = Duration.ofSeconds(90);
 
   private static final Duration LOCK_POLL = Duration.ofMillis(100);
@@ -131,7 +133,7 @@ final class CacheMaker {
         "-XX:DumpLoadedClassList=launcher.classes",
         "-cp",
         classPath,
-        Main.class.getName(),
+        LAUNCHER_MAIN,
         "run",
         "-J-XX:DumpLoadedClassList=rank-%p.classes",
         "-J-XX:TieredStopAtLevel=1",

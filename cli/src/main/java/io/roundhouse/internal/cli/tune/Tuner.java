@@ -10,7 +10,7 @@ import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.config.ProfileFile;
 import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.job.Roster;
-import io.roundhouse.internal.matching.RailPair;
+import io.roundhouse.internal.route.RailPair;
 import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.model.EqualBlocks;

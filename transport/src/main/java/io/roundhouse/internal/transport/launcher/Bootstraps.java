@@ -29,7 +29,6 @@ import java.util.function.Supplier;
 
 /** Chooses how a rank joins its job. */
 public final class Bootstraps {
-  public static final String RENDEZVOUS = Variables.RENDEZVOUS;
 
   private static final AtomicBoolean PMI_USED = new AtomicBoolean();
 
@@ -61,7 +60,7 @@ public final class Bootstraps {
     if (size == 1) {
       return alone();
     }
-    if (env.has(RENDEZVOUS)) {
+    if (env.has(Variables.RENDEZVOUS)) {
       return atRankZero(env, rank, size, launcher.provesOneHost(env, size));
     }
     if (launcher == Launcher.PMI && env.has("PMI_FD")) {
@@ -72,7 +71,7 @@ public final class Bootstraps {
             .formatted(
                 launcher.sizeVariable,
                 size,
-                RENDEZVOUS,
+                Variables.RENDEZVOUS,
                 launcher == Launcher.SLURM ? ", or use srun --mpi=pmi2" : ""));
   }
 
@@ -97,7 +96,8 @@ public final class Bootstraps {
   }
 
   private static Bootstrap atRankZero(Variables env, int rank, int size, boolean oneHost) {
-    List<HostAndPort> addresses = HostAndPort.parseAll(RENDEZVOUS, env.text(RENDEZVOUS));
+    List<HostAndPort> addresses =
+        HostAndPort.parseAll(Variables.RENDEZVOUS, env.text(Variables.RENDEZVOUS));
     boolean loopback = HostAndPort.sharedLoopback(addresses).isPresent();
     if (oneHost && !loopback) {
       String host = InetAddress.getLoopbackAddress().getHostAddress();
@@ -123,7 +123,7 @@ public final class Bootstraps {
 
   /** Under a launcher that is not known here, each process would else be a job of its own. */
   private static void requireNoHalfJob(Variables env) {
-    for (String variable : List.of(SIZE, RENDEZVOUS, SECRET)) {
+    for (String variable : List.of(SIZE, Variables.RENDEZVOUS, SECRET)) {
       if (env.has(variable)) {
         throw new TransportException(
             "%s is set, but the environment lacks %s or a launcher's rank (unset it for a job of one rank)"
@@ -140,7 +140,8 @@ public final class Bootstraps {
           "%s must be left to roundhouse run: put the secret in a file, and name that in %s"
               .formatted(SECRET, SECRET_FILE));
     }
-    List<HostAndPort> server = HostAndPort.parseAll(RENDEZVOUS, env.text(RENDEZVOUS));
+    List<HostAndPort> server =
+        HostAndPort.parseAll(Variables.RENDEZVOUS, env.text(Variables.RENDEZVOUS));
     return new RendezvousClient(
         rank, size, standardInput.get(), server, RendezvousDialler.Host.LAUNCHER);
   }
@@ -149,7 +150,9 @@ public final class Bootstraps {
     InheritedSocket launcher = new InheritedSocket(env.number("PMI_FD", 0, 999_999_999));
     if (PMI_USED.getAndSet(true)) {
       throw new TransportException(
-          "a process can start through PMI only once (to start again, set " + RENDEZVOUS + ")");
+          "a process can start through PMI only once (to start again, set "
+              + Variables.RENDEZVOUS
+              + ")");
     }
     return PmiBootstrap.join(rank, size, launcher, timeout);
   }

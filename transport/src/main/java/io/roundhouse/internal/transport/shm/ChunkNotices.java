@@ -12,12 +12,12 @@ final class ChunkNotices {
   static final int NONE = -1;
   private static final int SLOT_BITS = 24;
 
-  private final MemorySegment entries;
+  private final Words entries;
   private final int mask;
   private int sequence = 1;
 
   ChunkNotices(MemorySegment entries) {
-    this.entries = entries;
+    this.entries = new Words(entries);
     mask = (int) (entries.byteSize() / Long.BYTES) - 1;
   }
 
@@ -31,14 +31,13 @@ final class ChunkNotices {
   }
 
   void add(int slot, int shuttle) {
-    Words.setRelease(
-        entries, offset(), (long) sequence << 32 | (long) (shuttle + 1) << SLOT_BITS | slot);
+    entries.setRelease(offset(), (long) sequence << 32 | (long) (shuttle + 1) << SLOT_BITS | slot);
     sequence++;
   }
 
   /** Returns the next notice, or {@link #NONE}. */
   int take() {
-    long entry = Words.getAcquire(entries, offset());
+    long entry = entries.getAcquire(offset());
     if ((int) (entry >>> 32) != sequence) {
       return NONE;
     }
@@ -46,7 +45,7 @@ final class ChunkNotices {
     return (int) entry;
   }
 
-  private long offset() {
-    return (long) (sequence & mask) * Long.BYTES;
+  private int offset() {
+    return (sequence & mask) * Long.BYTES;
   }
 }

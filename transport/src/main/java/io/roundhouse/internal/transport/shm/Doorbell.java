@@ -14,11 +14,11 @@ final class Doorbell {
   private static final long AWAKE = 0;
   private static final long ARMED = 1;
 
-  private final MemorySegment flag;
+  private final Words flag;
   private final EventFd event;
 
   Doorbell(MemorySegment flag, EventFd event) {
-    this.flag = flag;
+    this.flag = new Words(flag);
     this.event = event;
   }
 
@@ -27,12 +27,12 @@ final class Doorbell {
   }
 
   void arm() {
-    Words.setRelease(flag, 0, ARMED);
+    flag.setRelease(0, ARMED);
     VarHandle.fullFence();
   }
 
   void disarm() {
-    Words.setRelease(flag, 0, AWAKE);
+    flag.setRelease(0, AWAKE);
     // Even if the flag was still set: a ring meant for an earlier sleep may have landed late.
     event.clear();
   }
@@ -40,7 +40,7 @@ final class Doorbell {
   /** Called by a peer after it has published. Only the first to find the owner armed rings. */
   void ringIfArmed() {
     VarHandle.fullFence();
-    if (Words.getAcquire(flag, 0) == ARMED && Words.compareAndSet(flag, 0, ARMED, AWAKE)) {
+    if (flag.getAcquire(0) == ARMED && flag.compareAndSet(0, ARMED, AWAKE)) {
       event.signal();
     }
   }

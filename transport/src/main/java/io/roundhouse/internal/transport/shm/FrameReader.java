@@ -9,14 +9,16 @@ final class FrameReader {
   private static final int FRAMES_PER_POLL = 32;
 
   private final MemorySegment ring;
-  private final MemorySegment released;
+  private final Words words;
+  private final Words released;
   private final long ringBytes;
   private final boolean holdsBlocks;
   private long head;
 
   FrameReader(MemorySegment area, boolean holdsBlocks) {
     ring = Layout.records(area);
-    released = Layout.releasedPosition(area);
+    words = new Words(ring);
+    released = new Words(Layout.releasedPosition(area));
     this.holdsBlocks = holdsBlocks;
     ringBytes = ring.byteSize();
   }
@@ -28,8 +30,8 @@ final class FrameReader {
   int poll(Link link, PortListener listener) {
     int frames = 0;
     while (frames < FRAMES_PER_POLL) {
-      long offset = head & (ringBytes - 1);
-      long header = Words.getAcquire(ring, offset);
+      int offset = (int) (head & (ringBytes - 1));
+      long header = words.getAcquire(offset);
       if (!Records.isHeaderAt(head, header)) {
         break;
       }
@@ -50,6 +52,6 @@ final class FrameReader {
   }
 
   void release(long position) {
-    Words.setRelease(released, 0, position);
+    released.setRelease(0, position);
   }
 }

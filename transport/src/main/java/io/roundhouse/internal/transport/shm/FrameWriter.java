@@ -8,7 +8,8 @@ final class FrameWriter {
   private static final long NOT_WAITING = Long.MAX_VALUE;
 
   private final MemorySegment ring;
-  private final MemorySegment released;
+  private final Words words;
+  private final Words released;
   private final long ringBytes;
   private long tail;
   private long limit;
@@ -18,7 +19,8 @@ final class FrameWriter {
 
   FrameWriter(MemorySegment area) {
     ring = Layout.records(area);
-    released = Layout.releasedPosition(area);
+    words = new Words(ring);
+    released = new Words(Layout.releasedPosition(area));
     ringBytes = ring.byteSize();
     limit = ringBytes;
   }
@@ -39,7 +41,7 @@ final class FrameWriter {
     }
     claimStart = start;
     claimLength = length;
-    return offsetOf(start) + Records.HEADER_BYTES;
+    return (long) offsetOf(start) + Records.HEADER_BYTES;
   }
 
   void post() {
@@ -49,12 +51,12 @@ final class FrameWriter {
     long end = claimStart + Records.recordBytes(claimLength);
     // The reader looks there next, and old payload could pass for its header. Clearing it only
     // then leaves the line in the reader's cache.
-    if (Records.isHeaderAt(end, Words.getAcquire(ring, offsetOf(end)))) {
-      Words.setRelease(ring, offsetOf(end), 0);
+    if (Records.isHeaderAt(end, words.getAcquire(offsetOf(end)))) {
+      words.setRelease(offsetOf(end), 0);
     }
-    Words.setRelease(ring, offsetOf(claimStart), Records.header(claimStart, claimLength));
+    words.setRelease(offsetOf(claimStart), Records.header(claimStart, claimLength));
     if (claimStart != tail) {
-      Words.setRelease(ring, offsetOf(tail), Records.header(tail, Records.WRAP));
+      words.setRelease(offsetOf(tail), Records.header(tail, Records.WRAP));
     }
     tail = end;
     claimLength = 0;
@@ -70,11 +72,11 @@ final class FrameWriter {
   }
 
   private long refreshLimit() {
-    limit = Words.getAcquire(released, 0) + ringBytes;
+    limit = released.getAcquire(0) + ringBytes;
     return limit;
   }
 
-  private long offsetOf(long position) {
-    return position & (ringBytes - 1);
+  private int offsetOf(long position) {
+    return (int) (position & (ringBytes - 1));
   }
 }

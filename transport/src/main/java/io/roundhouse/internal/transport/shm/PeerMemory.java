@@ -16,12 +16,12 @@ final class PeerMemory implements RemoteReads.Mapped {
   private static final long MAPPING_STEP = 256 << 20;
 
   private final int file;
-  private final MemorySegment closedFlag;
+  private final Words closedFlag;
   private MemorySegment mapping = MemorySegment.NULL;
 
   PeerMemory(int file, MemorySegment closedFlag) {
     this.file = Descriptors.duplicate(file);
-    this.closedFlag = closedFlag;
+    this.closedFlag = new Words(closedFlag);
   }
 
   @Override
@@ -36,7 +36,7 @@ final class PeerMemory implements RemoteReads.Mapped {
   @Override
   public boolean isIntact() {
     VarHandle.acquireFence();
-    return Words.getAcquire(closedFlag, 0) == 0;
+    return closedFlag.getAcquire(0) == 0;
   }
 
   void close() {

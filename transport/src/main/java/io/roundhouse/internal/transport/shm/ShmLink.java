@@ -111,11 +111,6 @@ final class ShmLink implements Link {
   }
 
   @Override
-  public boolean placesInOrder() {
-    return true;
-  }
-
-  @Override
   public MemorySegment outbox() {
     return remote().frames.ring();
   }
@@ -163,13 +158,11 @@ final class ShmLink implements Link {
 
   @Override
   public @Nullable Slot claimChunk(int grantedSlot) {
-    return closed ? null : remote().slots.get(grantedSlot);
-  }
-
-  @Override
-  public @Nullable Slot claimWholeChunk(int grantedSlot) {
-    Slot shuttle = closed ? null : remote().shuttles.take();
-    return shuttle != null ? shuttle : claimChunk(grantedSlot);
+    if (closed) {
+      return null;
+    }
+    Slot shuttle = remote().shuttles.take();
+    return shuttle != null ? shuttle : remote().slots.get(grantedSlot);
   }
 
   @Override
@@ -189,12 +182,17 @@ final class ShmLink implements Link {
   }
 
   @Override
+  public boolean isClosed() {
+    return closed;
+  }
+
+  @Override
   public void close() {
     if (closed) {
       return;
     }
     closed = true;
-    Words.setRelease(offer.layout().closedFlag(linkArea), 0, 1);
+    new Words(offer.layout().closedFlag(linkArea)).setRelease(0, 1);
     VarHandle.fullFence();
     port.forget(this);
     if (remote != null) {

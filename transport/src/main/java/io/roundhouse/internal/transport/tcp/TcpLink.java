@@ -45,6 +45,7 @@ final class TcpLink implements Link {
   private TcpOffer remote;
 
   private State state = State.NEW;
+  private boolean closed;
   private String cause = "";
 
   TcpLink(TcpPort port, int peer, TcpOffer local) {
@@ -220,7 +221,13 @@ final class TcpLink implements Link {
   }
 
   @Override
+  public boolean isClosed() {
+    return closed;
+  }
+
+  @Override
   public void close() {
+    closed = true;
     silence();
     port.forget(this);
   }

@@ -133,13 +133,6 @@ record QueuePair(long address, int number, int inlineBytes) {
     }
   }
 
-  /** Whether the adapter says that a write's bytes land from first to last. Ask once connected. */
-  boolean writesInOrder() {
-    return Verbs.IBV_QUERY_QP_DATA_IN_ORDER.exists()
-        && Verbs.IBV_QUERY_QP_DATA_IN_ORDER.callForInt(address, Constants.IBV_WR_RDMA_WRITE, 0)
-            == 1;
-  }
-
   /** Moves it to the error state, where it neither sends nor receives. */
   void halt() {
     try (Arena arena = Arena.ofConfined()) {

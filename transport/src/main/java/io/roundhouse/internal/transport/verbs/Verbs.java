@@ -48,8 +48,7 @@ enum Verbs {
   IBV_DESTROY_SRQ,
   IBV_CREATE_QP,
   IBV_MODIFY_QP,
-  /** Newer than the rest, so it may be absent. */
-  IBV_QUERY_QP_DATA_IN_ORDER,
+
   IBV_DESTROY_QP,
   IBV_GET_ASYNC_EVENT,
   IBV_ACK_ASYNC_EVENT,
@@ -119,7 +118,7 @@ enum Verbs {
   }
 
   private boolean isOptional() {
-    return this == IBV_IS_FORK_INITIALIZED || this == IBV_QUERY_QP_DATA_IN_ORDER;
+    return this == IBV_IS_FORK_INITIALIZED;
   }
 
   boolean exists() {

@@ -36,8 +36,8 @@ final class VerbsLink implements Link {
   private Endpoint remote;
 
   private State state = State.NEW;
+  private boolean closed;
   private @Nullable VerbsReads reads;
-  private boolean placesInOrder;
 
   VerbsLink(VerbsPort port, int peer, long epoch, PortInfo info, Resources resources) {
     this.port = port;
@@ -118,7 +118,7 @@ final class VerbsLink implements Link {
     frames.connect(ring.address(), ring.key());
     blocks.connect(ring.address() + ring.bytes(), ring.key());
     reads = local.readsWith(remote) > 0 ? new VerbsReads(port, sender) : null;
-    placesInOrder = queuePair.writesInOrder();
+
     sender.start(maxMessageBytes);
     state = State.CONNECTED;
   }
@@ -193,11 +193,6 @@ final class VerbsLink implements Link {
   @Override
   public @Nullable RemoteReads reads() {
     return reads;
-  }
-
-  @Override
-  public boolean placesInOrder() {
-    return placesInOrder;
   }
 
   /** Takes one of this link's completions, and returns how many things it stands for. */
@@ -275,7 +270,13 @@ final class VerbsLink implements Link {
   }
 
   @Override
+  public boolean isClosed() {
+    return closed;
+  }
+
+  @Override
   public void close() {
+    closed = true;
     state = State.SILENT;
     sender.stop();
     resources.close();

@@ -48,16 +48,16 @@ final class ShmRank implements AutoCloseable {
     inbox.nextMessage();
   }
 
-  /** Answers each frame with a chunk in slot 1, until it is killed or left alone for a minute. */
+  /** Answers each frame with a chunk in slot 0, until it is killed or left alone for a minute. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
     try (Bootstrap bootstrap = Bootstraps.fromEnvironment(System.getenv(), Duration.ofMinutes(1));
         ShmRank rank = new ShmRank(bootstrap)) {
       while (rank.awaitEvent()) {
         for (TestPort.Frame frame : rank.port.frames) {
-          Slot slot = rank.link.claimChunk(1);
+          Slot slot = rank.link.claimChunk(0);
           MemorySegment.copy(frame.bytes(), 0, slot.memory(), JAVA_BYTE, 0, frame.length());
           rank.link.release(frame.position());
-          rank.link.postChunk(slot, 1, frame.length());
+          rank.link.postChunk(slot, 0, frame.length());
         }
         rank.port.frames.clear();
       }

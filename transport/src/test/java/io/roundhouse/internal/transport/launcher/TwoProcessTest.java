@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.internal.transport.JobSecret;
+import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import io.roundhouse.internal.transport.meeting.RendezvousServer;
 import io.roundhouse.internal.transport.meeting.Variables;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,11 +51,12 @@ class TwoProcessTest {
   }
 
   private static void expectEcho(ShmRank rank, byte[] bytes) {
+    Slot granted = rank.port.port.receiveSlots().acquire();
     assertThat(TestPort.trySend(rank.link, bytes)).isTrue();
     assertThat(rank.awaitEvent()).isTrue();
-    MemorySegment slot =
-        rank.port.port.receiveSlots().get(rank.port.chunks.remove().slot()).memory();
-    assertThat(slot.asSlice(0, bytes.length).toArray(JAVA_BYTE)).isEqualTo(bytes);
+    assertThat(rank.port.chunks.remove().slot()).isEqualTo(granted.index());
+    assertThat(granted.memory().asSlice(0, bytes.length).toArray(JAVA_BYTE)).isEqualTo(bytes);
+    rank.port.port.receiveSlots().release(granted);
   }
 
   private static List<String> writableSharedMappings(Process process) throws IOException {

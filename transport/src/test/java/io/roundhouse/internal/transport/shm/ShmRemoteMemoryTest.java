@@ -26,11 +26,6 @@ class ShmRemoteMemoryTest extends RemoteMemoryContract {
   }
 
   @Test
-  void placesDataInOrder() {
-    assertThat(aToB.placesInOrder()).isTrue();
-  }
-
-  @Test
   void aViewIsReadOnly() {
     assertThat(reads().view(buffer(b, payload(0, 8)).address(), 8).isReadOnly()).isTrue();
   }

@@ -51,7 +51,7 @@ class ShmTransportTest extends TransportContract {
   }
 
   @Test
-  void aWholeChunkIsAnsweredInTheMemoryThatItCameIn() {
+  void aChunkIsAnsweredInTheMemoryThatItCameIn() {
     TestPort a = open(0);
     TestPort b = open(1);
     Pair pair = connect(a, b, 0);
@@ -60,13 +60,13 @@ class ShmTransportTest extends TransportContract {
       carry(pair.near(), b, index);
     }
     MemorySegment drained = carry(pair.far(), a, 30);
-    assertThat(pair.near().claimWholeChunk(0).memory().address()).isEqualTo(drained.address());
+    assertThat(pair.near().claimChunk(0).memory().address()).isEqualTo(drained.address());
   }
 
   private MemorySegment carry(Link link, TestPort to, int seed) {
     Slot granted = to.port.receiveSlots().acquire();
     byte[] chunk = payload(seed, 1000);
-    Slot staged = link.claimWholeChunk(granted.index());
+    Slot staged = link.claimChunk(granted.index());
     staged.memory().copyFrom(MemorySegment.ofArray(chunk));
     assertThat(link.postChunk(staged, granted.index(), chunk.length)).isTrue();
     await("the chunk", () -> !to.chunks.isEmpty());

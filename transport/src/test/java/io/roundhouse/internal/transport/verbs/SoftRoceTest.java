@@ -46,11 +46,6 @@ class SoftRoceTest extends TransportFixture {
   }
 
   @Test
-  void claimsNoOrdering() {
-    assertThat(connect(open(0), open(1), 0).near().placesInOrder()).isFalse();
-  }
-
-  @Test
   void reportsAPortGoingDownAndLinksAgainOnceItIsUp() throws Exception {
     TestPort a = open(0);
     TestPort b = open(1);

@@ -1,0 +1,130 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.collective.Script;
+import io.roundhouse.internal.job.Job;
+import io.roundhouse.internal.schedules.Placement;
+import io.roundhouse.internal.schedules.Schedule;
+import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.planner.Planner;
+import io.roundhouse.internal.transfer.Group;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+
+/** What a communicator is made of: its ranks, its cached schedules and its numbering of calls. */
+final class Members {
+  private static final int MOST_CACHED_SCHEDULES = 256;
+
+  private final Job job;
+  private final Group group;
+  private final Planner planner;
+  private final Placement placement;
+  private final Series calls;
+  private final AtomicLong seriesMade = new AtomicLong();
+  private final Map<Object, Script> schedules = new ConcurrentHashMap<>();
+  private final Function<Shape, Schedule> planning;
+  private volatile boolean closed;
+
+  private Members(Job job, Group group, Planner planner, Placement placement) {
+    this.job = job;
+    this.group = group;
+    this.planner = planner;
+    this.placement = placement;
+    calls = new Series(this, 0, job.firstSequence());
+    planning = shape -> planner.plan(shape, group.rank(), placement);
+    job.onOpened(group);
+  }
+
+  static Members world(Job job, Planner planner) {
+    return new Members(job, job.world(), planner, job.placement());
+  }
+
+  /**
+   * Some of these members, in a new order. All of them derive the same context without a message.
+   *
+   * @param call the number of the collective call that made it
+   */
+  Members derive(String how, long call, int color, int[] members) {
+    int[] worldRanks = Arrays.stream(members).map(group::worldRank).toArray();
+    int rank = Arrays.stream(members).boxed().toList().indexOf(group.rank());
+    long context = Digest.of(group.context(), call, color);
+    int[] hosts = Arrays.stream(members).map(placement.hostOfRank()::get).toArray();
+    Group derived = new Group(context, shortened(group.name()) + "." + how, rank, worldRanks);
+    return new Members(
+        job, derived, planner, Placement.of(hosts).withRemoteMemory(placement.remoteMemory()));
+  }
+
+  Job job() {
+    return job;
+  }
+
+  Group group() {
+    return group;
+  }
+
+  int rank() {
+    return group.rank();
+  }
+
+  int size() {
+    return group.size();
+  }
+
+  /** The ordinary collective calls. */
+  Series calls() {
+    return calls;
+  }
+
+  /** A series that matches on its own. All ranks make theirs in the same order. */
+  Series newSeries() {
+    requireOpen();
+    return new Series(this, 1 + seriesMade.getAndIncrement() % Series.MOST, job.firstSequence());
+  }
+
+  Script script(Shape shape) {
+    return script(shape, planning);
+  }
+
+  <K> Script script(K key, Function<K, Schedule> builder) {
+    Script script = schedules.get(key);
+    if (script == null) {
+      script = new Script(builder.apply(key));
+      if (schedules.size() >= MOST_CACHED_SCHEDULES) {
+        schedules.clear();
+      }
+      schedules.put(key, script);
+    }
+    return script;
+  }
+
+  void requireOpen() {
+    job.requireOpen();
+    if (closed) {
+      throw new IllegalStateException("The communicator " + group.name() + " is closed");
+    }
+  }
+
+  void requireRank(String role, int rank) {
+    if (rank < 0 || rank >= group.size()) {
+      throw new IllegalArgumentException(
+          "The %s is %d, but %s has the ranks 0 to %d"
+              .formatted(role, rank, group.name(), group.size() - 1));
+    }
+  }
+
+  void close() {
+    if (group.context() == 0) {
+      throw new IllegalStateException("The world communicator closes with its Roundhouse");
+    }
+    closed = true;
+    schedules.clear();
+    job.onClosed(group);
+  }
+
+  /** Keeps the names of a long line of duplicates from growing. */
+  private static String shortened(String name) {
+    return name.length() <= 60 ? name : "..." + name.substring(name.length() - 40);
+  }
+}

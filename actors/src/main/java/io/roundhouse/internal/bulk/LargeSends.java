@@ -1,0 +1,261 @@
+package io.roundhouse.internal.bulk;
+
+import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.memory.RegisteredMemory;
+import io.roundhouse.internal.observe.Counters;
+import io.roundhouse.internal.peer.Peer;
+import io.roundhouse.internal.pipeline.ChunkReport;
+import io.roundhouse.internal.pipeline.CopyActor;
+import io.roundhouse.internal.pipeline.SalvagedChunk;
+import io.roundhouse.internal.route.Route;
+import io.roundhouse.internal.schedules.Round;
+import io.roundhouse.internal.transfer.Outbound;
+import io.roundhouse.internal.transfer.Verdict;
+import io.roundhouse.internal.transfer.Waits;
+import io.roundhouse.internal.transport.Registration;
+import io.roundhouse.internal.wire.Envelope;
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Grant;
+import io.roundhouse.internal.wire.Lease;
+import java.util.ArrayList;
+import java.util.List;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The large sends to one peer. Each is offered to the copy actors of its routes, which answer the
+ * peer's grants by themselves. It ends only once none of them will read its buffer again.
+ */
+public final class LargeSends {
+  private static final class Offered {
+    final Outbound send;
+    final Envelope envelope;
+
+    /** Held while the receiver may read it. */
+    final @Nullable RegisteredMemory leased;
+
+    boolean matched;
+    long copied;
+
+    // A chunk that went to an advertised slot counts once the receiver has adopted it.
+    long copiedAdvertised;
+    boolean adopted;
+
+    /** Whether the receiver has said that it wants no more. */
+    boolean receiverDone;
+
+    @Nullable Fault fault;
+    boolean withdrawn;
+
+    /** The copy actors that have it. */
+    int holders;
+
+    Offered(Outbound send, Envelope envelope, @Nullable RegisteredMemory leased) {
+      this.send = send;
+      this.envelope = envelope;
+      this.leased = leased;
+    }
+  }
+
+  private final Peer peer;
+  private final Losses losses;
+  private final Advertisements advertisements;
+  private final Long2ObjectHashMap<Offered> offered = new Long2ObjectHashMap<>();
+
+  /** Whether a chunk was staged since the last sweep. */
+  private boolean moved;
+
+  public LargeSends(Peer peer, Losses losses, Advertisements advertisements) {
+    this.peer = peer;
+    this.losses = losses;
+    this.advertisements = advertisements;
+  }
+
+  public boolean isEmpty() {
+    return offered.isEmpty();
+  }
+
+  /** Sends the envelope. The send must have its credit. */
+  public void offer(Outbound send) {
+    long message = peer.nextSequence();
+    Advertisements.Heard advertised =
+        advertisements.take(send.context, send.tag, send.call != null, message);
+    Lease lease = lease(send.source);
+    Envelope envelope = send.envelope(message, false, advertised != null && lease == null, lease);
+    Offered entry = new Offered(send, envelope, lease == null ? null : send.source.registered());
+    offered.put(message, entry);
+    List<Route> routes = peer.routes.all;
+    entry.holders = routes.size();
+    tellCopyActors(
+        new CopyActor.Offer(
+            peer.rank,
+            message,
+            send.source,
+            send.delivery == Round.Delivery.IN_TURNS,
+            routes.size() > 1));
+    peer.onSent(envelope);
+    peer.routes.post(envelope);
+    if (advertised != null && envelope.started()) {
+      Grant grant = advertised.advertisement().grantFor(envelope);
+      peer.routes
+          .on(advertised.rail())
+          .copy
+          .tell(new CopyActor.Fill(advertised.link(), grant, null));
+    }
+  }
+
+  public void onFilled(ChunkReport.Filled report) {
+    Route route = peer.routes.on(report.rail());
+    route.count(Counters.Kind.BYTES_SENT, report.bytes());
+    route.count(Counters.Kind.CHUNKS_SENT, report.chunks());
+    boolean granted = report.bytes() > report.advertisedBytes();
+    if (granted) {
+      route.onHeard();
+      peer.routes.markActive();
+      moved = true;
+    }
+    Offered entry = offered.get(report.message());
+    if (entry != null) {
+      entry.matched |= granted;
+      entry.copied += report.bytes() - report.advertisedBytes();
+      entry.copiedAdvertised += report.advertisedBytes();
+      settle(entry, report.fault());
+    }
+  }
+
+  public void onRegranted(ChunkReport.Regranted report) {
+    Route route = peer.routes.on(report.rail());
+    SalvagedChunk chunk = losses.take(report.grant());
+    if (chunk != null) {
+      route.count(Counters.Kind.BYTES_SENT, report.grant().length());
+      route.count(Counters.Kind.CHUNKS_SENT, 1);
+    }
+    moved = true;
+    route.copy.tell(new CopyActor.Fill(report.link(), report.grant(), chunk));
+  }
+
+  public void onWithdrawn(long message) {
+    Offered entry = offered.get(message);
+    if (entry != null) {
+      entry.holders--;
+      settle(entry, null);
+    }
+  }
+
+  public void onMatched(long message) {
+    Offered entry = offered.get(message);
+    if (entry != null) {
+      entry.matched = true;
+      entry.send.restartWait();
+    }
+  }
+
+  public void onAdopted(long message) {
+    Offered entry = offered.get(message);
+    if (entry != null) {
+      entry.adopted = true;
+      entry.matched = true;
+      settle(entry, null);
+    }
+  }
+
+  /** As with an eager message, a receive that fails does not fail the send; a rejection does. */
+  public void onReceiverDone(long message, @Nullable Fault rejection) {
+    Offered entry = offered.get(message);
+    if (entry != null) {
+      entry.receiverDone = true;
+      settle(entry, rejection);
+    }
+  }
+
+  public boolean anyFails(Verdict verdict) {
+    return offered.values().stream().anyMatch(entry -> verdict.on(entry.send) != null);
+  }
+
+  /** A leased buffer is given back only by the receiver's word, or once that is gone. */
+  public void fail(Verdict verdict, boolean leasedToo) {
+    for (Offered entry : List.copyOf(offered.values())) {
+      settle(entry, leasedToo || entry.leased == null ? verdict.on(entry.send) : null);
+    }
+  }
+
+  /** A matched send waits only while no chunk moves. */
+  public void listWaits(Waits waits, boolean peerMoved) {
+    for (Offered entry : offered.values()) {
+      // Only its receiver knows whether others are having their turn.
+      boolean awaitsTurn =
+          entry.send.delivery == Round.Delivery.IN_TURNS && !peer.routes.isHostLocal();
+      if (entry.matched && (peerMoved || awaitsTurn)) {
+        entry.send.restartWait();
+      }
+      if (!entry.send.hasEnded()) {
+        waits.add(entry.send, entry.matched ? LargeReceives.MATCHED : "");
+      }
+    }
+    moved = false;
+  }
+
+  public boolean hasMoved() {
+    return moved;
+  }
+
+  /** Null unless the buffer is registered on every route. Otherwise it has been retained. */
+  private @Nullable Lease lease(Extent source) {
+    RegisteredMemory memory = source.registered();
+    if (memory == null
+        || !Lease.fits(peer.routes.all.size(), peer.maxFrameBytes)
+        || !memory.retain()) {
+      return null;
+    }
+    List<Lease.Place> places = new ArrayList<>();
+    for (Route route : peer.routes.all) {
+      Registration registration = memory.on(route.pair.local());
+      if (registration == null) {
+        memory.release();
+        return null;
+      }
+      places.add(
+          new Lease.Place(
+              route.pair.local(),
+              registration.address() + source.offsetIn(memory),
+              registration.key()));
+    }
+    return new Lease(places);
+  }
+
+  /** Notes a fault, if any, and ends the send if it is over. */
+  private void settle(Offered entry, @Nullable Fault fault) {
+    entry.fault = entry.fault != null ? entry.fault : fault;
+    long message = entry.envelope.sequence();
+    boolean whole =
+        entry.copied + (entry.adopted ? entry.copiedAdvertised : 0) == entry.envelope.bytes();
+    if (!entry.withdrawn && (whole || entry.receiverDone || entry.fault != null)) {
+      entry.withdrawn = true;
+      tellCopyActors(new CopyActor.Withdraw(peer.rank, message));
+    }
+    boolean readByPeer =
+        entry.leased != null && !entry.receiverDone && peer.life() != Peer.Life.GONE;
+    // Nobody asks for more of a whole message, so it need not wait for the copy actors' answers.
+    if (readByPeer || (!whole && entry.holders > 0)) {
+      return;
+    }
+    offered.remove(message);
+    if (entry.envelope.started() && !entry.adopted) {
+      losses.dropAdvertised(message);
+    }
+    if (entry.leased != null) {
+      entry.leased.release();
+    }
+    if (whole || entry.fault == null) {
+      entry.send.succeed();
+    } else {
+      entry.send.fail(entry.fault);
+    }
+  }
+
+  private void tellCopyActors(CopyActor.Command command) {
+    for (int i = 0; i < peer.routes.all.size(); i++) {
+      peer.routes.all.get(i).copy.tell(command);
+    }
+  }
+}

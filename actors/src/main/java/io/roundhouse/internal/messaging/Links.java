@@ -1,0 +1,119 @@
+package io.roundhouse.internal.messaging;
+
+import io.roundhouse.internal.peer.Peer;
+import io.roundhouse.internal.rail.Lane;
+import io.roundhouse.internal.rail.RailActor;
+import io.roundhouse.internal.rail.RailEvent;
+import io.roundhouse.internal.route.Failover;
+import io.roundhouse.internal.route.Health;
+import io.roundhouse.internal.route.Route;
+import io.roundhouse.internal.wire.LinkSetup;
+import io.roundhouse.internal.wire.Notice;
+import io.roundhouse.internal.wire.OutgoingFrame;
+
+/**
+ * Acts on links that come and go. What a closed link had not delivered goes over the others: frames
+ * at once, since their numbers restore the order and expose duplicates, and chunks by way of {@link
+ * Losses}.
+ */
+final class Links {
+  private final Contacts contacts;
+  private final Sender sender;
+  private final Departures departures;
+  private final Failover failover;
+  private final Health health;
+  private final MessagingActor.Wiring wiring;
+
+  Links(Contacts contacts, Sender sender, Departures departures, MessagingActor.Wiring wiring) {
+    this.contacts = contacts;
+    this.sender = sender;
+    this.departures = departures;
+    this.wiring = wiring;
+    failover = new Failover(wiring.topology().rank(), wiring.clock());
+    health = new Health(wiring.topology().rank(), wiring.settings(), wiring.clock().nanoTime());
+  }
+
+  void checkHealth() {
+    health.onTick(wiring.clock().nanoTime());
+    for (Contact contact : contacts.known()) {
+      boolean onNetwork = !contact.peer.isSelf && !contact.routes.isHostLocal();
+      if (onNetwork && contact.peer.isConnected() && !health.check(contact.routes)) {
+        departures.disconnect(contact, contact.routes.unreachable(), true);
+      }
+    }
+  }
+
+  void relay(int peer, LinkSetup setup) {
+    Contact contact = contacts.get(peer);
+    if (Failover.goesByLink(contact.routes, setup)) {
+      contact.peer.tell(new Notice.Negotiation(setup));
+    } else {
+      wiring.control().accept(peer, setup);
+    }
+  }
+
+  void onUp(Lane lane) {
+    Contact contact = contacts.get(lane.link.peer());
+    if (!departures.dropIfAborted(contact)) {
+      failover.onLinkUp(contact.routes, lane);
+      resume(contact);
+    }
+  }
+
+  void onDown(RailEvent.LinkDown link) {
+    Contact contact = contacts.get(link.peer());
+    Peer peer = contact.peer;
+    Route route = contact.routes.on(link.rail());
+    route.stopUsing(link.epoch());
+    if (!peer.isConnected()) {
+      return;
+    }
+    failover.onLinkDown(route, link);
+    boolean needless = peer.departure() != null && !peer.holdsPayloadForUs();
+    if (!contact.routes.anyUp() && (needless || Failover.isHopeless(contact.routes))) {
+      departures.disconnect(contact, contact.routes.unreachable(), true);
+      return;
+    }
+    if (peer.departure() == null) {
+      failover.report(route, link);
+    }
+    link.frames().forEach(contact.routes::post);
+    peer.tell(new Notice.LinkLost(route.pair.remote(), link.epoch(), link.chunksArrived()));
+    contact
+        .losses
+        .onClosedHere(link.rail(), link.epoch(), link.chunks())
+        .forEach(contact.largeReceives::retry);
+    resume(contact);
+  }
+
+  /** The peer has closed its end. */
+  void onLost(Contact contact, Notice.LinkLost link) {
+    Route route = contact.routes.on(link.rail());
+    route.stopUsing(link.epoch());
+    route.rail.tell(
+        new RailActor.Close(contact.peer.rank, link.epoch(), "the peer has given it up"));
+    contact
+        .losses
+        .onClosedThere(link.rail(), link.epoch(), link.chunksArrived())
+        .forEach(contact.largeReceives::retry);
+  }
+
+  void onUnsent(Lane lane, OutgoingFrame frame) {
+    Contact contact = contacts.get(lane.link.peer());
+    contact.routes.on(lane.rail).stopUsing(lane.link.epoch());
+    if (contact.peer.life() != Peer.Life.GONE) {
+      contact.routes.post(frame);
+    }
+  }
+
+  void onRoom(Lane lane, boolean isFull) {
+    Contact contact = contacts.get(lane.link.peer());
+    contact.routes.on(lane.rail).onRoom(lane, isFull);
+    sender.resume(contact);
+  }
+
+  private void resume(Contact contact) {
+    sender.resume(contact);
+    contact.largeReceives.askWhileRoom();
+  }
+}

@@ -1,0 +1,25 @@
+package io.roundhouse.internal.messaging;
+
+import io.roundhouse.internal.transfer.Group;
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Notice;
+
+/** What the messaging actor tells the membership actor. */
+public sealed interface News {
+  /** No more messages will come from this rank. */
+  record Departed(int rank) implements News {}
+
+  /** This rank has found that another has failed, which the others may not know. */
+  record Lost(int rank, Fault fault) implements News {}
+
+  /** A peer says that the fault's rank has failed. */
+  record Accused(Fault fault) implements News {}
+
+  record Voted(int peer, Notice.Ballot ballot) implements News {}
+
+  /** A revocation has taken effect here, and came from this rank or from another. */
+  record Revoked(Group group, Notice.Revoke notice, boolean byThisRank) implements News {}
+
+  /** This rank starts nothing more. It expects {@link MessagingActor.AllTold}. */
+  record Closed(Fault fault) implements News {}
+}

@@ -1,0 +1,157 @@
+package io.roundhouse.internal.peer;
+
+import io.roundhouse.internal.rail.RailActor;
+import io.roundhouse.internal.route.Route;
+import io.roundhouse.internal.route.Routes;
+import io.roundhouse.internal.wire.Envelope;
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Notice;
+import io.roundhouse.internal.wire.NoticeFrame;
+import org.jspecify.annotations.Nullable;
+
+/** One rank as the messaging actor knows it, which may be this one. */
+public final class Peer {
+  /** A peer's life goes through these in order, and may skip {@link #CLOSING}. */
+  public enum Life {
+    PRESENT,
+    /** It has said that it will start nothing more. */
+    CLOSING,
+    /** Its links are being closed. What it sent before is still delivered. */
+    DISCONNECTING,
+    GONE
+  }
+
+  /** What one peer may use, in each traffic class. */
+  public record Limits(long envelopes, long payloadBytes, int maxFrameBytes) {}
+
+  public final int rank;
+  public final boolean isSelf;
+  public final Routes routes;
+  public final Sequencer arrivals;
+  public final int maxFrameBytes;
+
+  private final Credits pointToPoint;
+  private final Credits collective;
+  private long nextSequence;
+  private Life life = Life.PRESENT;
+  private @Nullable Fault departure;
+  private @Nullable Fault loss;
+  private int railsDisconnected;
+
+  /** The peer's large messages whose payload is still with it, matched or not. */
+  private int largeMessages;
+
+  private boolean farewellSent;
+
+  public Peer(boolean isSelf, Routes routes, Limits limits, long firstSequence) {
+    rank = routes.peer;
+    this.isSelf = isSelf;
+    this.routes = routes;
+    nextSequence = firstSequence;
+    arrivals = new Sequencer(firstSequence);
+    maxFrameBytes = limits.maxFrameBytes();
+    pointToPoint = new Credits(limits.envelopes(), limits.payloadBytes());
+    collective = new Credits(limits.envelopes(), limits.payloadBytes());
+  }
+
+  public Credits credits(boolean forCollective) {
+    return forCollective ? collective : pointToPoint;
+  }
+
+  /** The number that the next frame will have. */
+  public long nextSequence() {
+    return nextSequence;
+  }
+
+  /** Uses up the next number, and the credit, for an envelope that is on its way. */
+  public void onSent(Envelope envelope) {
+    nextSequence++;
+    credits(envelope.isCollective()).spend(envelope);
+  }
+
+  public void tell(Notice notice) {
+    if (life != Life.GONE) {
+      routes.post(new NoticeFrame(nextSequence++, notice, maxFrameBytes));
+    }
+  }
+
+  /** Counts one of the peer's messages as received, which gives the peer credit. */
+  public void creditFor(Envelope envelope) {
+    if (credits(envelope.isCollective()).receive(envelope)) {
+      announceCredit(envelope.isCollective());
+    }
+  }
+
+  public boolean hasCarriedMessages() {
+    return pointToPoint.isUsed() || collective.isUsed();
+  }
+
+  public void onLargeMessageBegun() {
+    largeMessages++;
+  }
+
+  /** Call it when one of the peer's large messages needs nothing more from the peer. */
+  public void onLargeMessageEnded() {
+    largeMessages--;
+    farewellIfDue();
+  }
+
+  public boolean holdsPayloadForUs() {
+    return largeMessages > 0;
+  }
+
+  public Life life() {
+    return life;
+  }
+
+  /** Why no more messages will come from it. Null until it is closing, or gone. */
+  public @Nullable Fault departure() {
+    return departure;
+  }
+
+  public void onClosing() {
+    if (departure == null) {
+      departure = Fault.rankFailed(rank, "has closed its Roundhouse");
+    }
+    life = life == Life.PRESENT ? Life.CLOSING : life;
+  }
+
+  public boolean isConnected() {
+    return life == Life.PRESENT || life == Life.CLOSING;
+  }
+
+  /** Has every rail close its link. For a peer that {@link #isConnected}. */
+  public void disconnect(Fault why) {
+    life = Life.DISCONNECTING;
+    loss = why;
+    for (Route route : routes.all) {
+      route.rail.tell(new RailActor.Disconnect(rank, why.reason()));
+    }
+  }
+
+  /** One rail has handed back all that it held. Returns whether it was the last. */
+  public boolean onRailDisconnected() {
+    if (++railsDisconnected == routes.all.size()) {
+      life = Life.GONE;
+      departure = departure != null ? departure : loss;
+    }
+    return life == Life.GONE;
+  }
+
+  /** Lets a closing peer go once none of its payload is needed. */
+  public void farewellIfDue() {
+    if (departure != null && largeMessages == 0 && !farewellSent) {
+      farewellSent = true;
+      tell(new Notice.Farewell());
+    }
+  }
+
+  private void announceCredit(boolean forCollective) {
+    Notice.Credit credit = credits(forCollective).announce(forCollective);
+    if (isSelf) {
+      credits(forCollective).onCredit(credit);
+    } else {
+      tell(credit);
+    }
+  }
+}

@@ -1,0 +1,265 @@
+package io.roundhouse.internal.pipeline;
+
+import akka.actor.typed.ActorRef;
+import io.roundhouse.internal.loop.LoopActor;
+import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.transfer.Sink;
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.RemoteReads;
+import io.roundhouse.internal.transport.Slot;
+import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.wire.ChunkHeader;
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Grant;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.Consumer;
+import org.agrona.collections.Int2ObjectHashMap;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.agrona.concurrent.NanoClock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The superpipeline's first stage: fills staging slots from users' memory, and drains arrived ones
+ * into it. It lets the post actor take each chunk before it copies the next, so that the wire works
+ * meanwhile.
+ */
+public final class CopyActor extends LoopActor<CopyActor.Command> {
+  /** The copy actor's protocol. */
+  public sealed interface Command {}
+
+  /**
+   * Lets the peer's grants read a send's buffer.
+   *
+   * @param paced whether its chunks wait for room in the port's window
+   * @param striped whether other rails may stage chunks of it too
+   */
+  public record Offer(int peer, long message, Extent source, boolean paced, boolean striped)
+      implements Command {}
+
+  /** Ends an offer. Later grants are refused. */
+  public record Withdraw(int peer, long message) implements Command {}
+
+  /** Has the chunks that are still to come for a receive go nowhere. */
+  public record Detach(int peer, long message, Sink sink) implements Command {}
+
+  /** The peer asks for chunks. */
+  public record Granted(Link link, List<Grant> grants) implements Command {}
+
+  /** Answers a grant: with the salvaged chunk, else from the offer, else with a refusal. */
+  public record Fill(Link link, Grant grant, @Nullable SalvagedChunk salvaged) implements Command {}
+
+  /** A chunk lies in a receive slot. */
+  public record Drain(Pull pull, Slot slot) implements Command {}
+
+  /** Copies a chunk straight out of its sender's memory. */
+  public record Fetch(Pull pull, RemoteReads.Mapped memory) implements Command {}
+
+  /** Empties both stages of a closed link, and then replies with what it may have lost. */
+  public record Closed(Link link, Consumer<List<SalvagedChunk>> reply) implements Command {}
+
+  /** Replies once both stages have handled all that came before. */
+  public record Flush(Runnable reply) implements Command {}
+
+  /** The post actor has freed slots. */
+  record Recycled(long pacedBytes) implements Command {}
+
+  enum Continue implements Command {
+    INSTANCE
+  }
+
+  /**
+   * What a copy actor works with.
+   *
+   * @param onDrained gives a receive slot back to its rail
+   */
+  public record Wiring(
+      int rail,
+      int portWindow,
+      ActorRef<PostActor.Command> post,
+      ActorRef<ChunkReport> reports,
+      Consumer<Slot> onDrained,
+      NanoClock clock) {}
+
+  private final ActorRef<Command> self;
+  private final Wiring wiring;
+  private final Int2ObjectHashMap<Long2ObjectHashMap<OfferedSend>> offers =
+      new Int2ObjectHashMap<>();
+  private final Set<Sink> detached = Collections.newSetFromMap(new WeakHashMap<>());
+  private final ArrayDeque<Fill> waiting = new ArrayDeque<>();
+
+  /** Many receivers may give this rank a turn at once, which its own port could not queue. */
+  private final ArrayDeque<Fill> paced = new ArrayDeque<>();
+
+  private long pacedBytes;
+  private boolean continuing;
+  private boolean starved;
+
+  public CopyActor(ActorRef<Command> self, Wiring wiring, Consumer<Throwable> faults) {
+    super(faults);
+    this.self = self;
+    this.wiring = wiring;
+  }
+
+  @Override
+  public void onMessage(Command command) {
+    switch (command) {
+      case Granted(Link link, List<Grant> grants) -> onGranted(link, grants);
+      case Drain(Pull pull, Slot slot) -> drain(pull, slot);
+      case Continue _ -> continuing = false;
+      case Recycled(long bytes) -> {
+        pacedBytes -= bytes;
+        starved = false;
+      }
+      case Offer offer ->
+          offersTo(offer.peer())
+              .put(offer.message(), new OfferedSend(offer, wiring.clock.nanoTime()));
+      case Withdraw(int peer, long message) -> withdraw(peer, message);
+      case Fill fill -> queue(fill);
+      case Fetch(Pull pull, RemoteReads.Mapped memory) -> fetch(pull, memory);
+      case Detach(int peer, long message, Sink sink) -> {
+        detached.add(sink);
+        wiring.reports.tell(new ChunkReport.Detached(peer, message));
+      }
+      case Closed closed -> {
+        waiting.removeIf(this::handBackIfClosed);
+        paced.removeIf(this::handBackIfClosed);
+        wiring.post.tell(new PostActor.Closed(closed.link(), closed.reply()));
+      }
+      case Flush(Runnable reply) -> wiring.post.tell(new PostActor.Flush(reply));
+    }
+    if (!continuing && !starved) {
+      stageNext();
+    }
+  }
+
+  private void onGranted(Link link, List<Grant> grants) {
+    for (int i = 0; i < grants.size(); i++) {
+      Grant grant = grants.get(i);
+      if (grant.repeated()) {
+        wiring.reports.tell(new ChunkReport.Regranted(link.peer(), link, wiring.rail, grant));
+      } else {
+        queue(new Fill(link, grant, null));
+      }
+    }
+  }
+
+  private void queue(Fill fill) {
+    if (!handBackIfClosed(fill)) {
+      boolean isPaced =
+          fill.link().retainsChunks()
+              && sourceOf(fill) instanceof OfferedSend send
+              && send.offer.paced();
+      (isPaced ? paced : waiting).addLast(fill);
+    }
+  }
+
+  private void withdraw(int peer, long message) {
+    OfferedSend send = offersTo(peer).remove(message);
+    if (send != null) {
+      wiring.reports.tell(send.report(wiring.rail, null, 0));
+    }
+    wiring.reports.tell(new ChunkReport.Withdrawn(peer, message));
+  }
+
+  private Long2ObjectHashMap<OfferedSend> offersTo(int peer) {
+    return offers.computeIfAbsent(peer, (int _) -> new Long2ObjectHashMap<>());
+  }
+
+  private @Nullable ChunkSource sourceOf(Fill fill) {
+    return fill.salvaged() != null
+        ? fill.salvaged()
+        : offersTo(fill.link().peer()).get(fill.grant().message());
+  }
+
+  private boolean isPacedNext() {
+    return !paced.isEmpty() && pacedBytes < wiring.portWindow;
+  }
+
+  private void stageNext() {
+    boolean isPaced = isPacedNext();
+    ArrayDeque<Fill> queue = isPaced ? paced : waiting;
+    Fill fill = queue.peekFirst();
+    if (fill == null) {
+      return;
+    }
+    if (!handBackIfClosed(fill)) {
+      Slot slot = fill.link().claimChunk(fill.grant().slot());
+      if (slot == null) {
+        starved = true;
+        wiring.post.tell(PostActor.Starved.INSTANCE);
+        return;
+      }
+      stage(fill, slot, isPaced);
+    }
+    queue.removeFirst();
+    if (!waiting.isEmpty() || isPacedNext()) {
+      continuing = true;
+      self.tell(Continue.INSTANCE);
+    }
+  }
+
+  private boolean handBackIfClosed(Fill fill) {
+    boolean closed = fill.link().isClosed();
+    if (closed && fill.salvaged() != null) {
+      wiring.reports.tell(new ChunkReport.Unfilled(fill.link().peer(), fill.salvaged()));
+    }
+    return closed;
+  }
+
+  private void stage(Fill fill, Slot slot, boolean isPaced) {
+    Grant grant = fill.grant();
+    ChunkSource source = sourceOf(fill);
+    Fault fault = source == null ? null : source.read(grant, slot.memory());
+    int length = source == null || fault != null ? 0 : grant.length();
+    ChunkHeader.write(slot.memory(), grant, length);
+    pacedBytes += isPaced ? length : 0;
+    wiring.post.tell(new PostActor.Post(fill.link(), slot, grant, length, isPaced));
+    long now = wiring.clock.nanoTime();
+    if (source instanceof OfferedSend send && (fault != null || send.isReportDue(now))) {
+      wiring.reports.tell(send.report(wiring.rail, fault, now));
+    }
+  }
+
+  private void drain(Pull pull, Slot slot) {
+    Fault fault;
+    if (pull.read() != null) {
+      fault = store(pull, slot.memory(), 0);
+    } else if (ChunkHeader.isRefusal(slot.memory(), pull.message(), pull.offset())) {
+      fault = ChunkReport.Drained.REFUSED;
+    } else {
+      fault = store(pull, slot.memory(), ChunkHeader.BYTES);
+    }
+    wiring.onDrained.accept(slot);
+    wiring.reports.tell(new ChunkReport.Drained(pull, fault));
+  }
+
+  private void fetch(Pull pull, RemoteReads.Mapped memory) {
+    if (pull.link().isClosed()) {
+      wiring.reports.tell(new ChunkReport.Unpulled(pull, false));
+      return;
+    }
+    Fault fault;
+    try {
+      fault =
+          store(pull, memory.view(Objects.requireNonNull(pull.read()).address(), pull.length()), 0);
+    } catch (TransportException e) {
+      fault = Fault.causedBy("the sender's buffer could not be mapped", e);
+    }
+    if (!memory.isIntact()) {
+      fault = Fault.rankFailed(pull.link().peer(), "has given up the message while it was read");
+    }
+    wiring.reports.tell(new ChunkReport.Drained(pull, fault));
+  }
+
+  private @Nullable Fault store(Pull pull, MemorySegment source, long from) {
+    return !detached.isEmpty() && detached.contains(pull.sink())
+        ? null
+        : pull.sink().store(pull.offset(), source, from, pull.length());
+  }
+}

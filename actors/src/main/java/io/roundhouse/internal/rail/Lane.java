@@ -1,0 +1,123 @@
+package io.roundhouse.internal.rail;
+
+import io.roundhouse.internal.memory.Ring;
+import io.roundhouse.internal.transport.BlockLane;
+import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.wire.Frames;
+import io.roundhouse.internal.wire.OutgoingFrame;
+import io.roundhouse.internal.wire.WrittenFrame;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The writing end of a link's rings, and the one mutable object that two actors share. It is the
+ * rail actor's. The messaging actor may write through it too, if the two {@linkplain #isOnFirstLoop
+ * are on one loop}, which saves a small message a hop. Assertions check that.
+ */
+public final class Lane {
+  public static final int NO_ROOM = (int) Link.NO_ROOM;
+
+  // Any actor may read these.
+  public final Link link;
+  public final int rail;
+  public final boolean isOnFirstLoop;
+  public final boolean hasBlocks;
+  public final boolean canRead;
+
+  private final BooleanSupplier isOwner;
+  private final Ring frames;
+  private final @Nullable BlockLane blocks;
+  private final Ring blockRing;
+  private final ArrayDeque<OutgoingFrame> backlog = new ArrayDeque<>(0);
+
+  /** For a link that is connected. */
+  Lane(Link link, RailContext context) {
+    this.link = link;
+    rail = context.index();
+    isOnFirstLoop = context.onFirstLoop();
+    isOwner = context.isOwner();
+    frames = new Ring(link.outbox());
+    blocks = link.blocks();
+    blockRing = blocks == null ? frames : new Ring(blocks.outbox());
+    hasBlocks = blocks != null;
+    canRead = link.reads() != null;
+  }
+
+  public Ring ring(boolean block) {
+    return block ? blockRing : frames;
+  }
+
+  /**
+   * Returns where in the {@link #ring} to write, or {@link #NO_ROOM}. Then a {@link RailEvent.Room}
+   * follows, unless the link closes.
+   */
+  public int claim(int length, boolean block) {
+    assert isOwner.getAsBoolean() : "a lane was used off its loop";
+    if (block && blocks != null) {
+      return link.isClosed() ? NO_ROOM : (int) blocks.claim(length);
+    }
+    return backlog.isEmpty() && !link.isClosed() ? (int) link.claimFrame(length) : NO_ROOM;
+  }
+
+  /** Sends what was claimed last. */
+  public void post(boolean block) {
+    if (block && blocks != null) {
+      blocks.post();
+    } else {
+      link.postFrame();
+    }
+  }
+
+  /** Returns false if the frame would have to wait. */
+  public boolean tryPost(OutgoingFrame frame) {
+    return write(frame, claim(frame.frameBytes(), false));
+  }
+
+  /** Posts the frame now, or after those before it. Returns whether it has to wait. */
+  boolean postOrQueue(OutgoingFrame frame) {
+    return !tryPost(frame) && backlog.add(frame);
+  }
+
+  /** Returns whether no frame waits any more. */
+  boolean postBacklog() {
+    while (!backlog.isEmpty()
+        && write(backlog.getFirst(), (int) link.claimFrame(backlog.getFirst().frameBytes()))) {
+      backlog.removeFirst();
+    }
+    return backlog.isEmpty();
+  }
+
+  /** For a closed link: what it had yet to post. */
+  List<OutgoingFrame> takeBacklog() {
+    List<OutgoingFrame> waiting = List.copyOf(backlog);
+    backlog.clear();
+    return waiting;
+  }
+
+  /** For a closed link: copies of the numbered frames that it may not have delivered. */
+  List<OutgoingFrame> salvage() {
+    List<OutgoingFrame> copies = new ArrayList<>();
+    link.forEachUnacknowledgedFrame((_, at, length) -> keep(frames, (int) at, length, copies));
+    if (blocks != null) {
+      blocks.forEachUnacknowledged((_, at, length) -> keep(blockRing, (int) at, length, copies));
+    }
+    return copies;
+  }
+
+  private static void keep(Ring ring, int at, int length, List<OutgoingFrame> copies) {
+    if (Frames.isNumbered(ring.bytes.get(at))) {
+      copies.add(new WrittenFrame(ring.copyOfFrame(at, length).bytes, length));
+    }
+  }
+
+  private boolean write(OutgoingFrame frame, int at) {
+    if (at != NO_ROOM) {
+      frame.writeTo(frames.bytes, at);
+      link.postFrame();
+    }
+    return at != NO_ROOM;
+  }
+}

@@ -1,0 +1,122 @@
+package io.roundhouse.internal.route;
+
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.OutgoingFrame;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** All routes to one peer, and the numbered frames that wait for one to come up. */
+public final class Routes {
+  public final int peer;
+  public final List<Route> all;
+
+  /** Whether there has been traffic since the routes were last pinged. */
+  boolean active;
+
+  /** For how long no route has been up, or has answered its ping. */
+  long unheardNanos;
+
+  private final Striper striper;
+  private final @Nullable Route only;
+  private final List<OutgoingFrame> unrouted = new ArrayList<>(0);
+
+  /** Starts to set up the links. */
+  public Routes(int peer, List<Route> all, Striper striper, long now) {
+    this.peer = peer;
+    this.all = all;
+    this.striper = striper;
+    only = all.size() == 1 ? all.getFirst() : null;
+    for (Route route : all) {
+      route.connect(peer, 0, now);
+    }
+  }
+
+  public Route on(int rail) {
+    return only != null ? only : find(rail);
+  }
+
+  /** Has the routes watched for a while, as something travels on them or waits for the peer. */
+  public void markActive() {
+    active = true;
+  }
+
+  /** The route for a frame with this much payload; null if none is up. */
+  public @Nullable Route forFrame(long payloadBytes) {
+    active = true;
+    if (only == null) {
+      return striper.forFrame(all, payloadBytes);
+    }
+    return only.lane != null ? only : null;
+  }
+
+  /**
+   * The route on which to ask for the next chunk; null if it should wait for one to arrive.
+   *
+   * @param unaskedBytes all that is still to be asked of this peer, this chunk included
+   */
+  public @Nullable Route forChunk(long messageBytes, int length, long unaskedBytes) {
+    return striper.forChunk(all, messageBytes, length, unaskedBytes);
+  }
+
+  /** Sends a numbered frame on the best route that is up, or keeps it until one is. */
+  public void post(OutgoingFrame frame) {
+    Route route = forFrame(0);
+    if (route == null) {
+      unrouted.add(frame);
+    } else {
+      route.post(frame);
+    }
+  }
+
+  /** The largest chunk that every route can take, and would deliver in this time. */
+  public long chunkFor(long nanos) {
+    long bytes = Long.MAX_VALUE;
+    for (int i = 0; i < all.size(); i++) {
+      Route route = all.get(i);
+      bytes = Math.min(bytes, Math.min(route.traits.largestChunk(), route.meter.bytesIn(nanos)));
+    }
+    return bytes;
+  }
+
+  public boolean anyUp() {
+    for (int i = 0; i < all.size(); i++) {
+      if (all.get(i).isUp()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public boolean anyEverUp() {
+    return all.stream().anyMatch(route -> route.everUp);
+  }
+
+  public boolean isHostLocal() {
+    return all.getFirst().traits.hostLocal();
+  }
+
+  public Fault unreachable() {
+    String causes =
+        all.stream()
+            .map(route -> "on " + route.traits.name() + ", " + route.lastFailure)
+            .collect(Collectors.joining("; "));
+    return Fault.rankFailed(peer, "cannot be reached: " + causes);
+  }
+
+  public List<OutgoingFrame> takeUnrouted() {
+    List<OutgoingFrame> frames = List.copyOf(unrouted);
+    unrouted.clear();
+    return frames;
+  }
+
+  private Route find(int rail) {
+    for (int i = 0; i < all.size(); i++) {
+      if (all.get(i).pair.local() == rail) {
+        return all.get(i);
+      }
+    }
+    throw new IllegalStateException("rail " + rail + " does not lead to rank " + peer);
+  }
+}

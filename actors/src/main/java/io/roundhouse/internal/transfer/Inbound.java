@@ -1,0 +1,94 @@
+package io.roundhouse.internal.transfer;
+
+import io.roundhouse.Status;
+import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.wire.Envelope;
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Signature;
+import org.jspecify.annotations.Nullable;
+
+/** A receive. */
+public final class Inbound extends Wanted {
+  public static final long NO_TURN = -1;
+
+  public final Sink sink;
+
+  /** Its place in the order of turns, or {@link #NO_TURN}. */
+  private long turn = NO_TURN;
+
+  public Inbound(
+      Group group,
+      int source,
+      long tag,
+      Sink sink,
+      @Nullable Call call,
+      Outcome<? super Status> outcome) {
+    super(group, source, tag, call, outcome);
+    this.sink = sink;
+  }
+
+  /** Makes it part of an all-to-all whose senders take turns. */
+  public void takeTurn(long place) {
+    turn = place;
+  }
+
+  public long turn() {
+    return turn;
+  }
+
+  /** Why the matched message cannot be received, if it cannot. */
+  public @Nullable Fault objection(Envelope message) {
+    Extent target = sink.target;
+    Signature signature = message.signature();
+    boolean typeFits = message.type() == target.type() || message.bytes() == 0;
+    if (call != null && signature != null) {
+      return call.signature().agreesWith(signature) && typeFits && message.bytes() == target.bytes()
+          ? null
+          : mismatch(call, signature, message);
+    }
+    return typeFits && message.bytes() <= target.bytes() ? null : misfit(message);
+  }
+
+  /** Succeeds if there is no fault. */
+  public void end(Envelope message, @Nullable Fault fault) {
+    if (fault == null) {
+      succeed(message);
+    } else {
+      fail(fault);
+    }
+  }
+
+  @Override
+  public String verb() {
+    return "receive";
+  }
+
+  private Fault mismatch(Call mine, Signature theirs, Envelope message) {
+    String reason =
+        mine.signature().agreesWith(theirs)
+            ? "in %s, rank %d sends %d %s where rank %d expects %d %s"
+                .formatted(
+                    mine,
+                    message.source(),
+                    message.count(),
+                    message.type(),
+                    group.rank(),
+                    capacity(),
+                    sink.target.type())
+            : mine.describeMismatch(message.source(), theirs);
+    return Fault.of(Fault.Kind.MISMATCH, reason);
+  }
+
+  private Fault misfit(Envelope message) {
+    String what =
+        "rank %d sent %d %s elements with tag %d"
+            .formatted(message.source(), message.count(), message.type(), message.tag());
+    return message.type() == sink.target.type()
+        ? Fault.of(Fault.Kind.TRUNCATED, what + ", but the buffer holds " + capacity())
+        : Fault.of(Fault.Kind.OTHER, what + ", but the buffer's type is " + sink.target.type());
+  }
+
+  private long capacity() {
+    return sink.target.bytes() / sink.target.type().bytes();
+  }
+}

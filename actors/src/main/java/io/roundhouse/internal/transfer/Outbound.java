@@ -1,0 +1,74 @@
+package io.roundhouse.internal.transfer;
+
+import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.memory.Ring;
+import io.roundhouse.internal.schedules.Round;
+import io.roundhouse.internal.wire.Envelope;
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Lease;
+import io.roundhouse.internal.wire.Signature;
+import org.jspecify.annotations.Nullable;
+
+/** A send. */
+public final class Outbound extends Transfer {
+  static final String VERB = "send";
+
+  public final Extent source;
+  public final Round.Delivery delivery;
+
+  private final Outcome<? super Void> outcome;
+
+  public Outbound(
+      Group group,
+      int destination,
+      long tag,
+      Extent source,
+      @Nullable Call call,
+      Round.Delivery delivery,
+      Outcome<? super Void> outcome) {
+    super(group, destination, tag, call, outcome);
+    this.source = source;
+    this.delivery = delivery;
+    this.outcome = outcome;
+  }
+
+  public Envelope envelope(long sequence, boolean eager, boolean started, @Nullable Lease lease) {
+    Signature signature = call == null ? null : call.signature();
+    return new Envelope(
+        sequence,
+        context,
+        group.rank(),
+        tag,
+        source.type(),
+        source.bytes(),
+        eager,
+        signature,
+        started,
+        lease);
+  }
+
+  /** Writes an eager frame. If that fails, so does the send, and it returns false. */
+  public boolean write(Envelope envelope, Ring ring, int frame) {
+    envelope.writeTo(ring.bytes, frame);
+    try {
+      source
+          .span()
+          .read(source.offset(), ring, frame + envelope.headerBytes(), (int) source.bytes());
+      return true;
+    } catch (RuntimeException e) {
+      fail(Fault.unreadable(e));
+      return false;
+    }
+  }
+
+  public void succeed() {
+    if (end()) {
+      outcome.succeed(null);
+    }
+  }
+
+  @Override
+  public String verb() {
+    return VERB;
+  }
+}

@@ -1,0 +1,106 @@
+package io.roundhouse.internal.watchdog;
+
+import akka.actor.typed.ActorRef;
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.loop.LoopActor;
+import io.roundhouse.internal.messaging.Finding;
+import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.transfer.Waits;
+import io.roundhouse.internal.wire.Notice;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.agrona.concurrent.NanoClock;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at what waits, once a sweep: for a mismatch, a stall or a deadline. */
+public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
+  /** The watchdog's protocol, beside the messaging actor's {@link Finding}s. */
+  public sealed interface Command {}
+
+  /** Looks at what waits. */
+  public record Sweep() implements Command {}
+
+  /** Makes the following sweeps report all that waits, however briefly. */
+  public record ReportAll() implements Command {}
+
+  /** Asks for the stall report of the longest wait, which is empty if nothing waits. */
+  public record Explain(Consumer<String> reader) implements Command {}
+
+  /** Names the oldest pending agreement, or is empty. */
+  public record Agreeing(String motion) implements Command {}
+
+  /** The answer to a sweep, or with a reader, to an {@link Explain}. */
+  private record Listed(Waits.Found found, long now, @Nullable Consumer<String> reader)
+      implements Command {}
+
+  private final ActorRef<Command> self;
+  private final ActorRef<MessagingActor.Command> messaging;
+  private final NanoClock clock;
+  private final Optional<Duration> deadline;
+  private final Stalls stalls;
+  private final Inquiries inquiries;
+
+  public WatchdogActor(
+      ActorRef<Command> self,
+      int rank,
+      Settings.Timeouts timeouts,
+      ActorRef<MessagingActor.Command> messaging,
+      NanoClock clock,
+      Consumer<Throwable> faults) {
+    super(faults);
+    this.self = self;
+    this.messaging = messaging;
+    this.clock = clock;
+    deadline = timeouts.operation();
+    stalls = new Stalls(rank, messaging, timeouts.stallReport(), clock.nanoTime());
+    inquiries = new Inquiries(messaging);
+  }
+
+  @Override
+  public void onMessage(Command command) {
+    switch (command) {
+      case Sweep() -> list(null);
+      case Explain(Consumer<String> reader) -> list(reader);
+      case ReportAll() -> stalls.reportAll();
+      case Agreeing(String motion) -> stalls.onAgreeing(motion);
+      case Listed(Waits.Found found, long now, Consumer<String> reader) -> {
+        if (reader == null) {
+          sweep(found, now);
+        } else {
+          stalls.explain(found.picked(), reader, now);
+        }
+      }
+    }
+  }
+
+  public void onFinding(Finding finding) {
+    switch (finding) {
+      case Finding.Asked asked -> stalls.onQuery(asked);
+      case Finding.Answered(Notice.Answer answer) ->
+          stalls.update(answer.id(), report -> report.onAnswer(answer));
+      case Finding.Absent(Notice.Query query) ->
+          stalls.update(query.id(), report -> report.onDeparted(query.member()));
+      case Finding.Inquired(Notice.Inquiry inquiry) -> inquiries.onInquiry(inquiry);
+    }
+  }
+
+  private void list(@Nullable Consumer<String> reader) {
+    long now = clock.nanoTime();
+    Waits.Filter filter = reader == null ? stalls.filter(now) : (_, _) -> true;
+    messaging.tell(
+        new MessagingActor.ListWaits(
+            now, filter, found -> self.tell(new Listed(found, now, reader))));
+  }
+
+  private void sweep(Waits.Found found, long now) {
+    inquiries.sweep(found.picked());
+    stalls.sweep(found.picked(), now);
+    Waits.Wait longest = found.longest();
+    if (longest != null
+        && deadline.isPresent()
+        && now - longest.sinceNanos() >= deadline.get().toNanos()) {
+      messaging.tell(new MessagingActor.Expire(now - deadline.get().toNanos(), deadline.get()));
+    }
+  }
+}

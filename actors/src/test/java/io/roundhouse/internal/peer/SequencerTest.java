@@ -1,0 +1,52 @@
+package io.roundhouse.internal.peer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.roundhouse.internal.memory.Ring;
+import io.roundhouse.internal.rail.Arrival;
+import io.roundhouse.internal.wire.Frames;
+import io.roundhouse.internal.wire.Notice;
+import io.roundhouse.internal.wire.NoticeFrame;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SequencerTest {
+  private final Sequencer sequencer = new Sequencer(0);
+  private final Ring ring = Ring.forOneFrame(1024);
+  private final List<Long> delivered = new ArrayList<>();
+  private int offset;
+
+  @Test
+  void framesTakeEffectOnceAndInOrder() {
+    for (long sequence : new long[] {2, 0, 0, 3, 2, 1, 3, 4}) {
+      arrive(sequence, Arrival.NO_RELEASE);
+    }
+    assertThat(delivered).containsExactly(0L, 1L, 2L, 3L, 4L);
+    assertThat(sequencer.hasWaiting()).isFalse();
+  }
+
+  @Test
+  void framesThatWaitOutliveTheReleaseOfTheirRing() {
+    arrive(2, Arrival.NO_RELEASE);
+    arrive(1, 128);
+    sequencer.vacateRings();
+    ring.segment.fill((byte) -1);
+    arrive(0, Arrival.NO_RELEASE);
+    assertThat(delivered).containsExactly(0L, 1L, 2L);
+  }
+
+  private void arrive(long sequence, long release) {
+    NoticeFrame frame = new NoticeFrame(sequence, new Notice.Closing(), 64);
+    offset += 64;
+    frame.writeTo(ring.bytes, offset);
+    if (sequencer.admit(
+        sequence, new Arrival(null, 1, 0, ring, offset, frame.frameBytes(), false, release))) {
+      delivered.add(sequence);
+      for (Arrival next; (next = sequencer.next()) != null; ) {
+        assertThat(next.release()).isEqualTo(Arrival.NO_RELEASE);
+        delivered.add(Frames.sequence(next.ring().bytes, next.offset()));
+      }
+    }
+  }
+}
