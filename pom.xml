@@ -82,6 +82,11 @@
         <version>${akka.version}</version>
       </dependency>
       <dependency>
+        <groupId>com.typesafe.akka</groupId>
+        <artifactId>akka-actor-testkit-typed_2.13</artifactId>
+        <version>${akka.version}</version>
+      </dependency>
+      <dependency>
         <groupId>com.typesafe</groupId>
         <artifactId>config</artifactId>
         <version>1.4.10</version>

@@ -55,6 +55,11 @@
       <artifactId>jqwik</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.typesafe.akka</groupId>
+      <artifactId>akka-actor-testkit-typed_2.13</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

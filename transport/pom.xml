@@ -15,6 +15,10 @@
   <properties>
     <!-- The optimising compiler. The tests of allocation need its escape analysis. -->
     <tests.compilerTier>4</tests.compilerTier>
+    <!-- javac's warning of FrameMemory's Unsafe is silenced only without a release, and in a process of its own. -->
+    <maven.compiler.release/>
+    <maven.compiler.source>25</maven.compiler.source>
+    <maven.compiler.target>25</maven.compiler.target>
   </properties>
 
   <dependencies>
@@ -41,4 +45,24 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <fork>true</fork>
+              <compilerArgs combine.children="append">
+                <arg>-XDignore.symbol.file</arg>
+                <arg>-J-XX:VMOptionsFile=${project.basedir}/../.mvn/jvm.config</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -2,9 +2,9 @@ package io.roundhouse;
 
 import io.roundhouse.internal.collective.Routine;
 import io.roundhouse.internal.collective.Run;
-import io.roundhouse.internal.collective.Script;
 import io.roundhouse.internal.memory.Extent;
 import io.roundhouse.internal.memory.Memory;
+import io.roundhouse.internal.schedules.Script;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.transfer.Call;
 import io.roundhouse.internal.wire.Signature;

@@ -1,5 +1,7 @@
 package io.roundhouse;
 
+import io.roundhouse.internal.schedules.Grid;
+import io.roundhouse.internal.schedules.Neighbourhood;
 import java.util.Arrays;
 
 /**
@@ -42,7 +44,7 @@ public final class CartesianCommunicator extends Communicator {
   /** Returns the rank at these coordinates, which wrap where periodic; else {@link #NO_RANK}. */
   public int rankAt(int... coordinates) {
     Buffers.requireLength("coordinates", coordinates.length, grid.dimensionCount());
-    return grid.shifted(0, coordinates);
+    return shifted(0, coordinates);
   }
 
   /** Returns the rank some steps from this one along a dimension, or {@link #NO_RANK}. */
@@ -51,7 +53,7 @@ public final class CartesianCommunicator extends Communicator {
       throw new IllegalArgumentException(
           "The grid %s has no dimension %d".formatted(Arrays.toString(dimensions()), dimension));
     }
-    return grid.shifted(rank(), grid.along(dimension, steps));
+    return shifted(rank(), grid.along(dimension, steps));
   }
 
   /** Plans a halo exchange with the same ghost width in every dimension. */
@@ -76,5 +78,10 @@ public final class CartesianCommunicator extends Communicator {
   @Override
   Communicator withMembers(Members same) {
     return new CartesianCommunicator(same, grid);
+  }
+
+  private int shifted(int from, int[] offset) {
+    int rank = grid.shifted(from, offset);
+    return rank == Neighbourhood.NONE ? NO_RANK : rank;
   }
 }

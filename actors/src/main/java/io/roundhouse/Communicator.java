@@ -2,6 +2,7 @@ package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.match.Entry;
+import io.roundhouse.internal.schedules.Grid;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import io.roundhouse.internal.schedules.Operation;
 import java.util.function.LongFunction;

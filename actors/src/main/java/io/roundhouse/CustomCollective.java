@@ -1,8 +1,8 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
-import io.roundhouse.internal.collective.Script;
 import io.roundhouse.internal.schedules.Schedule;
+import io.roundhouse.internal.schedules.Script;
 import io.roundhouse.internal.schedules.model.Predictor;
 import io.roundhouse.internal.schedules.simulation.InvalidScheduleException;
 import io.roundhouse.internal.schedules.simulation.NetworkModel;

@@ -2,6 +2,8 @@ package io.roundhouse;
 
 import io.roundhouse.CollectiveCall.Other;
 import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.schedules.Digest;
+import io.roundhouse.internal.schedules.Grid;
 import io.roundhouse.internal.schedules.Shape;
 import java.util.Comparator;
 import java.util.function.Function;

@@ -2,6 +2,7 @@ package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.schedules.Counts;
+import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Shape;
 
 /** Checks and plans broadcasts, gathers and scatters, in which each rank has one block. */

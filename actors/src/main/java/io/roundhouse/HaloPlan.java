@@ -1,8 +1,10 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
-import io.roundhouse.internal.collective.Script;
 import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.schedules.Digest;
+import io.roundhouse.internal.schedules.Grid;
+import io.roundhouse.internal.schedules.Script;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,9 +1,10 @@
 package io.roundhouse;
 
-import io.roundhouse.internal.collective.Script;
 import io.roundhouse.internal.job.Job;
+import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Schedule;
+import io.roundhouse.internal.schedules.Script;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.internal.transfer.Group;

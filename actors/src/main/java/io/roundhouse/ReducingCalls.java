@@ -2,6 +2,7 @@ package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.schedules.Counts;
+import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Shape;
 import java.util.Arrays;

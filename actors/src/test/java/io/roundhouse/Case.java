@@ -2,6 +2,7 @@ package io.roundhouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Operation;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -6,6 +6,7 @@ import static io.roundhouse.Communicator.ANY_TAG;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.Case.Spec;
+import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Operation;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.roundhouse.ChaosPlan.Kind;
 import io.roundhouse.ChaosPlan.Mishap;
-import io.roundhouse.internal.job.Startup;
+import io.roundhouse.internal.transport.roster.RailSurvey;
 import io.roundhouse.testkit.LocalCluster;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -78,7 +78,7 @@ class ChaosTest {
             histories.put(world.rank(), new ChaosRank(plan, mishaps, world).run());
           };
       Clusters.runScoped(
-          ScopedValue.where(Startup.TRANSPORTS, List.of(network)),
+          ScopedValue.where(RailSurvey.TRANSPORTS, List.of(network)),
           plan.ranks(),
           plan.settings(),
           plan.allocates() ? Mirror.inAllocatedMemory(program) : program);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.roundhouse.Case.Spec;
+import io.roundhouse.internal.schedules.Grid;
 import io.roundhouse.internal.schedules.Operation;
 import org.junit.jupiter.api.Test;
 

@@ -161,4 +161,19 @@ class ContainmentTest {
               assertThat(world.allreduce(7, Reduction.SUM).join()).isEqualTo(14);
             });
   }
+
+  @Test
+  void anActorWhoseSetUpThrowsFailsTheStart() {
+    Intercepted noSlots =
+        (_, method, real) -> {
+          if (method.equals("receiveSlots")) {
+            throw new IllegalStateException("no slots");
+          }
+          return real.call();
+        };
+    assertThatThrownBy(
+            () -> Clusters.runScoped(Intercepted.shm(noSlots), 1, "transports = shm", _ -> {}))
+        .hasMessageContaining("an actor failed to start")
+        .hasRootCauseMessage("no slots");
+  }
 }

@@ -6,6 +6,7 @@ import com.typesafe.config.ConfigFactory;
 import io.roundhouse.internal.job.Startup;
 import io.roundhouse.internal.transport.launcher.Bootstraps;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
+import io.roundhouse.internal.transport.roster.RailSurvey;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -66,7 +67,7 @@ class CountersTest {
     FaultyRails faulty = new FaultyRails(2);
     List<List<Rail>> rails =
         run(
-            ScopedValue.where(Startup.TRANSPORTS, List.of(faulty)),
+            ScopedValue.where(RailSurvey.TRANSPORTS, List.of(faulty)),
             "transports = tcp, rails { silence = 300ms, policy = round-robin }",
             job -> {
               Communicator world = job.world();

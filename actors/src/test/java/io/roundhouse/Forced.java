@@ -3,8 +3,8 @@ package io.roundhouse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.Wiretap.Sign;
-import io.roundhouse.internal.job.Startup;
 import io.roundhouse.internal.transport.Transport;
+import io.roundhouse.internal.transport.roster.RailSurvey;
 import io.roundhouse.internal.transport.shm.ShmTransport;
 import io.roundhouse.internal.transport.tcp.TcpTransport;
 import io.roundhouse.internal.transport.verbs.VerbsTransport;
@@ -31,7 +31,7 @@ final class Forced {
             wiretap.on(new VerbsTransport()),
             wiretap.on(new TcpTransport()));
     Clusters.runScoped(
-        ScopedValue.where(Startup.TRANSPORTS, tapped),
+        ScopedValue.where(RailSurvey.TRANSPORTS, tapped),
         ranks,
         protocol.settings() + settings,
         protocol == Protocol.ZERO_COPY ? Mirror.inAllocatedMemory(program) : program);

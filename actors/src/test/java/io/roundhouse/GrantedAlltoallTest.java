@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.roundhouse.Case.Spec;
 import io.roundhouse.FaultyRails.Condition;
-import io.roundhouse.internal.job.Startup;
 import io.roundhouse.internal.schedules.Operation;
+import io.roundhouse.internal.transport.roster.RailSurvey;
 import io.roundhouse.testkit.LocalCluster;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -18,7 +18,7 @@ class GrantedAlltoallTest {
   private static void run(FaultyRails rails, int ranks, LocalCluster.Program program)
       throws Exception {
     Clusters.runScoped(
-        ScopedValue.where(Startup.TRANSPORTS, List.of(rails)),
+        ScopedValue.where(RailSurvey.TRANSPORTS, List.of(rails)),
         ranks,
         """
         transports = tcp

@@ -1,12 +1,12 @@
 package io.roundhouse;
 
-import io.roundhouse.internal.job.Startup;
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.Transport;
+import io.roundhouse.internal.transport.roster.RailSurvey;
 import io.roundhouse.internal.transport.shm.ShmTransport;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -24,7 +24,7 @@ interface Intercepted {
   static ScopedValue.Carrier shm(Intercepted calls) {
     Transport transport =
         calls.wrap(Transport.class, new ShmTransport(), -1, new ConcurrentHashMap<>());
-    return ScopedValue.where(Startup.TRANSPORTS, List.of(transport));
+    return ScopedValue.where(RailSurvey.TRANSPORTS, List.of(transport));
   }
 
   /** Each real object has one stand-in, also where a poll reports it. */

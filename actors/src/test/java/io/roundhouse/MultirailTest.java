@@ -7,7 +7,7 @@ import static io.roundhouse.FaultyRails.Condition.WORKING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.roundhouse.internal.job.Startup;
+import io.roundhouse.internal.transport.roster.RailSurvey;
 import io.roundhouse.testkit.LocalCluster;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,7 +30,7 @@ class MultirailTest {
       FaultyRails rails, int ranks, String settings, LocalCluster.Program program)
       throws Exception {
     Clusters.runScoped(
-        ScopedValue.where(Startup.TRANSPORTS, List.of(rails)),
+        ScopedValue.where(RailSurvey.TRANSPORTS, List.of(rails)),
         ranks,
         "transports = tcp\n" + settings,
         program);

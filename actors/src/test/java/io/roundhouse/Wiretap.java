@@ -1,9 +1,9 @@
 package io.roundhouse;
 
-import io.roundhouse.internal.memory.Ring;
 import io.roundhouse.internal.transport.Allocation;
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.DeviceEvent;
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortAddress;
@@ -17,7 +17,6 @@ import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Frames;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -135,8 +134,8 @@ final class Wiretap {
 
     @Override
     public void onFrame(Link link, long offset, int length, long position) {
-      ByteBuffer ring = new Ring(link.inbox()).bytes;
-      byte kind = ring.get((int) offset);
+      FrameMemory ring = new FrameMemory(link.inbox());
+      byte kind = ring.getByte((int) offset);
       if (kind == Frames.ENVELOPE) {
         Envelope envelope = Envelope.read(ring, (int) offset, length);
         note(Sign.STARTED_MESSAGE, envelope.started());

@@ -11,7 +11,7 @@ import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.route.Route;
 import io.roundhouse.internal.transfer.Inbound;
 import io.roundhouse.internal.transfer.Refusals;
-import io.roundhouse.internal.transfer.Verdict;
+import io.roundhouse.internal.transfer.Selection;
 import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
@@ -156,7 +156,7 @@ public final class LargeReceives {
    * Fails receives soon, although their sender has yet to answer some grants. Those into which a
    * device may be reading have to wait.
    */
-  public void expire(Verdict verdict) {
+  public void expire(Selection verdict) {
     for (Matched entry : List.copyOf(matched.values())) {
       Fault fault =
           entry.held == null && entry.detaching == 0 && !entry.receive.hasEnded()

@@ -10,7 +10,7 @@ import io.roundhouse.internal.pipeline.SalvagedChunk;
 import io.roundhouse.internal.route.Route;
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.transfer.Outbound;
-import io.roundhouse.internal.transfer.Verdict;
+import io.roundhouse.internal.transfer.Selection;
 import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.transport.Registration;
 import io.roundhouse.internal.wire.Envelope;
@@ -168,12 +168,12 @@ public final class LargeSends {
     }
   }
 
-  public boolean anyFails(Verdict verdict) {
+  public boolean anyFails(Selection verdict) {
     return offered.values().stream().anyMatch(entry -> verdict.on(entry.send) != null);
   }
 
   /** A leased buffer is given back only by the receiver's word, or once that is gone. */
-  public void fail(Verdict verdict, boolean leasedToo) {
+  public void fail(Selection verdict, boolean leasedToo) {
     for (Offered entry : List.copyOf(offered.values())) {
       settle(entry, leasedToo || entry.leased == null ? verdict.on(entry.send) : null);
     }

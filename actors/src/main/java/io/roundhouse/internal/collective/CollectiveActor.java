@@ -4,6 +4,7 @@ import akka.actor.typed.ActorRef;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.schedules.Script;
 import io.roundhouse.internal.transfer.Transfers;
 import io.roundhouse.internal.wire.Fault;
 import java.util.Objects;

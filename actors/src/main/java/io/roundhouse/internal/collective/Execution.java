@@ -8,6 +8,7 @@ import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.observe.RoundEvent;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Region;
+import io.roundhouse.internal.schedules.Script;
 import io.roundhouse.internal.schedules.Step;
 import io.roundhouse.internal.transfer.Sink;
 import io.roundhouse.internal.transfer.Transfers;

@@ -2,6 +2,7 @@ package io.roundhouse.internal.collective;
 
 import io.roundhouse.ElementType;
 import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.schedules.Script;
 import io.roundhouse.internal.transfer.Call;
 import org.jspecify.annotations.Nullable;
 

@@ -21,6 +21,7 @@ import io.roundhouse.internal.transfer.Outcome;
 import io.roundhouse.internal.transfer.Probe;
 import io.roundhouse.internal.transfer.Wanted;
 import io.roundhouse.internal.transport.PortAddress;
+import io.roundhouse.internal.transport.roster.Roster;
 import io.roundhouse.internal.watchdog.WatchdogActor;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;

@@ -3,8 +3,11 @@ package io.roundhouse.internal.job;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.Idler;
+import io.roundhouse.internal.transport.roster.Cores;
+import io.roundhouse.internal.transport.roster.Roster;
 import java.util.ArrayList;
 import java.util.List;
+import org.agrona.concurrent.SystemNanoClock;
 
 /**
  * A rank's event loops. The first runs messaging, collectives and callbacks.
@@ -35,7 +38,9 @@ record Loops(List<EventLoop> all, List<Integer> railsWithOwnLoop) {
               new Idler(
                   settings.progress().spin(),
                   cores.sufficeFor(count),
-                  cores.sufficeFor(count + 1)));
+                  cores.sufficeFor(count + 1),
+                  SystemNanoClock.INSTANCE,
+                  Thread::yield));
       loop.start();
       resources.add(loop::close);
       loops.all.add(loop);

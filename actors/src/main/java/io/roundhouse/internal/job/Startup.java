@@ -12,16 +12,20 @@ import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.membership.MembershipActor;
 import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.rail.RailActor;
+import io.roundhouse.internal.route.RailRules;
 import io.roundhouse.internal.route.Topology;
 import io.roundhouse.internal.transport.ListenAddress;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
-import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.control.ControlAddress;
 import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
+import io.roundhouse.internal.transport.roster.Card;
+import io.roundhouse.internal.transport.roster.Devices;
+import io.roundhouse.internal.transport.roster.RailSurvey;
+import io.roundhouse.internal.transport.roster.Roster;
 import io.roundhouse.internal.watchdog.WatchdogActor;
 import io.roundhouse.internal.wire.ChunkHeader;
 import io.roundhouse.internal.wire.LinkSetup;
@@ -46,9 +50,6 @@ public final class Startup {
 
   /** Where message and collective numbers start instead of 0, to test them near a boundary. */
   public static final ScopedValue<Long> FIRST_SEQUENCE = ScopedValue.newInstance();
-
-  /** Takes the place of the real transports, to test rails that fail. */
-  public static final ScopedValue<List<Transport>> TRANSPORTS = ScopedValue.newInstance();
 
   /** Registers allocated buffers only while a message uses them, to measure what that costs. */
   public static final ScopedValue<Boolean> REGISTER_EACH_MESSAGE = ScopedValue.newInstance();
@@ -98,7 +99,7 @@ public final class Startup {
             == 1;
     Devices devices = new Devices(settings);
     resources.add(devices::close);
-    devices.open(options, oneHost);
+    devices.open(options, ChunkHeader.BYTES, oneHost);
     List<PortReport> interfaces = oneHost ? List.of() : RailSurvey.controlInterfaces(settings);
     ControlPlane control =
         ControlPlane.open(
@@ -117,7 +118,7 @@ public final class Startup {
         new Topology(
             roster.rank(),
             roster.pairs(),
-            devices.rules(roster.localRank()),
+            RailRules.of(settings, devices.ports(), devices.reports(), roster.localRank()),
             options.maxFrameBytes(),
             FIRST_SEQUENCE.orElse(0L));
     Addresses addresses = new Addresses(settings, topology, devices.ports(), loops);

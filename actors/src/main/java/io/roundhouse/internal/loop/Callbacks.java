@@ -13,6 +13,9 @@ final class Callbacks {
 
   private final ConcurrentLinkedQueue<Runnable> queue = new ConcurrentLinkedQueue<>();
 
+  /** Set after each addition, since it is cheaper to read than the queue. */
+  private volatile boolean added;
+
   /** Counts entries into and exits from callbacks, so it is odd while one runs. */
   private final AtomicLong crossings = new AtomicLong();
 
@@ -23,19 +26,27 @@ final class Callbacks {
 
   void add(Runnable callback) {
     queue.add(callback);
+    added = true;
   }
 
   boolean isEmpty() {
-    return queue.isEmpty();
+    return !added;
   }
 
   /** Runs a batch on the loop's own thread, and returns whether there was any. */
   boolean run() {
+    if (!added) {
+      return false;
+    }
+    added = false;
     int ran = 0;
     for (Runnable callback; ran < BATCH && (callback = queue.poll()) != null; ran++) {
       crossings.setRelease(crossings.getPlain() + 1);
       callback.run();
       crossings.setRelease(crossings.getPlain() + 1);
+    }
+    if (ran == BATCH) {
+      added = true;
     }
     // A callback's interrupt would keep the loop from ever parking.
     Thread.interrupted();

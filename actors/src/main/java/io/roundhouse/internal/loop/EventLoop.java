@@ -22,6 +22,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   private static final int TASKS_BETWEEN_POLLS = 64;
   private static final long SHORTEST_STANDBY_NANOS = 50_000;
   private static final long LONGEST_STANDBY_NANOS = 1_000_000;
+  private static final long CONTENDED_STANDBY_NANOS = 5_000_000;
   private static final long HANDOVER_PATIENCE_NANOS = 200_000;
 
   private final int index;
@@ -98,9 +99,13 @@ public final class EventLoop implements Executor, AutoCloseable {
     if (isOwner()) {
       tasks.addAsOwner(address, message);
     } else {
-      tasks.addFromOutside(address, message);
-      summonIfUnowned();
+      sendFromOutside(address, message);
     }
+  }
+
+  private void sendFromOutside(@Nullable LoopRef<?> address, Object message) {
+    tasks.addFromOutside(address, message);
+    summonIfUnowned();
   }
 
   /** Runs users' code on the loop's own thread, never on a lent one, which may hold their locks. */
@@ -130,8 +135,9 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   /** Tells an actor to start an operation, and runs the first steps if the loop is free. */
   public <T> void submit(LoopRef<T> actor, T operation) {
+    // Not by way of send(), whose profile the compilers should find free of other threads.
     if (!mayLend() || !tryAcquire()) {
-      actor.tell(operation);
+      sendFromOutside(actor, operation);
       return;
     }
     try {
@@ -355,7 +361,9 @@ public final class EventLoop implements Executor, AutoCloseable {
     long pause = SHORTEST_STANDBY_NANOS;
     while (!summoned && !stopped) {
       int waitsBefore = lentWaits.get();
-      LockSupport.parkNanos(this, SHORTEST_STANDBY_NANOS);
+      // On contended cores, a thread that has not come back may only be waiting for one.
+      LockSupport.parkNanos(
+          this, idler.isContended() ? CONTENDED_STANDBY_NANOS : SHORTEST_STANDBY_NANOS);
       if (!isOwned() && lentWaits.get() == waitsBefore) {
         return;
       }

@@ -1,11 +1,28 @@
 package io.roundhouse.internal.loop;
 
 import java.time.Duration;
+import org.agrona.concurrent.NanoClock;
 
-/** Decides how a loop without work waits: it spins, then yields, then gives up and sleeps. */
+/**
+ * Decides how a loop without work waits: it spins, then yields, then gives up and sleeps. How long
+ * a yield takes shows who else wants the core.
+ */
 public final class Idler {
   private static final long SPIN_BEFORE_YIELD_NANOS = 50_000;
+
+  /**
+   * A yield that takes longer has let another thread run: perhaps the very peer that is awaited.
+   */
   private static final long QUICK_YIELD_NANOS = 2_000;
+
+  /** One that takes longer still has lost a time slice to a busy thread, such as a compiler's. */
+  private static final long LOST_SLICE_NANOS = 400_000;
+
+  /** For how long after a lost slice the cores count as contended. */
+  private static final long CONTENDED_NANOS = 50_000_000;
+
+  /** The peer loses slices too, so on contended cores a wait says little until it is this long. */
+  private static final long CONTENDED_PATIENCE_NANOS = 10_000_000;
 
   /** The scheduler lets many a yield return at once although another thread waits for the core. */
   private static final int QUICK_YIELDS_BEFORE_SPINNING = 64;
@@ -15,12 +32,14 @@ public final class Idler {
   private final long limitNanos;
   private final boolean coreForLoop;
   private final boolean coreBesideApplication;
+  private final NanoClock clock;
+  private final Runnable yield;
+  private volatile long contendedUntilNanos;
 
   // These belong to the loop's owner.
-  private long pauses;
+  private int spinsLeft;
+  private boolean begun;
   private long startNanos;
-  private boolean clockStarted;
-  private boolean yielding;
   private int crowdedYields;
   private boolean exhausted;
 
@@ -30,21 +49,33 @@ public final class Idler {
    * @param coreForLoop whether every loop can have a core while the applications wait
    * @param coreBesideApplication whether that holds while they compute, too
    */
-  public Idler(Duration limit, boolean coreForLoop, boolean coreBesideApplication) {
+  public Idler(
+      Duration limit,
+      boolean coreForLoop,
+      boolean coreBesideApplication,
+      NanoClock clock,
+      Runnable yield) {
     limitNanos = limit.toNanos();
     this.coreForLoop = coreForLoop;
     this.coreBesideApplication = coreBesideApplication;
+    this.clock = clock;
+    this.yield = yield;
+    contendedUntilNanos = clock.nanoTime();
   }
 
   void reset() {
-    pauses = 0;
-    clockStarted = false;
-    yielding = false;
+    spinsLeft = coreForLoop && crowdedYields == 0 ? SPINS_BETWEEN_CLOCK_READS : 0;
+    begun = false;
     exhausted = false;
   }
 
   boolean isExhausted() {
     return exhausted;
+  }
+
+  /** Whether busy threads have lately taken the core from a wait. Any thread may ask. */
+  boolean isContended() {
+    return clock.nanoTime() - contendedUntilNanos < 0;
   }
 
   /**
@@ -53,32 +84,47 @@ public final class Idler {
    * @param lent whether the caller is an application thread with nothing else to do
    * @param applicationParked whether an application thread has left its core free
    */
-  @SuppressWarnings("ThreadPriorityCheck") // A yield lets a peer on this core run.
   boolean pause(boolean lent, boolean applicationParked) {
     if (!lent && !(applicationParked ? coreForLoop : coreBesideApplication)) {
       exhausted = true;
-      return false;
-    }
-    boolean spin = coreForLoop && crowdedYields == 0 && !yielding;
-    if (spin && ++pauses % SPINS_BETWEEN_CLOCK_READS != 0) {
+    } else if (spinsLeft > 0) {
+      spinsLeft--;
       Thread.onSpinWait();
-      return true;
+    } else {
+      exhausted = !pauseByClock();
     }
-    long now = System.nanoTime();
-    if (!spin) {
-      Thread.yield();
-      // If another thread ran meanwhile, it may be the very peer that a spin would hold up.
+    return !exhausted;
+  }
+
+  private boolean pauseByClock() {
+    long now = clock.nanoTime();
+    if (!begun) {
+      begun = true;
+      startNanos = now;
+    }
+    long waited = now - startNanos;
+    if (coreForLoop && crowdedYields == 0 && waited < SPIN_BEFORE_YIELD_NANOS) {
+      spinsLeft = SPINS_BETWEEN_CLOCK_READS;
+    } else {
+      yield.run();
+      onYielded(now, clock.nanoTime() - now);
+    }
+    // A limit of 0 asks for no waiting at all.
+    return waited < limitNanos
+        || (limitNanos > 0 && now - contendedUntilNanos < 0 && waited < CONTENDED_PATIENCE_NANOS);
+  }
+
+  private void onYielded(long now, long tookNanos) {
+    if (coreForLoop && tookNanos > LOST_SLICE_NANOS) {
+      // Yielding at every wait would give such a thread a slice for each message.
+      crowdedYields = 0;
+      startNanos += tookNanos;
+      contendedUntilNanos = now + CONTENDED_NANOS;
+    } else {
       crowdedYields =
-          System.nanoTime() - now > QUICK_YIELD_NANOS
+          tookNanos > QUICK_YIELD_NANOS
               ? QUICK_YIELDS_BEFORE_SPINNING
               : Math.max(0, crowdedYields - 1);
     }
-    if (!clockStarted) {
-      clockStarted = true;
-      startNanos = now;
-    }
-    yielding = now - startNanos >= SPIN_BEFORE_YIELD_NANOS;
-    exhausted = now - startNanos >= limitNanos;
-    return !exhausted;
   }
 }

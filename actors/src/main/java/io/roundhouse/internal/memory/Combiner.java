@@ -1,5 +1,6 @@
 package io.roundhouse.internal.memory;
 
+import io.roundhouse.internal.transport.FrameMemory;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -30,7 +31,7 @@ public interface Combiner {
    * Combines a frame's payload with the whole operand, if that is quicker without a segment.
    * Returns whether it did. Only a commutative combiner may.
    */
-  default boolean combineFew(Ring ring, int at, Extent operand, Extent target) {
+  default boolean combineFew(FrameMemory ring, int at, Extent operand, Extent target) {
     return false;
   }
 

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.memory;
 
 import io.roundhouse.ElementType;
+import io.roundhouse.internal.transport.FrameMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -106,18 +107,18 @@ public final class Contiguous implements Span {
   }
 
   @Override
-  public void read(long offset, Ring ring, int at, int length) {
+  public void read(long offset, FrameMemory ring, int at, int length) {
     if (array != null && coversElements(offset, length)) {
-      ring.put(at, array, (int) ((address + offset) >> shift), length >> shift);
+      ring.copyIn(at, array, shift, address + offset, length);
     } else {
       read(offset, ring.segment, at, length);
     }
   }
 
   @Override
-  public void write(long offset, Ring ring, int at, int length) {
+  public void write(long offset, FrameMemory ring, int at, int length) {
     if (array != null && coversElements(offset, length)) {
-      ring.get(at, array, (int) ((address + offset) >> shift), length >> shift);
+      ring.copyOut(at, array, shift, address + offset, length);
     } else {
       write(offset, ring.segment, at, length);
     }

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.memory;
 
+import io.roundhouse.internal.transport.FrameMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -24,12 +25,12 @@ public sealed interface Span permits Contiguous, Strided {
   void write(long offset, MemorySegment source, long sourceOffset, long length);
 
   /** Packs part of this span into a frame. */
-  default void read(long offset, Ring ring, int at, int length) {
+  default void read(long offset, FrameMemory ring, int at, int length) {
     read(offset, ring.segment, at, length);
   }
 
   /** Unpacks a frame's payload into this span. */
-  default void write(long offset, Ring ring, int at, int length) {
+  default void write(long offset, FrameMemory ring, int at, int length) {
     write(offset, ring.segment, at, length);
   }
 

@@ -4,12 +4,16 @@ import io.roundhouse.internal.observe.Counters;
 import io.roundhouse.internal.peer.Sequencer;
 import io.roundhouse.internal.rail.Arrival;
 import io.roundhouse.internal.route.Route;
+import io.roundhouse.internal.traffic.BlockReceiver;
+import io.roundhouse.internal.traffic.Contact;
+import io.roundhouse.internal.traffic.Contacts;
+import io.roundhouse.internal.traffic.Receiver;
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Advertisement;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Frames;
 import io.roundhouse.internal.wire.Notice;
 import io.roundhouse.internal.wire.NoticeFrame;
-import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
 import org.agrona.concurrent.NanoClock;
 
@@ -17,7 +21,7 @@ import org.agrona.concurrent.NanoClock;
 final class Arrivals {
   private final Contacts contacts;
   private final Receiver receiver;
-  private final Blocks blocks;
+  private final BlockReceiver blocks;
   private final Mismatches mismatches;
   private final BiConsumer<Contact, Notice> notices;
   private final NanoClock clock;
@@ -25,7 +29,7 @@ final class Arrivals {
   Arrivals(
       Contacts contacts,
       Receiver receiver,
-      Blocks blocks,
+      BlockReceiver blocks,
       Mismatches mismatches,
       BiConsumer<Contact, Notice> notices,
       NanoClock clock) {
@@ -41,22 +45,22 @@ final class Arrivals {
     Contact from = contacts.get(arrival.peer());
     Route route = from.routes.on(arrival.rail());
     route.onHeard();
-    ByteBuffer bytes = arrival.ring().bytes;
+    FrameMemory bytes = arrival.ring();
     Sequencer order = from.peer.arrivals;
-    if (!Frames.isNumbered(bytes.get(arrival.offset()))) {
+    if (!Frames.isNumbered(bytes.getByte(arrival.offset()))) {
       onLinkFrame(from, route, arrival);
     } else if (!order.admit(Frames.sequence(bytes, arrival.offset()), arrival)) {
       onOutOfTurn(from, arrival);
     } else {
-      for (Arrival next = arrival; next != null; next = order.hasWaiting() ? order.next() : null) {
+      for (Arrival next = arrival; next != null; next = order.next()) {
         onInTurn(from, next);
       }
     }
   }
 
   private void onInTurn(Contact from, Arrival arrival) {
-    ByteBuffer bytes = arrival.ring().bytes;
-    if (bytes.get(arrival.offset()) != Frames.ENVELOPE) {
+    FrameMemory bytes = arrival.ring();
+    if (bytes.getByte(arrival.offset()) != Frames.ENVELOPE) {
       notices.accept(from, NoticeFrame.read(bytes, arrival.offset(), arrival.length()));
       from.onRead(arrival);
       return;
@@ -85,8 +89,8 @@ final class Arrivals {
   }
 
   private void onLinkFrame(Contact from, Route route, Arrival arrival) {
-    ByteBuffer bytes = arrival.ring().bytes;
-    byte kind = bytes.get(arrival.offset());
+    FrameMemory bytes = arrival.ring();
+    byte kind = bytes.getByte(arrival.offset());
     switch (kind) {
       case Frames.ADVERTISEMENT ->
           from.advertisements.add(

@@ -12,6 +12,12 @@ import io.roundhouse.internal.rail.RailContext;
 import io.roundhouse.internal.rail.RailEvent;
 import io.roundhouse.internal.route.Topology;
 import io.roundhouse.internal.schedules.Round;
+import io.roundhouse.internal.traffic.BlockReceiver;
+import io.roundhouse.internal.traffic.Contact;
+import io.roundhouse.internal.traffic.Contacts;
+import io.roundhouse.internal.traffic.Delivery;
+import io.roundhouse.internal.traffic.Receiver;
+import io.roundhouse.internal.traffic.Sender;
 import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.transfer.Inbound;
 import io.roundhouse.internal.transfer.Outbound;
@@ -101,7 +107,7 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
       Topology topology,
       List<RailContext> rails,
       ActorRef<News> membership,
-      ActorRef<Finding> watchdog,
+      ActorRef<Observation> watchdog,
       BiConsumer<Integer, LinkSetup> control,
       Executor deferred,
       NanoClock clock) {}
@@ -113,7 +119,7 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
   private final Sender sender;
   private final Revocations revocations;
   private final Mismatches mismatches;
-  private final Blocks blocks;
+  private final BlockReceiver blocks;
   private final Arrivals arrivals;
   private final Departures departures;
   private final Links links;
@@ -124,7 +130,7 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
     super(faults);
     this.wiring = wiring;
     Refusals refusals = new Refusals();
-    contacts = new Contacts(wiring, refusals);
+    contacts = new Contacts(wiring.settings, wiring.topology, wiring.rails, refusals, wiring.clock);
     delivery =
         new Delivery(
             slice -> wiring.deferred.execute(() -> self.commands().tell(new Resume(slice))));
@@ -132,7 +138,7 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
     sender = new Sender(contacts, refusals, receiver, wiring.settings);
     revocations = new Revocations(contacts, refusals, receiver, wiring.membership);
     mismatches = new Mismatches(receiver, revocations);
-    blocks = new Blocks(contacts, receiver, mismatches);
+    blocks = new BlockReceiver(contacts, receiver, mismatches::onUnexpected);
     arrivals = new Arrivals(contacts, receiver, blocks, mismatches, this::onNotice, wiring.clock);
     departures = new Departures(contacts, refusals, receiver, wiring);
     links = new Links(contacts, sender, departures, wiring);
@@ -285,17 +291,17 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
       case Notice.Inquiry asked -> {
         if (!mismatches.onPeerCalled(
             asked.context(), asked.collective(), asked.source(), asked.signature())) {
-          wiring.watchdog.tell(new Finding.Inquired(asked));
+          wiring.watchdog.tell(new Observation.Inquired(asked));
         }
       }
       case Notice.Query query ->
           wiring.watchdog.tell(
-              new Finding.Asked(
+              new Observation.Asked(
                   peer.rank,
                   query,
                   mismatches.hasEntered(query.context(), query.collective()),
                   waiting.list(wiring.clock.nanoTime(), (_, _) -> false).longest()));
-      case Notice.Answer answer -> wiring.watchdog.tell(new Finding.Answered(answer));
+      case Notice.Answer answer -> wiring.watchdog.tell(new Observation.Answered(answer));
       case Notice.Closing() -> departures.onPeerClosing(from);
       case Notice.Farewell() -> departures.onFarewell(from);
     }
@@ -305,7 +311,7 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
     if (peer.departure() == null) {
       peer.tell(query);
     } else {
-      wiring.watchdog.tell(new Finding.Absent(query));
+      wiring.watchdog.tell(new Observation.Absent(query));
     }
   }
 

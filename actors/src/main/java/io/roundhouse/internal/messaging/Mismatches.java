@@ -1,5 +1,7 @@
 package io.roundhouse.internal.messaging;
 
+import io.roundhouse.internal.traffic.Receiver;
+import io.roundhouse.internal.traffic.Stored;
 import io.roundhouse.internal.transfer.Call;
 import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.wire.Envelope;

@@ -1,9 +1,12 @@
 package io.roundhouse.internal.messaging;
 
 import akka.actor.typed.ActorRef;
+import io.roundhouse.internal.traffic.Contact;
+import io.roundhouse.internal.traffic.Contacts;
+import io.roundhouse.internal.traffic.Receiver;
 import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.transfer.Refusals;
-import io.roundhouse.internal.transfer.Verdict;
+import io.roundhouse.internal.transfer.Selection;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +42,7 @@ final class Revocations {
     if (group != null && !refusals.isClosed()) {
       membership.tell(new News.Revoked(group, notice, byThisRank));
     }
-    Verdict revoked =
+    Selection revoked =
         transfer -> refusals.checkRevoked(transfer.context, transfer.call != null, transfer.tag);
     receiver.failWaiting(revoked);
     receiver.dropRefused();

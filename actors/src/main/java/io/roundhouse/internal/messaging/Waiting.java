@@ -1,8 +1,12 @@
 package io.roundhouse.internal.messaging;
 
 import io.roundhouse.internal.match.Entry;
+import io.roundhouse.internal.traffic.BlockReceiver;
+import io.roundhouse.internal.traffic.Contact;
+import io.roundhouse.internal.traffic.Contacts;
+import io.roundhouse.internal.traffic.Receiver;
+import io.roundhouse.internal.transfer.Selection;
 import io.roundhouse.internal.transfer.Transfer;
-import io.roundhouse.internal.transfer.Verdict;
 import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.wire.Fault;
 import java.time.Duration;
@@ -12,9 +16,9 @@ import java.util.List;
 final class Waiting {
   private final Contacts contacts;
   private final Receiver receiver;
-  private final Blocks blocks;
+  private final BlockReceiver blocks;
 
-  Waiting(Contacts contacts, Receiver receiver, Blocks blocks) {
+  Waiting(Contacts contacts, Receiver receiver, BlockReceiver blocks) {
     this.contacts = contacts;
     this.receiver = receiver;
     this.blocks = blocks;
@@ -39,7 +43,7 @@ final class Waiting {
 
   /** Fails what has waited since then, or longer. */
   void expire(long sinceNanos, Duration limit) {
-    Verdict overdue =
+    Selection overdue =
         transfer -> transfer.hasWaitedSince(sinceNanos) ? timedOut(transfer, limit) : null;
     receiver.failWaiting(overdue);
     receiver.failOwnSends(overdue);

@@ -6,14 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts one peer's numbered frames in order, whichever rails they come on, and drops duplicates. */
 public final class Sequencer {
-  /**
-   * The frames that came before their turn. A link's blocks and frames often pass each other, so
-   * they stay where they lie for as long as they may.
-   */
-  private final Long2ObjectHashMap<Arrival> inPlace = new Long2ObjectHashMap<>();
+  /** The frames that came before their turn, but for {@link #inPlace}. */
+  private final Long2ObjectHashMap<Arrival> copies = new Long2ObjectHashMap<>();
 
-  private final Long2ObjectHashMap<Arrival> copied = new Long2ObjectHashMap<>();
-  private int waiting;
+  /** A link's blocks and frames often pass each other, so one may wait where it lies. */
+  private @Nullable Arrival inPlace;
+
+  private long inPlaceSequence;
   private long expected;
 
   public Sequencer(long first) {
@@ -34,38 +33,38 @@ public final class Sequencer {
     return expected;
   }
 
-  public boolean hasWaiting() {
-    return waiting > 0;
-  }
-
   /** The kept frame whose turn has come, if any. It asks for no release. */
   public @Nullable Arrival next() {
-    Arrival frame = inPlace.remove(expected);
-    frame = frame != null ? frame : copied.remove(expected);
+    Arrival frame;
+    if (inPlace != null && inPlaceSequence == expected) {
+      frame = inPlace;
+      inPlace = null;
+    } else {
+      frame = copies.isEmpty() ? null : copies.remove(expected);
+    }
     if (frame != null) {
       expected++;
-      waiting--;
     }
     return frame;
   }
 
   /** Call it before any of the peer's rings is released. */
   public void vacateRings() {
-    if (!inPlace.isEmpty()) {
-      inPlace.forEach((sequence, frame) -> copied.put(sequence, frame.copy()));
-      inPlace.clear();
+    if (inPlace != null) {
+      copies.put(inPlaceSequence, inPlace.copy());
+      inPlace = null;
     }
   }
 
   private void keep(long sequence, Arrival frame) {
-    if (sequence < expected || inPlace.containsKey(sequence) || copied.containsKey(sequence)) {
+    if (sequence < expected || (inPlace != null && inPlaceSequence == sequence)) {
       return;
     }
-    waiting++;
-    if (frame.release() == Arrival.NO_RELEASE) {
-      inPlace.put(sequence, frame);
+    if (inPlace == null && copies.isEmpty() && frame.release() == Arrival.NO_RELEASE) {
+      inPlace = frame;
+      inPlaceSequence = sequence;
     } else {
-      copied.put(sequence, frame.copy());
+      copies.put(sequence, frame.copy());
     }
   }
 }

@@ -1,6 +1,6 @@
 package io.roundhouse.internal.rail;
 
-import io.roundhouse.internal.memory.Ring;
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
 
 /**
@@ -12,7 +12,7 @@ public record Arrival(
     Link link,
     int peer,
     int rail,
-    Ring ring,
+    FrameMemory ring,
     int offset,
     int length,
     boolean isBlock,
@@ -22,6 +22,13 @@ public record Arrival(
   /** The same frame on the heap, so that its place in the link can be released. */
   public Arrival copy() {
     return new Arrival(
-        link, peer, rail, ring.copyOfFrame(offset, length), 0, length, false, NO_RELEASE);
+        link,
+        peer,
+        rail,
+        new FrameMemory(ring.toArray(offset, length)),
+        0,
+        length,
+        false,
+        NO_RELEASE);
   }
 }

@@ -1,7 +1,7 @@
 package io.roundhouse.internal.rail;
 
-import io.roundhouse.internal.memory.Ring;
-import io.roundhouse.internal.transport.BlockLane;
+import io.roundhouse.internal.transport.BlockRing;
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.wire.Frames;
 import io.roundhouse.internal.wire.OutgoingFrame;
@@ -28,9 +28,9 @@ public final class Lane {
   public final boolean canRead;
 
   private final BooleanSupplier isOwner;
-  private final Ring frames;
-  private final @Nullable BlockLane blocks;
-  private final Ring blockRing;
+  private final FrameMemory frames;
+  private final @Nullable BlockRing blocks;
+  private final FrameMemory blockRing;
   private final ArrayDeque<OutgoingFrame> backlog = new ArrayDeque<>(0);
 
   /** For a link that is connected. */
@@ -39,14 +39,14 @@ public final class Lane {
     rail = context.index();
     isOnFirstLoop = context.onFirstLoop();
     isOwner = context.isOwner();
-    frames = new Ring(link.outbox());
+    frames = new FrameMemory(link.outbox());
     blocks = link.blocks();
-    blockRing = blocks == null ? frames : new Ring(blocks.outbox());
+    blockRing = blocks == null ? frames : new FrameMemory(blocks.outbox());
     hasBlocks = blocks != null;
     canRead = link.reads() != null;
   }
 
-  public Ring ring(boolean block) {
+  public FrameMemory ring(boolean block) {
     return block ? blockRing : frames;
   }
 
@@ -107,15 +107,15 @@ public final class Lane {
     return copies;
   }
 
-  private static void keep(Ring ring, int at, int length, List<OutgoingFrame> copies) {
-    if (Frames.isNumbered(ring.bytes.get(at))) {
-      copies.add(new WrittenFrame(ring.copyOfFrame(at, length).bytes, length));
+  private static void keep(FrameMemory ring, int at, int length, List<OutgoingFrame> copies) {
+    if (Frames.isNumbered(ring.getByte(at))) {
+      copies.add(new WrittenFrame(ring.toArray(at, length)));
     }
   }
 
   private boolean write(OutgoingFrame frame, int at) {
     if (at != NO_ROOM) {
-      frame.writeTo(frames.bytes, at);
+      frame.writeTo(frames, at);
       link.postFrame();
     }
     return at != NO_ROOM;

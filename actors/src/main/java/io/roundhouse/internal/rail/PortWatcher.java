@@ -1,16 +1,15 @@
 package io.roundhouse.internal.rail;
 
-import io.roundhouse.internal.memory.Ring;
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.PostActor;
-import io.roundhouse.internal.transport.BlockLane;
+import io.roundhouse.internal.transport.BlockRing;
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.wire.Acknowledgement;
 import io.roundhouse.internal.wire.Frames;
 import io.roundhouse.internal.wire.Grants;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a poll finds on one port into messages, each for the actor that it concerns. */
@@ -18,7 +17,7 @@ final class PortWatcher implements PortListener {
   /** At least what any transport adds to a frame, as its header and padding. */
   private static final int SLACK_BYTES = 72;
 
-  private record Inbox(Link link, Ring frames, Ring blocks) {}
+  private record Inbox(Link link, FrameMemory frames, FrameMemory blocks) {}
 
   final Port port;
 
@@ -42,10 +41,10 @@ final class PortWatcher implements PortListener {
   @Override
   public void onFrame(Link link, long offset, int length, long position) {
     int peer = link.peer();
-    Ring ring = inbox(link, peer).frames;
+    FrameMemory ring = inbox(link, peer).frames;
     long release = release(position, length, rail.ringBytes());
-    byte kind = ring.bytes.get((int) offset);
-    if (kind == Frames.ENVELOPE || !tookLinkFrame(link, kind, ring.bytes, (int) offset, length)) {
+    byte kind = ring.getByte((int) offset);
+    if (kind == Frames.ENVELOPE || !tookLinkFrame(link, kind, ring, (int) offset, length)) {
       rail.arrivals()
           .tell(new Arrival(link, peer, rail.index(), ring, (int) offset, length, false, release));
     } else if (release != Arrival.NO_RELEASE) {
@@ -57,7 +56,7 @@ final class PortWatcher implements PortListener {
   public void onBlock(Link link, long offset, int length, long position) {
     sawBlock = true;
     int peer = link.peer();
-    long release = release(position, length, BlockLane.BYTES);
+    long release = release(position, length, BlockRing.BYTES);
     rail.arrivals()
         .tell(
             new Arrival(
@@ -93,7 +92,7 @@ final class PortWatcher implements PortListener {
   }
 
   /** Returns false for the kinds that are the messaging actor's. */
-  private boolean tookLinkFrame(Link link, byte kind, ByteBuffer ring, int frame, int length) {
+  private boolean tookLinkFrame(Link link, byte kind, FrameMemory ring, int frame, int length) {
     switch (kind) {
       case Frames.GRANTS ->
           rail.copy().tell(new CopyActor.Granted(link, Grants.read(ring, frame, length).grants()));
@@ -122,9 +121,10 @@ final class PortWatcher implements PortListener {
   }
 
   private Inbox open(Link link) {
-    Ring frames = new Ring(link.inbox());
-    BlockLane blocks = link.blocks();
-    Inbox inbox = new Inbox(link, frames, blocks == null ? frames : new Ring(blocks.inbox()));
+    FrameMemory frames = new FrameMemory(link.inbox());
+    BlockRing blocks = link.blocks();
+    Inbox inbox =
+        new Inbox(link, frames, blocks == null ? frames : new FrameMemory(blocks.inbox()));
     inboxes[link.peer()] = inbox;
     return inbox;
   }

@@ -4,9 +4,9 @@ import io.roundhouse.ElementType;
 import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Extent;
-import io.roundhouse.internal.memory.Ring;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.memory.Workspace;
+import io.roundhouse.internal.transport.FrameMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +99,7 @@ final class ElementCombiner<A> implements Combiner {
   }
 
   @Override
-  public boolean combineFew(Ring ring, int at, Extent operand, Extent target) {
+  public boolean combineFew(FrameMemory ring, int at, Extent operand, Extent target) {
     long count = target.bytes() >> shift;
     A in = arrayOf(operand.span());
     A out = arrayOf(target.span());
@@ -109,7 +109,7 @@ final class ElementCombiner<A> implements Combiner {
     int from = indexOf(operand.span(), operand.offset());
     int to = indexOf(target.span(), target.offset());
     for (int i = 0; i < count; i++) {
-      long theirs = Elements.get(type, ring.bytes, at + (i << shift));
+      long theirs = Elements.get(type, ring, at + (i << shift));
       Elements.store(
           type,
           out,

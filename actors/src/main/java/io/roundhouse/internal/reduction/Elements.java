@@ -6,8 +6,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.roundhouse.ElementType;
+import io.roundhouse.internal.transport.FrameMemory;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 
 /** Single elements of any type, each held as its sign-extended bits. Segments here are native. */
 final class Elements {
@@ -22,12 +22,12 @@ final class Elements {
     };
   }
 
-  static long get(ElementType type, ByteBuffer ring, int at) {
+  static long get(ElementType type, FrameMemory ring, int at) {
     return switch (type.bytes()) {
       case Long.BYTES -> ring.getLong(at);
       case Integer.BYTES -> ring.getInt(at);
       case Short.BYTES -> ring.getShort(at);
-      default -> ring.get(at);
+      default -> ring.getByte(at);
     };
   }
 

@@ -1,7 +1,12 @@
 package io.roundhouse.internal.route;
 
+import io.roundhouse.internal.config.RailPattern;
+import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.Settings.Rails.Policy;
 import io.roundhouse.internal.observe.Counters;
+import io.roundhouse.internal.transport.Port;
+import io.roundhouse.internal.transport.PortReport;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
@@ -23,11 +28,59 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
   /** The rails, by index, for messages up to a size. */
   public record Rule(long upToBytes, BitSet rails, Policy policy) {}
 
+  /** {@code reports} describes the {@code ports}, in their order. */
+  public static RailRules of(
+      Settings settings, List<Port> ports, List<PortReport> reports, int localRank) {
+    Settings.Rails wanted = settings.rails();
+    List<Traits> traits = new ArrayList<>();
+    for (Port port : ports) {
+      PortReport report = reports.get(traits.size());
+      traits.add(
+          new Traits(
+              report.name(),
+              port.address().hostLocal(),
+              weight(wanted, report),
+              settings.pipeline().largestChunkOn(port.address().transport()),
+              new Counters()));
+    }
+    List<Rule> rules = new ArrayList<>();
+    for (Settings.Rails.SizeRule rule : wanted.rules()) {
+      rules.add(
+          new Rule(
+              rule.upToBytes(),
+              matching(rule.rails(), reports),
+              rule.policy().orElse(wanted.policy())));
+    }
+    rules.add(new Rule(Long.MAX_VALUE, matching(List.of(), reports), wanted.policy()));
+    return new RailRules(traits, rules, localRank);
+  }
+
   Rule forSize(long bytes) {
     int rule = 0;
     while (bytes > rules.get(rule).upToBytes()) {
       rule++;
     }
     return rules.get(rule);
+  }
+
+  private static double weight(Settings.Rails wanted, PortReport port) {
+    return wanted.weights().stream()
+        .filter(weight -> matches(weight.pattern(), port))
+        .mapToDouble(Settings.Rails.Weight::weight)
+        .findFirst()
+        .orElse(1);
+  }
+
+  private static BitSet matching(List<String> patterns, List<PortReport> ports) {
+    BitSet rails = new BitSet();
+    for (int rail = 0; rail < ports.size(); rail++) {
+      PortReport port = ports.get(rail);
+      rails.set(rail, patterns.isEmpty() || patterns.stream().anyMatch(it -> matches(it, port)));
+    }
+    return rails;
+  }
+
+  private static boolean matches(String pattern, PortReport port) {
+    return RailPattern.parse(pattern).matches(port.device(), port.name(), port.addresses());
   }
 }

@@ -6,6 +6,7 @@ import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.rail.Lane;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.roster.RailPair;
 import io.roundhouse.internal.wire.LinkSignal;
 import io.roundhouse.internal.wire.OutgoingFrame;
 import java.util.Objects;

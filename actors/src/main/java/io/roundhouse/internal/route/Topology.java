@@ -1,5 +1,6 @@
 package io.roundhouse.internal.route;
 
+import io.roundhouse.internal.transport.roster.RailPair;
 import java.util.List;
 
 /**

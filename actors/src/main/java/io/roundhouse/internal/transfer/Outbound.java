@@ -1,8 +1,8 @@
 package io.roundhouse.internal.transfer;
 
 import io.roundhouse.internal.memory.Extent;
-import io.roundhouse.internal.memory.Ring;
 import io.roundhouse.internal.schedules.Round;
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Lease;
@@ -48,8 +48,8 @@ public final class Outbound extends Transfer {
   }
 
   /** Writes an eager frame. If that fails, so does the send, and it returns false. */
-  public boolean write(Envelope envelope, Ring ring, int frame) {
-    envelope.writeTo(ring.bytes, frame);
+  public boolean write(Envelope envelope, FrameMemory ring, int frame) {
+    envelope.writeTo(ring, frame);
     try {
       source
           .span()

@@ -3,8 +3,8 @@ package io.roundhouse.internal.transfer;
 import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Extent;
 import io.roundhouse.internal.memory.RegisteredMemory;
-import io.roundhouse.internal.memory.Ring;
 import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Fault;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,7 @@ public final class Sink {
   }
 
   /** Takes a whole message from its frame. */
-  public @Nullable Fault store(Ring ring, int at, int length) {
+  public @Nullable Fault store(FrameMemory ring, int at, int length) {
     try {
       if (combiner == null) {
         target.span().write(target.offset(), ring, at, length);

@@ -2,8 +2,8 @@ package io.roundhouse.internal.watchdog;
 
 import akka.actor.typed.ActorRef;
 import io.roundhouse.internal.match.Entry;
-import io.roundhouse.internal.messaging.Finding;
 import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.messaging.Observation;
 import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.transfer.Waits;
@@ -127,7 +127,7 @@ final class Stalls {
     }
   }
 
-  void onQuery(Finding.Asked asked) {
+  void onQuery(Observation.Asked asked) {
     Notice.Query query = asked.query();
     CollectiveId collective = new CollectiveId(query.context(), query.collective());
     if (query.collective() != NO_COLLECTIVE) {

@@ -3,8 +3,8 @@ package io.roundhouse.internal.watchdog;
 import akka.actor.typed.ActorRef;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.LoopActor;
-import io.roundhouse.internal.messaging.Finding;
 import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.messaging.Observation;
 import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks at what waits, once a sweep: for a mismatch, a stall or a deadline. */
 public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
-  /** The watchdog's protocol, beside the messaging actor's {@link Finding}s. */
+  /** The watchdog's protocol, beside the messaging actor's {@link Observation}s. */
   public sealed interface Command {}
 
   /** Looks at what waits. */
@@ -74,14 +74,14 @@ public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
     }
   }
 
-  public void onFinding(Finding finding) {
+  public void onFinding(Observation finding) {
     switch (finding) {
-      case Finding.Asked asked -> stalls.onQuery(asked);
-      case Finding.Answered(Notice.Answer answer) ->
+      case Observation.Asked asked -> stalls.onQuery(asked);
+      case Observation.Answered(Notice.Answer answer) ->
           stalls.update(answer.id(), report -> report.onAnswer(answer));
-      case Finding.Absent(Notice.Query query) ->
+      case Observation.Absent(Notice.Query query) ->
           stalls.update(query.id(), report -> report.onDeparted(query.member()));
-      case Finding.Inquired(Notice.Inquiry inquiry) -> inquiries.onInquiry(inquiry);
+      case Observation.Inquired(Notice.Inquiry inquiry) -> inquiries.onInquiry(inquiry);
     }
   }
 

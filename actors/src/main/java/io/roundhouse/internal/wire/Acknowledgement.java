@@ -1,6 +1,6 @@
 package io.roundhouse.internal.wire;
 
-import java.nio.ByteBuffer;
+import io.roundhouse.internal.transport.FrameMemory;
 
 /**
  * How many chunks have arrived on a link so far. The sender keeps each staged until then.
@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 public record Acknowledgement(long chunks) implements OutgoingFrame {
   private static final int CHUNKS = 8;
 
-  public static Acknowledgement read(ByteBuffer ring, int frame, int length) {
+  public static Acknowledgement read(FrameMemory ring, int frame, int length) {
     Frames.requireWhole("an acknowledgement", length, CHUNKS + Long.BYTES);
     return new Acknowledgement(ring.getLong(frame + CHUNKS));
   }
@@ -26,7 +26,8 @@ public record Acknowledgement(long chunks) implements OutgoingFrame {
   }
 
   @Override
-  public void writeTo(ByteBuffer ring, int frame) {
-    ring.put(frame, Frames.ACKNOWLEDGEMENT).putLong(frame + CHUNKS, chunks);
+  public void writeTo(FrameMemory ring, int frame) {
+    ring.putByte(frame, Frames.ACKNOWLEDGEMENT);
+    ring.putLong(frame + CHUNKS, chunks);
   }
 }

@@ -1,6 +1,6 @@
 package io.roundhouse.internal.wire;
 
-import java.nio.ByteBuffer;
+import io.roundhouse.internal.transport.FrameMemory;
 
 /**
  * A posted receive's grant for the first chunk of the next message on a topic.
@@ -19,7 +19,7 @@ public record Advertisement(Topic topic, long unseen, int length, int slot)
   private static final int TAG = 24;
   private static final int LENGTH = 32;
 
-  public static Advertisement read(ByteBuffer ring, int frame, int frameBytes) {
+  public static Advertisement read(FrameMemory ring, int frame, int frameBytes) {
     Frames.requireWhole(NAME, frameBytes, LENGTH + Integer.BYTES);
     int length = ring.getInt(frame + LENGTH);
     int slot = ring.getInt(frame + SLOT);
@@ -30,7 +30,7 @@ public record Advertisement(Topic topic, long unseen, int length, int slot)
         new Topic(
             ring.getLong(frame + CONTEXT),
             ring.getLong(frame + TAG),
-            ring.get(frame + COLLECTIVE) != 0);
+            ring.getByte(frame + COLLECTIVE) != 0);
     return new Advertisement(topic, ring.getLong(frame + UNSEEN), length, slot);
   }
 
@@ -50,13 +50,13 @@ public record Advertisement(Topic topic, long unseen, int length, int slot)
   }
 
   @Override
-  public void writeTo(ByteBuffer ring, int frame) {
-    ring.put(frame, Frames.ADVERTISEMENT)
-        .put(frame + COLLECTIVE, (byte) (topic.collective() ? 1 : 0))
-        .putInt(frame + SLOT, slot)
-        .putLong(frame + UNSEEN, unseen)
-        .putLong(frame + CONTEXT, topic.context())
-        .putLong(frame + TAG, topic.tag())
-        .putInt(frame + LENGTH, length);
+  public void writeTo(FrameMemory ring, int frame) {
+    ring.putByte(frame, Frames.ADVERTISEMENT);
+    ring.putByte(frame + COLLECTIVE, (byte) (topic.collective() ? 1 : 0));
+    ring.putInt(frame + SLOT, slot);
+    ring.putLong(frame + UNSEEN, unseen);
+    ring.putLong(frame + CONTEXT, topic.context());
+    ring.putLong(frame + TAG, topic.tag());
+    ring.putInt(frame + LENGTH, length);
   }
 }

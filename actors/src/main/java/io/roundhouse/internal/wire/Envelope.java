@@ -1,16 +1,16 @@
 package io.roundhouse.internal.wire;
 
 import io.roundhouse.ElementType;
-import java.nio.ByteBuffer;
+import io.roundhouse.internal.transport.FrameMemory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The frame that announces a message. An eager message's payload follows it, or a zero-copy
- * message's {@link Lease}.
+ * The frame that announces a message. An eager message's payload follows it. A large message's size
+ * does, and then the {@link Lease} of a zero-copy one. So an 8-byte collective fits one cache line.
  *
  * <pre>
- *  0 kind | 1 element type | 2 flags | 3 places | 4 source | 8 sequence | 16 context | 24 tag | 32 bytes
- * 40 call | 48 count       (in a collective only)
+ *  0 kind | 1 element type | 2 flags | 3 places | 4 source | 8 sequence | 16 context | 24 tag
+ * 32 call | 40 count       (in a collective only)
  * </pre>
  *
  * @param sequence orders it among the pair's frames, and is the message's id
@@ -30,7 +30,8 @@ public record Envelope(
     boolean started,
     @Nullable Lease lease)
     implements OutgoingFrame {
-  static final int LONGEST_HEADER_BYTES = 56;
+  private static final int COLLECTIVE_HEADER_BYTES = 48;
+  static final int LONGEST_HEADER_BYTES = COLLECTIVE_HEADER_BYTES + Long.BYTES;
 
   private static final String NAME = "an envelope";
   private static final ElementType[] TYPES = ElementType.values();
@@ -39,24 +40,27 @@ public record Envelope(
   private static final int SOURCE_SHIFT = 32;
   private static final int CONTEXT = 16;
   private static final int TAG = 24;
-  private static final int BYTES = 32;
-  private static final int CALL = 40;
-  private static final int COUNT = 48;
+
+  private static final int CALL = 32;
+  private static final int COUNT = 40;
   private static final int EAGER = 1 << 16;
   private static final int COLLECTIVE = 1 << 17;
   private static final int STARTED = 1 << 18;
 
-  public static Envelope read(ByteBuffer ring, int frame, int length) {
+  public static Envelope read(FrameMemory ring, int frame, int length) {
     Frames.requireWhole(NAME, length, CALL);
     long head = ring.getLong(frame);
-    long bytes = ring.getLong(frame + BYTES);
+
     int places = (byte) (head >> PLACES_SHIFT);
     boolean eager = (head & EAGER) != 0;
-    int header = (head & COLLECTIVE) == 0 ? CALL : LONGEST_HEADER_BYTES;
+    int header = (head & COLLECTIVE) == 0 ? CALL : COLLECTIVE_HEADER_BYTES;
+    int lease = header + Long.BYTES;
+    Frames.requireWhole(NAME, length, eager ? header : lease);
+    long bytes = eager ? length - header : ring.getLong(frame + header);
     if ((places | bytes) < 0) {
       throw Frames.malformed(NAME, "has a negative size");
     }
-    Frames.requireWhole(NAME, length - header, eager ? bytes : 0);
+
     return new Envelope(
         ring.getLong(frame + Frames.SEQUENCE),
         ring.getLong(frame + CONTEXT),
@@ -69,7 +73,7 @@ public record Envelope(
             ? null
             : new Signature(ring.getLong(frame + CALL), ring.getLong(frame + COUNT)),
         (head & STARTED) != 0,
-        places == 0 ? null : Lease.read(ring, frame + header, length - header, places));
+        eager || places == 0 ? null : Lease.read(ring, frame + lease, length - lease, places));
   }
 
   public boolean isCollective() {
@@ -77,12 +81,12 @@ public record Envelope(
   }
 
   public int headerBytes() {
-    return signature == null ? CALL : LONGEST_HEADER_BYTES;
+    return signature == null ? CALL : COLLECTIVE_HEADER_BYTES;
   }
 
   @Override
   public int frameBytes() {
-    return headerBytes() + (lease == null ? inlineBytes() : lease.bytes());
+    return headerBytes() + (eager ? (int) bytes : Long.BYTES + (lease == null ? 0 : lease.bytes()));
   }
 
   /** The payload that travels with the envelope. */
@@ -96,7 +100,7 @@ public record Envelope(
 
   /** An eager message's payload is the caller's to write. */
   @Override
-  public void writeTo(ByteBuffer ring, int frame) {
+  public void writeTo(FrameMemory ring, int frame) {
     int head =
         Frames.ENVELOPE
             | type.ordinal() << TYPE_SHIFT
@@ -104,16 +108,20 @@ public record Envelope(
             | (started ? STARTED : 0);
     if (signature != null) {
       head |= COLLECTIVE;
-      ring.putLong(frame + CALL, signature.call()).putLong(frame + COUNT, signature.count());
+      ring.putLong(frame + CALL, signature.call());
+      ring.putLong(frame + COUNT, signature.count());
+    }
+    if (!eager) {
+      ring.putLong(frame + headerBytes(), bytes);
     }
     if (lease != null) {
       head |= lease.places().size() << PLACES_SHIFT;
-      lease.writeTo(ring, frame + headerBytes());
+      lease.writeTo(ring, frame + headerBytes() + Long.BYTES);
     }
-    ring.putLong(frame + Frames.SEQUENCE, sequence)
-        .putLong(frame + CONTEXT, context)
-        .putLong(frame + TAG, tag)
-        .putLong(frame + BYTES, bytes)
-        .putLong(frame, head | (long) source << SOURCE_SHIFT);
+    ring.putLong(frame + Frames.SEQUENCE, sequence);
+    ring.putLong(frame + CONTEXT, context);
+    ring.putLong(frame + TAG, tag);
+
+    ring.putLong(frame, head | (long) source << SOURCE_SHIFT);
   }
 }

@@ -1,7 +1,7 @@
 package io.roundhouse.internal.wire;
 
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.TransportException;
-import java.nio.ByteBuffer;
 
 /**
  * What all frames share: byte 0 is the kind. Envelopes and notices have, at byte 8, a sequence
@@ -27,7 +27,7 @@ public final class Frames {
     return kind == ENVELOPE || kind == NOTICE;
   }
 
-  public static long sequence(ByteBuffer ring, int frame) {
+  public static long sequence(FrameMemory ring, int frame) {
     return ring.getLong(frame + SEQUENCE);
   }
 

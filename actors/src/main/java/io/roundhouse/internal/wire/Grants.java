@@ -1,6 +1,6 @@
 package io.roundhouse.internal.wire;
 
-import java.nio.ByteBuffer;
+import io.roundhouse.internal.transport.FrameMemory;
 import java.util.Arrays;
 import java.util.List;
 
@@ -24,7 +24,7 @@ public record Grants(List<Grant> grants) implements OutgoingFrame {
     return (maxFrameBytes - FIRST) / GRANT_BYTES;
   }
 
-  public static Grants read(ByteBuffer ring, int frame, int length) {
+  public static Grants read(FrameMemory ring, int frame, int length) {
     Grant[] grants = new Grant[Math.max(1, Math.ceilDiv(length - FIRST, GRANT_BYTES))];
     Frames.requireWhole(NAME, length, FIRST + (long) grants.length * GRANT_BYTES);
     for (int i = 0, at = frame + FIRST; i < grants.length; i++, at += GRANT_BYTES) {
@@ -55,16 +55,16 @@ public record Grants(List<Grant> grants) implements OutgoingFrame {
   }
 
   @Override
-  public void writeTo(ByteBuffer ring, int frame) {
-    ring.put(frame, Frames.GRANTS);
+  public void writeTo(FrameMemory ring, int frame) {
+    ring.putByte(frame, Frames.GRANTS);
     for (int i = 0, at = frame + FIRST; i < grants.size(); i++, at += GRANT_BYTES) {
       Grant grant = grants.get(i);
       int flags = (grant.advertised() ? ADVERTISED : 0) | (grant.repeated() ? REPEATED : 0);
-      ring.putLong(at, grant.message())
-          .putLong(at + OFFSET, grant.offset())
-          .putInt(at + LENGTH, grant.length())
-          .putInt(at + SLOT, grant.slot())
-          .putInt(at + FLAGS, flags);
+      ring.putLong(at, grant.message());
+      ring.putLong(at + OFFSET, grant.offset());
+      ring.putInt(at + LENGTH, grant.length());
+      ring.putInt(at + SLOT, grant.slot());
+      ring.putInt(at + FLAGS, flags);
     }
   }
 }

@@ -1,6 +1,6 @@
 package io.roundhouse.internal.wire;
 
-import java.nio.ByteBuffer;
+import io.roundhouse.internal.transport.FrameMemory;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,7 +19,7 @@ public record Lease(List<Place> places) {
   /** The message's first byte, as seen through one of the sender's rails. */
   public record Place(int rail, long address, int key) {}
 
-  static Lease read(ByteBuffer ring, int start, int length, int count) {
+  static Lease read(FrameMemory ring, int start, int length, int count) {
     Frames.requireWhole("a lease", length, (long) count * PLACE_BYTES);
     List<Place> places = new ArrayList<>(count);
     for (int at = start; places.size() < count; at += PLACE_BYTES) {
@@ -47,12 +47,12 @@ public record Lease(List<Place> places) {
     return places.size() * PLACE_BYTES;
   }
 
-  void writeTo(ByteBuffer ring, int start) {
+  void writeTo(FrameMemory ring, int start) {
     int at = start;
     for (Place place : places) {
-      ring.putLong(at, place.address())
-          .putInt(at + KEY, place.key())
-          .putInt(at + RAIL, place.rail());
+      ring.putLong(at, place.address());
+      ring.putInt(at + KEY, place.key());
+      ring.putInt(at + RAIL, place.rail());
       at += PLACE_BYTES;
     }
   }

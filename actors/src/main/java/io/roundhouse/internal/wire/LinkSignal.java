@@ -1,6 +1,6 @@
 package io.roundhouse.internal.wire;
 
-import java.nio.ByteBuffer;
+import io.roundhouse.internal.transport.FrameMemory;
 
 /** The frames that are their kind alone. */
 public enum LinkSignal implements OutgoingFrame {
@@ -22,8 +22,8 @@ public enum LinkSignal implements OutgoingFrame {
   }
 
   @Override
-  public void writeTo(ByteBuffer ring, int frame) {
-    ring.put(frame, kind);
+  public void writeTo(FrameMemory ring, int frame) {
+    ring.putByte(frame, kind);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.roundhouse.internal.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.roundhouse.internal.transport.FrameMemory;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -41,23 +42,42 @@ public final class NoticeFrame implements OutgoingFrame {
 
   /** A fault's text is cut to fit {@code maxFrameBytes}. */
   public NoticeFrame(long sequence, Notice notice, int maxFrameBytes) {
-    int room =
-        switch (notice) {
-          case Notice.Reject _,
-              Notice.Revoke _,
-              Notice.Negotiation _,
-              Notice.Failed _,
-              Notice.Answer _ ->
-              Math.min(MOST_BYTES, maxFrameBytes);
-          case Notice.Ballot ballot ->
-              MOST_BYTES_WITHOUT_TEXT + ballot.absent().length() / Byte.SIZE;
-          default -> MOST_BYTES_WITHOUT_TEXT;
-        };
-    bytes = ByteBuffer.allocate(room).order(ByteOrder.LITTLE_ENDIAN);
+    boolean isCredit = notice instanceof Notice.Credit;
+    bytes =
+        ByteBuffer.allocate(isCredit ? MOST_BYTES_WITHOUT_TEXT : room(notice, maxFrameBytes))
+            .order(ByteOrder.LITTLE_ENDIAN);
     bytes.put(0, Frames.NOTICE).putLong(Frames.SEQUENCE, sequence).position(FIELDS);
+    // Small messages cause only credits, and a switch over types takes milliseconds to link.
+    if (notice instanceof Notice.Credit credit) {
+      put(credit);
+    } else {
+      putAny(notice);
+    }
+  }
+
+  private static int room(Notice notice, int maxFrameBytes) {
+    return switch (notice) {
+      case Notice.Reject _,
+          Notice.Revoke _,
+          Notice.Negotiation _,
+          Notice.Failed _,
+          Notice.Answer _ ->
+          Math.min(MOST_BYTES, maxFrameBytes);
+      case Notice.Ballot ballot -> MOST_BYTES_WITHOUT_TEXT + ballot.absent().length() / Byte.SIZE;
+      default -> MOST_BYTES_WITHOUT_TEXT;
+    };
+  }
+
+  private void put(Notice.Credit credit) {
+    which(CREDIT)
+        .putInt(credit.collective() ? 1 : 0)
+        .putLong(credit.envelopes())
+        .putLong(credit.bytes());
+  }
+
+  private void putAny(Notice notice) {
     switch (notice) {
-      case Notice.Credit(boolean collective, long envelopes, long payload) ->
-          which(CREDIT).putInt(collective ? 1 : 0).putLong(envelopes).putLong(payload);
+      case Notice.Credit credit -> put(credit);
       case Notice.Done(long message) -> which(DONE).putLong(message);
       case Notice.Reject(long message, Fault fault) -> put(which(REJECT).putLong(message), fault);
       case Notice.Revoke(long context, long collective, Fault fault) ->
@@ -104,9 +124,8 @@ public final class NoticeFrame implements OutgoingFrame {
     return MOST_BYTES_WITHOUT_TEXT + members / Byte.SIZE <= maxFrameBytes;
   }
 
-  public static Notice read(ByteBuffer ring, int frame, int length) {
-    ByteBuffer in =
-        ByteBuffer.allocate(length).put(0, ring, frame, length).order(ByteOrder.LITTLE_ENDIAN);
+  public static Notice read(FrameMemory ring, int frame, int length) {
+    ByteBuffer in = ByteBuffer.wrap(ring.toArray(frame, length)).order(ByteOrder.LITTLE_ENDIAN);
     if (length < FIELDS) {
       throw Frames.malformed(NAME, "is cut short");
     }
@@ -191,7 +210,7 @@ public final class NoticeFrame implements OutgoingFrame {
   }
 
   @Override
-  public void writeTo(ByteBuffer ring, int frame) {
-    ring.put(frame, bytes, 0, frameBytes());
+  public void writeTo(FrameMemory ring, int frame) {
+    ring.put(frame, bytes.array(), frameBytes());
   }
 }

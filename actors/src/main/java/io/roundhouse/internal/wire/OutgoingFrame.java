@@ -1,12 +1,12 @@
 package io.roundhouse.internal.wire;
 
-import java.nio.ByteBuffer;
+import io.roundhouse.internal.transport.FrameMemory;
 
 /** A frame on its way to a link's ring. It is immutable, so actors may pass it on. */
 public interface OutgoingFrame {
   int frameBytes();
 
-  void writeTo(ByteBuffer ring, int frame);
+  void writeTo(FrameMemory ring, int frame);
 
   /** Whether it is dropped, rather than sent on another link, when its link closes. */
   default boolean endsWithItsLink() {

@@ -1,11 +1,17 @@
 package io.roundhouse.internal.wire;
 
-import java.nio.ByteBuffer;
+import io.roundhouse.internal.transport.FrameMemory;
 
-/** A numbered frame that has been written already, and lies at the start of these bytes. */
-public record WrittenFrame(ByteBuffer bytes, int frameBytes) implements OutgoingFrame {
+/** A numbered frame that has been written already. */
+@SuppressWarnings("ArrayRecordComponent") // Nothing writes or compares it.
+public record WrittenFrame(byte[] bytes) implements OutgoingFrame {
   @Override
-  public void writeTo(ByteBuffer ring, int frame) {
-    ring.put(frame, bytes, 0, frameBytes);
+  public int frameBytes() {
+    return bytes.length;
+  }
+
+  @Override
+  public void writeTo(FrameMemory ring, int frame) {
+    ring.put(frame, bytes, bytes.length);
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.control.ControlAddress;
+import io.roundhouse.internal.transport.roster.Card;
 import io.roundhouse.internal.wire.Parsing;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

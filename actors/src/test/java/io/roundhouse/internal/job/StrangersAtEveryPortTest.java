@@ -26,6 +26,7 @@ import io.roundhouse.internal.transport.meeting.Variables;
 import io.roundhouse.internal.transport.os.StreamSocket;
 import io.roundhouse.internal.transport.os.TcpSocket;
 import io.roundhouse.internal.transport.os.UnixSocket;
+import io.roundhouse.internal.transport.roster.RailSurvey;
 import io.roundhouse.internal.transport.shm.ShmTransport;
 import io.roundhouse.internal.transport.tcp.TcpTransport;
 import java.io.ByteArrayInputStream;
@@ -98,7 +99,7 @@ class StrangersAtEveryPortTest {
             ranks.put(
                 rank,
                 ScopedValue.where(Startup.BOOTSTRAP, new LitteredBootstrap(rank))
-                    .where(Startup.TRANSPORTS, List.of(new ShmTransport(), new LitteredTcp()))
+                    .where(RailSurvey.TRANSPORTS, List.of(new ShmTransport(), new LitteredTcp()))
                     .call(() -> Roundhouse.start(config))));
     assertThat(doors).hasSize(transport.equals("tcp") ? 2 * RANKS : RANKS);
     for (Door door : doors) {

@@ -2,8 +2,8 @@ package io.roundhouse.internal.peer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.roundhouse.internal.memory.Ring;
 import io.roundhouse.internal.rail.Arrival;
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Frames;
 import io.roundhouse.internal.wire.Notice;
 import io.roundhouse.internal.wire.NoticeFrame;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class SequencerTest {
   private final Sequencer sequencer = new Sequencer(0);
-  private final Ring ring = Ring.forOneFrame(1024);
+  private final FrameMemory ring = new FrameMemory(new byte[1024]);
   private final List<Long> delivered = new ArrayList<>();
   private int offset;
 
@@ -23,7 +23,6 @@ class SequencerTest {
       arrive(sequence, Arrival.NO_RELEASE);
     }
     assertThat(delivered).containsExactly(0L, 1L, 2L, 3L, 4L);
-    assertThat(sequencer.hasWaiting()).isFalse();
   }
 
   @Test
@@ -39,13 +38,13 @@ class SequencerTest {
   private void arrive(long sequence, long release) {
     NoticeFrame frame = new NoticeFrame(sequence, new Notice.Closing(), 64);
     offset += 64;
-    frame.writeTo(ring.bytes, offset);
+    frame.writeTo(ring, offset);
     if (sequencer.admit(
         sequence, new Arrival(null, 1, 0, ring, offset, frame.frameBytes(), false, release))) {
       delivered.add(sequence);
       for (Arrival next; (next = sequencer.next()) != null; ) {
         assertThat(next.release()).isEqualTo(Arrival.NO_RELEASE);
-        delivered.add(Frames.sequence(next.ring().bytes, next.offset()));
+        delivered.add(Frames.sequence(next.ring(), next.offset()));
       }
     }
   }

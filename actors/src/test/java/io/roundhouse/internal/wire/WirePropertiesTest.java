@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.roundhouse.ElementType;
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.LinkOffer;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -62,9 +63,9 @@ class WirePropertiesTest {
   }
 
   @Example
-  void anEagerLengthBeyondTheRingIsRefused() {
-    byte[] bytes = encode(new Envelope(0, 0, 0, 0, ElementType.BYTE, 0, true, null, false, null));
-    ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).putLong(32, Long.MAX_VALUE);
+  void aLargeMessageWithoutItsSizeIsRefused() {
+    byte[] whole = encode(new Envelope(0, 0, 0, 0, ElementType.BYTE, 9, false, null, false, null));
+    byte[] bytes = Arrays.copyOf(whole, whole.length - 1);
     assertThatThrownBy(() -> readEnvelope(bytes))
         .hasMessage(BROKEN + " with an envelope that is cut short");
   }
@@ -235,7 +236,7 @@ class WirePropertiesTest {
     return LinkSetup.decode(ByteBuffer.wrap(bytes), List.of());
   }
 
-  private static ByteBuffer ring(byte[] bytes) {
-    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  private static FrameMemory ring(byte[] bytes) {
+    return new FrameMemory(bytes);
   }
 }

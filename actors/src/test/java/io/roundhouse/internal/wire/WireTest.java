@@ -2,10 +2,8 @@ package io.roundhouse.internal.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.roundhouse.internal.memory.Ring;
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.LinkOffer;
-import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -13,8 +11,7 @@ class WireTest {
   private static final long BIG = 0x0123_4567_89ab_cdefL;
   private static final int SMALLEST_FRAME_LIMIT = 192;
 
-  private final ByteBuffer ring =
-      new Ring(MemorySegment.ofArray(new byte[512]).fill((byte) -1)).bytes;
+  private final FrameMemory ring = new FrameMemory(new byte[512]);
 
   @Test
   void aSignatureKeepsItsFieldsApart() {

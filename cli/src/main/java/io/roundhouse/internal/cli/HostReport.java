@@ -1,7 +1,7 @@
 package io.roundhouse.internal.cli;
 
-import io.roundhouse.internal.job.RailSurvey.Finding;
 import io.roundhouse.internal.transport.PortReport;
+import io.roundhouse.internal.transport.roster.RailSurvey.Finding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

@@ -2,7 +2,7 @@ package io.roundhouse.internal.cli;
 
 import io.roundhouse.internal.cli.launch.ClassPath;
 import io.roundhouse.internal.config.Settings;
-import io.roundhouse.internal.job.RailSurvey;
+import io.roundhouse.internal.transport.roster.RailSurvey;
 import io.roundhouse.internal.transport.verbs.MemoryLockLimit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -5,9 +5,9 @@ import io.roundhouse.internal.cli.launch.JobPlan;
 import io.roundhouse.internal.cli.launch.LaunchException;
 import io.roundhouse.internal.cli.launch.Launcher;
 import io.roundhouse.internal.cli.launch.OutputStyle;
-import io.roundhouse.internal.cli.launch.Placement;
 import io.roundhouse.internal.cli.launch.Program;
 import io.roundhouse.internal.cli.launch.RankCommand;
+import io.roundhouse.internal.cli.launch.RankPlacement;
 import io.roundhouse.internal.cli.options.DurationConverter;
 import io.roundhouse.internal.cli.rank.ExternalRankMain;
 import io.roundhouse.internal.cli.rank.RankMain;
@@ -64,7 +64,7 @@ final class JobOptions {
     if (Bootstraps.isUnderLauncher(System.getenv())) {
       throw Exec.become(commandOfThisRank(finder, arguments));
     }
-    Placement places = placement.read();
+    RankPlacement places = placement.read();
     boolean oneHost = places.isAllOnThisHost();
     ScratchFolder.Place place =
         oneHost ? ScratchFolder.Place.THIS_HOST : ScratchFolder.Place.ALL_HOSTS;

@@ -3,7 +3,7 @@ package io.roundhouse.internal.cli;
 import io.roundhouse.internal.cli.hosts.Host;
 import io.roundhouse.internal.cli.hosts.HostList;
 import io.roundhouse.internal.cli.launch.LaunchException;
-import io.roundhouse.internal.cli.launch.Placement;
+import io.roundhouse.internal.cli.launch.RankPlacement;
 import io.roundhouse.internal.config.HostName;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -51,7 +51,7 @@ final class PlacementOptions {
         .flatMap(Optional::stream);
   }
 
-  Placement read() {
+  RankPlacement read() {
     if (ranks.isPresent() && (ranks.get() < 1 || ranks.get() > MAX_RANKS)) {
       throw new LaunchException("-n must be from 1 to " + MAX_RANKS + ", not " + ranks.get());
     }
@@ -67,7 +67,7 @@ final class PlacementOptions {
             .or(() -> hostfile.map(HostList::read))
             .map(list -> list.place(ranks.orElseGet(() -> allSlots(list))))
             .orElseGet(() -> Collections.nCopies(ranks.orElse(DEFAULT_RANKS), Host.LOCAL));
-    return new Placement(places, remoteShell, HostName.read());
+    return new RankPlacement(places, remoteShell, HostName.read());
   }
 
   private static int allSlots(HostList list) {

@@ -2,9 +2,9 @@ package io.roundhouse.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.roundhouse.internal.job.RailSurvey.Finding;
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Problem;
+import io.roundhouse.internal.transport.roster.RailSurvey.Finding;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

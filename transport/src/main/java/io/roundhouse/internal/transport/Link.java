@@ -4,9 +4,9 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A reliable connection to one peer on one port, with two lanes. <em>Frames</em> are small and go
- * through a ring for this peer. <em>Chunks</em> are large and go into a slot that the peer granted.
- * Each lane keeps its order; nothing is promised between the two.
+ * A reliable connection to one peer on one port, with two kinds of traffic. <em>Frames</em> are
+ * small and go through a ring for this peer. <em>Chunks</em> are large and go into a slot that the
+ * peer granted. Each kind keeps its order; nothing is promised between the two.
  *
  * <p>Both ends swap {@link #offer}s and {@link #connect}. An end posts only once it knows that the
  * other has connected. After a failure, posts are accepted or refused but never throw.
@@ -84,7 +84,7 @@ public interface Link extends AutoCloseable {
   void recycle(Slot staged);
 
   /** Null where the peer's memory cannot be written. Fixed once connected, like the next. */
-  default @Nullable BlockLane blocks() {
+  default @Nullable BlockRing blocks() {
     return null;
   }
 

@@ -10,7 +10,7 @@ public interface PortListener {
    */
   void onFrame(Link link, long offset, int length, long position);
 
-  /** As {@link #onFrame}, for a block in {@link BlockLane#inbox}. */
+  /** As {@link #onFrame}, for a block in {@link BlockRing#inbox}. */
   void onBlock(Link link, long offset, int length, long position);
 
   /** The link's oldest {@link RemoteReads.Posted posted read} has ended. */

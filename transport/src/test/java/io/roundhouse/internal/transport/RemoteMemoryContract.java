@@ -15,7 +15,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What a transport with a block lane and remote reads promises. */
+/** What a transport with a block ring and remote reads promises. */
 public abstract class RemoteMemoryContract extends TransportFixture {
   protected record Buffer(MemorySegment memory, Registration registration) {
     public long address() {
@@ -73,14 +73,14 @@ public abstract class RemoteMemoryContract extends TransportFixture {
   }
 
   protected static boolean tryBlock(Link link, byte[] block) {
-    BlockLane lane = link.blocks();
-    long offset = lane.claim(block.length);
+    BlockRing ring = link.blocks();
+    long offset = ring.claim(block.length);
     if (offset == Link.NO_ROOM) {
       return false;
     }
     assertThat(offset % 8).as("alignment of a claim").isZero();
-    MemorySegment.copy(block, 0, lane.outbox(), JAVA_BYTE, offset, block.length);
-    lane.post();
+    MemorySegment.copy(block, 0, ring.outbox(), JAVA_BYTE, offset, block.length);
+    ring.post();
     return true;
   }
 
@@ -96,10 +96,10 @@ public abstract class RemoteMemoryContract extends TransportFixture {
   }
 
   private static byte[] largest(int seed) {
-    return payload(seed, BlockLane.LARGEST_BLOCK);
+    return payload(seed, BlockRing.LARGEST_BLOCK);
   }
 
-  private void fillLane() {
+  private void fillRing() {
     for (int index = 0; index < 4; index++) {
       assertThat(tryBlock(aToB, largest(index))).isTrue();
     }
@@ -107,7 +107,7 @@ public abstract class RemoteMemoryContract extends TransportFixture {
   }
 
   @Test
-  void advertisesItsBlockLane() {
+  void advertisesItsBlockRing() {
     assertThat(a.port.address().remoteMemory()).isTrue();
     assertThat(aToB.blocks().inbox().isNative()).isTrue();
     assertThat(aToB.blocks().outbox().isNative()).isTrue();
@@ -129,13 +129,13 @@ public abstract class RemoteMemoryContract extends TransportFixture {
         aToB.blocks().handBack(expectBlock(a, block));
       }
     }
-    assertThat(position).isGreaterThan(10L * BlockLane.BYTES);
+    assertThat(position).isGreaterThan(10L * BlockRing.BYTES);
     assertThat(b.frames).isEmpty();
   }
 
   @Test
-  void aFullLaneHasRoomAgainOnlyOnceBlocksAreHandedBack() {
-    fillLane();
+  void aFullRingHasRoomAgainOnlyOnceBlocksAreHandedBack() {
+    fillRing();
     expectBlock(b, largest(0));
     long second = expectBlock(b, largest(1));
     settle();
@@ -164,8 +164,8 @@ public abstract class RemoteMemoryContract extends TransportFixture {
   }
 
   @Test
-  void framesPassAFullBlockLane() {
-    fillLane();
+  void framesPassAFullBlockRing() {
+    fillRing();
     run(new FrameStream(a, aToB, b, 100, index -> payload(index, 500)));
     assertThat(tryBlock(aToB, largest(4))).isFalse();
     for (int index = 0; index < 4; index++) {
@@ -175,10 +175,10 @@ public abstract class RemoteMemoryContract extends TransportFixture {
 
   @Test
   void blocksThatWereNotHandedBackOutliveTheLink() {
-    fillLane();
+    fillRing();
     expectBlock(b, largest(0));
     bToA.blocks().handBack(expectBlock(b, largest(1)));
-    await("the credit", () -> aToB.blocks().claim(BlockLane.LARGEST_BLOCK) != Link.NO_ROOM);
+    await("the credit", () -> aToB.blocks().claim(BlockRing.LARGEST_BLOCK) != Link.NO_ROOM);
     await("the blocks", () -> b.blocks.size() == 2);
     aToB.close();
     bToA.close();
@@ -198,7 +198,7 @@ public abstract class RemoteMemoryContract extends TransportFixture {
 
   @Test
   void refusesAnEmptyOrOverlongBlock() {
-    for (int length : new int[] {0, BlockLane.LARGEST_BLOCK + 1}) {
+    for (int length : new int[] {0, BlockRing.LARGEST_BLOCK + 1}) {
       assertThatThrownBy(() -> aToB.blocks().claim(length))
           .isInstanceOf(IllegalArgumentException.class)
           .hasMessage("a block has 1 to 8128 bytes, not " + length);

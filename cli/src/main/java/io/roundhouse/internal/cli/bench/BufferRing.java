@@ -60,9 +60,9 @@ final class BufferRing {
   }
 
   /** Its wipe and check concern the one iteration between them. */
-  Exchange pingPong(Communicator world, Reuse reuse) {
+  Workload pingPong(Communicator world, Reuse reuse) {
     int peer = 1 - rank;
-    return new Exchange() {
+    return new Workload() {
       private int last;
 
       @Override

@@ -4,8 +4,8 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.config.SettingsReader;
-import io.roundhouse.internal.job.Roster;
 import io.roundhouse.internal.schedules.Placement;
+import io.roundhouse.internal.transport.roster.Roster;
 import java.time.Duration;
 import java.util.List;
 

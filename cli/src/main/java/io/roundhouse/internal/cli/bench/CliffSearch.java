@@ -33,7 +33,7 @@ record CliffSearch(IntFunction<Trial> trials, Duration time) {
   }
 
   private double[] race(List<Trial> rivals) {
-    List<Series> series = rivals.stream().map(_ -> new Series()).toList();
+    List<Timings> series = rivals.stream().map(_ -> new Timings()).toList();
     rivals.forEach(trial -> trial.exchange().wipe());
     long startNanos = System.nanoTime();
     int rounds = 0;
@@ -45,6 +45,6 @@ record CliffSearch(IntFunction<Trial> trials, Duration time) {
         || rivals.getFirst().slowest((System.nanoTime() - startNanos) / 1e9)
             < time.toNanos() / 1e9);
     rivals.forEach(trial -> trial.exchange().check());
-    return Series.medianSeconds(series);
+    return Timings.medianSeconds(series);
   }
 }

@@ -6,7 +6,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 
 /** A collective on arrays of doubles, out of place, and what it must leave on this rank. */
-final class Collective implements Exchange {
+final class Collective implements Workload {
   private final Supplier<Request<?>> operation;
   private final double[] result;
   private final IntToDoubleFunction expected;

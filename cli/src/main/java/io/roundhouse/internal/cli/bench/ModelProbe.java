@@ -23,7 +23,7 @@ public final class ModelProbe implements AutoCloseable {
   private static final int LARGE_CHUNK = 32 << 10;
   private static final int CHUNKED_MESSAGE = 512 << 10;
 
-  private record Probe(Trial trial, Series series) {
+  private record Probe(Trial trial, Timings series) {
     double seconds() {
       return series.medianSeconds();
     }
@@ -76,7 +76,7 @@ public final class ModelProbe implements AutoCloseable {
 
   /** Runs the tests that send messages, for the JIT, and keeps no time. */
   public void rehearse() {
-    probes().forEach(probe -> new Series().sample(probe.trial));
+    probes().forEach(probe -> new Timings().sample(probe.trial));
   }
 
   /** Runs those tests once more. Samples that are spread over time give a steadier model. */
@@ -138,7 +138,7 @@ public final class ModelProbe implements AutoCloseable {
 
   private static Probe probe(Roundhouse job, BiFunction<Subject, Integer, Pair> pair, int bytes) {
     Pair exchange = pair.apply(new Subject(job, Subject.Buffers.HEAP), bytes);
-    return new Probe(new Trial(job.world(), exchange), new Series());
+    return new Probe(new Trial(job.world(), exchange), new Timings());
   }
 
   @Override

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.typesafe.config.Config;
 import io.roundhouse.Communicator;
 import io.roundhouse.Roundhouse;
-import io.roundhouse.internal.job.Roster;
 import io.roundhouse.internal.job.Startup;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
+import io.roundhouse.internal.transport.roster.Roster;
 import java.time.Duration;
 import java.util.List;
 

@@ -15,7 +15,7 @@ final class Overlap {
   private Overlap() {}
 
   static double percent(Communicator world, Collective collective, Stopwatch watch) {
-    ToDoubleFunction<Exchange> micros = it -> watch.micros(List.of(new Trial(world, it)))[0];
+    ToDoubleFunction<Workload> micros = it -> watch.micros(List.of(new Trial(world, it)))[0];
     Overlap work = new Overlap();
     double alone = micros.applyAsDouble(collective);
     double calibration = micros.applyAsDouble(() -> work.compute(CALIBRATION_STEPS));

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Messages between ranks 0 and 1, each from and into a buffer of its own. Other ranks sit out. */
-final class Pair implements Exchange {
+final class Pair implements Workload {
   static final int WINDOW = 16;
 
   private static final int DATA = 0;

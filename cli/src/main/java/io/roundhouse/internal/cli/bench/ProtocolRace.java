@@ -35,7 +35,7 @@ final class ProtocolRace implements AutoCloseable {
 
   private record Cell(Protocol protocol, Reuse reuse, int bytes) {}
 
-  private record Turn(Trial trial, Series series) {}
+  private record Turn(Trial trial, Timings series) {}
 
   /** All protocols at one size, with one kind of buffer. */
   private record Heat(List<Turn> turns, BufferRing arrays, Reuse reuse) {}
@@ -47,7 +47,7 @@ final class ProtocolRace implements AutoCloseable {
   private final Settings settings;
   private final int coldBytes;
   private final Map<Protocol, Roundhouse> jobs = new LinkedHashMap<>();
-  private final Map<Cell, Series> cells = new LinkedHashMap<>();
+  private final Map<Cell, Timings> cells = new LinkedHashMap<>();
 
   /** Measured between each column's own rounds, so at the speed that the machine had then. */
   private final Map<Column, List<CopyRates>> copyRates = new HashMap<>();
@@ -117,8 +117,8 @@ final class ProtocolRace implements AutoCloseable {
         jobs.forEach(
             (protocol, own) -> {
               BufferRing ring = allocated.getOrDefault(protocol, arrays);
-              Series series =
-                  cells.computeIfAbsent(new Cell(protocol, reuse, bytes), _ -> new Series());
+              Timings series =
+                  cells.computeIfAbsent(new Cell(protocol, reuse, bytes), _ -> new Timings());
               turns.add(
                   new Turn(new Trial(own.world(), ring.pingPong(own.world(), reuse)), series));
             });
@@ -132,7 +132,7 @@ final class ProtocolRace implements AutoCloseable {
   /** A peer's first read of a shared page is a fault, which is no part of the protocol. */
   private BufferRing touchedRing(Subject subject, int bytes) {
     BufferRing ring = new BufferRing(subject, bytes, pairs(bytes));
-    Exchange lap = ring.pingPong(subject.world(), Reuse.FRESH);
+    Workload lap = ring.pingPong(subject.world(), Reuse.FRESH);
     for (int pair = 0; pair < pairs(bytes); pair++) {
       lap.run();
     }
@@ -140,7 +140,7 @@ final class ProtocolRace implements AutoCloseable {
   }
 
   private void warmUp(List<Turn> turns, ModelProbe probe, Duration period) {
-    Exchange round =
+    Workload round =
         () -> {
           turns.forEach(turn -> turn.series.sample(turn.trial));
           probe.rehearse();
@@ -155,7 +155,7 @@ final class ProtocolRace implements AutoCloseable {
             new Column(heat.reuse(), heat.arrays().bytes()), _ -> new ArrayList<>());
     for (Turn turn : turns) {
       if (turn.series.isEmpty()) {
-        Exchange exchange = turn.trial.exchange();
+        Workload exchange = turn.trial.exchange();
         exchange.wipe();
         exchange.run();
         exchange.check();
@@ -182,7 +182,7 @@ final class ProtocolRace implements AutoCloseable {
     for (Reuse reuse : Reuse.values()) {
       for (int bytes : sizes) {
         List<Cell> rivals = jobs.keySet().stream().map(it -> new Cell(it, reuse, bytes)).toList();
-        double[] roundTrips = Series.medianSeconds(rivals.stream().map(cells::get).toList());
+        double[] roundTrips = Timings.medianSeconds(rivals.stream().map(cells::get).toList());
         for (int i = 0; i < roundTrips.length; i++) {
           Cell cell = rivals.get(i);
           double measured = 2.0 * bytes / roundTrips[i] / 1e6;

@@ -5,7 +5,7 @@ import java.util.List;
 import org.HdrHistogram.Histogram;
 
 /** An exchange whose iterations are timed one by one. */
-final class Tail implements Exchange {
+final class Tail implements Workload {
   private static final long LONGEST_NANOS = Duration.ofDays(1).toNanos();
   private static final int DIGITS = 3;
 

@@ -9,7 +9,7 @@ import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 
 /** An exchange, and the ranks that time it together. */
-public record Trial(Communicator world, Exchange exchange) {
+public record Trial(Communicator world, Workload exchange) {
   public static final int STREAMED_MESSAGES = Pair.WINDOW;
 
   public static Trial pingPong(Roundhouse job, int bytes) {

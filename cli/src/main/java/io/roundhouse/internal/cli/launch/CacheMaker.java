@@ -26,10 +26,11 @@ import java.util.stream.Stream;
 
 /** Makes a {@link StartupCache} from the classes that a training job loads, and prunes old ones. */
 final class CacheMaker {
-  /** Less than ranks wait for each other by default, since one may be making a cache. */
+
   /** By name, since the commands depend on this package. */
   private static final String LAUNCHER_MAIN = "io.roundhouse.internal.cli.Main";
 
+  /** Less than ranks wait for each other by default, since one may be making a cache. */
   private static final Duration PATIENCE = Duration.ofSeconds(90);
 
   private static final Duration LOCK_POLL = Duration.ofMillis(100);

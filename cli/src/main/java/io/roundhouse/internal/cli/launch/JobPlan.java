@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param keepGoing whether the other ranks run on when one fails
  */
 public record JobPlan(
-    Placement placement,
+    RankPlacement placement,
     List<String> command,
     OutputStyle style,
     Optional<Duration> timeout,

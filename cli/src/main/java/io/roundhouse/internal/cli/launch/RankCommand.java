@@ -55,6 +55,7 @@ public final class RankCommand {
       List<String> arguments)
       throws InterruptedException {
     List<String> command = new ArrayList<>(java());
+    command.addAll(CompilerHints.options());
     if (!mentions(jvmOptions, COLLECTOR)) {
       // It has no threads to take cores from other ranks. Given two collectors, a JVM won't start.
       command.add("-XX:+UseSerialGC");

@@ -6,23 +6,46 @@ import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.cli.bench.NestedJob;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 
 /** A job of two ranks that does what most jobs do, to find the classes worth caching. */
 public final class Training {
   private static final int SMALL = 2;
+  private static final int MEDIUM = 128;
+  private static final Duration LONGER_THAN_A_SWEEP = Duration.ofMillis(1100);
   private static final int LARGE = 1 << 17;
+
+  /** Enough for rings to wrap and credit to come back. */
+  private static final int REPEATS = 600;
 
   private Training() {}
 
   public static void run() {
     try (Roundhouse job = Roundhouse.start()) {
       exercise(job.world());
+      repeatSmallCalls(job.world());
+      awaitSweep(job.world());
       var tcp = ConfigFactory.parseString("roundhouse.transports = [tcp]");
       try (Roundhouse overTcp =
           NestedJob.start(job.world(), tcp.withFallback(ConfigFactory.load()))) {
         exercise(overTcp.world());
       }
     }
+  }
+
+  private static void repeatSmallCalls(Communicator world) {
+    for (int i = 0; i < REPEATS; i++) {
+      exchange(world, i % 2 == 0 ? SMALL : MEDIUM);
+    }
+  }
+
+  /** The timers' code first runs in the middle of a job's work. */
+  private static void awaitSweep(Communicator world) {
+    if (world.rank() == 0) {
+      LockSupport.parkNanos(LONGER_THAN_A_SWEEP.toNanos());
+    }
+    world.barrier().join();
   }
 
   private static void exercise(Communicator world) {

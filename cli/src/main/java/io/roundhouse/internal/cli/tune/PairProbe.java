@@ -110,7 +110,7 @@ final class PairProbe {
     // The largest messages of which a few streams fit in the time.
     int bytes = 16 << 10;
     while (bytes < LARGE_MESSAGE
-        && 2 * Trial.stream(job, bytes).batchSeconds(1) * (Series.ENOUGH + 3)
+        && 2 * Trial.stream(job, bytes).batchSeconds(1) * (TrialTimes.ENOUGH + 3)
             < budget.secondsLeft()) {
       bytes *= 2;
     }
@@ -120,7 +120,7 @@ final class PairProbe {
 
   private static double median(Trial trial, double seconds) {
     Budget budget = Budget.of(trial.world(), seconds);
-    Series series = new Series(trial, Math.max(0, seconds) / MOST_SAMPLES / 1.5);
+    TrialTimes series = new TrialTimes(trial, Math.max(0, seconds) / MOST_SAMPLES / 1.5);
     do {
       series.sample();
     } while (series.count() < MOST_SAMPLES && series.sampleSeconds() < budget.secondsLeft());

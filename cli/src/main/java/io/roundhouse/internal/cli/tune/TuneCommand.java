@@ -69,7 +69,7 @@ public final class TuneCommand implements Callable<Integer> {
       if (speaks) {
         ProfileFile.write(profile, out);
         System.out.println("profile: " + out);
-        TextFiles.replace(report(), new Report(profile, progress.leftOut()).html());
+        TextFiles.replace(report(), new ProfilePage(profile, progress.leftOut()).html());
         System.out.println("report: " + report());
       }
     } catch (WrongDataException | UnavailableException e) {

@@ -9,14 +9,14 @@ import io.roundhouse.internal.cli.bench.Trial;
 import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.config.ProfileFile;
 import io.roundhouse.internal.config.SettingsReader;
-import io.roundhouse.internal.job.Roster;
-import io.roundhouse.internal.route.RailPair;
 import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.model.EqualBlocks;
 import io.roundhouse.internal.schedules.model.Predictor;
 import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.internal.transport.PortAddress;
+import io.roundhouse.internal.transport.roster.RailPair;
+import io.roundhouse.internal.transport.roster.Roster;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -140,11 +140,11 @@ final class Tuner {
 
   private List<Profile.Curve> curves(Profile bare, double bytesPerSecond) {
     Config tuned = ProfileFile.asSettings(bare).withFallback(config);
-    List<Heat> heats = Heat.all(limits(bytesPerSecond));
+    List<AlgorithmRound> heats = AlgorithmRound.all(limits(bytesPerSecond));
     List<Profile.Curve> curves = new ArrayList<>();
-    double weightLeft = heats.stream().mapToInt(Heat::weight).sum();
+    double weightLeft = heats.stream().mapToInt(AlgorithmRound::weight).sum();
     double startSeconds = Double.NEGATIVE_INFINITY;
-    for (Heat heat : heats) {
+    for (AlgorithmRound heat : heats) {
       double left = budget.secondsLeft();
       if (left < 2 * startSeconds) {
         progress.leaveOut(heat.toString(), "too little time");
@@ -165,14 +165,14 @@ final class Tuner {
   }
 
   /** The ranks of a host share its ports and its memory, and algorithms need scratch space. */
-  private Heat.Limits limits(double bytesPerSecond) {
+  private AlgorithmRound.Limits limits(double bytesPerSecond) {
     List<Integer> hosts = placement.hostOfRank();
     int sharing =
         world
             .allreduce(Collections.frequency(hosts, hosts.get(world.rank())), Reduction.MAX)
             .join();
     long heap = world.allreduce(Runtime.getRuntime().maxMemory(), Reduction.MIN).join();
-    return new Heat.Limits(
+    return new AlgorithmRound.Limits(
         placement, bytesPerSecond / sharing, heap / Math.max(4, sharing), seconds * BATCH);
   }
 

@@ -45,7 +45,7 @@ class BenchmarkTest {
         .run(
             world -> {
               try (Roundhouse job = NestedJob.start(world, ConfigFactory.empty())) {
-                for (Exchange exchange :
+                for (Workload exchange :
                     List.of(
                         Pair.bothWays(new Subject(job, Subject.Buffers.HEAP), 64),
                         new Workloads(world, 8).of(Operation.ALLREDUCE))) {

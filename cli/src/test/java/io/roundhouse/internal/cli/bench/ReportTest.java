@@ -30,7 +30,7 @@ class ReportTest {
         LocalCluster.of(2)
             .call(
                 world -> {
-                  Exchange exchange = world.rank() == 1 ? new EveryFifthWaits() : () -> {};
+                  Workload exchange = world.rank() == 1 ? new EveryFifthWaits() : () -> {};
                   return Tail.p99Micros(List.of(new Trial(world, exchange)), watch)[0];
                 });
 
@@ -44,7 +44,7 @@ class ReportTest {
     assertThat(Benchmark.Pairwise.BANDWIDTH.value(4, 1000)).isEqualTo(4e3);
   }
 
-  private static final class EveryFifthWaits implements Exchange {
+  private static final class EveryFifthWaits implements Workload {
     static final long MICROS = 2000;
 
     private int iteration;

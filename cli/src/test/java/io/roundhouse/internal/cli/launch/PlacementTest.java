@@ -21,7 +21,7 @@ class PlacementTest {
   })
   void knowsThisHostByNameAlone(String host, String shell, boolean here, boolean needsShell) {
     var hosts = HostList.parse("localhost," + host).place(2);
-    var placement = new Placement(hosts, Optional.ofNullable(shell), "head.example.org");
+    var placement = new RankPlacement(hosts, Optional.ofNullable(shell), "head.example.org");
 
     assertThat(placement.isAllOnThisHost()).isEqualTo(here);
     assertThat(placement.shellFor(1).isPresent()).isEqualTo(needsShell);

@@ -69,7 +69,7 @@ class TunerTest {
                     Optional.of(new Profile.Signature(1.43, 0, 0))),
                 new Profile.Curve("broadcast", "chain", samples, Optional.empty())));
 
-    String html = new Report(profile, List.of("<b>")).html();
+    String html = new ProfilePage(profile, List.of("<b>")).html();
 
     assertThat(html)
         .contains(

@@ -97,10 +97,10 @@ final class Allgather implements Repertoire {
     for (int held = 1; held < size; held *= 2) {
       int missing = Math.min(held, size - held);
       int ahead = (rank + held) % size;
-      for (Span span : blocks.wrapping(rank, missing, size)) {
+      for (Stretch span : blocks.wrapping(rank, missing, size)) {
         draft.send(Math.floorMod(rank - held, size), span.in(work));
       }
-      for (Span span : blocks.wrapping(ahead, missing, size)) {
+      for (Stretch span : blocks.wrapping(ahead, missing, size)) {
         draft.receive(ahead, span.in(work));
       }
       draft.endRound();
@@ -178,7 +178,7 @@ final class Allgather implements Repertoire {
   }
 
   private static Range own(Shape shape, int rank) {
-    Span block = Blocks.received(shape).get(rank);
+    Stretch block = Blocks.received(shape).get(rank);
     return shape.inPlace() ? block.in(OUTPUT) : new Range(INPUT, 0, block.count());
   }
 }

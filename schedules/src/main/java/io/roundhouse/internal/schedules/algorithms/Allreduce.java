@@ -94,8 +94,8 @@ final class Allreduce implements Repertoire {
   /** Reduces up a binomial tree to rank 0, which broadcasts. */
   private static void tree(Draft draft, Shape shape, int rank, int size) {
     var tree = new Tree(size, 0, 2);
-    Range result = Span.all(shape).in(OUTPUT);
-    Range partial = Span.all(shape).in(shape.source());
+    Range result = Stretch.all(shape).in(OUTPUT);
+    Range partial = Stretch.all(shape).in(shape.source());
     for (int child : tree.children(rank)) {
       draft.receiveReduce(child, partial, result, /* arrivedIsLeft= */ false).endRound();
       partial = result;
@@ -110,7 +110,7 @@ final class Allreduce implements Repertoire {
 
   private static void doubling(Draft draft, Shape shape, int rank, int size) {
     var cube = new Hypercube(size);
-    for (Span segment : Span.all(shape).split(Scratch.segments(shape.count(), shape, 1))) {
+    for (Stretch segment : Stretch.all(shape).split(Scratch.segments(shape.count(), shape, 1))) {
       Range data = segment.in(shape.source());
       Range result = segment.in(OUTPUT);
       if (cube.rests(rank)) {
@@ -130,8 +130,8 @@ final class Allreduce implements Repertoire {
   /** Ranks halve, then retrace their steps with the results. */
   private static void halving(Draft draft, Shape shape, int rank, int size) {
     var cube = new Hypercube(size);
-    Range data = Span.all(shape).in(shape.source());
-    Range result = Span.all(shape).in(OUTPUT);
+    Range data = Stretch.all(shape).in(shape.source());
+    Range result = Stretch.all(shape).in(OUTPUT);
     if (cube.rests(rank)) {
       rest(draft, data, result, cube.partner(rank));
       return;
@@ -158,7 +158,7 @@ final class Allreduce implements Repertoire {
 
   /** Each block of a segment goes round once to be reduced, and once more to be shared. */
   private static void ring(Draft draft, Shape shape, int rank, int size) {
-    Span all = Span.all(shape);
+    Stretch all = Stretch.all(shape);
     if (size == 1) {
       draft.copy(all.in(shape.source()), all.in(OUTPUT));
       return;
@@ -172,12 +172,12 @@ final class Allreduce implements Repertoire {
     }
   }
 
-  private static void circulate(Draft draft, Span segment, Region source, int rank, int size) {
+  private static void circulate(Draft draft, Stretch segment, Region source, int rank, int size) {
     int next = (rank + 1) % size;
     int previous = Math.floorMod(rank - 1, size);
     Range outgoing = segment.part(rank, size).in(source);
     for (int hop = 1; hop <= 2 * (size - 1); hop++) {
-      Span block = segment.part(Math.floorMod(rank - hop, size), size);
+      Stretch block = segment.part(Math.floorMod(rank - hop, size), size);
       Range incoming = block.in(OUTPUT);
       draft.send(next, outgoing);
       if (hop < size) {

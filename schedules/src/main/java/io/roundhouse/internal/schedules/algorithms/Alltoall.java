@@ -99,7 +99,7 @@ final class Alltoall implements Repertoire {
       if (peer == rank) {
         continue;
       }
-      for (Span slice : slices(blocks.get(peer), budget)) {
+      for (Stretch slice : slices(blocks.get(peer), budget)) {
         if (swaps == window || slice.count() > budget - used) {
           draft.endRound();
           used = 0;
@@ -117,18 +117,18 @@ final class Alltoall implements Repertoire {
    * Full slices, whose lengths do not depend on the block's, and then a short one, even if it is
    * empty. So blocks of unequal length always differ in a slice that both ranks send.
    */
-  private static List<Span> slices(Span block, long firstLength) {
-    var slices = new ArrayList<Span>();
+  private static List<Stretch> slices(Stretch block, long firstLength) {
+    var slices = new ArrayList<Stretch>();
     long length = firstLength;
     long done = 0;
     while (block.count() - done >= length) {
-      slices.add(new Span(block.offset() + done, length));
+      slices.add(new Stretch(block.offset() + done, length));
       done += length;
       if (slices.size() % Scratch.MAX_SEGMENTS == 0) {
         length *= 2;
       }
     }
-    slices.add(new Span(block.offset() + done, block.count() - done));
+    slices.add(new Stretch(block.offset() + done, block.count() - done));
     return slices;
   }
 
@@ -150,14 +150,14 @@ final class Alltoall implements Repertoire {
       var incoming = new Range(SCRATCH, blocks.offset(size) + length, length);
       long position = 0;
       for (Range slots : moving) {
-        draft.copy(slots, new Span(position, slots.count()).of(outgoing));
+        draft.copy(slots, new Stretch(position, slots.count()).of(outgoing));
         position += slots.count();
       }
       draft.send((rank + distance) % size, outgoing);
       draft.receive(Math.floorMod(rank - distance, size), incoming).endRound();
       position = 0;
       for (Range slots : moving) {
-        draft.copy(new Span(position, slots.count()).of(incoming), slots);
+        draft.copy(new Stretch(position, slots.count()).of(incoming), slots);
         position += slots.count();
       }
     }

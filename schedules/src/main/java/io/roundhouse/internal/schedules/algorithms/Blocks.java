@@ -22,13 +22,13 @@ interface Blocks {
     return counts.size() > 0 ? counts::offset : index -> index * each;
   }
 
-  default Span get(int index) {
+  default Stretch get(int index) {
     return run(index, index + 1);
   }
 
   /** The blocks from {@code first} up to, but without, {@code end}. */
-  default Span run(int first, int end) {
-    return new Span(offset(first), offset(end) - offset(first));
+  default Stretch run(int first, int end) {
+    return new Stretch(offset(first), offset(end) - offset(first));
   }
 
   /** The length of the longest of the first {@code size} blocks. */
@@ -37,7 +37,7 @@ interface Blocks {
   }
 
   /** So many blocks of {@code size} from {@code first} on: two spans where they wrap around. */
-  default List<Span> wrapping(int first, int count, int size) {
+  default List<Stretch> wrapping(int first, int count, int size) {
     return count <= size - first
         ? List.of(run(first, first + count))
         : List.of(run(first, size), run(0, count - (size - first)));

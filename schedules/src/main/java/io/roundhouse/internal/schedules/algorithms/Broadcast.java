@@ -60,7 +60,7 @@ final class Broadcast implements Repertoire {
     int radix = shape.bytes() <= SMALL_BYTES ? draft.tuning().radix(size, shape.bytes()) : 2;
     var tree = new Tree(size, shape.root(), radix);
     int node = tree.node(rank);
-    Range data = Span.all(shape).in(OUTPUT);
+    Range data = Stretch.all(shape).in(OUTPUT);
     if (node != 0) {
       draft.receive(tree.rank(tree.parent(node)), data).endRound();
     }
@@ -77,7 +77,7 @@ final class Broadcast implements Repertoire {
     int next = (rank + 1) % size;
     int segments = Chain.segments(shape, size, draft.tuning());
     for (int index = 0; index < segments; index++) {
-      Range segment = Span.all(shape).part(index, segments).in(OUTPUT);
+      Range segment = Stretch.all(shape).part(index, segments).in(OUTPUT);
       if (rank != shape.root()) {
         draft.receive(Math.floorMod(rank - 1, size), segment);
       }
@@ -102,7 +102,7 @@ final class Broadcast implements Repertoire {
   private static void scatterAllgather(Draft draft, Shape shape, int rank, int size) {
     var tree = new Tree(size, shape.root(), 2);
     int node = tree.node(rank);
-    Span data = Span.all(shape);
+    Stretch data = Stretch.all(shape);
     if (node != 0) {
       draft.receive(tree.rank(tree.parent(node)), subtreeBlocks(data, tree, node)).endRound();
     }
@@ -122,12 +122,12 @@ final class Broadcast implements Repertoire {
     }
   }
 
-  private static Range subtreeBlocks(Span data, Tree tree, int node) {
+  private static Range subtreeBlocks(Stretch data, Tree tree, int node) {
     return data.parts(node, node + tree.subtreeSize(node), tree.size()).in(OUTPUT);
   }
 
   /** What a node takes from the one {@code distance} ahead: two ranges where the blocks wrap. */
-  private static List<Range> missingBlocks(Span data, Tree tree, int node, int distance) {
+  private static List<Range> missingBlocks(Stretch data, Tree tree, int node, int distance) {
     int size = tree.size();
     int held = Math.max(distance, tree.subtreeSize(node));
     int missing = Math.min(2 * distance, size) - held;

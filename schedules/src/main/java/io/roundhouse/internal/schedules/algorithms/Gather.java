@@ -50,7 +50,7 @@ final class Gather implements Repertoire {
   }
 
   private static void linear(Draft draft, Shape shape, int rank, int size) {
-    Range own = Span.all(shape).in(INPUT);
+    Range own = Stretch.all(shape).in(INPUT);
     if (rank != shape.root()) {
       draft.send(shape.root(), own);
       return;
@@ -65,7 +65,7 @@ final class Gather implements Repertoire {
   /** Each rank gathers its subtree's blocks, and sends them up as one message. */
   private static void tree(Draft draft, Shape shape, int rank, int size) {
     var tree = new OrderedTree(size, shape.root());
-    Range own = Span.all(shape).in(INPUT);
+    Range own = Stretch.all(shape).in(INPUT);
     List<OrderedTree.Subtree> children = tree.children(rank);
     boolean isRoot = rank == shape.root();
     if (!isRoot && children.isEmpty()) {

@@ -7,7 +7,7 @@ import java.util.List;
 /** Neighbours on a hypercube each reduce half of what they share. The nearest go first. */
 final class Halving {
   /** One exchange: the rank keeps one half of the data that it shared with its peer. */
-  record Split(int peer, Span kept, Span given) {}
+  record Split(int peer, Stretch kept, Stretch given) {}
 
   private Halving() {}
 
@@ -18,7 +18,7 @@ final class Halving {
   static List<Split> reduce(Draft draft, Range data, Range work, int rank, Hypercube cube) {
     var splits = new ArrayList<Split>();
     Range partial = cube.absorbPartner(draft, rank, data, work);
-    var shared = new Span(0, data.count());
+    var shared = new Stretch(0, data.count());
     for (int dimension = 0; dimension < cube.dimensions(); dimension++) {
       int peer = cube.neighbour(rank, dimension);
       int half = rank < peer ? 0 : 1;

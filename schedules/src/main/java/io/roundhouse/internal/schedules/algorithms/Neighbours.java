@@ -11,7 +11,8 @@ import java.util.function.IntFunction;
 final class Neighbours {
   static final Algorithm ALLGATHER =
       Algorithm.of(
-          "direct", (draft, shape, rank, _) -> exchange(draft, shape, _ -> Span.all(shape), rank));
+          "direct",
+          (draft, shape, rank, _) -> exchange(draft, shape, _ -> Stretch.all(shape), rank));
   static final Algorithm ALLTOALL =
       Algorithm.of(
           "direct",
@@ -19,7 +20,7 @@ final class Neighbours {
 
   private Neighbours() {}
 
-  private static void exchange(Draft draft, Shape shape, IntFunction<Span> sent, int rank) {
+  private static void exchange(Draft draft, Shape shape, IntFunction<Stretch> sent, int rank) {
     Neighbourhood neighbours = shape.neighbourhood();
     Blocks received = Blocks.received(shape);
     var fromSelf = neighbours.blocksFrom(rank).iterator();

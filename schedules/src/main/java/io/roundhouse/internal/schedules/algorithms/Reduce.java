@@ -48,7 +48,7 @@ final class Reduce implements Repertoire {
     List<OrderedTree.Subtree> children = tree.children(rank);
     // Two ranks have nobody between them who would need scratch.
     int segments = size <= 2 ? 1 : Scratch.segments(shape.count(), shape, 1);
-    for (Span segment : Span.all(shape).split(segments)) {
+    for (Stretch segment : Stretch.all(shape).split(segments)) {
       Range partial = segment.in(shape.source());
       Range work = work(segment, shape, rank);
       for (OrderedTree.Subtree child : children) {
@@ -65,7 +65,7 @@ final class Reduce implements Repertoire {
 
   private static void doubling(Draft draft, Shape shape, int rank, int size) {
     var cube = new Hypercube(size, shape.root());
-    for (Span segment : Span.all(shape).split(Scratch.segments(shape.count(), shape, 2))) {
+    for (Stretch segment : Stretch.all(shape).split(Scratch.segments(shape.count(), shape, 2))) {
       Range data = segment.in(shape.source());
       if (cube.rests(rank)) {
         draft.send(cube.partner(rank), data).endRound();
@@ -80,7 +80,7 @@ final class Reduce implements Repertoire {
   private static void halving(Draft draft, Shape shape, int rank, int size) {
     var cube = new Hypercube(size, shape.root());
     int differences = cube.corner(rank) ^ cube.corner(shape.root());
-    for (Span segment : Span.all(shape).split(Scratch.segments(shape.count(), shape, 1))) {
+    for (Stretch segment : Stretch.all(shape).split(Scratch.segments(shape.count(), shape, 1))) {
       Range data = segment.in(shape.source());
       if (cube.rests(rank)) {
         draft.send(cube.partner(rank), data).endRound();
@@ -102,7 +102,7 @@ final class Reduce implements Repertoire {
   /** Each block of a segment goes round once to be reduced, and then straight to the root. */
   private static void ring(Draft draft, Shape shape, int rank, int size) {
     int segments = Scratch.segments(Math.ceilDiv(shape.count(), size), shape, 2);
-    for (Span segment : Span.all(shape).split(segments)) {
+    for (Stretch segment : Stretch.all(shape).split(segments)) {
       Range result = work(segment.part(rank, size), shape, rank);
       IntFunction<Range> block = owner -> segment.part(owner, size).in(shape.source());
       Ring.reduce(draft, block, _ -> true, result, segment.part(0, size).count(), rank, size);
@@ -114,7 +114,7 @@ final class Reduce implements Repertoire {
     }
   }
 
-  private static Range work(Span span, Shape shape, int rank) {
+  private static Range work(Stretch span, Shape shape, int rank) {
     return rank == shape.root() ? span.in(OUTPUT) : Scratch.buffer(0, span.count());
   }
 }

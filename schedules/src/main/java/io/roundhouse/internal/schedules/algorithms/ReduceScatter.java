@@ -29,7 +29,7 @@ final class ReduceScatter implements Repertoire {
 
     /** In place, the start of the output holds data that later slices need, so results wait. */
     Range result(int rank) {
-      Span span = span(rank);
+      Stretch span = span(rank);
       long shift = shape.inPlace() ? 0 : blocks.offset(rank);
       return new Range(OUTPUT, span.offset() - shift, span.count());
     }
@@ -39,10 +39,10 @@ final class ReduceScatter implements Repertoire {
       return start == 0 || start < blocks.get(owner).count();
     }
 
-    private Span span(int owner) {
-      Span block = blocks.get(owner);
+    private Stretch span(int owner) {
+      Stretch block = blocks.get(owner);
       long skipped = Math.min(start, block.count());
-      return new Span(block.offset() + skipped, Math.min(length, block.count() - skipped));
+      return new Stretch(block.offset() + skipped, Math.min(length, block.count() - skipped));
     }
   }
 
@@ -166,9 +166,9 @@ final class ReduceScatter implements Repertoire {
   }
 
   /** A copy cannot overlap its target, so a block that would goes in segments. */
-  private static void moveToStart(Draft draft, Span block, Shape shape) {
+  private static void moveToStart(Draft draft, Stretch block, Shape shape) {
     boolean overlaps = block.offset() < block.count();
-    for (Span segment : block.split(overlaps ? Scratch.segments(block.count(), shape, 1) : 1)) {
+    for (Stretch segment : block.split(overlaps ? Scratch.segments(block.count(), shape, 1) : 1)) {
       Range source = segment.in(OUTPUT);
       if (block.offset() < segment.count()) {
         Range saved = Scratch.buffer(0, segment.count());

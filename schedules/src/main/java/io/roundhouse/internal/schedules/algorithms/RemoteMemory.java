@@ -51,12 +51,12 @@ final class RemoteMemory {
 
   private static void broadcast(Draft draft, Shape shape, int rank, int size) {
     var levels = new Levels(size, shape.root(), radix(draft, shape, size));
-    descend(draft, levels, Span.all(shape).in(OUTPUT), rank, levels.top() * levels.radix());
+    descend(draft, levels, Stretch.all(shape).in(OUTPUT), rank, levels.top() * levels.radix());
   }
 
   private static void reduce(Draft draft, Shape shape, int rank, int size) {
     var levels = new Levels(size, shape.root(), radix(draft, shape, size));
-    Span all = Span.all(shape);
+    Stretch all = Stretch.all(shape);
     Range work = rank == shape.root() ? all.in(OUTPUT) : Scratch.buffer(0, all.count());
     Range partial = ascend(draft, levels, all.in(shape.source()), work, rank, size);
     if (rank == shape.root()) {
@@ -68,8 +68,8 @@ final class RemoteMemory {
   private static void allreduce(Draft draft, Shape shape, int rank, int size) {
     var levels = new Levels(size, 0, radix(draft, shape, size));
     long top = levels.top();
-    Range result = Span.all(shape).in(OUTPUT);
-    Range partial = ascend(draft, levels, Span.all(shape).in(shape.source()), result, rank, top);
+    Range result = Stretch.all(shape).in(OUTPUT);
+    Range partial = ascend(draft, levels, Stretch.all(shape).in(shape.source()), result, rank, top);
     if (rank % top == 0) {
       exchange(draft, levels.team(rank, top), partial, result, rank);
     }

@@ -32,7 +32,7 @@ final class Scan implements Repertoire {
 
   /** An exclusive scan shifts the data up by one rank, and then scans without rank 0. */
   private static void doubling(Draft draft, Shape shape, int rank, int size) {
-    for (Span segment : Span.all(shape).split(Scratch.segments(shape.count(), shape, 1))) {
+    for (Stretch segment : Stretch.all(shape).split(Scratch.segments(shape.count(), shape, 1))) {
       Range data = segment.in(shape.source());
       Range result = segment.in(OUTPUT);
       if (shape.operation() == Operation.SCAN) {
@@ -90,7 +90,7 @@ final class Scan implements Repertoire {
       segments = Math.max(segments, Scratch.segments(shape.count(), shape, 2));
     }
     long longest = Math.ceilDiv(shape.count(), segments);
-    for (Span segment : Span.all(shape).split(segments)) {
+    for (Stretch segment : Stretch.all(shape).split(segments)) {
       Range data = segment.in(shape.source());
       Range result = segment.in(OUTPUT);
       Range outgoing = data;
@@ -114,7 +114,7 @@ final class Scan implements Repertoire {
     if (inclusive && rank == 0) {
       // Last, so that nobody waits for it.
       draft.endRound();
-      draft.copy(Span.all(shape).in(shape.source()), Span.all(shape).in(OUTPUT));
+      draft.copy(Stretch.all(shape).in(shape.source()), Stretch.all(shape).in(OUTPUT));
     }
   }
 

@@ -27,7 +27,7 @@ final class Scatter implements Repertoire {
   }
 
   private static void linear(Draft draft, Shape shape, int rank, int size) {
-    Range own = Span.all(shape).in(OUTPUT);
+    Range own = Stretch.all(shape).in(OUTPUT);
     if (rank != shape.root()) {
       draft.receive(shape.root(), own);
       return;
@@ -46,7 +46,7 @@ final class Scatter implements Repertoire {
   /** Each rank gets its subtree's blocks as one message, and serves its largest child first. */
   private static void tree(Draft draft, Shape shape, int rank, int size) {
     var tree = new OrderedTree(size, shape.root());
-    Range own = Span.all(shape).in(OUTPUT);
+    Range own = Stretch.all(shape).in(OUTPUT);
     List<OrderedTree.Subtree> children = tree.children(rank);
     boolean isRoot = rank == shape.root();
     if (!isRoot && children.isEmpty()) {

@@ -6,14 +6,14 @@ import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.schedules.Step;
 import io.roundhouse.internal.schedules.algorithms.Algorithm;
-import io.roundhouse.internal.schedules.tuning.Network;
+import io.roundhouse.internal.schedules.tuning.IdealNetwork;
 import io.roundhouse.internal.schedules.tuning.Tuning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** The time of a call with equal blocks, if no message is in another's way inside the network. */
-record ContentionFree(Network network, Tuning tuning) {
+record ContentionFree(IdealNetwork network, Tuning tuning) {
   /** Up to here, paths are traced from every rank. */
   private static final int FEW_RANKS = 16;
 

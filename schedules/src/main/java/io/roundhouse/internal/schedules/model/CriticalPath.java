@@ -2,7 +2,7 @@ package io.roundhouse.internal.schedules.model;
 
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Step;
-import io.roundhouse.internal.schedules.tuning.Network;
+import io.roundhouse.internal.schedules.tuning.IdealNetwork;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,12 +17,12 @@ final class CriticalPath {
   /** Enough to go up and down any tree, and few enough to bound the schedules that are built. */
   private static final int MOST_HOPS = 40;
 
-  private final Network network;
+  private final IdealNetwork network;
   private final int unitBytes;
   private final IntFunction<List<Round>> planning;
   private final Map<Integer, List<Round>> planned = new HashMap<>();
 
-  CriticalPath(Network network, int unitBytes, IntFunction<List<Round>> planning) {
+  CriticalPath(IdealNetwork network, int unitBytes, IntFunction<List<Round>> planning) {
     this.network = network;
     this.unitBytes = unitBytes;
     this.planning = planning;

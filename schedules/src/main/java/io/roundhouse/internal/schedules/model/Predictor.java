@@ -7,7 +7,7 @@ import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.schedules.algorithms.Algorithm;
 import io.roundhouse.internal.schedules.algorithms.Repertoire;
-import io.roundhouse.internal.schedules.tuning.Network;
+import io.roundhouse.internal.schedules.tuning.IdealNetwork;
 import io.roundhouse.internal.schedules.tuning.Tuning;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class Predictor {
               .formatted(profile.origin().ranks(), MOST_RANKS));
     }
     this.profile = profile;
-    contentionFree = new ContentionFree(Network.of(profile), Tuning.of(profile));
+    contentionFree = new ContentionFree(IdealNetwork.of(profile), Tuning.of(profile));
     for (Operation operation : Operation.values()) {
       for (Algorithm algorithm : Repertoire.of(operation).algorithms()) {
         profile.curves().stream()

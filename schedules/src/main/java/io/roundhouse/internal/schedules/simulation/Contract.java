@@ -57,8 +57,8 @@ record Contract(
   private static Range layOut(Shape shape, int rank, int size, Map<Region, Long> buffers) {
     boolean isRoot = rank == shape.root();
     long count = shape.count();
-    var sent = Layout.sent(shape);
-    var received = Layout.received(shape);
+    var sent = BlockPlaces.sent(shape);
+    var received = BlockPlaces.received(shape);
     int sources = shape.neighbourhood().sources().size();
     return switch (shape.operation()) {
       case BARRIER, BROADCAST -> {
@@ -92,7 +92,7 @@ record Contract(
   }
 
   private static Range gathering(Shape shape, int rank, int size, Map<Region, Long> buffers) {
-    var blocks = Layout.received(shape);
+    var blocks = BlockPlaces.received(shape);
     return both(shape, blocks.count(rank), blocks.offset(rank), blocks.offset(size), buffers);
   }
 
@@ -113,7 +113,7 @@ record Contract(
       return List.of(new Range(OUTPUT, 0, shape.count()));
     }
     return shape.neighbourhood().blocksFrom(Neighbourhood.NONE).stream()
-        .map(Layout.received(shape)::output)
+        .map(BlockPlaces.received(shape)::output)
         .toList();
   }
 

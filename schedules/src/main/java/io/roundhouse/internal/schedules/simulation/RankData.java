@@ -10,7 +10,7 @@ import java.util.function.BinaryOperator;
 
 /** One rank's regions, and what each step does to them. */
 final class RankData {
-  private final Map<Region, Memory> regions = new EnumMap<>(Region.class);
+  private final Map<Region, Contents> regions = new EnumMap<>(Region.class);
   private final BinaryOperator<List<Piece>> reduction;
 
   RankData(int rank, List<Range> data, BinaryOperator<List<Piece>> reduction) {
@@ -67,7 +67,7 @@ final class RankData {
     memory(target).write(target.offset(), contents);
   }
 
-  private Memory memory(Range range) {
-    return regions.computeIfAbsent(range.region(), _ -> new Memory());
+  private Contents memory(Range range) {
+    return regions.computeIfAbsent(range.region(), _ -> new Contents());
   }
 }

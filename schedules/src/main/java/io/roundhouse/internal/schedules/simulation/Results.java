@@ -32,7 +32,7 @@ record Results(List<Shape> shapes) {
       case ALLGATHER, ALLGATHERV -> fromEveryRank(shape, _ -> 0);
       case ALLTOALL, ALLTOALLV, ALLTOALLW -> fromEveryRank(shape, peer -> sentAt(peer, rank));
       case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> {
-        Range block = Layout.received(shape).output(rank);
+        Range block = BlockPlaces.received(shape).output(rank);
         yield List.of(new Result(new Range(OUTPUT, 0, block.count()), 0, last, block.offset()));
       }
       case SCAN -> List.of(new Result(all, 0, rank, 0));
@@ -44,7 +44,7 @@ record Results(List<Shape> shapes) {
   }
 
   private List<Result> fromEveryRank(Shape shape, IntToLongFunction firstUnit) {
-    var blocks = Layout.received(shape);
+    var blocks = BlockPlaces.received(shape);
     return IntStream.range(0, shapes.size())
         .mapToObj(peer -> new Result(blocks.output(peer), peer, peer, firstUnit.applyAsLong(peer)))
         .toList();
@@ -52,7 +52,7 @@ record Results(List<Shape> shapes) {
 
   private List<Result> fromNeighbours(int rank, ToLongBiFunction<Integer, Integer> firstUnit) {
     Neighbourhood neighbours = shapes.get(rank).neighbourhood();
-    var blocks = Layout.received(shapes.get(rank));
+    var blocks = BlockPlaces.received(shapes.get(rank));
     var results = new ArrayList<Result>();
     for (int block = 0; block < neighbours.sources().size(); block++) {
       int peer = neighbours.sources().get(block);
@@ -70,6 +70,6 @@ record Results(List<Shape> shapes) {
   }
 
   private long sentAt(int sender, int block) {
-    return Layout.sent(shapes.get(sender)).offset(block);
+    return BlockPlaces.sent(shapes.get(sender)).offset(block);
   }
 }

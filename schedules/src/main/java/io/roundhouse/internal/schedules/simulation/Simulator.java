@@ -55,7 +55,7 @@ public final class Simulator {
               rank, size, contract, shape.unitBytes(), schedules.get(rank), terms::reduce));
     }
     double seconds = new Simulator(ranks, model).run();
-    new Outcome(ranks, new Results(shapes), terms).check();
+    new EndState(ranks, new Results(shapes), terms).check();
     return seconds;
   }
 

@@ -11,7 +11,7 @@ import java.util.OptionalInt;
  * @param network as measured; without it, the built-in values hold
  */
 public record Tuning(
-    OptionalInt degree, RemoteMemoryModel remoteMemory, Optional<Network> network) {
+    OptionalInt degree, RemoteMemoryModel remoteMemory, Optional<IdealNetwork> network) {
   public static final Tuning DEFAULT =
       new Tuning(OptionalInt.empty(), RemoteMemoryModel.TYPICAL, Optional.empty());
 
@@ -23,7 +23,7 @@ public record Tuning(
    * It ignores the curves, so that they can be measured with the tuning that they will run with.
    */
   public static Tuning of(Profile profile) {
-    Network network = Network.of(profile);
+    IdealNetwork network = IdealNetwork.of(profile);
     // The measured latency includes the posting, and the gap of the message itself.
     var remoteMemory =
         new RemoteMemoryModel(
@@ -45,7 +45,7 @@ public record Tuning(
 
   /** The most peers in a round of an algorithm that talks to all. */
   public int window() {
-    return network.map(Network::window).orElse(WINDOW);
+    return network.map(IdealNetwork::window).orElse(WINDOW);
   }
 
   /** Of the k-nomial tree that small data goes down. */
@@ -55,6 +55,6 @@ public record Tuning(
 
   /** What a round's rendezvous and drain cost, in bytes on the wire. */
   public long roundCostBytes() {
-    return network.map(Network::roundCostBytes).orElse(ROUND_COST_BYTES);
+    return network.map(IdealNetwork::roundCostBytes).orElse(ROUND_COST_BYTES);
   }
 }

@@ -46,12 +46,12 @@ public final class Bootstraps {
 
   public static Bootstrap fromEnvironment(
       Variables env, Duration timeout, Supplier<JobSecret> standardInput) {
-    Optional<Launcher> found = Launcher.of(env);
+    Optional<KnownLauncher> found = KnownLauncher.of(env);
     if (found.isEmpty()) {
       requireNoHalfJob(env);
       return alone();
     }
-    Launcher launcher = found.get();
+    KnownLauncher launcher = found.get();
     int size = launcher.size(env);
     int rank = env.number(launcher.rankVariable, 0, size - 1);
     if (env.has(SECRET)) {
@@ -63,7 +63,7 @@ public final class Bootstraps {
     if (env.has(Variables.RENDEZVOUS)) {
       return atRankZero(env, rank, size, launcher.provesOneHost(env, size));
     }
-    if (launcher == Launcher.PMI && env.has("PMI_FD")) {
+    if (launcher == KnownLauncher.PMI && env.has("PMI_FD")) {
       return throughPmi(env, rank, size, timeout);
     }
     throw new TransportException(
@@ -72,12 +72,12 @@ public final class Bootstraps {
                 launcher.sizeVariable,
                 size,
                 Variables.RENDEZVOUS,
-                launcher == Launcher.SLURM ? ", or use srun --mpi=pmi2" : ""));
+                launcher == KnownLauncher.SLURM ? ", or use srun --mpi=pmi2" : ""));
   }
 
   /** Whether a launcher started this process as one rank. A batch script or shell is not one. */
   public static boolean isUnderLauncher(Map<String, String> env) {
-    return Launcher.of(new Variables(env)).isPresent();
+    return KnownLauncher.of(new Variables(env)).isPresent();
   }
 
   /**

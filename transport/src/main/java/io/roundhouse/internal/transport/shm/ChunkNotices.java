@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.shm;
 
+import io.roundhouse.internal.transport.FrameMemory;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -12,12 +13,12 @@ final class ChunkNotices {
   static final int NONE = -1;
   private static final int SLOT_BITS = 24;
 
-  private final Words entries;
+  private final FrameMemory entries;
   private final int mask;
   private int sequence = 1;
 
   ChunkNotices(MemorySegment entries) {
-    this.entries = new Words(entries);
+    this.entries = new FrameMemory(entries);
     mask = (int) (entries.byteSize() / Long.BYTES) - 1;
   }
 

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.shm;
 
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.os.EventFd;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -14,11 +15,11 @@ final class Doorbell {
   private static final long AWAKE = 0;
   private static final long ARMED = 1;
 
-  private final Words flag;
+  private final FrameMemory flag;
   private final EventFd event;
 
   Doorbell(MemorySegment flag, EventFd event) {
-    this.flag = new Words(flag);
+    this.flag = new FrameMemory(flag);
     this.event = event;
   }
 

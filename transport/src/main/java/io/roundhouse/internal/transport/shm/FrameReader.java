@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.shm;
 
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.PortListener;
 import java.lang.foreign.MemorySegment;
@@ -9,16 +10,16 @@ final class FrameReader {
   private static final int FRAMES_PER_POLL = 32;
 
   private final MemorySegment ring;
-  private final Words words;
-  private final Words released;
+  private final FrameMemory words;
+  private final FrameMemory released;
   private final long ringBytes;
   private final boolean holdsBlocks;
   private long head;
 
   FrameReader(MemorySegment area, boolean holdsBlocks) {
     ring = Layout.records(area);
-    words = new Words(ring);
-    released = new Words(Layout.releasedPosition(area));
+    words = new FrameMemory(ring);
+    released = new FrameMemory(Layout.releasedPosition(area));
     this.holdsBlocks = holdsBlocks;
     ringBytes = ring.byteSize();
   }

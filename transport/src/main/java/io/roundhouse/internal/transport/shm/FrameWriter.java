@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.shm;
 
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
 import java.lang.foreign.MemorySegment;
 
@@ -8,8 +9,8 @@ final class FrameWriter {
   private static final long NOT_WAITING = Long.MAX_VALUE;
 
   private final MemorySegment ring;
-  private final Words words;
-  private final Words released;
+  private final FrameMemory words;
+  private final FrameMemory released;
   private final long ringBytes;
   private long tail;
   private long limit;
@@ -19,8 +20,8 @@ final class FrameWriter {
 
   FrameWriter(MemorySegment area) {
     ring = Layout.records(area);
-    words = new Words(ring);
-    released = new Words(Layout.releasedPosition(area));
+    words = new FrameMemory(ring);
+    released = new FrameMemory(Layout.releasedPosition(area));
     ringBytes = ring.byteSize();
     limit = ringBytes;
   }

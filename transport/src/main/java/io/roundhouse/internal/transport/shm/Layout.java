@@ -1,6 +1,6 @@
 package io.roundhouse.internal.transport.shm;
 
-import io.roundhouse.internal.transport.BlockLane;
+import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.SlotPool;
 import java.lang.foreign.MemorySegment;
 import org.agrona.BitUtil;
@@ -17,6 +17,9 @@ import org.agrona.BitUtil;
  */
 record Layout(int ringBytes, int slotBytes, int slots) {
   private static final long SLOTS_OFFSET = 4096;
+
+  /** Keeps a word apart from others. Two lines, since processors prefetch lines in pairs. */
+  private static final int ISOLATED_BYTES = 128;
 
   long portAreaBytes() {
     return SLOTS_OFFSET + (long) slots * slotBytes;
@@ -39,12 +42,12 @@ record Layout(int ringBytes, int slotBytes, int slots) {
   }
 
   MemorySegment blocks(MemorySegment linkArea) {
-    return linkArea.asSlice(blocksOffset(), BlockLane.BYTES + Words.ISOLATED_BYTES);
+    return linkArea.asSlice(blocksOffset(), BlockRing.BYTES + ISOLATED_BYTES);
   }
 
   /** Set by the area's owner when it closes the link. */
   MemorySegment closedFlag(MemorySegment linkArea) {
-    return linkArea.asSlice(noticesOffset() - Words.ISOLATED_BYTES, Long.BYTES);
+    return linkArea.asSlice(noticesOffset() - ISOLATED_BYTES, Long.BYTES);
   }
 
   MemorySegment notices(MemorySegment linkArea) {
@@ -56,11 +59,11 @@ record Layout(int ringBytes, int slotBytes, int slots) {
   }
 
   static MemorySegment records(MemorySegment ring) {
-    return ring.asSlice(0, ring.byteSize() - Words.ISOLATED_BYTES);
+    return ring.asSlice(0, ring.byteSize() - ISOLATED_BYTES);
   }
 
   static MemorySegment releasedPosition(MemorySegment ring) {
-    return ring.asSlice(ring.byteSize() - Words.ISOLATED_BYTES, Long.BYTES);
+    return ring.asSlice(ring.byteSize() - ISOLATED_BYTES, Long.BYTES);
   }
 
   private long noticesBytes() {
@@ -72,10 +75,10 @@ record Layout(int ringBytes, int slotBytes, int slots) {
   }
 
   private long blocksOffset() {
-    return (long) ringBytes + Words.ISOLATED_BYTES;
+    return (long) ringBytes + ISOLATED_BYTES;
   }
 
   private long noticesOffset() {
-    return blocksOffset() + BlockLane.BYTES + 2 * Words.ISOLATED_BYTES;
+    return blocksOffset() + BlockRing.BYTES + 2 * ISOLATED_BYTES;
   }
 }

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.shm;
 
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.os.Descriptors;
 import io.roundhouse.internal.transport.os.SharedMemory;
@@ -16,12 +17,12 @@ final class PeerMemory implements RemoteReads.Mapped {
   private static final long MAPPING_STEP = 256 << 20;
 
   private final int file;
-  private final Words closedFlag;
+  private final FrameMemory closedFlag;
   private MemorySegment mapping = MemorySegment.NULL;
 
   PeerMemory(int file, MemorySegment closedFlag) {
     this.file = Descriptors.duplicate(file);
-    this.closedFlag = new Words(closedFlag);
+    this.closedFlag = new FrameMemory(closedFlag);
   }
 
   @Override

@@ -1,11 +1,11 @@
 package io.roundhouse.internal.transport.shm;
 
-import io.roundhouse.internal.transport.BlockLane;
+import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.Link;
 import java.lang.foreign.MemorySegment;
 
 /** A connected link's blocks: a second ring in each direction. */
-final class ShmBlocks implements BlockLane {
+final class ShmBlocks implements BlockRing {
   final FrameReader reader;
   final FrameWriter writer;
   private final Doorbell doorbell;

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.transport.shm;
 
-import io.roundhouse.internal.transport.BlockLane;
+import io.roundhouse.internal.transport.BlockRing;
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.PortListener;
@@ -101,7 +102,7 @@ final class ShmLink implements Link {
   }
 
   @Override
-  public BlockLane blocks() {
+  public BlockRing blocks() {
     return remote().blocks;
   }
 
@@ -192,7 +193,7 @@ final class ShmLink implements Link {
       return;
     }
     closed = true;
-    new Words(offer.layout().closedFlag(linkArea)).setRelease(0, 1);
+    new FrameMemory(offer.layout().closedFlag(linkArea)).setRelease(0, 1);
     VarHandle.fullFence();
     port.forget(this);
     if (remote != null) {

@@ -59,7 +59,7 @@ final class Acceptor {
       return 0;
     }
     PortOptions options = port.options();
-    if (strangers.size() >= TcpLink.LANES * options.ranks() + Handshake.SPARE_CONNECTIONS) {
+    if (strangers.size() >= TcpLink.STREAMS * options.ranks() + Handshake.SPARE_CONNECTIONS) {
       Handshake.firstToDrop(strangers, each -> each.greeting.handshake()).drop();
     }
     Handshake handshake = Handshake.ofCallee(options.secret(), options.rank());

@@ -5,10 +5,10 @@ import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.TcpSocket;
 import org.jspecify.annotations.Nullable;
 
-/** One lane of a link and the socket that it comes to have. Trouble goes to the link. */
+/** One stream of a link and the socket that it comes to have. Trouble goes to the link. */
 final class Connection implements Sockets.Attendant {
   private final TcpLink link;
-  private final Lane lane;
+  private final SocketStream stream;
   private final Sockets sockets;
   private @Nullable TcpSocket socket;
   private @Nullable Greeting call;
@@ -16,9 +16,9 @@ final class Connection implements Sockets.Attendant {
   private boolean awaitsRoom;
   private boolean readsEnded;
 
-  Connection(TcpLink link, Lane lane, Sockets sockets) {
+  Connection(TcpLink link, SocketStream stream, Sockets sockets) {
     this.link = link;
-    this.lane = lane;
+    this.stream = stream;
     this.sockets = sockets;
   }
 
@@ -43,7 +43,7 @@ final class Connection implements Sockets.Attendant {
     sockets.ignore(accepted);
   }
 
-  /** Lets the lane flow, if its socket has come. */
+  /** Lets the stream flow, if its socket has come. */
   void start() {
     TcpSocket open = socket;
     if (open == null) {
@@ -84,7 +84,7 @@ final class Connection implements Sockets.Attendant {
       return 0;
     }
     try {
-      return lane.read(socket, listener);
+      return stream.read(socket, listener);
     } catch (TransportException e) {
       readsEnded = true;
       link.fail(String.valueOf(e.getMessage()));
@@ -115,7 +115,7 @@ final class Connection implements Sockets.Attendant {
 
   private void write(TcpSocket open) {
     try {
-      awaitsRoom = !lane.write(open);
+      awaitsRoom = !stream.write(open);
       sockets.awaitRoom(open, awaitsRoom);
     } catch (TransportException e) {
       link.fail(String.valueOf(e.getMessage()));

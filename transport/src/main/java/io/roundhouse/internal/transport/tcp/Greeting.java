@@ -12,7 +12,7 @@ import java.util.Queue;
  * The start of a connection: the handshake, and then the caller's word on what it is for.
  *
  * <pre>
- * | epoch (8) | lane (4) |
+ * | epoch (8) | stream (4) |
  * </pre>
  */
 final class Greeting {
@@ -36,9 +36,9 @@ final class Greeting {
   }
 
   static Greeting ofCaller(
-      TcpSocket socket, Sockets sockets, Handshake handshake, long epoch, int lane) {
+      TcpSocket socket, Sockets sockets, Handshake handshake, long epoch, int stream) {
     Greeting greeting = new Greeting(socket, sockets, handshake, true);
-    greeting.purpose.putLong(epoch).putInt(lane).flip();
+    greeting.purpose.putLong(epoch).putInt(stream).flip();
     return greeting;
   }
 
@@ -89,7 +89,7 @@ final class Greeting {
     return purpose.getLong(0);
   }
 
-  int lane() {
+  int stream() {
     return purpose.getInt(Long.BYTES);
   }
 

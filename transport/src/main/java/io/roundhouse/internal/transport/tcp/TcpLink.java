@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * wait behind chunks, and a whole window of chunks can lie in the kernel while the loop sleeps.
  */
 final class TcpLink implements Link {
-  static final int LANES = 2;
+  static final int STREAMS = 2;
 
   private enum State {
     NEW,
@@ -35,8 +35,8 @@ final class TcpLink implements Link {
   private final TcpPort port;
   private final int peer;
   private final TcpOffer local;
-  private final FrameLane frames;
-  private final ChunkLane chunks;
+  private final FrameStream frames;
+  private final ChunkStream chunks;
   private final Connection frameConnection;
   private final Connection chunkConnection;
   private final List<Connection> connections;
@@ -55,8 +55,8 @@ final class TcpLink implements Link {
     remote = local;
     // The rings are still read after the link has closed.
     Arena arena = Arena.ofAuto();
-    frames = new FrameLane(this, local.ringBytes(), port.readAhead(), arena);
-    chunks = new ChunkLane(this, port.receiveSlots(), port.buffers(), arena);
+    frames = new FrameStream(this, local.ringBytes(), port.readAhead(), arena);
+    chunks = new ChunkStream(this, port.receiveSlots(), port.buffers(), arena);
     frameConnection = new Connection(this, frames, port.sockets());
     chunkConnection = new Connection(this, chunks, port.sockets());
     connections = List.of(frameConnection, chunkConnection);
@@ -104,25 +104,25 @@ final class TcpLink implements Link {
 
   private void dial() {
     PortOptions options = port.options();
-    for (int lane = 0; lane < LANES; lane++) {
+    for (int stream = 0; stream < STREAMS; stream++) {
       Handshake handshake = Handshake.ofCaller(options.secret(), options.rank(), peer);
       TcpSocket socket = port.dial(remote.endpoint());
       connections
-          .get(lane)
-          .dial(Greeting.ofCaller(socket, port.sockets(), handshake, epoch(), lane));
+          .get(stream)
+          .dial(Greeting.ofCaller(socket, port.sockets(), handshake, epoch(), stream));
     }
   }
 
   /** Takes over a proven connection, or returns false if this link is not waiting for it. */
   boolean adopt(Greeting greeting) {
-    int lane = greeting.lane();
+    int stream = greeting.stream();
     boolean awaited = state != State.SILENT && !dials() && greeting.epoch() == epoch();
-    if (!awaited || lane < 0 || lane >= LANES || connections.get(lane).hasSocket()) {
+    if (!awaited || stream < 0 || stream >= STREAMS || connections.get(stream).hasSocket()) {
       return false;
     }
-    connections.get(lane).hold(greeting.socket());
+    connections.get(stream).hold(greeting.socket());
     if (state == State.CONNECTED) {
-      connections.get(lane).start();
+      connections.get(stream).start();
     }
     return true;
   }

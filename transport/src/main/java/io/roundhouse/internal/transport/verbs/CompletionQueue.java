@@ -14,7 +14,7 @@ final class CompletionQueue {
   private final MemorySegment completions;
   private final long eventOutputs;
 
-  CompletionQueue(Domain domain, int depth, int vectorHint, Resources owner) {
+  CompletionQueue(Domain domain, int depth, int vectorHint, NativeObjects owner) {
     long context = domain.context().address();
     dataPath = domain.dataPath();
     channel =

@@ -26,11 +26,11 @@ record Domain(Context context, long protection, DataPath dataPath, Arena arena) 
     return new Domain(context, protection, dataPath, Arena.ofAuto());
   }
 
-  Region registerSource(long bytes, Resources owner) {
+  Region registerSource(long bytes, NativeObjects owner) {
     return register(allocate(bytes), Constants.IBV_ACCESS_LOCAL_WRITE, owner);
   }
 
-  Region registerTarget(long bytes, Resources owner) {
+  Region registerTarget(long bytes, NativeObjects owner) {
     int access = Constants.IBV_ACCESS_LOCAL_WRITE | Constants.IBV_ACCESS_REMOTE_WRITE;
     return register(allocate(bytes), access, owner);
   }
@@ -39,7 +39,7 @@ record Domain(Context context, long protection, DataPath dataPath, Arena arena) 
     return arena.allocate(MemoryBudget.pinnedBytes(0, bytes), PAGE_BYTES).asSlice(0, bytes);
   }
 
-  Region register(MemorySegment memory, int access, Resources owner) {
+  Region register(MemorySegment memory, int access, NativeObjects owner) {
     long region = Verbs.IBV_REG_MR.create(protection, memory.address(), memory.byteSize(), access);
     owner.onClose(
         () -> {

@@ -27,7 +27,7 @@ final class LockedMemory {
   }
 
   /** Sizes a port's pools. Links that may never be made are no reason to refuse it. */
-  synchronized PortEntry admitPort(String name, MemoryBudget budget, Resources owner) {
+  synchronized PortEntry admitPort(String name, MemoryBudget budget, NativeObjects owner) {
     long least = budget.portBytes(budget.fewestSlots());
     long pinned = pinned();
     if (least > Math.min(budget.share(), budget.limit() - pinned)) {
@@ -63,7 +63,8 @@ final class LockedMemory {
     return entry;
   }
 
-  synchronized void admitBuffer(String device, long bytes, MemoryBudget budget, Resources owner) {
+  synchronized void admitBuffer(
+      String device, long bytes, MemoryBudget budget, NativeObjects owner) {
     long free = free(budget);
     if (bytes > free) {
       throw new TransportException(
@@ -120,7 +121,7 @@ final class LockedMemory {
     }
 
     /** Never refuses: the queues' sizes are guesses, so the kernel has the last word. */
-    void addLink(Resources owner) {
+    void addLink(NativeObjects owner) {
       countLinks(1);
       owner.onClose(() -> countLinks(-1));
     }

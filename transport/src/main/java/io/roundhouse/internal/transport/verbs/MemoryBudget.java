@@ -1,6 +1,6 @@
 package io.roundhouse.internal.transport.verbs;
 
-import io.roundhouse.internal.transport.BlockLane;
+import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.PortOptions;
 
 /**
@@ -40,7 +40,7 @@ record MemoryBudget(PortOptions options, long limit) {
   }
 
   long linkBytes() {
-    return LINK_QUEUE_BYTES + 2 * pinnedBytes(0, (long) options.ringBytes() + BlockLane.BYTES);
+    return LINK_QUEUE_BYTES + 2 * pinnedBytes(0, (long) options.ringBytes() + BlockRing.BYTES);
   }
 
   long allLinksBytes() {

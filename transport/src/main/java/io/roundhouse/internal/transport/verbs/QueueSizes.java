@@ -1,6 +1,6 @@
 package io.roundhouse.internal.transport.verbs;
 
-import io.roundhouse.internal.transport.BlockLane;
+import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.TransportException;
 
@@ -22,7 +22,7 @@ record QueueSizes(int sendDepth, int receives, int completions) {
         Math.min(BEST_RECEIVES, Math.min(limits.sharedReceives(), limits.completions() / 4));
     int share = (limits.completions() - receives) / links - PROBES_PER_LINK;
     int sendDepth = Math.min(BEST_SEND_DEPTH, Math.min(limits.sendRequests(), share));
-    if (sendDepth < SendQueue.MIN_DEPTH || receives < 2 * ReceiveQueue.BATCH) {
+    if (sendDepth < SendSlots.MIN_DEPTH || receives < 2 * ReceiveQueue.BATCH) {
       throw new TransportException(
           "the queues of %s are too small for %d ranks: %s (use fewer ranks or another adapter)"
               .formatted(device, links, limits));
@@ -35,13 +35,13 @@ record QueueSizes(int sendDepth, int receives, int completions) {
     long pieces =
         (long) Math.ceilDiv(options.slotBytes(), maxMessageBytes)
             + Math.ceilDiv(options.maxFrameBytes(), maxMessageBytes)
-            + Math.ceilDiv(BlockLane.LARGEST_BLOCK, maxMessageBytes);
-    if (pieces > SendQueue.mostAwaited(sendDepth)) {
+            + Math.ceilDiv(BlockRing.LARGEST_BLOCK, maxMessageBytes);
+    if (pieces > SendSlots.mostAwaited(sendDepth)) {
       throw new TransportException(
           ("port %s carries at most %d bytes in one message, and its send queue takes %d such"
                   + " pieces at once, not %d (lower roundhouse.pipeline.largest-chunk or"
                   + " roundhouse.messages.ring-size)")
-              .formatted(port, maxMessageBytes, SendQueue.mostAwaited(sendDepth), pieces));
+              .formatted(port, maxMessageBytes, SendSlots.mostAwaited(sendDepth), pieces));
     }
   }
 }

@@ -18,7 +18,7 @@ final class ReceiveQueue {
   private final long rejected;
   private int missing;
 
-  ReceiveQueue(Domain domain, int depth, Resources owner) {
+  ReceiveQueue(Domain domain, int depth, NativeObjects owner) {
     dataPath = domain.dataPath();
     MemorySegment attributes = Structs.SRQ_INIT.allocate(domain.arena());
     Structs.SRQ_INIT_MAX_WR.set(attributes, depth);

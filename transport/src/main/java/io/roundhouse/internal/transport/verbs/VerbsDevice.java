@@ -15,12 +15,12 @@ import org.slf4j.LoggerFactory;
 
 /** An open adapter. Each has a context of its own, so ranks in one JVM share nothing. */
 final class VerbsDevice implements Device {
-  private final Resources resources;
+  private final NativeObjects resources;
   private final String name;
   private final List<VerbsPort> ports;
   private final int eventDescriptor;
   private final AsyncEvents events;
-  private final Buffers buffers;
+  private final RegisteredRegions buffers;
   private boolean closed;
 
   private VerbsDevice(
@@ -28,7 +28,7 @@ final class VerbsDevice implements Device {
       List<Integer> numbers,
       PortOptions options,
       Arena arena,
-      Resources resources) {
+      NativeObjects resources) {
     this.resources = resources;
     name = context.name();
     eventDescriptor = (int) Structs.CONTEXT_ASYNC_FD.getAt(context.address());
@@ -38,7 +38,7 @@ final class VerbsDevice implements Device {
     Domain domain = new Domain(context, protection, new DataPath(context.address()), arena);
     MemoryBudget budget = new MemoryBudget(options, MemoryLockLimit.enforcedBytes());
     // Queue pairs stop before the buffers that they may be reading into go.
-    buffers = new Buffers(domain, budget);
+    buffers = new RegisteredRegions(domain, budget);
     resources.onClose(buffers::close);
     ports = numbers.stream().map(port -> new VerbsPort(domain, port, budget, resources)).toList();
     events = new AsyncEvents(domain, ports);
@@ -52,7 +52,7 @@ final class VerbsDevice implements Device {
     } catch (VerbsException e) {
       throw new TransportException(Surveyor.whyNotOpened(name, e).toString(), e);
     }
-    Resources resources = new Resources();
+    NativeObjects resources = new NativeObjects();
     Arena arena = Arena.ofShared();
     resources.onClose(arena::close);
     resources.onClose(context::close);

@@ -1,6 +1,6 @@
 package io.roundhouse.internal.transport.verbs;
 
-import io.roundhouse.internal.transport.BlockLane;
+import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.PortListener;
@@ -25,8 +25,8 @@ final class VerbsLink implements Link {
   private final VerbsPort port;
   private final int peer;
   private final QueuePair queuePair;
-  private final Resources resources;
-  private final Sender sender;
+  private final NativeObjects resources;
+  private final Poster sender;
   private final VerbsRing frames;
   private final VerbsRing blocks;
   private final int gidIndex;
@@ -39,16 +39,16 @@ final class VerbsLink implements Link {
   private boolean closed;
   private @Nullable VerbsReads reads;
 
-  VerbsLink(VerbsPort port, int peer, long epoch, PortInfo info, Resources resources) {
+  VerbsLink(VerbsPort port, int peer, long epoch, PortInfo info, NativeObjects resources) {
     this.port = port;
     this.peer = peer;
     this.resources = resources;
     int ringBytes = port.options().ringBytes();
     Domain domain = port.domain().withCollectedMemory();
-    Domain.Region in = domain.registerTarget((long) ringBytes + BlockLane.BYTES, resources);
-    Domain.Region out = domain.registerSource((long) ringBytes + BlockLane.BYTES, resources);
+    Domain.Region in = domain.registerTarget((long) ringBytes + BlockRing.BYTES, resources);
+    Domain.Region out = domain.registerSource((long) ringBytes + BlockRing.BYTES, resources);
     queuePair = port.createQueuePair(resources);
-    sender = new Sender(queuePair, port.sizes().sendDepth(), port.request(), this::failLater);
+    sender = new Poster(queuePair, port.sizes().sendDepth(), port.request(), this::failLater);
     frames =
         new VerbsRing(
             sender,
@@ -62,9 +62,9 @@ final class VerbsLink implements Link {
             sender,
             Immediate.BLOCK,
             Immediate.BLOCK_CREDIT,
-            BlockLane.LARGEST_BLOCK,
-            out.slice(ringBytes, BlockLane.BYTES),
-            in.slice(ringBytes, BlockLane.BYTES));
+            BlockRing.LARGEST_BLOCK,
+            out.slice(ringBytes, BlockRing.BYTES),
+            in.slice(ringBytes, BlockRing.BYTES));
     gidIndex = info.source().index();
     local =
         Endpoint.of(
@@ -186,7 +186,7 @@ final class VerbsLink implements Link {
   }
 
   @Override
-  public BlockLane blocks() {
+  public BlockRing blocks() {
     return blocks;
   }
 

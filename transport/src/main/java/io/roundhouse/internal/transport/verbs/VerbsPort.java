@@ -47,7 +47,7 @@ final class VerbsPort implements Port {
   private PortInfo info;
   private volatile boolean infoIsStale;
 
-  VerbsPort(Domain domain, int number, MemoryBudget budget, Resources owner) {
+  VerbsPort(Domain domain, int number, MemoryBudget budget, NativeObjects owner) {
     this.domain = domain;
     this.number = number;
     options = budget.options();
@@ -93,7 +93,7 @@ final class VerbsPort implements Port {
     if (linkedPeers.get(Objects.checkIndex(peer, options.ranks()))) {
       throw new IllegalStateException("a link to rank " + peer + " is already open");
     }
-    Resources resources = new Resources();
+    NativeObjects resources = new NativeObjects();
     try {
       VerbsLink link = new VerbsLink(this, peer, epoch, currentInfo(), resources);
       linksByQueuePair.put(link.queuePair().number(), link);
@@ -131,7 +131,7 @@ final class VerbsPort implements Port {
    * queue pair's completions, and the receives that they used would never be replaced. After,
    * because other providers leave them, and the next queue pair may get the same number.
    */
-  QueuePair createQueuePair(Resources owner) {
+  QueuePair createQueuePair(NativeObjects owner) {
     QueuePair queuePair = QueuePair.create(domain, completions, receives, sizes.sendDepth());
     owner.onClose(() -> linksByQueuePair.remove(queuePair.number()));
     owner.onClose(this::deferCompletions);

@@ -6,7 +6,7 @@ import io.roundhouse.internal.transport.Slot;
 import java.util.Objects;
 
 /** A link's RDMA reads. */
-record VerbsReads(VerbsPort port, Sender sender) implements RemoteReads.Posted {
+record VerbsReads(VerbsPort port, Poster sender) implements RemoteReads.Posted {
   @Override
   public boolean readIntoSlot(long address, int key, int length, Slot target) {
     return read(address, key, length, target.memory().address(), port.receiveKey());
@@ -15,7 +15,7 @@ record VerbsReads(VerbsPort port, Sender sender) implements RemoteReads.Posted {
   @Override
   public boolean readInto(
       long address, int key, int length, Registration target, long targetOffset) {
-    if (!(target instanceof Buffers.Buffer buffer) || !buffer.belongsTo(port.domain())) {
+    if (!(target instanceof RegisteredRegions.Buffer buffer) || !buffer.belongsTo(port.domain())) {
       throw new IllegalArgumentException(
           "the target of a read is not registered with " + port.address().name());
     }

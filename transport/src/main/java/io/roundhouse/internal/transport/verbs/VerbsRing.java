@@ -1,6 +1,6 @@
 package io.roundhouse.internal.transport.verbs;
 
-import io.roundhouse.internal.transport.BlockLane;
+import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.ring.RingReader;
@@ -8,8 +8,8 @@ import io.roundhouse.internal.transport.ring.RingWriter;
 import java.lang.foreign.MemorySegment;
 
 /** A ring in each direction, with its credits. A link has one for frames and one for blocks. */
-final class VerbsRing implements BlockLane {
-  private final Sender sender;
+final class VerbsRing implements BlockRing {
+  private final Poster sender;
   private final int kind;
   private final int creditKind;
   private final int longest;
@@ -28,7 +28,7 @@ final class VerbsRing implements BlockLane {
 
   /** The kinds are those of {@link Immediate}. */
   VerbsRing(
-      Sender sender, int kind, int creditKind, int longest, Domain.Region out, Domain.Region in) {
+      Poster sender, int kind, int creditKind, int longest, Domain.Region out, Domain.Region in) {
     this.sender = sender;
     this.kind = kind;
     this.creditKind = creditKind;

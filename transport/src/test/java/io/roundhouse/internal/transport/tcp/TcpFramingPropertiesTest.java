@@ -74,10 +74,10 @@ class TcpFramingPropertiesTest extends TransportFixture {
 
   @Property(seed = "3", tries = 60)
   void anyStreamEndsInOneNamedFailure(
-      @ForAll @IntRange(max = 1) int lane, @ForAll("words") List<Integer> words) {
+      @ForAll @IntRange(max = 1) int kind, @ForAll("words") List<Integer> words) {
     ByteBuffer stream = stream();
     words.forEach(stream::putInt);
-    carry(lane, stream, stream.capacity());
+    carry(kind, stream, stream.capacity());
     assertThat(port.failures)
         .singleElement()
         .asString()
@@ -111,7 +111,7 @@ class TcpFramingPropertiesTest extends TransportFixture {
   }
 
   /** Plays a proven rank 0 that writes the stream in pieces and hangs up. */
-  private Link carry(int lane, ByteBuffer stream, int piece) {
+  private Link carry(int kind, ByteBuffer stream, int piece) {
     port = open(1);
     Link link = port.port.createLink(0, 0);
     link.connect(link.offer());
@@ -119,7 +119,7 @@ class TcpFramingPropertiesTest extends TransportFixture {
     try (TcpSocket socket = TcpSocket.dial(TcpOffer.from(link.offer()).endpoint(), null)) {
       sockets.watch(socket, _ -> 0);
       Handshake handshake = Handshake.ofCaller(TestPort.SECRET, 0, 1);
-      await("the greeting", Greeting.ofCaller(socket, sockets, handshake, 0, lane)::advance);
+      await("the greeting", Greeting.ofCaller(socket, sockets, handshake, 0, kind)::advance);
       for (int at = 0; at < stream.position(); at += piece) {
         ByteBuffer part = stream.slice(at, Math.min(piece, stream.position() - at));
         await("room", () -> socket.send(part, List.of()) && !part.hasRemaining());

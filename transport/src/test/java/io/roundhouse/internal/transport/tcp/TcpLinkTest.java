@@ -159,10 +159,10 @@ class TcpLinkTest extends TransportFixture {
     write(garbage, payload(0, 500));
     expectHangUp(garbage);
     expectHangUp(call(far, 4, FRAMES));
-    expectHangUp(call(far, 5, TcpLink.LANES));
+    expectHangUp(call(far, 5, TcpLink.STREAMS));
     TcpSocket oldest = dial(far);
     await("its challenge", () -> oldest.receive(ByteBuffer.allocate(64), List.of()));
-    for (int count = 0; count < TcpLink.LANES * RANKS + Handshake.SPARE_CONNECTIONS; count++) {
+    for (int count = 0; count < TcpLink.STREAMS * RANKS + Handshake.SPARE_CONNECTIONS; count++) {
       dial(far);
     }
     expectHangUp(oldest);
@@ -180,9 +180,9 @@ class TcpLinkTest extends TransportFixture {
     "1, 0, 0, a chunk of 0 bytes",
     "1, 0, 16385, a chunk of 16385 bytes"
   })
-  void refusesABadHeader(int lane, int first, int second, String cause) {
+  void refusesABadHeader(int stream, int first, int second, String cause) {
     TestPort b = open(1);
-    write(call(awaitingCalls(b), 0, lane), header(first, second));
+    write(call(awaitingCalls(b), 0, stream), header(first, second));
     await("the failure", () -> !b.failures.isEmpty());
     assertThat(b.failures).singleElement().asString().contains("broke the protocol", cause);
   }
@@ -255,12 +255,12 @@ class TcpLinkTest extends TransportFixture {
   }
 
   /** Plays rank 0 calling rank 1. */
-  private TcpSocket call(Link link, long epoch, int lane) {
+  private TcpSocket call(Link link, long epoch, int stream) {
     TcpSocket socket = dial(link);
     Sockets sockets = new Sockets();
     sockets.watch(socket, _ -> 0);
     Handshake handshake = Handshake.ofCaller(TestPort.SECRET, 0, 1);
-    await("the greeting", Greeting.ofCaller(socket, sockets, handshake, epoch, lane)::advance);
+    await("the greeting", Greeting.ofCaller(socket, sockets, handshake, epoch, stream)::advance);
     sockets.close();
     return socket;
   }

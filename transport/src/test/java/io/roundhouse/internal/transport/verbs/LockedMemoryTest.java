@@ -14,7 +14,7 @@ class LockedMemoryTest {
 
   private final List<String> warnings = new ArrayList<>();
   private final LockedMemory account = new LockedMemory(warnings::add);
-  private final Resources job = new Resources();
+  private final NativeObjects job = new NativeObjects();
 
   /** With the default sizes, and two ports. */
   private static MemoryBudget budget(int ranks, long limit) {
@@ -22,7 +22,7 @@ class LockedMemoryTest {
         TestPort.options(0, ranks, 64 << 10, 128 << 10, 32).withPortsInProcess(2), limit);
   }
 
-  private List<Integer> openBothPorts(MemoryBudget budget, Resources owner) {
+  private List<Integer> openBothPorts(MemoryBudget budget, NativeObjects owner) {
     return List.of(
         account.admitPort("a:1", budget, owner).slots(),
         account.admitPort("b:1", budget, owner).slots());
@@ -74,7 +74,7 @@ class LockedMemoryTest {
     MemoryBudget budget = budget(4, 8192 * KIB);
     account.admitPort("a:1", budget, job).addLink(job);
     account.admitPort("b:1", budget, job);
-    Resources buffer = new Resources();
+    NativeObjects buffer = new NativeObjects();
     account.admitBuffer("a", 2048 * KIB, budget, buffer);
     assertThatThrownBy(() -> account.admitBuffer("b", 324 * KIB, budget, job))
         .isInstanceOf(TransportException.class)
@@ -100,7 +100,7 @@ class LockedMemoryTest {
   void laterJobsShareWhatEarlierOnesLeave() {
     MemoryBudget budget = budget(4, 16384 * KIB);
     assertThat(openBothPorts(budget, job)).containsOnly(16);
-    Resources later = new Resources();
+    NativeObjects later = new NativeObjects();
     assertThat(openBothPorts(budget, later)).containsOnly(2);
     // What is only set aside for links is no reason to refuse a job.
     assertThat(openBothPorts(budget, later)).containsOnly(2);

@@ -1,9 +1,0 @@
-package io.roundhouse.internal.route;
-
-/** A rail of this rank and the peer's rail that it links to, each by its index on its rank. */
-public record RailPair(int local, int remote) {
-  /** The same pair as the peer sees it. */
-  public RailPair reversed() {
-    return new RailPair(/* local= */ remote, /* remote= */ local);
-  }
-}

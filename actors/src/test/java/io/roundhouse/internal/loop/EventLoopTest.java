@@ -1,0 +1,161 @@
+package io.roundhouse.internal.loop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class EventLoopTest {
+  private static final class Done extends CompletableFuture<Thread> implements Awaitable {
+    void here() {
+      complete(Thread.currentThread());
+    }
+
+    @Override
+    public void parkUntilDone() {
+      join();
+    }
+  }
+
+  private static final class Runner extends LoopActor<Runnable> {
+    Runner(Consumer<Throwable> faults) {
+      super(faults);
+    }
+
+    @Override
+    public void onMessage(Runnable task) {
+      task.run();
+    }
+  }
+
+  private final List<Throwable> faults = new CopyOnWriteArrayList<>();
+  private final EventLoop loop =
+      new EventLoop(
+          "own", 0, true, new Idler(Duration.ZERO, false, false, System::nanoTime, () -> {}));
+  private final LoopRef<Runnable> actor = new LoopRef<>(loop);
+
+  @BeforeEach
+  void listen() {
+    Runner runner = new Runner(faults::add);
+    runner.listen(actor, runner);
+  }
+
+  @AfterEach
+  void close() {
+    loop.close();
+  }
+
+  @Test
+  void aCallerRunsItsOperationAndWhatFollowsFromIt() {
+    Done done = new Done();
+    loop.submit(actor, () -> actor.tell(done::here));
+    assertThat(done).isCompletedWithValue(Thread.currentThread());
+    assertThat(loop.isOwner()).isFalse();
+  }
+
+  @Test
+  void deferredWorkNeverRunsInsideTheCallAndEndsWithoutTheCaller() {
+    Done done = new Done();
+    loop.submit(actor, () -> loop.defer(done::here));
+    assertThat(done).isNotDone();
+    loop.start();
+    assertThat(done.join().getName()).isEqualTo("own");
+  }
+
+  @Test
+  void aCallLeavesAnEndlessChainOfMessagesToTheOwnThread() {
+    AtomicBoolean stop = new AtomicBoolean();
+    Done done = new Done();
+    loop.submit(
+        actor,
+        new Runnable() {
+          @Override
+          public void run() {
+            actor.tell(stop.get() ? done::here : this);
+          }
+        });
+    stop.set(true);
+    loop.start();
+    assertThat(done.join().getName()).isEqualTo("own");
+  }
+
+  @Test
+  void callbacksRunOnlyOnTheOwnThread() {
+    loop.start();
+    Done done = new Done();
+    loop.submit(actor, () -> loop.runCallback(done::here));
+    loop.await(done);
+    assertThat(done.join().getName()).isEqualTo("own");
+  }
+
+  @Test
+  void aVirtualThreadIsNeverLent() throws Exception {
+    loop.start();
+    Done done = new Done();
+    Thread.ofVirtual().start(() -> loop.submit(actor, done::here)).join();
+    assertThat(done.join().getName()).isEqualTo("own");
+  }
+
+  @Test
+  void aMessageWakesASleepingLoop() {
+    loop.start();
+    while (!loop.isAsleep()) {
+      Thread.onSpinWait();
+    }
+    Done done = new Done();
+    actor.tell(done::here);
+    assertThat(done.join().getName()).isEqualTo("own");
+  }
+
+  @Test
+  void messagesKeepTheirOrderWhoeverRunsThem() {
+    loop.start();
+    List<Integer> seen = new ArrayList<>();
+    for (int i = 0; i < 10_000; i++) {
+      int number = i;
+      if (i % 3 == 0) {
+        actor.tell(() -> seen.add(number));
+      } else {
+        loop.submit(actor, () -> seen.add(number));
+      }
+    }
+    Done done = new Done();
+    actor.tell(done::here);
+    loop.await(done);
+    assertThat(seen).hasSize(10_000).isSorted();
+  }
+
+  @Test
+  void anActorThatThrowsReportsItAndGoesOn() {
+    Error thrown = new StackOverflowError();
+    Done done = new Done();
+    loop.submit(
+        actor,
+        () -> {
+          throw thrown;
+        });
+    loop.submit(actor, done::here);
+    assertThat(faults).containsExactly(thrown);
+    assertThat(done).isDone();
+  }
+
+  @Test
+  void anAddressKeepsWhatItIsToldBeforeItsActorStarts() {
+    LoopRef<String> early = new LoopRef<>(loop);
+    List<String> seen = new ArrayList<>();
+    loop.submit(early, "first");
+    loop.submit(early, "second");
+    new Runner(faults::add).listen(early, seen::add);
+    assertThat(seen).containsExactly("first", "second");
+  }
+}

@@ -1,0 +1,96 @@
+package io.roundhouse.internal.loop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import org.agrona.concurrent.CachedNanoClock;
+import org.junit.jupiter.api.Test;
+
+class IdlerTest {
+  private static final long MICROSECOND = 1_000;
+  private static final long MILLISECOND = 1_000_000;
+
+  private final CachedNanoClock clock = new CachedNanoClock();
+  private long yieldNanos = MICROSECOND;
+  private int yields;
+
+  private Idler idler(long limitNanos, boolean coreForLoop, boolean coreBesideApplication) {
+    Idler idler =
+        new Idler(
+            Duration.ofNanos(limitNanos),
+            coreForLoop,
+            coreBesideApplication,
+            clock,
+            () -> {
+              yields++;
+              clock.advance(yieldNanos);
+            });
+    idler.reset();
+    return idler;
+  }
+
+  /** Returns for how long it waited. */
+  private long waitOut(Idler idler) {
+    long start = clock.nanoTime();
+    while (idler.pause(true, false)) {
+      clock.advance(10);
+    }
+    return clock.nanoTime() - start;
+  }
+
+  @Test
+  void spinsThenYieldsThenGivesUp() {
+    Idler idler = idler(MILLISECOND, true, true);
+    while (yields == 0) {
+      assertThat(idler.pause(true, false)).isTrue();
+      clock.advance(10);
+    }
+    assertThat(clock.nanoTime()).isBetween(50 * MICROSECOND, 55 * MICROSECOND);
+    waitOut(idler);
+    assertThat(clock.nanoTime()).isBetween(MILLISECOND, MILLISECOND + 5 * MICROSECOND);
+    assertThat(idler.isExhausted()).isTrue();
+    idler.reset();
+    assertThat(idler.isExhausted()).isFalse();
+  }
+
+  @Test
+  void neverSpinsWhereLoopsOutnumberCores() {
+    assertThat(idler(MILLISECOND, false, false).pause(true, false)).isTrue();
+    assertThat(yields).isOne();
+  }
+
+  @Test
+  void leavesASharedCoreToAnApplicationThatComputes() {
+    assertThat(idler(MILLISECOND, true, false).pause(false, false)).isFalse();
+    assertThat(idler(MILLISECOND, true, false).pause(false, true)).isTrue();
+  }
+
+  @Test
+  void yieldsAtOnceAfterAYieldHasLetAnotherThreadRun() {
+    Idler idler = idler(MILLISECOND, true, true);
+    yieldNanos = 20 * MICROSECOND;
+    waitOut(idler);
+    idler.reset();
+    yields = 0;
+    idler.pause(true, false);
+    assertThat(yields).isOne();
+  }
+
+  @Test
+  void waitsLongerWhileBusyThreadsTakeTheCore() {
+    Idler idler = idler(100 * MICROSECOND, true, true);
+    yieldNanos = 3 * MILLISECOND;
+    while (yields == 0) {
+      idler.pause(true, false);
+      clock.advance(10);
+    }
+    yieldNanos = MICROSECOND;
+    assertThat(idler.isContended()).isTrue();
+    assertThat(waitOut(idler)).isBetween(9 * MILLISECOND, 10 * MILLISECOND);
+
+    clock.advance(50 * MILLISECOND);
+    idler.reset();
+    assertThat(idler.isContended()).isFalse();
+    assertThat(waitOut(idler)).isLessThan(110 * MICROSECOND);
+  }
+}

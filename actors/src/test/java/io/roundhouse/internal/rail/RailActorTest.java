@@ -1,0 +1,201 @@
+package io.roundhouse.internal.rail;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import akka.actor.testkit.typed.javadsl.BehaviorTestKit;
+import akka.actor.testkit.typed.javadsl.TestInbox;
+import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.pipeline.ChunkReport;
+import io.roundhouse.internal.pipeline.CopyActor;
+import io.roundhouse.internal.pipeline.PostActor;
+import io.roundhouse.internal.pipeline.Pull;
+import io.roundhouse.internal.transfer.Sink;
+import io.roundhouse.internal.transport.Device;
+import io.roundhouse.internal.transport.JobSecret;
+import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.os.Descriptors;
+import io.roundhouse.internal.transport.shm.ShmTransport;
+import io.roundhouse.internal.wire.Frames;
+import io.roundhouse.internal.wire.Grant;
+import io.roundhouse.internal.wire.LinkSetup;
+import io.roundhouse.internal.wire.OutgoingFrame;
+import io.roundhouse.internal.wire.WrittenFrame;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Two ranks' rail actors on shared memory, with test inboxes for all their neighbours. */
+class RailActorTest {
+  private static final int RING_BYTES = 4096;
+
+  private static final class End {
+    final int rank;
+    final Device device;
+    final TestInbox<RailActor.Command> self = TestInbox.create();
+    final TestInbox<CopyActor.Command> copy = TestInbox.create();
+    final TestInbox<Arrival> arrivals = TestInbox.create();
+    final TestInbox<RailEvent> events = TestInbox.create();
+    final TestInbox<ChunkReport> chunks = TestInbox.create();
+    final List<RailEvent> reported = new ArrayList<>();
+    final BehaviorTestKit<RailActor.Command> actor;
+    final PortWatcher watcher;
+    boolean onItsLoop = true;
+    Lane lane;
+
+    End(int rank) {
+      this.rank = rank;
+      PortOptions options =
+          new PortOptions(rank, 2, RING_BYTES, 4096, 2, 1, JobSecret.generate(), null);
+      device = new ShmTransport().open(List.of(), options);
+      RailContext context =
+          new RailContext(
+              0,
+              device.ports().getFirst(),
+              2,
+              RING_BYTES,
+              options.maxFrameBytes(),
+              true,
+              () -> onItsLoop,
+              self.getRef(),
+              copy.getRef(),
+              TestInbox.<PostActor.Command>create().getRef(),
+              TestInbox.<ProgressActor.Command>create().getRef(),
+              arrivals.getRef(),
+              events.getRef(),
+              chunks.getRef());
+      actor = BehaviorTestKit.create(new RailActor(context, Assertions::fail));
+      watcher = new PortWatcher(context);
+    }
+
+    void step(End other) {
+      watcher.port.poll(watcher);
+      self.getAllReceived().forEach(actor::run);
+      for (RailEvent event : events.getAllReceived()) {
+        switch (event) {
+          case RailEvent.Relay(int _, LinkSetup setup) ->
+              other.actor.run(new RailActor.Negotiate(rank, asSent(setup)));
+          case RailEvent.LinkUp up -> lane = up.lane();
+          default -> reported.add(event);
+        }
+      }
+    }
+  }
+
+  private final End a = new End(0);
+  private final End b = new End(1);
+
+  /** The control socket hands over descriptors of the receiver's own. */
+  private static LinkSetup asSent(LinkSetup setup) {
+    return LinkSetup.decode(
+        ByteBuffer.wrap(setup.encode()),
+        setup.descriptors().stream().map(Descriptors::duplicate).toList());
+  }
+
+  private void settle() {
+    for (int i = 0; i < 8; i++) {
+      a.step(b);
+      b.step(a);
+    }
+  }
+
+  private static OutgoingFrame numbered(int number) {
+    byte[] frame = new byte[900];
+    frame[0] = Frames.NOTICE;
+    frame[8] = (byte) number;
+    return new WrittenFrame(frame);
+  }
+
+  private Pull pull(long offset) {
+    return new Pull(a.lane.link, 0, 7, new Sink(Extent.NONE), offset, 64, false, false, null, null);
+  }
+
+  @BeforeEach
+  void connect() {
+    a.actor.run(new RailActor.Connect(1, 0, 0));
+    settle();
+  }
+
+  @AfterEach
+  void close() {
+    a.device.close();
+    b.device.close();
+  }
+
+  @Test
+  void framesWaitInOrderUntilThePeerReleasesItsRing() {
+    IntStream.range(0, 6).forEach(i -> a.actor.run(new RailActor.Post(a.lane, numbered(i))));
+    settle();
+    List<Arrival> first = b.arrivals.getAllReceived();
+    assertThat(first)
+        .extracting(it -> Frames.sequence(it.ring(), it.offset()))
+        .containsExactly(0L, 1L, 2L, 3L);
+    assertThat(a.reported).endsWith(new RailEvent.Room(a.lane, true));
+
+    b.actor.run(
+        new RailActor.Release(
+            b.lane.link, first.stream().mapToLong(Arrival::release).max().orElseThrow(), false));
+    settle();
+    assertThat(b.arrivals.getAllReceived())
+        .extracting(it -> Frames.sequence(it.ring(), it.offset()))
+        .containsExactly(4L, 5L);
+    assertThat(a.reported).endsWith(new RailEvent.Room(a.lane, false));
+  }
+
+  @Test
+  void oneFrameGrantsAllFreeSlotsStraightToThePeersCopyActor() {
+    a.actor.run(new RailActor.Ask(List.of(pull(0), pull(64), pull(128))));
+    settle();
+    List<Grant> grants = ((CopyActor.Granted) b.copy.receiveMessage()).grants();
+    assertThat(grants).extracting(Grant::offset).containsExactly(0L, 64L);
+    assertThat(b.copy.hasMessages()).isFalse();
+
+    int slot = grants.getFirst().slot();
+    b.lane.link.postChunk(b.lane.link.claimChunk(slot), slot, 64);
+    settle();
+    CopyActor.Drain drain = (CopyActor.Drain) a.copy.receiveMessage();
+    assertThat(drain.pull().offset()).isZero();
+    a.actor.run(new RailActor.SlotDrained(drain.slot()));
+    settle();
+    assertThat(((CopyActor.Granted) b.copy.receiveMessage()).grants())
+        .containsExactly(new Grant(7, 128, 64, slot, false, false));
+  }
+
+  @Test
+  void aClosedLinkHandsBackAllThatItHeldAndIsReportedBehindThePipeline() {
+    List<Pull> pulls = List.of(pull(0), pull(64), pull(128));
+    a.actor.run(new RailActor.Ask(pulls));
+    a.actor.run(new RailActor.Close(1, 0, "a test"));
+    OutgoingFrame late = numbered(0);
+    a.actor.run(new RailActor.Post(a.lane, late));
+    assertThat(a.chunks.getAllReceived())
+        .containsExactly(
+            new ChunkReport.Unpulled(pulls.get(0), true),
+            new ChunkReport.Unpulled(pulls.get(1), true),
+            new ChunkReport.Unpulled(pulls.get(2), false));
+    assertThat(a.events.getAllReceived()).containsExactly(new RailEvent.Unsent(a.lane, late));
+
+    ((CopyActor.Closed) a.copy.receiveMessage()).reply().accept(List.of());
+    a.events.expectMessage(new RailEvent.LinkDown(1, 0, 0, "a test", List.of(), List.of(), 0));
+  }
+
+  @Test
+  void aLateCloseLeavesANewerLinkAlone() {
+    a.actor.run(new RailActor.Connect(1, 0, 1));
+    settle();
+    a.actor.run(new RailActor.Close(1, 0, "late"));
+    assertThat(List.of(a.lane.link, b.lane.link))
+        .allMatch(link -> link.epoch() == 1 && !link.isClosed());
+  }
+
+  @Test
+  void theLaneRefusesAnotherLoop() {
+    a.onItsLoop = false;
+    assertThatThrownBy(() -> a.lane.claim(8, false)).hasMessage("a lane was used off its loop");
+  }
+}

@@ -1,0 +1,106 @@
+package io.roundhouse.internal.transport.roster;
+
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.config.SettingsException;
+import io.roundhouse.internal.transport.Device;
+import io.roundhouse.internal.transport.Port;
+import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.PortReport;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Opens a rank's devices, which its HCA actors then own. Their ports, in order, are its rails. */
+public final class Devices implements AutoCloseable {
+  private final Settings settings;
+  private final List<Device> devices = new ArrayList<>();
+  private final List<PortReport> reports = new ArrayList<>();
+  private final List<String> refusals = new ArrayList<>();
+  private String idleHardware = "";
+  private boolean handedOver;
+
+  public Devices(Settings settings) {
+    this.settings = settings;
+  }
+
+  /**
+   * Opens every admitted port, those near this thread first.
+   *
+   * @param headerBytes what a slot holds beside a chunk
+   * @param oneHost whether all ranks share this host. Then the first transport that works is
+   *     enough, and if it has a loopback port, nothing listens on any other.
+   */
+  public void open(PortOptions options, int headerBytes, boolean oneHost) {
+    for (String transport : settings.transports()) {
+      RailSurvey survey = RailSurvey.of(transport, settings);
+      List<PortReport> ports = survey.usablePorts();
+      boolean loopbackOnly = oneHost && ports.stream().anyMatch(PortReport::loopback);
+      List<PortReport> chosen =
+          ports.stream().filter(port -> port.loopback() || !loopbackOnly).toList();
+      PortOptions shared =
+          options
+              .withPortsInProcess(options.portsInProcess() * chosen.size())
+              .withSlotBytes(headerBytes + settings.pipeline().largestChunkOn(transport));
+      chosen.stream()
+          .sorted(Comparator.comparing(port -> !Cores.runsOn(port.numaNode())))
+          .collect(
+              Collectors.groupingBy(PortReport::device, LinkedHashMap::new, Collectors.toList()))
+          .values()
+          .forEach(
+              ofDevice -> {
+                devices.add(RailSurvey.transport(transport).open(ofDevice, shared));
+                reports.addAll(ofDevice);
+              });
+      if (!survey.describeRefusals().isEmpty()) {
+        refusals.add(survey.describeRefusals());
+      }
+      if (survey.hasOnlyUnusableRdmaHardware()) {
+        idleHardware = survey.describeRefusals();
+      }
+      if (oneHost && !devices.isEmpty()) {
+        break;
+      }
+    }
+    if (devices.isEmpty()) {
+      throw new SettingsException(
+          "roundhouse.transports is %s, but there is no usable rail. %s"
+              .formatted(settings.transports(), refusals()));
+    }
+  }
+
+  public List<Device> list() {
+    return devices;
+  }
+
+  public List<Port> ports() {
+    return devices.stream().flatMap(device -> device.ports().stream()).toList();
+  }
+
+  public String refusals() {
+    return String.join("; ", refusals);
+  }
+
+  /** Why this host's RDMA adapters cannot be used; empty if one can, or it has none. */
+  public String idleHardware() {
+    return idleHardware;
+  }
+
+  /** In the order of {@link #ports}. */
+  public List<PortReport> reports() {
+    return reports;
+  }
+
+  /** From now on the HCA actors close them. */
+  public void handOver() {
+    handedOver = true;
+  }
+
+  @Override
+  public void close() {
+    if (!handedOver) {
+      devices.reversed().forEach(Device::close);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package io.roundhouse.internal.transport.verbs;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.slf4j.LoggerFactory;
+
+/** Native objects, destroyed in the reverse order of their making. Closing twice does nothing. */
+final class NativeObjects implements AutoCloseable {
+  private final Deque<Runnable> destructors = new ArrayDeque<>();
+
+  void onClose(Runnable destructor) {
+    destructors.push(destructor);
+  }
+
+  long own(long object, Verbs destructor) {
+    onClose(() -> destructor.run(object));
+    return object;
+  }
+
+  @Override
+  public void close() {
+    while (!destructors.isEmpty()) {
+      try {
+        destructors.pop().run();
+      } catch (VerbsException e) {
+        // A dead adapter refuses even this; the other objects must still go.
+        LoggerFactory.getLogger(NativeObjects.class).warn("While closing: {}", e.getMessage());
+      }
+    }
+  }
+}
