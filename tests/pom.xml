@@ -39,6 +39,19 @@
       <artifactId>jmh-generator-annprocess</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Only lab/stress-tests runs its generator. -->
+    <dependency>
+      <groupId>org.openjdk.jcstress</groupId>
+      <artifactId>jcstress-core</artifactId>
+      <version>0.16</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- For the actors' tests, which lab/verbs-tests loads from this class path. -->
+    <dependency>
+      <groupId>com.typesafe.akka</groupId>
+      <artifactId>akka-actor-testkit-typed_2.13</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
