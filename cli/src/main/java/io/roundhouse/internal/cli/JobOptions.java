@@ -80,8 +80,7 @@ final class JobOptions {
     if (oneHost || !keepGoing) {
       folders.forEach(folder -> options.add(folder.asJvmOption()));
     }
-    List<String> command =
-        RankCommand.of(RankMain.class, places.mostOnOneHost(), options, program, arguments);
+    List<String> command = RankCommand.of(RankMain.class, options, program, arguments);
     return Launcher.run(new JobPlan(places, command, style, timeout, keepGoing));
   }
 
@@ -101,7 +100,7 @@ final class JobOptions {
     timeout.ifPresent(limit -> options.add("-D" + ExternalRankMain.TIMEOUT_PROPERTY + "=" + limit));
     trace.ifPresent(TracedJob::requireWritable);
     trace.map(Recorder::jvmOption).ifPresent(options::add);
-    return RankCommand.of(ExternalRankMain.class, 1, options, program, arguments);
+    return RankCommand.of(ExternalRankMain.class, options, program, arguments);
   }
 
   private List<String> checkedJvmOptions(Program program) {

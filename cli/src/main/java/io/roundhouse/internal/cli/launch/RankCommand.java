@@ -24,7 +24,7 @@ public final class RankCommand {
           "-XX:+UseTransparentHugePages",
           "-XX:+UseCompactObjectHeaders");
 
-  /** Where ranks share cores, optimising lukewarm methods costs more than it saves. */
+  /** Ranks take all cores, so optimising lukewarm methods costs more than it saves. */
   private static final List<String> SPARING_COMPILER =
       List.of(
           "-XX:Tier4InvocationThreshold=15000",
@@ -48,21 +48,16 @@ public final class RankCommand {
 
   /** The user's {@code jvmOptions} come after the defaults, so they win. */
   public static List<String> of(
-      Class<?> rankMain,
-      int ranksOnHost,
-      List<String> jvmOptions,
-      Program program,
-      List<String> arguments)
+      Class<?> rankMain, List<String> jvmOptions, Program program, List<String> arguments)
       throws InterruptedException {
     List<String> command = new ArrayList<>(java());
     command.addAll(CompilerHints.options());
+    command.addAll(SPARING_COMPILER);
     if (!mentions(jvmOptions, COLLECTOR)) {
       // It has no threads to take cores from other ranks. Given two collectors, a JVM won't start.
       command.add("-XX:+UseSerialGC");
     }
-    if (ranksOnHost > Runtime.getRuntime().availableProcessors()) {
-      command.addAll(SPARING_COMPILER);
-    }
+
     ClassPath classPath = program.classPath();
     Optional<StartupCache.Archive> archive = archiveFor(classPath, jvmOptions);
     if (archive.isPresent()) {

@@ -1,7 +1,6 @@
 package io.roundhouse.internal.cli.launch;
 
 import io.roundhouse.internal.cli.hosts.Host;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,10 +15,6 @@ public record RankPlacement(List<Host> hosts, Optional<String> remoteShell, Stri
 
   public int ranks() {
     return hosts.size();
-  }
-
-  public int mostOnOneHost() {
-    return hosts.stream().mapToInt(host -> Collections.frequency(hosts, host)).max().orElse(0);
   }
 
   public boolean isAllOnThisHost() {
