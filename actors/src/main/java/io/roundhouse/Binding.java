@@ -2,8 +2,11 @@ package io.roundhouse;
 
 import io.roundhouse.internal.collective.Routine;
 import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Extent;
 import io.roundhouse.internal.memory.Memory;
+import io.roundhouse.internal.reduction.Combiners;
+import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Script;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.transfer.Call;
@@ -18,6 +21,7 @@ record Binding(Memory input, Memory output, ElementType type, @Nullable Reductio
 
   /** Checks that the types agree and that the output can be written. */
   static Binding of(Buffer input, Buffer output, @Nullable Reduction op) {
+    Buffers.requirePresent(input, output);
     Buffers.requireWritable(output);
     ElementType type = Buffers.commonType(input, output);
     return new Binding(whole(input, type), whole(output, type), type, op);
@@ -74,8 +78,13 @@ record Binding(Memory input, Memory output, ElementType type, @Nullable Reductio
     int reduction = op == null ? NO_REDUCTION : op.code();
     Signature signature = Signature.of(operation, typeCode, reduction, detail, count);
     Call call = new CollectiveCall(members.rank(), signature);
-    Routine routine =
-        new Routine(call, script, type, unitBytes(), op == null ? null : op.combiner(type));
+    Combiner combiner = op == null ? null : op.combiner(type);
+    if (combiner != null
+        && operation == Operation.ALLREDUCE.ordinal()
+        && script.mayRepeatOthersWork()) {
+      combiner = Combiners.withCanonicalNans(combiner, type);
+    }
+    Routine routine = new Routine(call, script, type, unitBytes(), combiner);
     return new Run.Plan(routine, input, output);
   }
 

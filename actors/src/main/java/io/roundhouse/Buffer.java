@@ -46,7 +46,9 @@ public sealed class Buffer permits RegisteredBuffer {
    * @param array the array, which is not copied
    */
   public static Buffer of(byte[] array) {
-    return new Buffer(new Contiguous(array, 0, 0, array.length), ElementType.BYTE);
+    return new Buffer(
+        new Contiguous(array, 0, 0, Objects.requireNonNull(array, "array").length),
+        ElementType.BYTE);
   }
 
   /**
@@ -55,7 +57,9 @@ public sealed class Buffer permits RegisteredBuffer {
    * @param array the array, which is not copied
    */
   public static Buffer of(short[] array) {
-    return new Buffer(new Contiguous(array, 1, 0, array.length), ElementType.SHORT);
+    return new Buffer(
+        new Contiguous(array, 1, 0, Objects.requireNonNull(array, "array").length),
+        ElementType.SHORT);
   }
 
   /**
@@ -64,7 +68,9 @@ public sealed class Buffer permits RegisteredBuffer {
    * @param array the array, which is not copied
    */
   public static Buffer of(int[] array) {
-    return new Buffer(new Contiguous(array, 2, 0, array.length), ElementType.INT);
+    return new Buffer(
+        new Contiguous(array, 2, 0, Objects.requireNonNull(array, "array").length),
+        ElementType.INT);
   }
 
   /**
@@ -73,7 +79,9 @@ public sealed class Buffer permits RegisteredBuffer {
    * @param array the array, which is not copied
    */
   public static Buffer of(long[] array) {
-    return new Buffer(new Contiguous(array, 3, 0, array.length), ElementType.LONG);
+    return new Buffer(
+        new Contiguous(array, 3, 0, Objects.requireNonNull(array, "array").length),
+        ElementType.LONG);
   }
 
   /**
@@ -82,7 +90,9 @@ public sealed class Buffer permits RegisteredBuffer {
    * @param array the array, which is not copied
    */
   public static Buffer of(float[] array) {
-    return new Buffer(new Contiguous(array, 2, 0, array.length), ElementType.FLOAT);
+    return new Buffer(
+        new Contiguous(array, 2, 0, Objects.requireNonNull(array, "array").length),
+        ElementType.FLOAT);
   }
 
   /**
@@ -91,7 +101,9 @@ public sealed class Buffer permits RegisteredBuffer {
    * @param array the array, which is not copied
    */
   public static Buffer of(double[] array) {
-    return new Buffer(new Contiguous(array, 3, 0, array.length), ElementType.DOUBLE);
+    return new Buffer(
+        new Contiguous(array, 3, 0, Objects.requireNonNull(array, "array").length),
+        ElementType.DOUBLE);
   }
 
   /**
@@ -102,11 +114,12 @@ public sealed class Buffer permits RegisteredBuffer {
    * @throws IllegalArgumentException if the type is not 16 bits wide
    */
   public static Buffer of(short[] array, ElementType type) {
-    if (type.bytes() != Short.BYTES) {
+    if (Objects.requireNonNull(type, "type").bytes() != Short.BYTES) {
       throw new IllegalArgumentException(
           "A short[] holds SHORT, FLOAT16 or BFLOAT16 elements, not " + type);
     }
-    return new Buffer(new Contiguous(array, 1, 0, array.length), type);
+    return new Buffer(
+        new Contiguous(array, 1, 0, Objects.requireNonNull(array, "array").length), type);
   }
 
   /**
@@ -117,7 +130,7 @@ public sealed class Buffer permits RegisteredBuffer {
    * @throws IllegalArgumentException if its memory belongs to a confined or closed arena
    */
   public static Buffer of(ByteBuffer bytes) {
-    return of(MemorySegment.ofBuffer(bytes), ElementType.BYTE);
+    return of(MemorySegment.ofBuffer(Objects.requireNonNull(bytes, "bytes")), ElementType.BYTE);
   }
 
   /**
@@ -131,7 +144,7 @@ public sealed class Buffer permits RegisteredBuffer {
    */
   public static Buffer of(MemorySegment segment, ElementType type) {
     Objects.requireNonNull(type, "type");
-    if (!segment.isAccessibleBy(STRANGER)) {
+    if (!Objects.requireNonNull(segment, "segment").isAccessibleBy(STRANGER)) {
       throw new IllegalArgumentException(
           "This memory is confined to one thread, but operations finish on others."
               + " Allocate it from a shared arena: Arena.ofShared() or Arena.ofAuto()");

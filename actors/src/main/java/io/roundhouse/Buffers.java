@@ -3,10 +3,16 @@ package io.roundhouse;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.schedules.Counts;
 import java.util.List;
+import java.util.Objects;
 
 /** Checks on the buffers of a call. */
 final class Buffers {
   private Buffers() {}
+
+  static void requirePresent(Object send, Object receive) {
+    Objects.requireNonNull(send, "send");
+    Objects.requireNonNull(receive, "receive");
+  }
 
   static void requireWritable(Buffer buffer) {
     if (buffer.span().isReadOnly() && buffer.span().bytes() > 0) {
@@ -31,6 +37,7 @@ final class Buffers {
 
   /** Whether the two are the same memory. Any other overlap is an error; empty ones have none. */
   static boolean isInPlace(Buffer send, Buffer receive) {
+    requirePresent(send, receive);
     if (send.span().bytes() > 0 && Span.same(send.span(), receive.span())) {
       return true;
     }
@@ -42,6 +49,7 @@ final class Buffers {
   }
 
   static void requireDisjoint(Buffer send, Buffer receive) {
+    requirePresent(send, receive);
     if (Span.overlap(send.span(), receive.span())) {
       throw new IllegalArgumentException(
           "A receive buffer overlaps another buffer, and this operation has no in-place form");
@@ -50,6 +58,7 @@ final class Buffers {
 
   /** No receive buffer may overlap any other buffer. */
   static void requireDisjoint(List<Buffer> send, List<Buffer> receive) {
+    requirePresent(send, receive);
     for (int i = 0; i < receive.size(); i++) {
       Buffer target = receive.get(i);
       send.forEach(source -> requireDisjoint(source, target));
@@ -76,14 +85,15 @@ final class Buffers {
 
   /** Copies the counts of the blocks that make up a buffer. */
   static Counts counts(String role, Buffer buffer, long[] counts, int blocks) {
-    requireLength(role + " counts", counts.length, blocks);
+    requireLength(role + " counts", Objects.requireNonNull(counts, "counts").length, blocks);
     Counts copy = Counts.of(counts);
     requireCount(role, buffer, copy.total());
     return copy;
   }
 
   static Counts bytesOf(String role, List<Buffer> buffers, int blocks) {
-    requireLength(role + " buffers", buffers.size(), blocks);
+    requireLength(role + " buffers", Objects.requireNonNull(buffers, role).size(), blocks);
+    buffers.forEach(buffer -> Objects.requireNonNull(buffer, role));
     return Counts.of(buffers.stream().mapToLong(buffer -> buffer.span().bytes()).toArray());
   }
 

@@ -3,6 +3,7 @@ package io.roundhouse;
 import io.roundhouse.internal.schedules.Grid;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import java.util.Arrays;
+import java.util.Objects;
 
 /**
  * A communicator whose ranks form a grid, in row-major order: the last coordinate changes fastest.
@@ -43,7 +44,10 @@ public final class CartesianCommunicator extends Communicator {
 
   /** Returns the rank at these coordinates, which wrap where periodic; else {@link #NO_RANK}. */
   public int rankAt(int... coordinates) {
-    Buffers.requireLength("coordinates", coordinates.length, grid.dimensionCount());
+    Buffers.requireLength(
+        "coordinates",
+        Objects.requireNonNull(coordinates, "coordinates").length,
+        grid.dimensionCount());
     return shifted(0, coordinates);
   }
 
@@ -58,7 +62,7 @@ public final class CartesianCommunicator extends Communicator {
 
   /** Plans a halo exchange with the same ghost width in every dimension. */
   public HaloPlan halo(int[] interior, int ghostWidth, HaloPlan.Stencil stencil) {
-    int[] widths = new int[interior.length];
+    int[] widths = new int[Objects.requireNonNull(interior, "interior").length];
     Arrays.fill(widths, ghostWidth);
     return halo(interior, widths, stencil);
   }
@@ -72,7 +76,12 @@ public final class CartesianCommunicator extends Communicator {
    * @param ghostWidths the same on all ranks; from 0 to the interior's extent
    */
   public HaloPlan halo(int[] interior, int[] ghostWidths, HaloPlan.Stencil stencil) {
-    return new HaloPlan(members, grid, interior.clone(), ghostWidths.clone(), stencil);
+    return new HaloPlan(
+        members,
+        grid,
+        Objects.requireNonNull(interior, "interior").clone(),
+        Objects.requireNonNull(ghostWidths, "ghostWidths").clone(),
+        Objects.requireNonNull(stencil, "stencil"));
   }
 
   @Override

@@ -46,7 +46,8 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
 
   /** Copies the root's buffer into every other rank's, which has the same type and count. */
   public final R broadcast(Buffer data, int root) {
-    return use(recent.plan(Operation.BROADCAST, data, data, null, root));
+    return use(
+        recent.plan(Operation.BROADCAST, Objects.requireNonNull(data, "data"), data, null, root));
   }
 
   /**
@@ -69,7 +70,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
 
   /** Combines all ranks' buffers in place. */
   public final R allreduce(Buffer data, Reduction op) {
-    return use(recent.plan(Operation.ALLREDUCE, data, data, op, 0));
+    return use(recent.plan(Operation.ALLREDUCE, Objects.requireNonNull(data, "data"), data, op, 0));
   }
 
   /**
@@ -196,13 +197,15 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
   /** Runs a schedule of the user's that does not reduce. */
   @Incubating
   public final R custom(CustomCollective collective, Buffer send, Buffer receive) {
-    return use(collective.plan(members, send, receive, null));
+    return use(Objects.requireNonNull(collective, "collective").plan(members, send, receive, null));
   }
 
   /** Runs a schedule of the user's, whose reducing steps apply {@code op}. */
   @Incubating
   public final R custom(CustomCollective collective, Buffer send, Buffer receive, Reduction op) {
-    return use(collective.plan(members, send, receive, Objects.requireNonNull(op, "op")));
+    return use(
+        Objects.requireNonNull(collective, "collective")
+            .plan(members, send, receive, Objects.requireNonNull(op, "op")));
   }
 
   private Run.Plan planAnew(

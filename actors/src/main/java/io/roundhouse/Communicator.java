@@ -5,7 +5,8 @@ import io.roundhouse.internal.match.Entry;
 import io.roundhouse.internal.schedules.Grid;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import io.roundhouse.internal.schedules.Operation;
-import java.util.function.LongFunction;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,25 +76,25 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
   /** Combines one double from each rank, and yields the result on all. */
   public final Request<Double> allreduce(double value, Reduction op) {
     double[] result = new double[1];
-    return allreduce(Buffer.of(new double[] {value}), Buffer.of(result), op, _ -> result[0]);
+    return allreduce(Buffer.of(new double[] {value}), Buffer.of(result), op, () -> result[0]);
   }
 
   /** Combines one float from each rank, and yields the result on all. */
   public final Request<Float> allreduce(float value, Reduction op) {
     float[] result = new float[1];
-    return allreduce(Buffer.of(new float[] {value}), Buffer.of(result), op, _ -> result[0]);
+    return allreduce(Buffer.of(new float[] {value}), Buffer.of(result), op, () -> result[0]);
   }
 
   /** Combines one long from each rank, and yields the result on all. */
   public final Request<Long> allreduce(long value, Reduction op) {
     long[] result = new long[1];
-    return allreduce(Buffer.of(new long[] {value}), Buffer.of(result), op, _ -> result[0]);
+    return allreduce(Buffer.of(new long[] {value}), Buffer.of(result), op, () -> result[0]);
   }
 
   /** Combines one int from each rank, and yields the result on all. */
   public final Request<Integer> allreduce(int value, Reduction op) {
     int[] result = new int[1];
-    return allreduce(Buffer.of(new int[] {value}), Buffer.of(result), op, _ -> result[0]);
+    return allreduce(Buffer.of(new int[] {value}), Buffer.of(result), op, () -> result[0]);
   }
 
   /** Returns the collectives' persistent forms: plan once, start many times. */
@@ -122,7 +123,12 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * chosen, as evenly as possible and the larger first. It is a collective.
    */
   public final Request<CartesianCommunicator> cartesian(int[] dimensions, boolean[] periodic) {
-    return new Derivations(members).cartesian(Grid.of(size(), dimensions, periodic));
+    return new Derivations(members)
+        .cartesian(
+            Grid.of(
+                size(),
+                Objects.requireNonNull(dimensions, "dimensions"),
+                Objects.requireNonNull(periodic, "periodic")));
   }
 
   /**
@@ -131,7 +137,10 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * with {@link CollectiveMismatchException} unless both ends list every edge.
    */
   public final Request<GraphCommunicator> graph(int[] sources, int[] destinations) {
-    return new Derivations(members).graph(sources.clone(), destinations.clone());
+    return new Derivations(members)
+        .graph(
+            Objects.requireNonNull(sources, "sources").clone(),
+            Objects.requireNonNull(destinations, "destinations").clone());
   }
 
   /**
@@ -146,7 +155,8 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
   /**
    * Yields the bitwise AND of the members' flags, the same on all that survive, however many fail
    * meanwhile. All live members call it, also on a revoked communicator. The flag of a member that
-   * fails may or may not count.
+   * fails may or may not count. If the network splits the members, it fails with {@link
+   * RankFailedException} on any side that is no majority.
    *
    * @throws IllegalStateException while an earlier agree or shrink on this communicator is running
    */
@@ -167,7 +177,8 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
 
   /**
    * Frees this communicator on this rank, without waiting for the others. Pending operations go on;
-   * new ones, its plans' too, throw {@link IllegalStateException}.
+   * new ones, its plans' too, throw {@link IllegalStateException}. Messages that no pending receive
+   * takes are dropped and logged, and a send that waits for such a receive fails.
    *
    * @throws IllegalStateException for the world communicator, which closes with its Roundhouse
    */
@@ -190,7 +201,7 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
     return new Communicator(same, null);
   }
 
-  private <T> Request<T> allreduce(Buffer mine, Buffer all, Reduction op, LongFunction<T> result) {
+  private <T> Request<T> allreduce(Buffer mine, Buffer all, Reduction op, Supplier<T> result) {
     return members.calls().start(recent.plan(Operation.ALLREDUCE, mine, all, op, 0), result);
   }
 }

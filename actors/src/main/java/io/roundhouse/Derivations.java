@@ -20,9 +20,10 @@ record Derivations(Members members) {
     Run.Plan plan = plan(Other.SPLIT, data, Shape.allgather(2, Integer.BYTES, false), 0);
     return members
         .calls()
-        .start(
+        .derive(
             plan,
-            call -> {
+            color,
+            context -> {
               int[] chosen =
                   everyone()
                       .filter(rank -> choices[2 * rank] == color)
@@ -31,22 +32,23 @@ record Derivations(Members members) {
                       .mapToInt(Integer::intValue)
                       .toArray();
               return new Communicator(
-                  members.derive("split(" + color + ")", call, color, chosen), null);
+                  members.derive("split(" + color + ")", context, chosen), null);
             });
   }
 
   Request<Communicator> duplicate(Function<Members, Communicator> kind) {
     return members
         .calls()
-        .start(barrier(Other.DUPLICATE, 0), call -> kind.apply(same("duplicate", call)));
+        .derive(barrier(Other.DUPLICATE, 0), 0, context -> kind.apply(same("duplicate", context)));
   }
 
   Request<CartesianCommunicator> cartesian(Grid grid) {
     return members
         .calls()
-        .start(
+        .derive(
             barrier(Other.CARTESIAN, grid.digest()),
-            call -> new CartesianCommunicator(same("cartesian", call), grid));
+            0,
+            context -> new CartesianCommunicator(same("cartesian", context), grid));
   }
 
   /**
@@ -66,15 +68,16 @@ record Derivations(Members members) {
     Run.Plan plan = plan(Other.GRAPH, data, Shape.allreduce(1, Long.BYTES, true, true), 0);
     return members
         .calls()
-        .start(
+        .derive(
             plan,
-            call -> {
+            0,
+            context -> {
               if (balance[0] != 0) {
                 throw new CollectiveMismatchException(
                     "graph() on %s failed: some rank lists an edge that its other end does not"
                         .formatted(members.group().name()));
               }
-              return new GraphCommunicator(same("graph", call), sources, destinations);
+              return new GraphCommunicator(same("graph", context), sources, destinations);
             });
   }
 
@@ -86,8 +89,8 @@ record Derivations(Members members) {
     return data.plan(members, members.script(shape), call.code(), arguments, 0);
   }
 
-  private Members same(String how, long call) {
-    return members.derive(how, call, 0, everyone().toArray());
+  private Members same(String how, long context) {
+    return members.derive(how, context, everyone().toArray());
   }
 
   private IntStream everyone() {

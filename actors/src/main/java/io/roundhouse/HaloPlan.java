@@ -8,6 +8,7 @@ import io.roundhouse.internal.schedules.Script;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
@@ -60,6 +61,7 @@ public final class HaloPlan {
    * but not written.
    */
   public synchronized Request<Void> exchange(Buffer cells) {
+    Objects.requireNonNull(cells, "cells");
     remembered.removeIf(bound -> !bound.cells().span().isAlive());
     for (Bound bound : remembered) {
       if (bound.cells().type() == cells.type() && Span.same(bound.cells().span(), cells.span())) {

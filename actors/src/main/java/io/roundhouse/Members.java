@@ -43,14 +43,27 @@ final class Members {
   }
 
   /**
-   * Some of these members, in a new order. All of them derive the same context without a message.
+   * The context of a communicator that is about to be made. All its members find the same without a
+   * message.
    *
-   * @param call the number of the collective call that made it
+   * @param call the number of the call that makes it, which has yet to start
    */
-  Members derive(String how, long call, int color, int[] members) {
+  long expect(long call, int color, Promise<?> made) {
+    long context = Digest.of(group.context(), call, color);
+    job.expect(context);
+    made.whenEnded(
+        () -> {
+          if (made.failure() != null) {
+            job.onClosed(context);
+          }
+        });
+    return context;
+  }
+
+  /** Some of these members, in a new order. */
+  Members derive(String how, long context, int[] members) {
     int[] worldRanks = Arrays.stream(members).map(group::worldRank).toArray();
     int rank = Arrays.stream(members).boxed().toList().indexOf(group.rank());
-    long context = Digest.of(group.context(), call, color);
     int[] hosts = Arrays.stream(members).map(placement.hostOfRank()::get).toArray();
     Group derived = new Group(context, shortened(group.name()) + "." + how, rank, worldRanks);
     return new Members(
@@ -116,12 +129,12 @@ final class Members {
   }
 
   void close() {
-    if (group.context() == 0) {
+    if (group.context() == Group.WORLD) {
       throw new IllegalStateException("The world communicator closes with its Roundhouse");
     }
     closed = true;
     schedules.clear();
-    job.onClosed(group);
+    job.onClosed(group.context());
   }
 
   /** Keeps the names of a long line of duplicates from growing. */

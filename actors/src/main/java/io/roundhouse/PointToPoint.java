@@ -8,6 +8,7 @@ import io.roundhouse.internal.transfer.Inbound;
 import io.roundhouse.internal.transfer.Outbound;
 import io.roundhouse.internal.transfer.Probe;
 import io.roundhouse.internal.transfer.Sink;
+import java.util.Objects;
 
 /** Checks a communicator's sends, receives and probes, and hands them to the engine. */
 final class PointToPoint {
@@ -27,7 +28,7 @@ final class PointToPoint {
   Request<Void> send(Buffer data, int destination, int tag) {
     members.requireOpen();
     requireTag(tag);
-    Extent source = data.extent();
+    Extent source = Objects.requireNonNull(data, "data").extent();
     Promise<Void> sent = new Promise<>(job.loop());
     if (destination == Communicator.NO_RANK) {
       sent.succeed(null);
@@ -37,18 +38,18 @@ final class PointToPoint {
     Outbound send =
         new Outbound(group, destination, tag, source, null, Round.Delivery.MESSAGES, sent);
     sent.recordIfWanted(group, send);
-    job.send(send, sent);
+    job.send(send);
     return sent;
   }
 
   Request<Status> receive(Buffer into, int source, int tag) {
-    Buffers.requireWritable(into);
+    Buffers.requireWritable(Objects.requireNonNull(into, "into"));
     Promise<Status> received = new Promise<>(job.loop());
     if (expectsMessage(source, tag, received)) {
       Inbound receive = new Inbound(group, source, tag, new Sink(into.extent()), null, received);
       received.onCancel(() -> job.cancel(receive));
       received.recordIfWanted(group, receive);
-      job.receive(receive, received);
+      job.receive(receive);
     }
     return received;
   }
@@ -59,7 +60,7 @@ final class PointToPoint {
       Probe probe = new Probe(group, source, tag, found);
       found.onCancel(() -> job.cancel(probe));
       found.recordIfWanted(group, probe);
-      job.probe(probe, found);
+      job.probe(probe);
     }
     return found;
   }

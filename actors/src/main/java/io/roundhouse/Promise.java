@@ -2,13 +2,16 @@ package io.roundhouse;
 
 import io.roundhouse.internal.loop.Awaitable;
 import io.roundhouse.internal.loop.EventLoop;
+import io.roundhouse.internal.loop.Unfinished;
 import io.roundhouse.internal.observe.OperationEvent;
 import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.transfer.Outcome;
 import io.roundhouse.internal.wire.Fault;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * may. Users' callbacks hang on a future that is made when the first is attached, and that the
  * loop's own thread completes.
  */
-final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T>, Awaitable {
+final class Promise<T extends @Nullable Object>
+    implements Request<T>, Outcome<T>, Awaitable, Unfinished.Abandonable {
   // Updaters, since a VarHandle is slow until the optimising compiler has seen it.
   @SuppressWarnings("rawtypes")
   private static final AtomicReferenceFieldUpdater<Promise, @Nullable Object> STATE =
@@ -30,7 +34,23 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
 
   private static final Object NULL_RESULT = new Object();
 
-  private record Listener(Runnable action, @Nullable Listener next) {}
+  /**
+   * Follows an end. It may {@link #settle} a further promise and return that, which saves
+   * recursion.
+   */
+  interface Reaction {
+    @Nullable Promise<?> onEnded();
+  }
+
+  private static final class Listener {
+    final Reaction reaction;
+    @Nullable Listener next;
+
+    Listener(Reaction reaction, @Nullable Listener next) {
+      this.reaction = reaction;
+      this.next = next;
+    }
+  }
 
   private record Failure(Throwable cause) {}
 
@@ -42,14 +62,30 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
   private volatile @Nullable CompletableFuture<T> future;
   private @Nullable Runnable canceller;
 
-  /** {@code loop} is the one that will end it, if any does. */
-  Promise(@Nullable EventLoop loop) {
+  /** Null unless actors end it, and not other requests. */
+  private final @Nullable Unfinished unfinished;
+
+  /** The listeners that have yet to run after its end. They belong to the thread that ended it. */
+  private @Nullable Listener due;
+
+  /** For an operation that this loop's actors will end. */
+  Promise(EventLoop loop) {
+    this(loop, loop.unfinished());
+  }
+
+  private Promise(@Nullable EventLoop loop, @Nullable Unfinished unfinished) {
     this.loop = loop;
+    this.unfinished = unfinished;
+  }
+
+  /** For a request that other requests end. A thread that waits for it runs the loop. */
+  static Promise<Void> ofOthers(@Nullable EventLoop loop) {
+    return new Promise<>(loop, (Unfinished) null);
   }
 
   /** Wraps a stage, which ends this request. */
   Promise(@Nullable EventLoop loop, CompletableFuture<T> stage) {
-    this.loop = loop;
+    this(loop, (Unfinished) null);
     future = stage;
     var unused =
         stage.whenComplete((result, failure) -> end(failure == null ? result : unwrap(failure)));
@@ -86,13 +122,31 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
   }
 
   @Override
+  public void abandon(Fault fault) {
+    settle(abandoned(fault));
+    runListeners();
+  }
+
+  @Override
   public boolean isDone() {
     if (hasEnded(state)) {
       return true;
     }
+    if (unfinished != null) {
+      return unfinished.end() != null && endIfNotListed(unfinished);
+    }
     // A wrapped stage runs later callbacks before the one that ends this request.
     CompletableFuture<T> stage = future;
     return stage != null && stage.isDone() && endAs(stage);
+  }
+
+  private boolean endIfNotListed(Unfinished list) {
+    STATE.compareAndSet(this, null, abandoned(Objects.requireNonNull(list.end())));
+    return hasEnded(state);
+  }
+
+  private static Failure abandoned(Fault fault) {
+    return new Failure(RoundhouseException.of(fault, "an operation"));
   }
 
   private boolean endAs(CompletableFuture<T> stage) {
@@ -114,6 +168,9 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
     }
     if (cause instanceof Error error) {
       throw error;
+    }
+    if (cause instanceof RoundhouseException ours) {
+      throw ours.withCallersStack();
     }
     throw cause instanceof RuntimeException unchecked ? unchecked : new CompletionException(cause);
   }
@@ -137,8 +194,26 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
   public void parkUntilDone() {
     Thread waiter = Thread.currentThread();
     whenEnded(() -> LockSupport.unpark(waiter));
-    while (!isDone() && !waiter.isInterrupted()) {
-      LockSupport.park(this);
+    // A pool, such as that of Async callbacks, puts another thread in this one's place.
+    ForkJoinPool.ManagedBlocker parking =
+        new ForkJoinPool.ManagedBlocker() {
+          @Override
+          public boolean isReleasable() {
+            return isDone() || waiter.isInterrupted();
+          }
+
+          @Override
+          public boolean block() {
+            while (!isReleasable()) {
+              LockSupport.park(Promise.this);
+            }
+            return true;
+          }
+        };
+    try {
+      ForkJoinPool.managedBlock(parking);
+    } catch (InterruptedException poolStops) {
+      waiter.interrupt();
     }
   }
 
@@ -161,12 +236,39 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
 
   /** Runs a short action of the library's at the end, on whichever thread ends it. */
   void whenEnded(Runnable action) {
+    react(
+        () -> {
+          action.run();
+          return null;
+        });
+  }
+
+  void react(Reaction reaction) {
+    if (state == null && unfinished != null) {
+      Unfinished.Node node = unfinished.add(this);
+      if (node == null) {
+        endIfNotListed(unfinished);
+      } else {
+        addListener(
+            () -> {
+              node.run();
+              return null;
+            });
+      }
+    }
+    addListener(reaction);
+  }
+
+  private void addListener(Reaction reaction) {
     for (Object seen = state; !hasEnded(seen); seen = state) {
-      if (STATE.compareAndSet(this, seen, new Listener(action, (Listener) seen))) {
+      if (STATE.compareAndSet(this, seen, new Listener(reaction, (Listener) seen))) {
         return;
       }
     }
-    action.run();
+    Promise<?> further = reaction.onEnded();
+    if (further != null) {
+      further.runListeners();
+    }
   }
 
   CompletableFuture<T> future() {
@@ -178,8 +280,10 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
     if (!FUTURE.compareAndSet(this, null, made)) {
       return future();
     }
-    if (hasEnded(state) || loop == null) {
-      whenEnded(() -> copyTo(made));
+    if (hasEnded(state)) {
+      copyTo(made);
+    } else if (loop == null) {
+      whenEnded(() -> Stages.runShallow(() -> copyTo(made)));
     } else {
       EventLoop callbackLoop = loop;
       whenEnded(() -> callbackLoop.runCallback(() -> copyTo(made)));
@@ -203,14 +307,47 @@ final class Promise<T extends @Nullable Object> implements Request<T>, Outcome<T
   }
 
   private void end(@Nullable Object outcome) {
+    if (settle(outcome) && due != null) {
+      runListeners();
+    }
+  }
+
+  /**
+   * Ends it like another that has ended, or successfully, but leaves its listeners to the caller.
+   */
+  void settleAs(@Nullable Promise<?> other) {
+    settle(other == null ? null : other.state);
+  }
+
+  private boolean settle(@Nullable Object outcome) {
     for (Object seen = state; !hasEnded(seen); seen = state) {
       if (STATE.compareAndSet(this, seen, outcome == null ? NULL_RESULT : outcome)) {
-        for (Listener next = (Listener) seen; next != null; next = next.next()) {
-          next.action().run();
-        }
-        return;
+        due = (Listener) seen;
+        return true;
       }
     }
+    return false;
+  }
+
+  private void runListeners() {
+    for (Listener listener; (listener = due) != null; ) {
+      Promise<?> further = listener.reaction.onEnded();
+      due = further == null ? listener.next : further.takeListenersBefore(listener.next);
+    }
+  }
+
+  private @Nullable Listener takeListenersBefore(@Nullable Listener rest) {
+    Listener first = due;
+    due = null;
+    if (first == null) {
+      return rest;
+    }
+    Listener last = first;
+    while (last.next != null) {
+      last = last.next;
+    }
+    last.next = rest;
+    return first;
   }
 
   private static boolean hasEnded(@Nullable Object state) {

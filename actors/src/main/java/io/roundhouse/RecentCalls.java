@@ -6,6 +6,7 @@ import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Extent;
 import io.roundhouse.internal.memory.Memory;
 import io.roundhouse.internal.schedules.Operation;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +37,8 @@ final class RecentCalls {
   @SuppressWarnings("ReferenceEquality")
   Run.Plan plan(
       Operation operation, Buffer send, Buffer receive, @Nullable Reduction op, int root) {
-    Extent in = send.extent();
-    Extent out = receive.extent();
+    Extent in = Objects.requireNonNull(send, "send").extent();
+    Extent out = Objects.requireNonNull(receive, "receive").extent();
     boolean inPlace = in == out;
     if (!(in.span() instanceof Contiguous from && out.span() instanceof Contiguous to)
         || to.isReadOnly()

@@ -27,25 +27,27 @@ final class Recovery {
   }
 
   synchronized Request<Integer> agree(int flag) {
-    return start("agree()", flag, Verdict::flag);
+    return start("agree()", flag, next(), Verdict::flag);
   }
 
   synchronized Request<Communicator> shrink() {
+    Promise<Communicator> done = next();
     // No collective call has a negative number.
-    long call = ~started;
+    long context = members.expect(~started, 0, done);
     return start(
         "shrink()",
         ~0,
+        done,
         verdict -> {
           int[] survivors =
               IntStream.range(0, members.size())
                   .filter(rank -> !verdict.absent().get(rank))
                   .toArray();
-          return new Communicator(members.derive("shrink", call, 0, survivors), null);
+          return new Communicator(members.derive("shrink", context, survivors), null);
         });
   }
 
-  private <T> Request<T> start(String name, int flag, Function<Verdict, T> result) {
+  private <T> Promise<T> next() {
     members.requireOpen();
     if (latest != null && !latest.isDone()) {
       throw new IllegalStateException(
@@ -53,7 +55,11 @@ final class Recovery {
               + members.group().name()
               + " is still running: wait for its request first");
     }
-    Promise<T> done = new Promise<>(members.job().loop());
+    return new Promise<>(members.job().loop());
+  }
+
+  private <T> Request<T> start(
+      String name, int flag, Promise<T> done, Function<Verdict, T> result) {
     latest = done;
     Outcome<Verdict> outcome =
         new Yielding<>(done, verdict -> result.apply(Objects.requireNonNull(verdict)));

@@ -6,6 +6,7 @@ import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Shape;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** Checks and plans the collectives that reduce. */
 record ReducingCalls(Members members) {
@@ -51,7 +52,7 @@ record ReducingCalls(Members members) {
 
   Run.Plan reduceScatter(Buffer send, Buffer receive, long[] counts, Reduction op) {
     Binding data = Binding.reducing(send, receive, op);
-    long[] elements = counts.clone();
+    long[] elements = Objects.requireNonNull(counts, "counts").clone();
     Counts checked = Buffers.counts("send", send, elements, members.size());
     boolean inPlace = isInPlace(send, receive, checked.get(members.rank()));
     Counts units = Counts.of(Arrays.stream(elements).map(data::units).toArray());

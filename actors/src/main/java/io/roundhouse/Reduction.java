@@ -25,7 +25,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A user-defined reduction must be associative and pure: it may run on any thread, on several at
  * once, and on any part of the data. Its operands stay in rank order unless it is declared {@link
- * #commutative()}. Every rank must define it alike, under the same name.
+ * #commutative()}. Every rank must define it alike, under the same name. For an allreduce to give
+ * every rank the same bits, an {@link Operator} must also yield the same NaN each time, which
+ * Java's arithmetic does not promise.
  *
  * {@snippet :
  * Reduction norm = Reduction.ofDoubles("norm", Math::hypot).commutative();
@@ -136,7 +138,8 @@ public final class Reduction {
    */
   public static Reduction of(String name, ElementType type, int groupSize, Operator operator) {
     Objects.requireNonNull(operator, "operator");
-    if (name.isBlank()) {
+    Objects.requireNonNull(type, "type");
+    if (Objects.requireNonNull(name, "name").isBlank()) {
       throw new IllegalArgumentException("A reduction needs a name, by which ranks compare it");
     }
     int largest = LARGEST_GROUP_BYTES / type.bytes();
@@ -164,7 +167,7 @@ public final class Reduction {
           for (long at = 0; at < result.byteSize(); at += Double.BYTES) {
             double value =
                 operator.applyAsDouble(left.get(JAVA_DOUBLE, at), right.get(JAVA_DOUBLE, at));
-            result.set(JAVA_DOUBLE, at, value);
+            result.set(JAVA_DOUBLE, at, Double.isNaN(value) ? Double.NaN : value);
           }
         });
   }

@@ -13,6 +13,7 @@ import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.launcher.Bootstraps;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 
 /**
@@ -71,12 +72,13 @@ public final class Roundhouse implements AutoCloseable {
    * @see #start(Config)
    */
   public static Roundhouse start(Config config, Rendezvous rendezvous) {
+    Objects.requireNonNull(rendezvous, "rendezvous");
     return join(config, _ -> rendezvous.open());
   }
 
   private static Roundhouse join(Config config, Function<Settings, Bootstrap> bootstraps) {
     try {
-      Settings settings = SettingsReader.read(config);
+      Settings settings = SettingsReader.read(Objects.requireNonNull(config, "config"));
       Planner planner = new Planner(settings.collectives(), settings.profile());
       Bootstrap bootstrap = bootstraps.apply(settings);
       Job job = Startup.start(settings, bootstrap);
@@ -107,14 +109,16 @@ public final class Roundhouse implements AutoCloseable {
    */
   public RegisteredBuffer allocate(ElementType type, long count) {
     job.requireOpen();
-    return RegisteredBuffer.allocate(job.allocator(), type, count);
+    return RegisteredBuffer.allocate(job.allocator(), Objects.requireNonNull(type, "type"), count);
   }
 
   /**
    * Leaves the job. It waits for pending collectives, up to {@code roundhouse.timeouts.close}, then
    * fails unmatched receives, and finishes pending sends: a large one is finished when its receiver
-   * takes it, closes or dies. On an interrupted thread it fails whatever is pending instead.
-   * Afterwards every operation throws {@link IllegalStateException}. Closing again does nothing.
+   * takes it, closes or dies. If that time is over first, it returns, and those sends go on from
+   * copies; the process then stays alive for them, unless the calling thread ends with an
+   * exception. On an interrupted thread it fails whatever is pending instead. Afterwards every
+   * operation throws {@link IllegalStateException}. Closing again does nothing.
    */
   @Override
   public void close() {

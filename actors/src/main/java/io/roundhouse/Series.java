@@ -2,8 +2,10 @@ package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.transfer.Call;
+import io.roundhouse.internal.transfer.Outcome;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 
 /**
  * Collectives that match in the order in which they start. A call's number has its series above 40
@@ -24,26 +26,41 @@ final class Series {
 
   Request<Void> start(Run.Plan plan) {
     Promise<Void> done = new Promise<>(members.job().loop());
-    submit(new Run(members.group(), next(), plan, done), done);
+    members.requireOpen();
+    submit(next(), plan, done, done);
     return done;
   }
 
-  /** Yields a value once the plan has finished, computed from the call's number. */
-  <T> Request<T> start(Run.Plan plan, LongFunction<T> result) {
+  /** Yields a value once the plan has finished. */
+  <T> Request<T> start(Run.Plan plan, Supplier<T> result) {
     Promise<T> done = new Promise<>(members.job().loop());
-    long call = next();
-    submit(
-        new Run(members.group(), call, plan, new Yielding<>(done, _ -> result.apply(call))), done);
+    Outcome<Void> outcome = new Yielding<>(done, _ -> result.get());
+    members.requireOpen();
+    submit(next(), plan, outcome, done);
     return done;
   }
 
-  private void submit(Run run, Promise<?> promise) {
-    promise.recordIfWanted(run.group(), run);
-    members.job().start(run);
+  /** Yields a communicator of this color, which is made from its context. */
+  <T> Request<T> derive(Run.Plan plan, int color, LongFunction<T> result) {
+    Promise<T> done = new Promise<>(members.job().loop());
+    members.requireOpen();
+    long call = next();
+    long context = members.expect(call, color, done);
+    submit(call, plan, new Yielding<>(done, _ -> result.apply(context)), done);
+    return done;
+  }
+
+  private void submit(long call, Run.Plan plan, Outcome<Void> outcome, Promise<?> promise) {
+    try {
+      Run run = new Run(members.group(), call, plan, outcome);
+      promise.recordIfWanted(run.group(), run);
+      members.job().start(run);
+    } catch (Error e) {
+      members.job().fail(e);
+    }
   }
 
   private long next() {
-    members.requireOpen();
     return prefix | (started.getAndIncrement() & Call.COUNT_MASK);
   }
 }

@@ -2,7 +2,9 @@ package io.roundhouse;
 
 import io.roundhouse.internal.loop.EventLoop;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,7 @@ final class Stages {
     Promise<T> source = (Promise<T>) request;
     EventLoop loop = source.loop();
     int[] nesting = NESTING.get();
-    if (nesting[0] >= DEEPEST_NESTING) {
+    if (nesting[0] >= DEEPEST_NESTING && source.future().isDone()) {
       CompletableFuture<T> later = new CompletableFuture<>();
       Promise<U> derived = new Promise<>(loop, attach.apply(later));
       Runnable resume = () -> relay(source.future(), later);
@@ -43,35 +45,53 @@ final class Stages {
   }
 
   static Request<Void> all(Collection<? extends Request<?>> requests) {
-    Promise<?>[] parts = requests.toArray(new Promise<?>[0]);
+    Promise<?>[] parts = Objects.requireNonNull(requests, "requests").toArray(new Promise<?>[0]);
     EventLoop loop = null;
     for (Promise<?> part : parts) {
+      Objects.requireNonNull(part, "an element of requests");
       loop = loop == null ? part.loop() : loop;
     }
-    Promise<Void> all = new Promise<>(loop);
-    AtomicInteger remaining = new AtomicInteger(parts.length + 1);
-    Runnable countDown =
+    Promise<Void> all = Promise.ofOthers(loop);
+    if (parts.length == 0) {
+      all.succeed(null);
+    }
+    AtomicInteger remaining = new AtomicInteger(parts.length);
+    Promise.Reaction countDown =
         () -> {
-          if (remaining.decrementAndGet() == 0) {
-            endAsFirstFailure(parts, all);
+          if (remaining.decrementAndGet() > 0) {
+            return null;
           }
+          all.settleAs(firstFailed(parts));
+          return all;
         };
     for (Promise<?> part : parts) {
-      part.whenEnded(countDown);
+      part.react(countDown);
     }
-    countDown.run();
     return all;
   }
 
-  private static void endAsFirstFailure(Promise<?>[] parts, Promise<Void> all) {
+  /** Runs it here, unless callbacks are nested too deeply already. */
+  static void runShallow(Runnable action) {
+    int[] nesting = NESTING.get();
+    if (nesting[0] >= DEEPEST_NESTING) {
+      ForkJoinPool.commonPool().execute(action);
+      return;
+    }
+    nesting[0]++;
+    try {
+      action.run();
+    } finally {
+      nesting[0]--;
+    }
+  }
+
+  private static @Nullable Promise<?> firstFailed(Promise<?>[] parts) {
     for (Promise<?> part : parts) {
-      Throwable failure = part.failure();
-      if (failure != null) {
-        all.fail(failure);
-        return;
+      if (part.failure() != null) {
+        return part;
       }
     }
-    all.succeed(null);
+    return null;
   }
 
   private static <T extends @Nullable Object> void relay(

@@ -1,13 +1,16 @@
 package io.roundhouse;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 
 /**
  * All that a seed decides of a job. Only the timing is left to chance.
  *
  * @param cutsBothRails then all ranks meet first, as a peer that no rail ever reached has failed
+ * @param side the ranks on one side of a partition
  */
 record ChaosPlan(
     long seed,
@@ -19,9 +22,22 @@ record ChaosPlan(
     boolean allocates,
     boolean revokesAtOnce,
     boolean cutsBothRails,
+    boolean leastSettings,
+    boolean closesEarly,
+    Set<Integer> side,
     List<Mishap> mishaps) {
   static final int ROUNDS = 4;
   static final int OPERATIONS = 12;
+
+  private static final int UNREACHABLE_MILLIS = 400;
+
+  private static final String LEAST =
+      """
+    messages { eager-limit = 0, ring-size = 1KiB, unexpected-payload = 0, unexpected-envelopes = 1, unexpected-total = 1 }
+    pipeline { first-chunk = 64, growth = 1, largest-chunk = 4KiB, port-window = 4KiB, slots = 1, window = 1 }
+    progress { spin = 0, slow-callback = 1ms }
+    remote-memory.degree = 1
+    """;
 
   /** A rank takes a step for each operation that it starts or waits for, and one to agree. */
   private static final int STEPS = ROUNDS * (2 * OPERATIONS + 1);
@@ -37,11 +53,27 @@ record ChaosPlan(
     PAUSE,
     SLOW_RECEIVER,
     BROKEN_RAIL,
-    SILENT_RAIL
+    SILENT_RAIL,
+    NO_HEAP,
+    NO_DIRECT_MEMORY,
+    NO_DESCRIPTORS,
+    PARTITION,
+    ONE_WAY_PARTITION,
+    PAUSE_PAST_THE_LIMIT;
+
+    /** Whether live ranks may be given up. */
+    boolean silences() {
+      return compareTo(PARTITION) >= 0;
+    }
   }
 
   /** It begins {@code delayMicros} after the rank has reached the step. */
-  record Mishap(Kind kind, int rank, int step, int delayMicros, int millis, int rail) {}
+  record Mishap(Kind kind, int rank, int step, int delayMicros, int millis, int rail) {
+    /** These hold from the start, since links are made then. */
+    boolean refusesLinks() {
+      return kind == Kind.NO_DIRECT_MEMORY || kind == Kind.NO_DESCRIPTORS;
+    }
+  }
 
   static ChaosPlan of(long seed) {
     SplittableRandom random = new SplittableRandom(seed);
@@ -70,6 +102,28 @@ record ChaosPlan(
               random.nextInt(1, random.nextInt(16) == 0 ? 700 : 30),
               bothRails ? random.nextInt(2) : onlyRail));
     }
+    Set<Integer> side = new HashSet<>();
+    int sideSize = random.nextBoolean() ? ranks / 2 : random.nextInt(1, ranks);
+    while (side.size() < sideSize) {
+      side.add(random.nextInt(ranks));
+    }
+    if (random.nextInt(4) < (network == Network.TCP ? 3 : 1)) {
+      Kind kind =
+          network == Network.TCP
+              ? Kind.values()[random.nextInt(Kind.NO_HEAP.ordinal(), Kind.values().length)]
+              : Kind.NO_HEAP;
+      // Half of the partitions heal, some of them near the limit.
+      int millis =
+          kind == Kind.PAUSE_PAST_THE_LIMIT
+              ? random.nextInt(1000, 2500)
+              : random.nextBoolean() ? random.nextInt(2000) : Integer.MAX_VALUE;
+      if (kind.silences()
+          || mishaps.stream().filter(it -> it.kind == Kind.KILL).count() < ranks - 1) {
+        mishaps.add(
+            new Mishap(
+                kind, random.nextInt(ranks), random.nextInt(STEPS), delay(random), millis, 0));
+      }
+    }
     return new ChaosPlan(
         seed,
         ranks,
@@ -79,17 +133,32 @@ record ChaosPlan(
         random.nextInt(3) == 0,
         random.nextInt(3) == 0,
         random.nextBoolean(),
-        bothRails,
-        mishaps);
+        bothRails && mishaps.stream().noneMatch(Mishap::refusesLinks),
+        random.nextInt(6) == 0,
+        random.nextBoolean(),
+        side,
+        mishaps.stream()
+            .filter(
+                it ->
+                    !bothRails
+                        || it.kind != Kind.BROKEN_RAIL
+                        || mishaps.stream().noneMatch(Mishap::refusesLinks))
+            .toList());
+  }
+
+  boolean silences() {
+    return mishaps.stream().anyMatch(mishap -> mishap.kind.silences());
   }
 
   String settings() {
-    return (tiny ? Clusters.TINY : "")
+    return (leastSettings ? LEAST : tiny ? Clusters.TINY : "")
+        + (silences()
+            ? "timeouts { stall-report = 400ms, unreachable = " + UNREACHABLE_MILLIS + "ms }\n"
+            : "timeouts.stall-report = 10s\n")
         + """
         transports = tcp
         progress.lend-threads = %s
         rails { silence = 200ms, threading = %s }
-        timeouts.stall-report = 10s
         """
             .formatted(lends, loopForEachRail ? "per-rail" : "single");
   }

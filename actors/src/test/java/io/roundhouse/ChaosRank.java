@@ -7,15 +7,19 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /** A rank that does rounds of random operations, and repeats a round on the survivors. */
 final class ChaosRank {
+  static final String STOPPED = "stopped";
+
   private final ChaosPlan plan;
   private final Mishaps mishaps;
   private final Communicator world;
   private final Random own;
   private final List<Watched> started = new ArrayList<>();
   private final List<String> history = new ArrayList<>();
+  private final List<Request<Void>> unreceived = new ArrayList<>();
   private Communicator team;
   private Communicator graph;
   private int step;
@@ -32,7 +36,7 @@ final class ChaosRank {
   List<String> run() {
     try {
       for (int attempt = 0, rounds = 0; rounds < ChaosPlan.ROUNDS; attempt++) {
-        assertThat(attempt).as("attempts, after %s", history).isLessThan(ChaosPlan.ROUNDS + 6);
+        assertThat(attempt).as("attempts, after %s", history).isLessThan(ChaosPlan.ROUNDS + 12);
         if (graph == null && !agreeOrShrink(makeGraph())) {
           continue;
         }
@@ -41,13 +45,16 @@ final class ChaosRank {
         rounds += agreeOrShrink(succeeded) ? 1 : 0;
       }
     } catch (RoundhouseException e) {
-      if (!mishaps.hasKilled(world.rank())) {
+      if (!mishaps.hasKilled(world.rank())
+          && !(plan.silences() && e instanceof RankFailedException)) {
         throw e;
       }
+      history.add(STOPPED);
     }
     mishaps.awaitKill(world.rank());
     world.members.job().close();
     started.forEach(Watched::verify);
+    assertThat(unreceived).allMatch(Request::isDone);
     return history;
   }
 
@@ -56,15 +63,22 @@ final class ChaosRank {
   }
 
   private boolean round(ChaosRound round) {
+    boolean succeeded =
+        !plan.closesEarly()
+            || succeeds(() -> unreceived.addAll(round.closeWithTraffic(team.duplicate().join())));
+    if (!succeeded) {
+      revoke();
+    }
     for (int i = 0; i < ChaosPlan.OPERATIONS; i++) {
       step();
       round.startOne();
     }
+    mishaps.onRound(world, round.bounded.getLast().request);
     round.postLateReceives();
     started.addAll(round.bounded);
     started.addAll(round.wildcards);
     Collections.shuffle(round.bounded, own);
-    boolean succeeded = true;
+
     for (int i = 0; i < round.bounded.size(); i++) {
       if (i < ChaosPlan.OPERATIONS) {
         step();
@@ -92,10 +106,16 @@ final class ChaosRank {
     boolean all = team.agree(succeeded ? 1 : 0).join() == 1;
     assertThat(succeeded || !all).as("its own flag counts").isTrue();
     if (!all) {
+      Communicator old = team;
       team = team.shrink().join();
+      if (!old.equals(world)) {
+        old.close();
+      }
       graph = null;
     }
-    history.add((all ? "went on with " : "shrank to ") + team.size());
+    history.add(
+        (all ? "went on with " : "shrank to ")
+            + IntStream.range(0, team.size()).mapToObj(team.members.group()::worldRank).toList());
     return all;
   }
 
@@ -107,6 +127,8 @@ final class ChaosRank {
       boolean fits =
           mishaps.hasKilled(world.rank())
               || (e instanceof RankFailedException failed && mishaps.hasKilled(failed.rank()))
+              || (plan.silences()
+                  && (e instanceof RankFailedException || e instanceof RevokedException))
               || (e instanceof RevokedException && mishaps.hasKilledAny());
       if (!fits) {
         throw new AssertionError("no mishap explains this error on rank " + world.rank(), e);

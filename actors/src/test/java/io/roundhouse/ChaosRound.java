@@ -33,7 +33,7 @@ final class ChaosRound {
     this.team = team;
     this.graph = graph;
     shared = new SplittableRandom(Digest.of(plan.seed(), attempt));
-    sizeBits = plan.tiny() ? 12 : 16;
+    sizeBits = plan.leastSettings() ? 10 : plan.tiny() ? 12 : 16;
     streamDistance = shared.nextInt(team.size());
   }
 
@@ -45,6 +45,22 @@ final class ChaosRound {
       case 1 -> message(graph, shared.nextInt(team.size()), 4 * count, false, true);
       default -> collective(count);
     }
+  }
+
+  /** Closes a communicator under a collective, and under sends that nobody receives. */
+  List<Request<Void>> closeWithTraffic(Communicator side) {
+    int next = (side.rank() + 1) % side.size();
+    List<Request<Void>> sends =
+        List.of(
+            side.send(Buffer.of(new int[1]), next, 0),
+            side.send(Buffer.of(new int[3000]), next, 1));
+    Case<Request<Void>> call =
+        new Case<>(side, side, new Spec(Operation.ALLREDUCE, 100, 0, false, false));
+    bounded.add(
+        new Watched(
+            "allreduce on a closed communicator", call.handle, call.buffers(), call::check));
+    side.close();
+    return sends;
   }
 
   void postLateReceives() {

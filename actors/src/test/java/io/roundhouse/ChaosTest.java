@@ -5,14 +5,21 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.roundhouse.ChaosPlan.Kind;
 import io.roundhouse.ChaosPlan.Mishap;
-import io.roundhouse.internal.transport.roster.RailSurvey;
+import io.roundhouse.internal.job.Job;
 import io.roundhouse.testkit.LocalCluster;
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
@@ -23,21 +30,40 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Kills, pauses, rail cuts and slow receivers over random checked operations. The properties {@code
- * chaos.first} and {@code chaos.count} choose the seeds of the large run.
+ * Kills, pauses, rail cuts, partitions and failed allocations over random checked operations. The
+ * properties {@code chaos.first} and {@code chaos.count} choose the seeds of the large run.
  */
 class ChaosTest {
   private static final Duration HANG = Duration.ofSeconds(40);
   private static final Map<String, Integer> TALLY = new TreeMap<>();
 
+  private static final List<WeakReference<Job>> JOBS = new CopyOnWriteArrayList<>();
+  private static long directBytesBefore;
+
   @BeforeAll
   static void openWhatTheJvmKeeps() {
     Clusters.of(2, "transports = tcp").run(world -> world.barrier().join());
+    directBytesBefore = directBytes();
+  }
+
+  private static long directBytes() {
+    return ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+        .filter(pool -> pool.getName().equals("direct"))
+        .mapToLong(BufferPoolMXBean::getMemoryUsed)
+        .sum();
   }
 
   @AfterAll
-  static void report() {
+  static void heapAndNativeMemoryComeBack() throws Exception {
     System.out.println("Chaos: " + TALLY);
+    long allowed = directBytesBefore + (1 << 20);
+    for (int tries = 0; tries < 50 && (!JOBS.isEmpty() || directBytes() > allowed); tries++) {
+      System.gc();
+      Thread.sleep(100);
+      JOBS.removeIf(job -> job.refersTo(null));
+    }
+    assertThat(JOBS).as("jobs that are still reachable").isEmpty();
+    assertThat(directBytes()).as("direct memory").isLessThanOrEqualTo(allowed);
   }
 
   static LongStream manySeeds() {
@@ -68,26 +94,54 @@ class ChaosTest {
     ChaosNetwork network = new ChaosNetwork(plan);
     Map<Integer, List<String>> histories = new ConcurrentHashMap<>();
     CyclicBarrier met = new CyclicBarrier(plan.ranks());
-    try (Mishaps mishaps = new Mishaps(plan, network.rails)) {
+    Split split = new Split(network.rails);
+    try (Mishaps mishaps = new Mishaps(plan, network.rails, split)) {
       LocalCluster.Program program =
           world -> {
-            if (plan.cutsBothRails()) {
+            JOBS.add(new WeakReference<>(world.members.job()));
+            if (plan.cutsBothRails() && !plan.silences()) {
               meetEveryRank(world);
               met.await();
             }
             histories.put(world.rank(), new ChaosRank(plan, mishaps, world).run());
           };
       Clusters.runScoped(
-          ScopedValue.where(RailSurvey.TRANSPORTS, List.of(network)),
+          split.hooks(network),
           plan.ranks(),
           plan.settings(),
           plan.allocates() ? Mirror.inAllocatedMemory(program) : program);
+      assertOneTeam(histories.values());
       histories.keySet().removeIf(mishaps::hasKilled);
-      assertThat(histories.values().stream().distinct()).as("the survivors' histories").hasSize(1);
+      if (plan.silences()) {
+        boolean finished =
+            histories.values().stream().anyMatch(history -> !history.contains(ChaosRank.STOPPED));
+        TALLY.merge(
+            finished ? "silences that one team survived" : "silences that no team survived",
+            1,
+            Integer::sum);
+      } else {
+        assertThat(histories.values().stream().distinct())
+            .as("the survivors' histories")
+            .hasSizeLessThanOrEqualTo(1);
+      }
       tally(plan, mishaps.injected());
     }
     assertThat(network.held()).as("devices, allocations and registrations").isZero();
     leaks.assertNone();
+  }
+
+  /** A rank may have stopped early, but what it agreed to until then is what all others did. */
+  private static void assertOneTeam(Collection<List<String>> histories) {
+    List<List<String>> agreed =
+        histories.stream()
+            .map(
+                history ->
+                    history.stream().filter(step -> !step.equals(ChaosRank.STOPPED)).toList())
+            .toList();
+    List<String> longest = Collections.max(agreed, Comparator.comparingInt(List::size));
+    assertThat(agreed)
+        .as("all ranks' histories")
+        .allMatch(history -> history.equals(longest.subList(0, history.size())));
   }
 
   private static void meetEveryRank(Communicator world) {
@@ -101,6 +155,7 @@ class ChaosTest {
 
   private static void tally(ChaosPlan plan, List<Mishap> injected) {
     TALLY.merge("seeds on " + plan.network(), 1, Integer::sum);
+    TALLY.merge("seeds with the least settings", plan.leastSettings() ? 1 : 0, Integer::sum);
     for (Mishap mishap : injected) {
       TALLY.merge(mishap.kind().name(), 1, Integer::sum);
       if (mishap.kind() == Kind.KILL && mishap.rank() == 0) {

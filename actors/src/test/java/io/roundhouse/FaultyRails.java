@@ -23,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 
 /** Rails rail0, rail1, ... on loopback TCP, whose arrivals a test can count, drop or break off. */
@@ -38,6 +39,9 @@ final class FaultyRails implements Transport {
       tcp.survey().ports().stream().filter(PortReport::loopback).findFirst().orElseThrow();
   private final AtomicIntegerArray conditions;
   private final AtomicLongArray chunks;
+  private final AtomicInteger broken = new AtomicInteger();
+  private final Map<Integer, Runnable> refusals = new ConcurrentHashMap<>();
+  private volatile BiPredicate<Integer, Integer> split = (_, _) -> false;
   private final AtomicInteger breakAtAdvertisement = new AtomicInteger();
   private final Map<List<Integer>, Boolean> live = new ConcurrentHashMap<>();
 
@@ -48,6 +52,21 @@ final class FaultyRails implements Transport {
 
   void set(int rail, Condition condition) {
     conditions.set(rail, condition.ordinal());
+  }
+
+  /** Drops all that one rank sends to another, for as long as the test says so. */
+  void split(BiPredicate<Integer, Integer> fromTo) {
+    split = fromTo;
+  }
+
+  /** Has a rank fail to make any link. */
+  void refuseLinks(int rank, Runnable thrower) {
+    refusals.put(rank, thrower);
+  }
+
+  /** How many links a broken rail has failed. */
+  int broken() {
+    return broken.get();
   }
 
   /** Breaks the link on which the nth advertisement from now arrives, and loses that frame. */
@@ -115,7 +134,11 @@ final class FaultyRails implements Transport {
     private boolean delivers(Link link) {
       Condition condition = Condition.values()[conditions.get(index)];
       if (condition != Condition.WORKING && dead.add(link) && condition == Condition.BROKEN) {
+        broken.incrementAndGet();
         listener.onFailure(link, "the test broke it");
+      }
+      if (split.test(link.peer(), rank)) {
+        dead.add(link);
       }
       live.put(List.of(index, rank, link.peer()), !dead.contains(link));
       return !dead.contains(link);
@@ -176,6 +199,7 @@ final class FaultyRails implements Transport {
 
     @Override
     public Link createLink(int peer, long epoch) {
+      refusals.getOrDefault(rank, () -> {}).run();
       live.put(List.of(index, rank, peer), false);
       return port.createLink(peer, epoch);
     }

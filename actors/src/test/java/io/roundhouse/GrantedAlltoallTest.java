@@ -66,7 +66,9 @@ class GrantedAlltoallTest {
         rails,
         3,
         world -> {
-          Case.run(world, alltoall(4));
+          do {
+            Case.run(world, alltoall(4));
+          } while (world.allreduce(rails.liveLinkEnds(0), Reduction.MIN).join() < 6);
           Case<Request<Void>> call = new Case<>(world, world, alltoall(200));
           while (world.rank() == 0 && rails.chunks(0) + rails.chunks(1) < 100) {
             Thread.sleep(1);
@@ -78,6 +80,7 @@ class GrantedAlltoallTest {
           call.check();
           Case.run(world, alltoall(20));
         });
+    assertThat(rails.broken()).as("links that failed over").isPositive();
   }
 
   @Test

@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Cases that other communication libraries have got wrong. */
 class KnownFaultsTest {
@@ -174,5 +178,41 @@ class KnownFaultsTest {
     return LongStream.range(0, data.byteSize() / Long.BYTES)
         .filter(i -> data.getAtIndex(JAVA_LONG, i) != factor * i)
         .count();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, auto", "3, auto", "4, recursive-doubling"})
+  void nansHaveTheSameBitsOnEveryRank(int ranks, String algorithm) {
+    List<Reduction> reductions =
+        List.of(
+            Reduction.SUM, Reduction.PRODUCT, Reduction.MIN, Reduction.MAX, Reduction.MIN_LOCATION);
+    List<List<Integer>> hashes =
+        Clusters.of(ranks, "collectives.allreduce.algorithm = " + algorithm)
+            .call(
+                world -> {
+                  List<Integer> seen = new ArrayList<>();
+                  for (int count : new int[] {2, 100, 3000}) {
+                    for (Reduction op : reductions) {
+                      double[] doubles = new double[count];
+                      float[] floats = new float[count];
+                      short[] halves = new short[count];
+                      Arrays.fill(
+                          doubles, Double.longBitsToDouble(0x7ff8_0000_0000_0001L + world.rank()));
+                      Arrays.fill(floats, Float.intBitsToFloat(0x7fc0_0001 + world.rank()));
+                      Arrays.fill(halves, (short) (0x7fc1 + world.rank()));
+                      for (Buffer data :
+                          List.of(
+                              Buffer.of(doubles),
+                              Buffer.of(floats),
+                              Buffer.of(halves, ElementType.FLOAT16),
+                              Buffer.of(halves.clone(), ElementType.BFLOAT16))) {
+                        world.allreduce(data, op).join();
+                        seen.add(Arrays.hashCode(data.segment().toArray(ValueLayout.JAVA_BYTE)));
+                      }
+                    }
+                  }
+                  return seen;
+                });
+    assertThat(hashes.stream().distinct()).hasSize(1);
   }
 }

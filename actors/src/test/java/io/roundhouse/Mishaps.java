@@ -7,6 +7,7 @@ import io.roundhouse.ChaosPlan.Kind;
 import io.roundhouse.ChaosPlan.Mishap;
 import io.roundhouse.FaultyRails.Condition;
 import io.roundhouse.internal.loop.Uninterruptibly;
+import io.roundhouse.internal.transport.TransportException;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -16,24 +17,61 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Brings about the mishaps of a plan. */
 final class Mishaps implements AutoCloseable {
   private final ChaosPlan plan;
   private final FaultyRails rails;
+  private final Split split;
+  private final Set<Integer> shortOfHeap = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private final Set<Integer> killed = ConcurrentHashMap.newKeySet();
   private final Map<Integer, CompletableFuture<Void>> kills = new ConcurrentHashMap<>();
   private final Queue<Mishap> injected = new ConcurrentLinkedQueue<>();
 
-  Mishaps(ChaosPlan plan, FaultyRails rails) {
+  Mishaps(ChaosPlan plan, FaultyRails rails, Split split) {
     this.plan = plan;
     this.rails = rails;
+    this.split = split;
+    for (Mishap mishap : plan.mishaps().stream().filter(Mishap::refusesLinks).toList()) {
+      injected.add(mishap);
+      killed.add(mishap.rank());
+      rails.refuseLinks(
+          mishap.rank(),
+          () -> {
+            if (mishap.kind() == Kind.NO_DIRECT_MEMORY) {
+              throw new OutOfMemoryError("Cannot reserve direct buffer memory");
+            }
+            throw new TransportException(
+                "Too many open files", TransportException.Blame.THIS_PROCESS);
+          });
+    }
+  }
+
+  /** An allocation that is due to fail does so inside the actor that ends this request. */
+  void onRound(Communicator world, Request<?> request) {
+    if (shortOfHeap.remove(world.rank())) {
+      killed.add(world.rank());
+      Thread caller = Thread.currentThread();
+      AtomicBoolean thrown = new AtomicBoolean();
+      ((Promise<?>) request)
+          .whenEnded(
+              () -> {
+                OutOfMemoryError full = new OutOfMemoryError("Java heap space");
+                if (Thread.currentThread().equals(caller)
+                    && !world.members.job().loop().isOwner()) {
+                  world.members.job().fail(full);
+                } else if (!thrown.getAndSet(true)) {
+                  throw full;
+                }
+              });
+    }
   }
 
   void onStep(Communicator world, int step) {
     for (Mishap mishap : plan.mishaps()) {
-      if (mishap.rank() != world.rank() || mishap.step() != step) {
+      if (mishap.rank() != world.rank() || mishap.step() != step || mishap.refusesLinks()) {
         continue;
       }
       if (mishap.kind() == Kind.KILL) {
@@ -73,7 +111,14 @@ final class Mishaps implements AutoCloseable {
         RecoveryTest.die(world);
         kills.get(world.rank()).complete(null);
       }
-      case PAUSE -> world.members.job().loop().execute(sleep);
+      case NO_HEAP -> shortOfHeap.add(world.rank());
+      case PARTITION, ONE_WAY_PARTITION -> {
+        split.between(plan.side(), mishap.kind() == Kind.ONE_WAY_PARTITION);
+        var _ = timer.schedule(split::heal, mishap.millis(), MILLISECONDS);
+      }
+      case NO_DIRECT_MEMORY, NO_DESCRIPTORS ->
+          throw new AssertionError("these hold from the start");
+      case PAUSE, PAUSE_PAST_THE_LIMIT -> world.members.job().loop().execute(sleep);
       case SLOW_RECEIVER -> sleep.run();
       case BROKEN_RAIL -> cut(mishap, Condition.BROKEN);
       case SILENT_RAIL -> cut(mishap, Condition.SILENT);

@@ -12,9 +12,8 @@ import io.roundhouse.testkit.LocalCluster;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -93,6 +92,7 @@ class MultirailTest {
           stream(world, world.rank() == 0 ? () -> breakBriefly(rails) : () -> {});
           stream(world, () -> {});
         });
+    assertThat(rails.broken()).as("links that failed over").isPositive();
   }
 
   @ParameterizedTest
@@ -118,8 +118,14 @@ class MultirailTest {
 
   private static void breakBriefly(FaultyRails rails) {
     rails.set(0, BROKEN);
-    CompletableFuture.delayedExecutor(300, TimeUnit.MILLISECONDS)
-        .execute(() -> rails.set(0, WORKING));
+    Thread.ofVirtual()
+        .start(
+            () -> {
+              while (rails.broken() == 0) {
+                LockSupport.parkNanos(1_000_000);
+              }
+              rails.set(0, WORKING);
+            });
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import io.roundhouse.testkit.LocalCluster;
 import java.util.List;
+import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
@@ -31,6 +32,41 @@ class NullArgumentTest {
               calls.forEach(
                   call -> assertThatNullPointerException().isThrownBy(call).withMessage("op"));
               assertThat(world.allreduce(1, Reduction.SUM).join()).isEqualTo(2);
+            });
+  }
+
+  @Test
+  void aMissingBufferIsNamed() {
+    LocalCluster.of(1)
+        .run(
+            world -> {
+              Buffer data = Buffer.of(new int[1]);
+              long[] one = {1};
+              Map<ThrowingCallable, String> names =
+                  Map.of(
+                      () -> world.send(null, 0, 0),
+                      "data",
+                      () -> world.receive(null, 0, 0),
+                      "into",
+                      () -> world.broadcast(null, 0),
+                      "data",
+                      () -> world.allreduce(null, data, Reduction.SUM),
+                      "send",
+                      () -> world.allgather(data, null),
+                      "receive",
+                      () -> world.gatherv(null, data, one, 0),
+                      "send",
+                      () -> world.alltoallv(data, null, data, one),
+                      "counts",
+                      () -> world.alltoallw(null, List.of(data)),
+                      "send",
+                      () -> Buffer.of((double[]) null),
+                      "array",
+                      () -> Request.all(null),
+                      "requests");
+              names.forEach(
+                  (call, name) ->
+                      assertThatNullPointerException().isThrownBy(call).withMessage(name));
             });
   }
 }

@@ -23,10 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RecoveryTest {
   /** Drops all links without a word, as a killed process does. The caller then returns. */
   static void die(Communicator world) {
-    world
-        .members
-        .job()
-        .tell(new MessagingActor.Abort(Fault.of(Fault.Kind.OTHER, "the test killed it")));
+    world.members.job().fail(Fault.of(Fault.Kind.OTHER, "the test killed it"));
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.roundhouse.internal.loop.Uninterruptibly;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -82,6 +83,7 @@ class StallTest {
   @Tag("large")
   @Test
   void aDeadlineSparesAMatchedSendThatWaitsBehindAnother() {
+    CyclicBarrier meet = new CyclicBarrier(2);
     Reduction slow =
         Reduction.ofLongs(
             "slow",
@@ -98,9 +100,9 @@ class StallTest {
               for (int i = 0; i < data.length; i += 512) {
                 data[i] = 1;
               }
-              world.agree(0).join();
+              meet.await();
               Request<?> first = world.reduce(Buffer.of(data), Buffer.of(data), slow, 0);
-              world.agree(0).join();
+              meet.await();
               Buffer behind = Buffer.of(new long[5000]);
               (world.rank() == 0 ? world.receive(behind, 1, 0) : world.send(behind, 0, 0)).join();
               first.join();
@@ -110,6 +112,7 @@ class StallTest {
 
   @Test
   void aDeadlineFailsWhatWaitsAndLeavesItsBufferAlone() {
+    CyclicBarrier meet = new CyclicBarrier(2);
     Clusters.of(2, "timeouts.operation = 200ms")
         .run(
             world -> {
@@ -122,12 +125,12 @@ class StallTest {
                   .hasMessageContainingAll(
                       "receive(source " + peer, "waited for rank " + peer + " for 200 ms");
               assertThatThrownBy(send::join).isInstanceOf(TimedOutException.class);
-              world.agree(0).join();
+              meet.await();
               world.send(Buffer.of(Clusters.pattern(100, 1)), peer, 1).join();
               if (world.rank() == 0) {
                 assertThatThrownBy(world.barrier()::join).isInstanceOf(TimedOutException.class);
               }
-              world.agree(0).join();
+              meet.await();
               assertThat(world.receive(Buffer.of(new int[100]), peer, 1).join().count())
                   .isEqualTo(100);
               assertThat(untouched).containsOnly(0);
@@ -152,6 +155,7 @@ class StallTest {
 
   @Test
   void transfersWithARankThatPausesHalfWayAreReportedAndMeetTheirDeadline() {
+    CyclicBarrier meet = new CyclicBarrier(2);
     CountDownLatch paused = new CountDownLatch(1);
     CountDownLatch expired = new CountDownLatch(1);
     try (Logs logs = new Logs()) {
@@ -159,7 +163,9 @@ class StallTest {
           .run(
               world -> {
                 int[] data = Clusters.pattern(100_000, world.rank());
-                world.agree(0).join();
+                meet.await();
+                world.send(Buffer.empty(), 1 - world.rank(), 8).handle((_, _) -> 0).join();
+                meet.await();
                 if (world.rank() == 1) {
                   // On the loop, so that the envelope goes out and no grant is answered.
                   Request<?> resumed =
@@ -187,8 +193,8 @@ class StallTest {
                     expired.countDown();
                   }
                 }
-                world.agree(0).join();
-                world.agree(0).join();
+                meet.await();
+                Thread.sleep(100);
                 assertThat(data).isEqualTo(Clusters.pattern(100_000, world.rank()));
               });
       assertThat(logs.toString())
@@ -196,5 +202,136 @@ class StallTest {
               "send(destination 1, tag 2) on world, for room in the receiver's ring: rank 1 gave no answer",
               "receive(source 1, tag 1) on world, which has matched: rank 1 gave no answer");
     }
+  }
+
+  private static String reportOf(Communicator world) {
+    String report;
+    do {
+      report = world.members.job().stallReport().join();
+    } while (report.contains("gave no answer"));
+    return report;
+  }
+
+  @Test
+  void aReportGivesBothNumbersOfARankAndTheMessageThatNearlyMatches() {
+    CountDownLatch reported = new CountDownLatch(1);
+    Clusters.of(2)
+        .run(
+            world -> {
+              Communicator reversed = world.split(0, -world.rank()).join();
+              if (world.rank() == 0) {
+                reversed.send(Buffer.of(new int[1]), 0, 5).join();
+                reported.await();
+                return;
+              }
+              reversed.probe(1, 5).join();
+              reversed.receive(Buffer.of(new int[1]), 1, 6);
+              assertThat(reportOf(world))
+                  .contains(
+                      "receive(source 1 (world rank 0), tag 6) on world.split(0), where it is rank 0",
+                      "rank 1 (world rank 0) is running its own code",
+                      "unreceived message of 1 INT from rank 1 (world rank 0) with tag 5");
+              reported.countDown();
+            });
+  }
+
+  @Test
+  void aReportOfAWildcardNamesTheRanksThatAreGone() {
+    CountDownLatch reported = new CountDownLatch(1);
+    Clusters.of(3)
+        .run(
+            world -> {
+              if (world.rank() == 0) {
+                assertThatThrownBy(world.probe(2, 0)::join).isInstanceOf(RankFailedException.class);
+                world.receive(Buffer.empty(), Communicator.ANY_SOURCE, 0);
+                assertThat(reportOf(world)).contains("Rank 2 can send no more");
+                reported.countDown();
+              } else if (world.rank() == 1) {
+                reported.await();
+              }
+            });
+  }
+
+  @Test
+  void ranksThatBothSendFirstAreToldOfTheEagerLimit() {
+    CyclicBarrier meet = new CyclicBarrier(2);
+    Clusters.of(2)
+        .run(
+            world -> {
+              world.send(Buffer.of(new int[50_000]), 1 - world.rank(), 0);
+              meet.await();
+              assertThat(reportOf(world))
+                  .contains("Both send first", "8192 bytes (roundhouse.messages.eager-limit)");
+              meet.await();
+            });
+  }
+
+  @Test
+  void agreeAndShrinkHaveADeadline() {
+    CountDownLatch expired = new CountDownLatch(1);
+    Clusters.of(2, "timeouts.operation = 200ms")
+        .withTimeout(Duration.ofSeconds(30))
+        .run(
+            world -> {
+              if (world.rank() == 0) {
+                assertThatThrownBy(world.agree(1)::join)
+                    .isInstanceOf(TimedOutException.class)
+                    .hasMessageContaining("waited for rank 1");
+                assertThatThrownBy(world.shrink()::join).isInstanceOf(TimedOutException.class);
+                expired.countDown();
+              }
+              expired.await();
+            });
+  }
+
+  @Test
+  void aZeroCopySendMeetsItsDeadlineAndALateReceiveGetsNoStaleData() {
+    CountDownLatch expired = new CountDownLatch(1);
+    Clusters.of(2, "timeouts.operation = 1s")
+        .withTimeout(Duration.ofSeconds(30))
+        .run(
+            world -> {
+              try (RegisteredBuffer data =
+                  RegisteredBuffer.allocate(
+                      world.members.job().allocator(), ElementType.INT, 50_000)) {
+                if (world.rank() == 0) {
+                  assertThatThrownBy(world.send(data, 1, 0)::join)
+                      .isInstanceOf(TimedOutException.class);
+                  expired.countDown();
+                  world.send(data, 1, 1).join();
+                } else {
+                  expired.await();
+                  assertThatThrownBy(world.receive(data, 0, 0)::join)
+                      .hasMessageContaining("the matching send has failed");
+                  assertThat(world.receive(data, 0, 1).join().count()).isEqualTo(50_000);
+                }
+              }
+            });
+  }
+
+  @Test
+  void aSmallSendToAFullRingMeetsItsDeadline() {
+    CountDownLatch expired = new CountDownLatch(1);
+    Clusters.of(2, "timeouts.operation = 200ms")
+        .withTimeout(Duration.ofSeconds(30))
+        .run(
+            world -> {
+              if (world.rank() == 1) {
+                world.members.job().loop().execute(() -> Uninterruptibly.await(expired::await));
+                expired.await();
+                return;
+              }
+              try {
+                assertThatThrownBy(
+                        () -> {
+                          while (true) {
+                            world.send(Buffer.of(new byte[8000]), 1, 0).join();
+                          }
+                        })
+                    .isInstanceOf(TimedOutException.class);
+              } finally {
+                expired.countDown();
+              }
+            });
   }
 }

@@ -99,7 +99,7 @@ final class ChunkRequests {
   void onEnded(Matched entry, Pull pull) {
     entry.pulls--;
     if (entry.takesTurns) {
-      turns.onEnded(pull.length());
+      turns.onEnded(this, pull.length());
     }
   }
 

@@ -1,6 +1,5 @@
 package io.roundhouse.internal.bulk;
 
-import io.roundhouse.internal.config.ChunkSizes;
 import io.roundhouse.internal.memory.RegisteredMemory;
 import io.roundhouse.internal.observe.Counters;
 import io.roundhouse.internal.peer.Peer;
@@ -15,6 +14,7 @@ import io.roundhouse.internal.transfer.Selection;
 import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Lease;
 import io.roundhouse.internal.wire.Notice;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
  * its buffer again.
  */
 public final class LargeReceives {
-  static final String MATCHED = ", which has matched";
 
   private final Peer peer;
   private final Losses losses;
   private final Refusals refusals;
   private final ChunkRequests requests;
   private final NanoClock clock;
+  private final Waits waits;
   private final Long2ObjectHashMap<Matched> matched = new Long2ObjectHashMap<>();
 
   /** Refused chunks of collectives, whose receives wait to learn why. */
@@ -43,13 +43,17 @@ public final class LargeReceives {
   /** Whether a chunk has arrived since the last sweep. */
   private boolean moved;
 
-  public LargeReceives(
-      Peer peer, Losses losses, Refusals refusals, ChunkSizes sizes, Turns turns, NanoClock clock) {
+  public LargeReceives(Peer peer, Losses losses, Bulk bulk) {
     this.peer = peer;
     this.losses = losses;
-    this.refusals = refusals;
-    this.clock = clock;
-    requests = new ChunkRequests(peer, sizes, turns, clock);
+    refusals = bulk.refusals();
+    waits = bulk.waits();
+    clock = bulk.clock();
+    requests = new ChunkRequests(peer, bulk.sizes(), bulk.turns(), clock);
+  }
+
+  public boolean isEmpty() {
+    return matched.isEmpty();
   }
 
   /** Whether all chunks have been asked for, but for those that take turns. */
@@ -69,7 +73,12 @@ public final class LargeReceives {
       abandon(entry, fault);
       return;
     }
-    receive.restartWait();
+    if (envelope.bytes() == 0) {
+      peer.tell(new Notice.Done(entry.message()));
+      finish(entry);
+      return;
+    }
+    waits.add(receive, Waits.Place.MATCHED, envelope.source());
     matched.put(entry.message(), entry);
     RegisteredMemory memory = envelope.lease() == null ? null : receive.sink.registered();
     if (memory != null && memory.retain()) {
@@ -125,7 +134,7 @@ public final class LargeReceives {
 
   /** Queues a chunk that did not come, and that the peer can now send on another link. */
   public void retry(Pull pull) {
-    if (peer.life() == Peer.Life.GONE) {
+    if (peer.life() == Peer.Life.GONE || (pull.read() != null && entryOf(pull).fault != null)) {
       end(entryOf(pull), pull, peer.departure());
     } else {
       peer.routes.on(pull.rail()).count(Counters.Kind.RETRANSMISSIONS, 1);
@@ -153,17 +162,18 @@ public final class LargeReceives {
   }
 
   /**
-   * Fails receives soon, although their sender has yet to answer some grants. Those into which a
-   * device may be reading have to wait.
+   * Fails receives soon, although their sender has yet to answer some grants. A device that may be
+   * reading into one is stopped by closing its links.
    */
   public void expire(Selection verdict) {
     for (Matched entry : List.copyOf(matched.values())) {
       Fault fault =
-          entry.held == null && entry.detaching == 0 && !entry.receive.hasEnded()
-              ? verdict.on(entry.receive)
-              : null;
+          entry.detaching == 0 && !entry.receive.hasEnded() ? verdict.on(entry.receive) : null;
       if (fault != null) {
         for (Route route : peer.routes.all) {
+          if (entry.held != null && entry.pulls > 0 && !peer.routes.isHostLocal()) {
+            route.breakOff(peer.rank, "a read has passed its deadline");
+          }
           entry.detaching++;
           route.copy.tell(new CopyActor.Detach(peer.rank, entry.message(), entry.receive.sink));
         }
@@ -179,11 +189,23 @@ public final class LargeReceives {
     }
   }
 
+  public void onReturned(long message, boolean intact) {
+    Matched entry = matched.get(message);
+    if (entry != null && entry.leaseReturned) {
+      entry.fault = intact ? null : ChunkReport.Drained.REFUSED;
+      finish(entry);
+    }
+  }
+
   /** For a peer that is gone. */
   public void failAll(Fault fault) {
     requests.unfinished().forEach(entry -> abandon(entry, fault));
     requests.takeRetries().forEach(this::retry);
     losses.clear().forEach(this::retry);
+    matched.values().stream()
+        .filter(entry -> entry.leaseReturned)
+        .toList()
+        .forEach(entry -> abandon(entry, fault));
     requests.giveTurns();
   }
 
@@ -198,13 +220,12 @@ public final class LargeReceives {
   /**
    * A matched receive waits only while no chunk moves: its peer's, or anybody's before its turn.
    */
-  public void listWaits(Waits waits, boolean peerMoved, boolean anyMoved) {
-    for (Matched entry : matched.values()) {
-      if ((entry.takesTurns && entry.pulls == 0) ? anyMoved : peerMoved) {
-        entry.receive.restartWait();
-      }
-      if (!entry.receive.hasEnded()) {
-        waits.add(entry.receive, entry.envelope.source(), MATCHED);
+  public void restartWaits(boolean peerMoved, boolean anyMoved) {
+    if (anyMoved) {
+      for (Matched entry : matched.values()) {
+        if (peerMoved || (entry.takesTurns && entry.pulls == 0)) {
+          waits.add(entry.receive, Waits.Place.MATCHED, entry.envelope.source());
+        }
       }
     }
     moved = false;
@@ -241,9 +262,15 @@ public final class LargeReceives {
   }
 
   private void finish(Matched entry) {
-    if (entry.envelope.lease() != null) {
+    Lease lease = entry.envelope.lease();
+    if (lease != null && !entry.leaseReturned) {
       // Only now, since the sender may free what it has leased.
       peer.tell(new Notice.Done(entry.message()));
+      entry.leaseReturned = true;
+      if (lease.revocable() && entry.fault == null && peer.life() != Peer.Life.GONE) {
+        return;
+      }
+      entry.fault = entry.fault == null && lease.revocable() ? peer.departure() : entry.fault;
     }
     matched.remove(entry.message());
     Fault fault = entry.fault;

@@ -17,8 +17,12 @@ import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Grant;
 import io.roundhouse.internal.wire.Lease;
+import io.roundhouse.internal.wire.Notice;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +38,6 @@ public final class LargeSends {
     /** Held while the receiver may read it. */
     final @Nullable RegisteredMemory leased;
 
-    boolean matched;
     long copied;
 
     // A chunk that went to an advertised slot counts once the receiver has adopted it.
@@ -46,6 +49,9 @@ public final class LargeSends {
 
     @Nullable Fault fault;
     boolean withdrawn;
+
+    /** Whether its deadline has passed, so that the receiver's read no longer counts. */
+    boolean overdue;
 
     /** The copy actors that have it. */
     int holders;
@@ -62,35 +68,44 @@ public final class LargeSends {
   private final Advertisements advertisements;
   private final Long2ObjectHashMap<Offered> offered = new Long2ObjectHashMap<>();
 
+  private final Set<Offered> matched = new LinkedHashSet<>();
+  private final Bulk bulk;
+
+  /** The leased sends that have timed out, and are kept only until the receiver lets go. */
+  private int abandoned;
+
   /** Whether a chunk was staged since the last sweep. */
   private boolean moved;
 
-  public LargeSends(Peer peer, Losses losses, Advertisements advertisements) {
+  public LargeSends(Peer peer, Losses losses, Advertisements advertisements, Bulk bulk) {
+    this.bulk = bulk;
     this.peer = peer;
     this.losses = losses;
     this.advertisements = advertisements;
   }
 
   public boolean isEmpty() {
-    return offered.isEmpty();
+    return offered.size() == abandoned;
   }
 
-  /** Sends the envelope. The send must have its credit. */
+  /** Sends the envelope. */
   public void offer(Outbound send) {
     long message = peer.nextSequence();
     Advertisements.Heard advertised =
         advertisements.take(send.context, send.tag, send.call != null, message);
-    Lease lease = lease(send.source);
+    Lease lease = lease(send.source());
     Envelope envelope = send.envelope(message, false, advertised != null && lease == null, lease);
-    Offered entry = new Offered(send, envelope, lease == null ? null : send.source.registered());
+    Offered entry = new Offered(send, envelope, lease == null ? null : send.source().registered());
     offered.put(message, entry);
+    bulk.waits().add(send, Waits.Place.OFFERED);
+    peer.routes.onStaging();
     List<Route> routes = peer.routes.all;
     entry.holders = routes.size();
     tellCopyActors(
         new CopyActor.Offer(
             peer.rank,
             message,
-            send.source,
+            send.source(),
             send.delivery == Round.Delivery.IN_TURNS,
             routes.size() > 1));
     peer.onSent(envelope);
@@ -111,12 +126,14 @@ public final class LargeSends {
     boolean granted = report.bytes() > report.advertisedBytes();
     if (granted) {
       route.onHeard();
-      peer.routes.markActive();
+      peer.routes.onStaging();
       moved = true;
     }
     Offered entry = offered.get(report.message());
     if (entry != null) {
-      entry.matched |= granted;
+      if (granted) {
+        onMatched(entry);
+      }
       entry.copied += report.bytes() - report.advertisedBytes();
       entry.copiedAdvertised += report.advertisedBytes();
       settle(entry, report.fault());
@@ -145,8 +162,7 @@ public final class LargeSends {
   public void onMatched(long message) {
     Offered entry = offered.get(message);
     if (entry != null) {
-      entry.matched = true;
-      entry.send.restartWait();
+      onMatched(entry);
     }
   }
 
@@ -154,7 +170,7 @@ public final class LargeSends {
     Offered entry = offered.get(message);
     if (entry != null) {
       entry.adopted = true;
-      entry.matched = true;
+      onMatched(entry);
       settle(entry, null);
     }
   }
@@ -164,7 +180,16 @@ public final class LargeSends {
     Offered entry = offered.get(message);
     if (entry != null) {
       entry.receiverDone = true;
-      settle(entry, rejection);
+      Outbound send = entry.send;
+      if (entry.leased != null && bulk.hasDeadline()) {
+        peer.tell(new Notice.Returned(message, !entry.overdue));
+      }
+      // A receiver that has closed a revoked communicator no longer knows of the revocation.
+      Fault revoked =
+          rejection == null
+              ? null
+              : bulk.refusals().checkRevoked(send.context, send.call != null, send.tag);
+      settle(entry, revoked != null ? revoked : rejection);
     }
   }
 
@@ -173,26 +198,47 @@ public final class LargeSends {
   }
 
   /** A leased buffer is given back only by the receiver's word, or once that is gone. */
-  public void fail(Selection verdict, boolean leasedToo) {
+  public void fail(Selection selection) {
     for (Offered entry : List.copyOf(offered.values())) {
-      settle(entry, leasedToo || entry.leased == null ? verdict.on(entry.send) : null);
+      settle(entry, selection.on(entry.send));
+    }
+  }
+
+  /** Fails sends without waiting for their receiver. */
+  public void expire(Selection selection) {
+    for (Offered entry : List.copyOf(offered.values())) {
+      Fault fault = selection.on(entry.send);
+      entry.overdue |= fault != null;
+      settle(entry, fault);
+    }
+  }
+
+  public void copySources() {
+    for (Offered entry : offered.values()) {
+      if (entry.leased == null && !entry.withdrawn) {
+        entry.send.copySource();
+        tellCopyActors(
+            new CopyActor.Moved(peer.rank, entry.envelope.sequence(), entry.send.source()));
+      }
     }
   }
 
   /** A matched send waits only while no chunk moves. */
-  public void listWaits(Waits waits, boolean peerMoved) {
-    for (Offered entry : offered.values()) {
+  public void restartWaits(boolean peerMoved) {
+    for (Offered entry : matched) {
       // Only its receiver knows whether others are having their turn.
-      boolean awaitsTurn =
-          entry.send.delivery == Round.Delivery.IN_TURNS && !peer.routes.isHostLocal();
-      if (entry.matched && (peerMoved || awaitsTurn)) {
-        entry.send.restartWait();
-      }
-      if (!entry.send.hasEnded()) {
-        waits.add(entry.send, entry.matched ? LargeReceives.MATCHED : "");
+      if (peerMoved
+          || (entry.send.delivery == Round.Delivery.IN_TURNS && !peer.routes.isHostLocal())) {
+        bulk.waits().add(entry.send, Waits.Place.MATCHED);
       }
     }
     moved = false;
+  }
+
+  private void onMatched(Offered entry) {
+    if (matched.add(entry)) {
+      bulk.waits().add(entry.send, Waits.Place.MATCHED);
+    }
   }
 
   public boolean hasMoved() {
@@ -203,6 +249,7 @@ public final class LargeSends {
   private @Nullable Lease lease(Extent source) {
     RegisteredMemory memory = source.registered();
     if (memory == null
+        || source.bytes() == 0
         || !Lease.fits(peer.routes.all.size(), peer.maxFrameBytes)
         || !memory.retain()) {
       return null;
@@ -220,15 +267,15 @@ public final class LargeSends {
               registration.address() + source.offsetIn(memory),
               registration.key()));
     }
-    return new Lease(places);
+    return new Lease(places, bulk.hasDeadline());
   }
 
   /** Notes a fault, if any, and ends the send if it is over. */
   private void settle(Offered entry, @Nullable Fault fault) {
     entry.fault = entry.fault != null ? entry.fault : fault;
     long message = entry.envelope.sequence();
-    boolean whole =
-        entry.copied + (entry.adopted ? entry.copiedAdvertised : 0) == entry.envelope.bytes();
+    long counted = entry.copied + (entry.adopted ? entry.copiedAdvertised : 0);
+    boolean whole = counted > 0 && counted == entry.envelope.bytes();
     if (!entry.withdrawn && (whole || entry.receiverDone || entry.fault != null)) {
       entry.withdrawn = true;
       tellCopyActors(new CopyActor.Withdraw(peer.rank, message));
@@ -236,10 +283,16 @@ public final class LargeSends {
     boolean readByPeer =
         entry.leased != null && !entry.receiverDone && peer.life() != Peer.Life.GONE;
     // Nobody asks for more of a whole message, so it need not wait for the copy actors' answers.
+    if (readByPeer && entry.overdue && entry.holders == 0 && !entry.send.hasEnded()) {
+      abandoned++;
+      entry.send.fail(Objects.requireNonNull(entry.fault));
+    }
     if (readByPeer || (!whole && entry.holders > 0)) {
       return;
     }
+    abandoned -= entry.send.hasEnded() ? 1 : 0;
     offered.remove(message);
+    matched.remove(entry);
     if (entry.envelope.started() && !entry.adopted) {
       losses.dropAdvertised(message);
     }

@@ -30,6 +30,9 @@ final class Matched {
   /** The copy actors that have yet to say that they write its buffer no more, once asked. */
   int detaching;
 
+  /** Whether the sender has been told that its lease is over. */
+  boolean leaseReturned;
+
   Matched(Inbound receive, Envelope envelope, ChunkRequests requests) {
     this.receive = receive;
     this.envelope = envelope;

@@ -1,6 +1,8 @@
 package io.roundhouse.internal.bulk;
 
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,7 @@ public final class Turns {
   private final int portWindow;
   private final TreeSet<Matched> waiting =
       new TreeSet<>(Comparator.comparingLong(entry -> entry.receive.turn()));
-  private long bytesInFlight;
+  private final Map<ChunkRequests, Long> bytesInFlight = new HashMap<>();
 
   public Turns(int portWindow) {
     this.portWindow = portWindow;
@@ -52,20 +54,32 @@ public final class Turns {
         }
       }
     }
-    return best != null && bytesInFlight < (long) portWindow * best.requests.peer.routes.all.size()
+    return best != null
+            && bytesOnTheWay() < (long) portWindow * best.requests.peer.routes.all.size()
         ? best
         : null;
   }
 
   void onAsked(Matched entry, int length) {
-    bytesInFlight += length;
+    bytesInFlight.merge(entry.requests, (long) length, Long::sum);
     if (entry.unasked() == 0) {
       waiting.remove(entry);
     }
   }
 
-  void onEnded(int length) {
-    bytesInFlight -= length;
+  void onEnded(ChunkRequests requests, int length) {
+    if (bytesInFlight.merge(requests, (long) -length, Long::sum) == 0) {
+      bytesInFlight.remove(requests);
+    }
+  }
+
+  /** What a peer without a link owes takes no room on the port. */
+  private long bytesOnTheWay() {
+    long bytes = 0;
+    for (Map.Entry<ChunkRequests, Long> owed : bytesInFlight.entrySet()) {
+      bytes += owed.getKey().peer.routes.anyUp() ? owed.getValue() : 0;
+    }
+    return bytes;
   }
 
   /** The receives from one peer. */

@@ -38,7 +38,7 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command>
 
   private final ActorRef<Command> self;
   private final Wiring wiring;
-  private final CollectivePool.Idle idle;
+
   private final Execution execution = new Execution();
   private @Nullable Run run;
   private @Nullable Fault failure;
@@ -47,7 +47,6 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command>
     super(faults);
     this.self = self;
     this.wiring = wiring;
-    idle = new CollectivePool.Idle(self);
   }
 
   @Override
@@ -60,7 +59,7 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command>
       run = started;
     }
     Run current = Objects.requireNonNull(run);
-    long lacking = execution.scratchLacking(current);
+    long lacking = execution.scratch.lacking(current.plan().routine());
     if (lacking > EventLoop.SLICE_BYTES && command instanceof Run) {
       continueLater();
       return;
@@ -83,15 +82,9 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command>
     self.tell(new TransferFailed(fault));
   }
 
-  /** Only a failed transfer leaves a round under way, which then ends the run by itself. */
   @Override
-  protected void onFault(Object message, Throwable cause) {
-    if (run != null) {
-      failure = Fault.causedBy("its actor failed", cause);
-      if (!(message instanceof TransferFailed)) {
-        finish(run);
-      }
-    }
+  protected void onStop() {
+    execution.scratch.free();
   }
 
   private void advance(Run current) {
@@ -124,7 +117,7 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command>
 
   private void allocateScratch(Run current, long bytes) {
     try {
-      execution.allocateScratch(bytes);
+      execution.scratch.allocate(current.plan().routine().type(), bytes);
     } catch (OutOfMemoryError e) {
       giveUp(current, Fault.causedBy("it needs " + bytes + " bytes of scratch memory", e));
     }
@@ -148,7 +141,7 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command>
     run = null;
     execution.end();
     // First, so that the caller's next collective finds this actor idle.
-    wiring.pool.tell(idle);
+    wiring.pool.tell(new CollectivePool.Idle(self, current.group().context()));
     if (fault == null) {
       current.outcome().succeed(null);
     } else {

@@ -14,18 +14,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The parent of the collective actors: gives each run an idle one, or a new one. */
 public final class CollectivePool extends LoopActor<CollectivePool.Command> {
   private static final int MOST_IDLE = 16;
 
   /** The pool's protocol. */
-  public sealed interface Command permits Run, Idle, WhenNonePending, Spawn, Stop {}
+  public sealed interface Command permits Run, Idle, WhenNonePending, Retire, Trim, Spawn, Stop {}
+
+  /** Has the messaging actor forget a closed communicator, once its collectives have ended. */
+  public record Retire(long context) implements Command {}
+
+  /** Stops the idle actors that no run has needed since the last one, but for a few. */
+  public record Trim() implements Command {}
 
   /** Replies once no collective is pending. */
   public record WhenNonePending(Runnable reply) implements Command {}
 
-  record Idle(ActorRef<CollectiveActor.Command> actor) implements Command {}
+  record Idle(ActorRef<CollectiveActor.Command> actor, long context) implements Command {}
+
+  /** One communicator's pending collectives. */
+  private static final class Tally {
+    final long context;
+    int pending;
+    boolean retired;
+
+    Tally(long context) {
+      this.context = context;
+    }
+  }
 
   // Akka lets an actor use its context only in messages that came through its mailbox.
   private record Spawn(LoopRef<CollectiveActor.Command> address) implements Command {}
@@ -40,6 +58,12 @@ public final class CollectivePool extends LoopActor<CollectivePool.Command> {
   private final ArrayDeque<ActorRef<CollectiveActor.Command>> idle = new ArrayDeque<>();
   private final Map<ActorRef<?>, ActorRef<?>> children = new HashMap<>();
   private final List<Runnable> awaitingNone = new ArrayList<>();
+  private final Map<Long, Tally> tallies = new HashMap<>();
+
+  /** Saves a lookup while one communicator is in use. */
+  private @Nullable Tally latest;
+
+  private int fewestIdle;
   private long spawned;
   private int pending;
 
@@ -62,17 +86,10 @@ public final class CollectivePool extends LoopActor<CollectivePool.Command> {
   public void onMessage(Command command) {
     if (command instanceof Run run) {
       start(run);
-    } else if (command instanceof Idle(ActorRef<CollectiveActor.Command> actor)) {
-      onIdle(actor);
+    } else if (command instanceof Idle ended) {
+      onIdle(ended);
     } else {
       onOccasional(command);
-    }
-  }
-
-  @Override
-  protected void onFault(Object message, Throwable cause) {
-    if (message instanceof Run run) {
-      run.outcome().fail(Fault.internal(run.group().ownWorldRank(), cause), run.toString());
     }
   }
 
@@ -84,19 +101,42 @@ public final class CollectivePool extends LoopActor<CollectivePool.Command> {
     ActorRef<CollectiveActor.Command> actor = idle.pollLast();
     (actor != null ? actor : newActor()).tell(run);
     pending++;
+    tally(run.group().context()).pending++;
+    fewestIdle = Math.min(fewestIdle, idle.size());
   }
 
-  private void onIdle(ActorRef<CollectiveActor.Command> actor) {
-    idle.addLast(actor);
-    if (--pending == 0 && (idle.size() > MOST_IDLE || !awaitingNone.isEmpty())) {
+  private void onIdle(Idle ended) {
+    idle.addLast(ended.actor);
+    Tally tally = tally(ended.context);
+    if (--tally.pending == 0 && tally.retired) {
+      forget(tally);
+    }
+    if (--pending == 0 && !awaitingNone.isEmpty()) {
       onNonePending();
     }
   }
 
-  private void onNonePending() {
-    while (idle.size() > MOST_IDLE) {
+  private Tally tally(long communicator) {
+    if (latest == null || latest.context != communicator) {
+      latest = tallies.computeIfAbsent(communicator, Tally::new);
+    }
+    return latest;
+  }
+
+  private void forget(Tally tally) {
+    tallies.remove(tally.context);
+    latest = null;
+    wiring.messaging().tell(new MessagingActor.Forget(tally.context));
+  }
+
+  private void trim() {
+    for (; fewestIdle > MOST_IDLE; fewestIdle--) {
       context.getSelf().tell(new Stop(idle.removeFirst()));
     }
+    fewestIdle = idle.size();
+  }
+
+  private void onNonePending() {
     awaitingNone.forEach(Runnable::run);
     awaitingNone.clear();
   }
@@ -111,6 +151,14 @@ public final class CollectivePool extends LoopActor<CollectivePool.Command> {
               _ -> new CollectiveActor(address, wiring, faults)));
     } else if (command instanceof Stop(ActorRef<CollectiveActor.Command> address)) {
       context.stop(Objects.requireNonNull(children.remove(address)));
+    } else if (command instanceof Retire(long communicator)) {
+      Tally tally = tally(communicator);
+      tally.retired = true;
+      if (tally.pending == 0) {
+        forget(tally);
+      }
+    } else if (command instanceof Trim) {
+      trim();
     } else if (command instanceof WhenNonePending(Runnable reply)) {
       awaitingNone.add(reply);
       if (pending == 0) {

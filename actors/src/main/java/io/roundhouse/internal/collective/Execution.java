@@ -12,17 +12,12 @@ import io.roundhouse.internal.schedules.Script;
 import io.roundhouse.internal.schedules.Step;
 import io.roundhouse.internal.transfer.Sink;
 import io.roundhouse.internal.transfer.Transfers;
-import java.lang.foreign.Arena;
 import java.util.Objects;
-import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Walks one run's rounds after another's: does their local steps, and lists their transfers. */
 final class Execution {
-  private static final Span NO_SCRATCH = Extent.NONE.span();
-  private static final long MOST_KEPT_SCRATCH_BYTES = 4 << 20;
-
-  private Span scratch = NO_SCRATCH;
+  final ScratchMemory scratch = new ScratchMemory();
   private int nextRound;
 
   // How far the next round's local steps have got.
@@ -31,24 +26,12 @@ final class Execution {
 
   private @Nullable RoundEvent event;
 
-  /** The scratch memory that has to be allocated before this run. */
-  long scratchLacking(Run run) {
-    long bytes = run.plan().routine().scratchBytes();
-    return scratch.bytes() < bytes ? bytes : 0;
-  }
-
-  void allocateScratch(long bytes) {
-    scratch = Span.of(Arena.ofAuto().allocate(bytes, BitUtil.CACHE_LINE_LENGTH));
-  }
-
   void end() {
     endRound();
     nextRound = 0;
     nextStep = 0;
     stepBytesDone = 0;
-    if (scratch.bytes() > MOST_KEPT_SCRATCH_BYTES) {
-      scratch = NO_SCRATCH;
-    }
+    scratch.onRunEnded();
   }
 
   /** The round that is to run next, or null at the end. */
@@ -161,7 +144,7 @@ final class Execution {
     long offset = range.offset() * unit;
     long bytes = range.count() * unit;
     if (range.region() == Region.SCRATCH) {
-      return new Extent(scratch, offset, bytes, plan.routine().type());
+      return new Extent(scratch.span(), offset, bytes, plan.routine().type());
     }
     return (range.region() == Region.INPUT ? plan.input() : plan.output()).at(offset, bytes);
   }

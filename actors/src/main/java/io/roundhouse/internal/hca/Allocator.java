@@ -41,11 +41,9 @@ public final class Allocator implements RegisteredMemory.Registrar {
     devices.add(device);
   }
 
-  /** Zeroed, and at least one byte long. */
+  /** Zeroed, and at least one byte long. Once the devices are closed, it is plain memory. */
   public synchronized RegisteredMemory allocate(long bytes) {
-    if (closed) {
-      throw new IllegalStateException("This Roundhouse is closed");
-    }
+
     RegisteredMemory memory = new RegisteredMemory(obtain(Math.max(1, bytes)), this, forEachUse);
     live.add(memory);
     return memory;
@@ -116,7 +114,9 @@ public final class Allocator implements RegisteredMemory.Registrar {
     CompletableFuture<@Nullable T> reply = new CompletableFuture<>();
     unanswered.add(reply);
     try {
-      device.actor().tell(question.apply(reply));
+      if (!closed) {
+        device.actor().tell(question.apply(reply));
+      }
       return closed ? null : reply.join();
     } catch (CompletionException e) {
       if (e.getCause() instanceof Error error) {

@@ -33,7 +33,7 @@ final class Addresses {
   final LoopRef<MembershipActor.Command> membership;
   final LoopRef<News> news;
   final LoopRef<WatchdogActor.Command> watchdog;
-  final LoopRef<Observation> findings;
+  final LoopRef<Observation> observations;
   final LoopRef<CollectivePool.Command> collectives;
   final List<LoopRef<ProgressActor.Command>> progress = new ArrayList<>();
   final List<OfRail> rails = new ArrayList<>();
@@ -44,7 +44,7 @@ final class Addresses {
     membership = new LoopRef<>(main);
     news = new LoopRef<>(main);
     watchdog = new LoopRef<>(main);
-    findings = new LoopRef<>(main);
+    observations = new LoopRef<>(main);
     collectives = new LoopRef<>(main);
     for (EventLoop loop : loops.all()) {
       progress.add(new LoopRef<>(loop));

@@ -2,11 +2,8 @@ package io.roundhouse.internal.job;
 
 import io.roundhouse.internal.collective.CollectivePool;
 import io.roundhouse.internal.collective.Run;
-import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.hca.Allocator;
 import io.roundhouse.internal.loop.EventLoop;
-import io.roundhouse.internal.loop.LoopRef;
-import io.roundhouse.internal.loop.Uninterruptibly;
 import io.roundhouse.internal.membership.Agreements;
 import io.roundhouse.internal.membership.MembershipActor;
 import io.roundhouse.internal.messaging.Messaging;
@@ -17,7 +14,6 @@ import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.transfer.Inbound;
 import io.roundhouse.internal.transfer.Outbound;
-import io.roundhouse.internal.transfer.Outcome;
 import io.roundhouse.internal.transfer.Probe;
 import io.roundhouse.internal.transfer.Wanted;
 import io.roundhouse.internal.transport.PortAddress;
@@ -30,8 +26,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -41,40 +35,30 @@ public final class Job {
   /** Is handed the job that starts in its scope, so that a test can ask what it waits for. */
   public static final ScopedValue<Consumer<Job>> ON_START = ScopedValue.newInstance();
 
-  private static final Duration ABORT_PATIENCE = Duration.ofSeconds(5);
-  private static final String CLOSED = "this Roundhouse is closed";
-
   private static final Duration REPORTING_SWEEP = Duration.ofMillis(100);
   private static final Set<Job> OPEN = ConcurrentHashMap.newKeySet();
 
-  private final Settings settings;
   private final Roster roster;
   private final Topology topology;
   private final EventLoop loop;
   private final Addresses addresses;
   private final Messaging messaging;
   private final Allocator allocator;
-  private final Resources resources;
+  private final Shutdown shutdown;
+  private final Fuse fuse;
   private final AtomicBoolean closed = new AtomicBoolean();
-  private final CompletableFuture<Fault> terminated = new CompletableFuture<>();
 
-  Job(
-      Settings settings,
-      Roster roster,
-      Topology topology,
-      EventLoop loop,
-      Addresses addresses,
-      Allocator allocator,
-      Resources resources) {
-    this.allocator = allocator;
-    this.settings = settings;
+  Job(Roster roster, RankActor.Parts parts, Allocator allocator, Shutdown shutdown) {
     this.roster = roster;
-    this.topology = topology;
-    this.loop = loop;
-    this.addresses = addresses;
+    this.allocator = allocator;
+    this.shutdown = shutdown;
+    topology = parts.topology();
+    loop = parts.loops().main();
+    addresses = parts.addresses();
     messaging = addresses.messaging;
-    this.resources = resources;
+    fuse = parts.fuse();
     OPEN.add(this);
+    var unused = shutdown.ended.thenRun(() -> OPEN.remove(this));
     if (ON_START.isBound()) {
       ON_START.get().accept(this);
     }
@@ -96,7 +80,7 @@ public final class Job {
   public CompletableFuture<String> stallReport() {
     CompletableFuture<String> report = new CompletableFuture<>();
     addresses.watchdog.tell(new WatchdogActor.Explain(report::complete));
-    var unused = terminated.thenRun(() -> report.complete(""));
+    var unused = shutdown.ended.thenRun(() -> report.complete(""));
     return report;
   }
 
@@ -134,24 +118,43 @@ public final class Job {
     }
   }
 
-  public void send(Outbound send, Outcome<?> outcome) {
-    submit(messaging.sends(), send, outcome);
+  public void send(Outbound send) {
+    loop.submit(messaging.sends(), send);
   }
 
-  public void receive(Inbound receive, Outcome<?> outcome) {
-    submit(messaging.receives(), receive, outcome);
+  public void receive(Inbound receive) {
+    loop.submit(messaging.receives(), receive);
   }
 
-  public void probe(Probe probe, Outcome<?> outcome) {
-    submit(messaging.commands(), new MessagingActor.Look(probe), outcome);
+  public void probe(Probe probe) {
+    loop.submit(messaging.commands(), new MessagingActor.Look(probe));
   }
 
   public void start(Run run) {
-    submit(addresses.collectives, run, run.outcome());
+    loop.submit(addresses.collectives, run);
   }
 
   public void agree(Agreements.Motion motion) {
-    submit(addresses.membership, new MembershipActor.Agree(motion), motion.outcome());
+    loop.submit(addresses.membership, new MembershipActor.Agree(motion));
+  }
+
+  /** For a call that has taken its number and cannot start, which leaves this rank out of step. */
+  public void fail(Throwable cause) {
+    fuse.accept(cause);
+  }
+
+  /** Ends this rank's part in the job without a word to its peers. */
+  public void fail(Fault fault) {
+    tell(new MessagingActor.Abort(fault));
+    fuse.blow(fault);
+  }
+
+  /**
+   * Call it before the operation that makes a communicator starts. Its end settles the context's
+   * fate.
+   */
+  public void expect(long context) {
+    tell(new MessagingActor.Expect(context));
   }
 
   public void cancel(Wanted wanted) {
@@ -166,22 +169,14 @@ public final class Job {
     tell(new MessagingActor.Open(group));
   }
 
-  public void onClosed(Group group) {
-    tell(new MessagingActor.Forget(group));
+  /** For a communicator that has been closed, or was expected and not made. */
+  public void onClosed(long context) {
+    addresses.collectives.tell(new CollectivePool.Retire(context));
   }
 
   /** For a command that is harmless if it comes too late. */
   public void tell(MessagingActor.Command command) {
     messaging.commands().tell(command);
-  }
-
-  /** Runs an operation's first steps if the loop is free. {@link #requireOpen} comes first. */
-  private <T> void submit(LoopRef<T> actor, T operation, Outcome<?> outcome) {
-    loop.submit(actor, operation);
-    if (closed.get()) {
-      // It raced with close(), so its message may find no actor.
-      var unused = terminated.thenAccept(fault -> outcome.fail(fault, "an operation"));
-    }
   }
 
   /** Finishes what is pending and frees everything. An interrupt fails what is pending instead. */
@@ -190,40 +185,10 @@ public final class Job {
       throw new IllegalStateException(
           "close() waits for the event loop, so a callback on that loop cannot call it");
     }
-    if (closed.getAndSet(true)) {
-      return;
+    // The loop's thread gets here only while a fault is ending the rank, which waits for that
+    // thread.
+    if (!closed.getAndSet(true) && !loop.isOwnThread()) {
+      shutdown.close();
     }
-    Fault fault = Fault.of(Fault.Kind.OTHER, CLOSED);
-    try {
-      awaitCollectives(settings.timeouts().close());
-      takeLeave().await();
-    } catch (InterruptedException e) {
-      tell(new MessagingActor.Abort(fault));
-      CountDownLatch aborted = takeLeave();
-      Uninterruptibly.await(() -> aborted.await(ABORT_PATIENCE.toNanos(), TimeUnit.NANOSECONDS));
-      Thread.currentThread().interrupt();
-    } finally {
-      // Their transfers have all ended by now, and they are about to.
-      Uninterruptibly.await(() -> awaitCollectives(ABORT_PATIENCE));
-      boolean interrupted = Thread.interrupted();
-      OPEN.remove(this);
-      resources.close();
-      terminated.complete(fault);
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
-  }
-
-  private CountDownLatch takeLeave() {
-    CountDownLatch done = new CountDownLatch(1);
-    tell(new MessagingActor.Close(done::countDown));
-    return done;
-  }
-
-  private void awaitCollectives(Duration limit) throws InterruptedException {
-    CountDownLatch none = new CountDownLatch(1);
-    addresses.collectives.tell(new CollectivePool.WhenNonePending(none::countDown));
-    var unused = none.await(limit.toNanos(), TimeUnit.NANOSECONDS);
   }
 }

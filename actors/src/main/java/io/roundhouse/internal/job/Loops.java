@@ -15,7 +15,7 @@ import org.agrona.concurrent.SystemNanoClock;
  * @param railsWithOwnLoop the rails, by index, that run on the further loops, in their order
  */
 record Loops(List<EventLoop> all, List<Integer> railsWithOwnLoop) {
-  static Loops start(Settings settings, Roster roster, Resources resources) {
+  static Loops start(Settings settings, Roster roster, Fuse fuse, Resources resources) {
     List<Integer> network =
         roster.usedRails().filter(rail -> !roster.rail(rail).hostLocal()).boxed().toList();
     Cores cores = roster.cores();
@@ -40,9 +40,10 @@ record Loops(List<EventLoop> all, List<Integer> railsWithOwnLoop) {
                   cores.sufficeFor(count),
                   cores.sufficeFor(count + 1),
                   SystemNanoClock.INSTANCE,
-                  Thread::yield));
-      loop.start();
+                  Thread::yield),
+              fuse);
       resources.add(loop::close);
+      loop.start();
       loops.all.add(loop);
     }
     return loops;

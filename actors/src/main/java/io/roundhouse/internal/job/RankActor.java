@@ -25,7 +25,6 @@ import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.watchdog.WatchdogActor;
-import io.roundhouse.internal.wire.Fault;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,19 +33,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.agrona.concurrent.SystemNanoClock;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** The root of a rank's actors: starts and watches them, handles their faults, and stops them. */
+/** The root of a rank's actors: starts, watches and stops them. Their faults blow the fuse. */
 final class RankActor extends LoopActor<RankActor.Command> {
-  private static final Logger LOG = LoggerFactory.getLogger(RankActor.class);
 
   sealed interface Command {}
 
   /** Stops all that use the devices but the devices' own children, and then replies. */
   record LeaveDevices(Runnable reply) implements Command {}
-
-  private record Faulted(Throwable cause) implements Command {}
 
   /** What the actors are built from. */
   record Parts(
@@ -55,7 +49,8 @@ final class RankActor extends LoopActor<RankActor.Command> {
       List<Device> devices,
       ControlPlane control,
       Loops loops,
-      Addresses addresses) {}
+      Addresses addresses,
+      Fuse fuse) {}
 
   private final ActorContext<Command> context;
   private final Parts parts;
@@ -65,42 +60,36 @@ final class RankActor extends LoopActor<RankActor.Command> {
   private final List<ActorRef<?>> deviceUsers = new ArrayList<>();
   private int running;
   private Runnable onLeft = () -> {};
-  private boolean faulted;
+  private boolean leaving;
 
   /** {@code started} gets the HCA actors, in the devices' order, once all actors have started. */
   static Behavior<Command> create(Parts parts, CompletableFuture<List<Hca>> started) {
     return Behaviors.setup(
         context -> {
-          ActorRef<Command> self = context.getSelf();
-          RankActor rank =
-              new RankActor(context, parts, started, cause -> self.tell(new Faulted(cause)));
+          RankActor rank = new RankActor(context, parts, started);
           try {
             rank.spawnAll();
           } catch (RuntimeException | Error e) {
-            started.completeExceptionally(e);
+            parts.fuse.accept(e);
           }
           return rank;
         });
   }
 
   private RankActor(
-      ActorContext<Command> context,
-      Parts parts,
-      CompletableFuture<List<Hca>> started,
-      Consumer<Throwable> faults) {
-    super(faults);
+      ActorContext<Command> context, Parts parts, CompletableFuture<List<Hca>> started) {
+    super(parts.fuse);
     this.context = context;
     this.parts = parts;
-    this.faults = faults;
+    faults = parts.fuse;
     this.started = started;
     at = parts.addresses;
   }
 
   @Override
   public void onMessage(Command command) {
-    if (command instanceof Faulted(Throwable cause)) {
-      onFaulted(cause);
-    } else if (command instanceof LeaveDevices(Runnable reply)) {
+    if (command instanceof LeaveDevices(Runnable reply)) {
+      leaving = true;
       onLeft = reply;
       deviceUsers.forEach(context::stop);
       if (running <= 0) {
@@ -113,6 +102,13 @@ final class RankActor extends LoopActor<RankActor.Command> {
   protected void onChildStopped() {
     if (--running == 0) {
       onLeft.run();
+    }
+  }
+
+  @Override
+  protected void onStop() {
+    if (!leaving) {
+      faults.accept(new IllegalStateException("the actor system has stopped by itself"));
     }
   }
 
@@ -148,8 +144,9 @@ final class RankActor extends LoopActor<RankActor.Command> {
             topology,
             at.rails.stream().map(Addresses.OfRail::context).toList(),
             at.news,
-            at.findings,
+            at.observations,
             (peer, step) -> control.send(peer, step.encode(), step.descriptors()),
+            parts.fuse::blow,
             loop::defer,
             SystemNanoClock.INSTANCE);
     spawn(
@@ -164,6 +161,8 @@ final class RankActor extends LoopActor<RankActor.Command> {
               new MembershipActor(
                   Group.world(topology.rank(), topology.pairs().size()),
                   topology.maxFrameBytes(),
+                  settings.timeouts(),
+                  parts.fuse::blow,
                   messaging,
                   motion -> at.watchdog.tell(new WatchdogActor.Agreeing(motion)),
                   faults);
@@ -178,11 +177,11 @@ final class RankActor extends LoopActor<RankActor.Command> {
               new WatchdogActor(
                   at.watchdog,
                   topology.rank(),
-                  settings.timeouts(),
+                  settings,
                   messaging,
                   SystemNanoClock.INSTANCE,
                   faults);
-          actor.listen(at.findings, actor::onFinding);
+          actor.listen(at.observations, actor::onObservation);
           return actor;
         });
     CollectiveActor.Wiring collective =
@@ -225,19 +224,5 @@ final class RankActor extends LoopActor<RankActor.Command> {
     rail.copy().spawn(parent, "copy", _ -> new CopyActor(rail.copy(), wiring, faults));
     rail.post().spawn(parent, "post", _ -> new PostActor(rail.copy(), faults));
     return new RailActor(rail.context(), faults);
-  }
-
-  private void onFaulted(Throwable cause) {
-    if (!faulted) {
-      faulted = true;
-      int rank = parts.topology.rank();
-      LOG.error("Rank {} fails all its operations after an internal fault", rank, cause);
-      started.completeExceptionally(cause);
-      at.messaging.commands().tell(new MessagingActor.Abort(Fault.internal(rank, cause)));
-      if (!started.isCompletedExceptionally()) {
-        // Its peers would otherwise wait until the program closes, which it may never do.
-        parts.control.close();
-      }
-    }
   }
 }

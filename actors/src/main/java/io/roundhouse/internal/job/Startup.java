@@ -2,23 +2,16 @@ package io.roundhouse.internal.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import akka.actor.typed.ActorSystem;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.hca.Allocator;
 import io.roundhouse.internal.hca.Hca;
-import io.roundhouse.internal.hca.HcaActor;
-import io.roundhouse.internal.loop.ActorSystems;
 import io.roundhouse.internal.loop.EventLoop;
-import io.roundhouse.internal.membership.MembershipActor;
-import io.roundhouse.internal.messaging.MessagingActor;
-import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.route.RailRules;
 import io.roundhouse.internal.route.Topology;
 import io.roundhouse.internal.transport.ListenAddress;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
-import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.control.ControlAddress;
 import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
@@ -26,22 +19,13 @@ import io.roundhouse.internal.transport.roster.Card;
 import io.roundhouse.internal.transport.roster.Devices;
 import io.roundhouse.internal.transport.roster.RailSurvey;
 import io.roundhouse.internal.transport.roster.Roster;
-import io.roundhouse.internal.watchdog.WatchdogActor;
 import io.roundhouse.internal.wire.ChunkHeader;
-import io.roundhouse.internal.wire.LinkSetup;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import scala.concurrent.ExecutionContext;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Brings a rank up: opens its devices, meets the other ranks, and starts the actors. */
 public final class Startup {
@@ -54,13 +38,15 @@ public final class Startup {
   /** Registers allocated buffers only while a message uses them, to measure what that costs. */
   public static final ScopedValue<Boolean> REGISTER_EACH_MESSAGE = ScopedValue.newInstance();
 
-  private static final Duration SWEEP = Duration.ofSeconds(1);
-  private static final Duration TICK = Duration.ofMillis(200);
+  /** Stands between the control plane and the actors, to test a network that splits. */
+  public static final ScopedValue<UnaryOperator<ControlPlane.Listener>> CONTROL =
+      ScopedValue.newInstance();
 
   private final Settings settings;
   private final Bootstrap bootstrap;
   private final PortOptions options;
   private final Resources resources = new Resources();
+  private @Nullable ControlMessages controlMessages;
 
   private Startup(Settings settings, Bootstrap bootstrap) {
     this.settings = settings;
@@ -101,6 +87,9 @@ public final class Startup {
     resources.add(devices::close);
     devices.open(options, ChunkHeader.BYTES, oneHost);
     List<PortReport> interfaces = oneHost ? List.of() : RailSurvey.controlInterfaces(settings);
+    // Before the control plane's closer, so that it runs after it.
+    resources.add(
+        () -> Optional.ofNullable(controlMessages).ifPresent(ControlMessages::closeUnused));
     ControlPlane control =
         ControlPlane.open(
             bootstrap.rank(),
@@ -113,7 +102,8 @@ public final class Startup {
       roster.log();
     }
 
-    Loops loops = Loops.start(settings, roster, resources);
+    Fuse fuse = new Fuse(roster.rank());
+    Loops loops = Loops.start(settings, roster, fuse, resources);
     Topology topology =
         new Topology(
             roster.rank(),
@@ -123,56 +113,31 @@ public final class Startup {
             FIRST_SEQUENCE.orElse(0L));
     Addresses addresses = new Addresses(settings, topology, devices.ports(), loops);
     RankActor.Parts parts =
-        new RankActor.Parts(settings, topology, devices.list(), control, loops, addresses);
+        new RankActor.Parts(settings, topology, devices.list(), control, loops, addresses, fuse);
     Allocator allocator = new Allocator(REGISTER_EACH_MESSAGE.orElse(false));
     // Before the actors' own closer, so that it runs after them.
     resources.add(allocator::close);
-    CompletableFuture<List<Hca>> started = new CompletableFuture<>();
-    ActorSystem<RankActor.Command> system = startActors(parts, started);
-    List<Hca> adapters = join(started);
-    devices.handOver();
+    RankSystem actors = new RankSystem(parts);
+    resources.add(
+        () -> {
+          if (actors.stop()) {
+            devices.onClosedByActors();
+          } else {
+            loops.all().forEach(EventLoop::close);
+          }
+        });
+    List<Hca> adapters = actors.awaitStart();
     adapters.stream()
         .filter(hca -> roster.usedRails().anyMatch(hca::hasRail))
         .forEach(allocator::use);
-    control.start(roster.controlAddresses(), new ControlMessages(addresses));
-    startTimers(
-        system, parts, adapters.stream().filter(Hca::hasEvents).toList(), roster.usesNetwork());
-    return new Job(settings, roster, topology, loops.main(), addresses, allocator, resources);
-  }
-
-  private ActorSystem<RankActor.Command> startActors(
-      RankActor.Parts parts, CompletableFuture<List<Hca>> started) {
-    int rank = parts.topology().rank();
-    ThreadFactory threads =
-        Thread.ofPlatform()
-            .name("roundhouse-hca-" + rank)
-            .daemon()
-            .inheritInheritableThreadLocals(false)
-            .factory();
-    ExecutorService blocking =
-        new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads);
-    resources.add(blocking::shutdown);
-    ActorSystem<RankActor.Command> system =
-        ActorSystems.create(
-            RankActor.create(parts, started), "rank-" + rank, parts.loops().all(), blocking);
-    resources.add(
-        () -> {
-          CompletableFuture<Boolean> left = new CompletableFuture<>();
-          system.tell(new RankActor.LeaveDevices(() -> left.complete(true)));
-          left.join();
-          system.terminate();
-          system.getWhenTerminated().toCompletableFuture().join();
-        });
-    return system;
-  }
-
-  /** Throws what the actors' start has thrown. */
-  private static <T> T join(CompletableFuture<T> started) {
-    try {
-      return started.join();
-    } catch (CompletionException e) {
-      throw new TransportException("an actor failed to start: " + e.getCause(), e);
-    }
+    controlMessages = new ControlMessages(addresses, fuse);
+    control.start(
+        roster.controlAddresses(), CONTROL.orElse(UnaryOperator.identity()).apply(controlMessages));
+    RankTimer timer = new RankTimer(parts, adapters, roster.usesNetwork());
+    resources.add(timer::stop);
+    Shutdown shutdown = new Shutdown(parts, actors, resources);
+    timer.start(shutdown::onBlown);
+    return new Job(roster, parts, allocator, shutdown);
   }
 
   private Roster meet(Devices devices, ControlPlane control) {
@@ -198,55 +163,5 @@ public final class Startup {
         rails.advertise().getOrDefault(port.name(), bound),
         rails.firstPort(),
         rails.lastPort());
-  }
-
-  private void startTimers(
-      ActorSystem<?> system, RankActor.Parts parts, List<Hca> withEvents, boolean network) {
-    EventLoop loop = parts.loops().main();
-    Addresses addresses = parts.addresses();
-    long slowNanos = settings.progress().slowCallback().toNanos();
-    // On the timer's own thread, which a slow callback cannot hold up.
-    Runnable tick =
-        () -> {
-          loop.reportSlowCallback(slowNanos);
-          for (Hca hca : withEvents) {
-            hca.actor().tell(HcaActor.ReadEvents.INSTANCE);
-          }
-          // A sleeping loop is woken by all that the tick looks for, but a rail's silence.
-          if (network || !loop.isAsleep()) {
-            addresses.messaging.commands().tell(new MessagingActor.Tick());
-          }
-        };
-    every(TICK, tick, system);
-    Settings.Timeouts timeouts = settings.timeouts();
-    Duration shortest =
-        Collections.min(
-            List.of(timeouts.stallReport(), timeouts.operation().orElse(timeouts.stallReport())));
-    every(
-        Collections.min(List.of(SWEEP, shortest.dividedBy(2))),
-        () -> {
-          addresses.membership.tell(new MembershipActor.Sweep());
-          addresses.watchdog.tell(new WatchdogActor.Sweep());
-        },
-        system);
-  }
-
-  private void every(Duration period, Runnable action, ActorSystem<?> system) {
-    ExecutionContext sameThread = ExecutionContext.fromExecutor(Runnable::run);
-    resources.add(
-        system.scheduler().scheduleWithFixedDelay(period, period, action, sameThread)::cancel);
-  }
-
-  private record ControlMessages(Addresses addresses) implements ControlPlane.Listener {
-    @Override
-    public void onMessage(int peer, byte[] message, List<Integer> descriptors) {
-      LinkSetup setup = LinkSetup.decode(ByteBuffer.wrap(message), descriptors);
-      addresses.rails.get(setup.toRail()).rail().tell(new RailActor.Negotiate(peer, setup));
-    }
-
-    @Override
-    public void onLost(int peer, String cause) {
-      addresses.messaging.commands().tell(new MessagingActor.PeerLost(peer, cause));
-    }
   }
 }

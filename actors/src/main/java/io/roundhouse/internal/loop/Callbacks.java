@@ -3,6 +3,7 @@ package io.roundhouse.internal.loop;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +25,11 @@ final class Callbacks {
   private long seenSinceNanos;
   private boolean reported;
 
+  /** The one that is running, or that ran out of memory and is to be tried again. */
+  private @Nullable Runnable current;
+
+  private volatile @Nullable Thread runningOrphans;
+
   void add(Runnable callback) {
     queue.add(callback);
     added = true;
@@ -40,13 +46,14 @@ final class Callbacks {
     }
     added = false;
     int ran = 0;
-    for (Runnable callback; ran < BATCH && (callback = queue.poll()) != null; ran++) {
-      crossings.setRelease(crossings.getPlain() + 1);
-      callback.run();
-      crossings.setRelease(crossings.getPlain() + 1);
-    }
-    if (ran == BATCH) {
-      added = true;
+    try {
+      for (; ran < BATCH && (current != null || (current = queue.poll()) != null); ran++) {
+        runCurrent(current);
+      }
+    } finally {
+      if (ran == BATCH || current != null) {
+        added = true;
+      }
     }
     // A callback's interrupt would keep the loop from ever parking.
     Thread.interrupted();
@@ -55,8 +62,16 @@ final class Callbacks {
 
   /** Runs, on the caller, what a stopped loop will not. */
   void runOrphans() {
-    for (Runnable callback = queue.poll(); callback != null; callback = queue.poll()) {
-      callback.run();
+    // A callback may end further requests, whose callbacks must not nest in it.
+    if (!Thread.currentThread().equals(runningOrphans)) {
+      runningOrphans = Thread.currentThread();
+      try {
+        for (Runnable callback = queue.poll(); callback != null; callback = queue.poll()) {
+          callback.run();
+        }
+      } finally {
+        runningOrphans = null;
+      }
     }
   }
 
@@ -76,6 +91,19 @@ final class Callbacks {
           loopThread.getName(),
           TimeUnit.NANOSECONDS.toMillis(now - seenSinceNanos),
           stack);
+    }
+  }
+
+  private void runCurrent(Runnable callback) {
+    crossings.setRelease(crossings.getPlain() + 1);
+    current = null;
+    try {
+      callback.run();
+    } catch (OutOfMemoryError e) {
+      current = callback;
+      throw e;
+    } finally {
+      crossings.setRelease(crossings.getPlain() + 1);
     }
   }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,8 @@ public final class EventLoop implements Executor, AutoCloseable {
   private final int index;
   private final boolean lendThreads;
   private final Idler idler;
+  private final Consumer<Throwable> faults;
+  private final Unfinished unfinished = new Unfinished();
   private final Thread ownThread;
   private final Callbacks callbacks = new Callbacks();
   private final RunQueue tasks = new RunQueue();
@@ -51,8 +54,15 @@ public final class EventLoop implements Executor, AutoCloseable {
   private int tasksSincePoll;
   private @Nullable Awaitable awaited;
 
-  /** {@code index} is its place among its rank's loops. */
-  public EventLoop(String name, int index, boolean lendThreads, Idler idler) {
+  /**
+   * Creates a loop whose thread has yet to start.
+   *
+   * @param index its place among its rank's loops
+   * @param faults gets what is thrown outside any actor, and must allocate nothing
+   */
+  public EventLoop(
+      String name, int index, boolean lendThreads, Idler idler, Consumer<Throwable> faults) {
+    this.faults = faults;
     this.index = index;
     this.lendThreads = lendThreads;
     this.idler = idler;
@@ -66,6 +76,10 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   public void start() {
     ownThread.start();
+  }
+
+  public Unfinished unfinished() {
+    return unfinished;
   }
 
   /** For the owner. Null while there is no progress actor. */
@@ -104,8 +118,10 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   private void sendFromOutside(@Nullable LoopRef<?> address, Object message) {
-    tasks.addFromOutside(address, message);
-    summonIfUnowned();
+    if (!stopped) {
+      tasks.addFromOutside(address, message);
+      summonIfUnowned();
+    }
   }
 
   /** Runs users' code on the loop's own thread, never on a lent one, which may hold their locks. */
@@ -129,22 +145,31 @@ public final class EventLoop implements Executor, AutoCloseable {
     return owner == Thread.currentThread();
   }
 
+  @SuppressWarnings("ReferenceEquality")
+  public boolean isOwnThread() {
+    return ownThread == Thread.currentThread();
+  }
+
   public boolean isAsleep() {
     return asleep;
   }
 
   /** Tells an actor to start an operation, and runs the first steps if the loop is free. */
   public <T> void submit(LoopRef<T> actor, T operation) {
-    // Not by way of send(), whose profile the compilers should find free of other threads.
-    if (!mayLend() || !tryAcquire()) {
-      sendFromOutside(actor, operation);
-      return;
-    }
     try {
-      tasks.addAsOwner(actor, operation);
-      tasks.run(TASKS_BETWEEN_POLLS);
-    } finally {
-      release(false);
+      // Not by way of send(), whose profile the compilers should find free of other threads.
+      if (!mayLend() || !tryAcquire()) {
+        sendFromOutside(actor, operation);
+        return;
+      }
+      try {
+        tasks.addAsOwner(actor, operation);
+        tasks.run(TASKS_BETWEEN_POLLS);
+      } finally {
+        release(false);
+      }
+    } catch (RuntimeException | Error e) {
+      faults.accept(e);
     }
   }
 
@@ -230,6 +255,8 @@ public final class EventLoop implements Executor, AutoCloseable {
         }
       }
       tasks.run(TASKS_BETWEEN_POLLS);
+    } catch (RuntimeException | Error e) {
+      faults.accept(e);
     } finally {
       awaited = null;
       lentWaits.lazySet(lentWaits.get() + 1);
@@ -296,10 +323,19 @@ public final class EventLoop implements Executor, AutoCloseable {
   private void run() {
     while (!stopped) {
       summoned = false;
-      if (!tryAcquire() || !serveUntilIdle()) {
-        standBy();
-      } else {
-        sleep();
+      try {
+        if (!tryAcquire() || !serveUntilIdle()) {
+          standBy();
+        } else {
+          sleep();
+        }
+      } catch (RuntimeException | Error e) {
+        faults.accept(e);
+        asleep = false;
+        if (isOwner()) {
+          letGo();
+        }
+        LockSupport.parkNanos(CONTENDED_STANDBY_NANOS);
       }
     }
     callbacks.runOrphans();
@@ -344,6 +380,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   private void sleep() {
+    tasks.shrink();
     int waitsBefore = lentWaits.get();
     asleep = true;
     letGo();
@@ -386,7 +423,7 @@ public final class EventLoop implements Executor, AutoCloseable {
     Uninterruptibly.await(
         () -> {
           ownThread.join();
-          while (!tryAcquire()) {
+          while (!isOwner() && !tryAcquire()) {
             Thread.sleep(1);
           }
         });

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 
 /**
  * An actor with mutable state. A restart would lose the requests that it holds, so it reports a
- * fault and goes on, and the rank then fails them with that cause.
+ * fault and goes on, and the rank then fails them with that cause. Reporting must allocate nothing.
  */
 public abstract class LoopActor<T> extends ExtensibleBehavior<T> implements Handler<T> {
   private final Consumer<Throwable> faults;
@@ -23,17 +23,13 @@ public abstract class LoopActor<T> extends ExtensibleBehavior<T> implements Hand
     this.faults = faults;
   }
 
-  /** For a request that only this message knew of, which the rank could therefore not fail. */
-  protected void onFault(Object message, Throwable cause) {}
-
   /** A watched child has stopped, in order or not. */
   protected void onChildStopped() {}
 
   protected void onStop() {}
 
-  final void onThrown(Object message, Throwable cause) {
+  final void onThrown(Throwable cause) {
     faults.accept(cause);
-    onFault(message, cause);
   }
 
   @Override
@@ -41,7 +37,7 @@ public abstract class LoopActor<T> extends ExtensibleBehavior<T> implements Hand
     try {
       onMessage(message);
     } catch (RuntimeException | Error e) {
-      onThrown(message, e);
+      onThrown(e);
     }
     return this;
   }

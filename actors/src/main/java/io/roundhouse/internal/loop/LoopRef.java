@@ -68,7 +68,10 @@ public final class LoopRef<T> implements ActorRefImpl<T> {
     try {
       handler.onMessage((T) message);
     } catch (RuntimeException | Error e) {
-      Objects.requireNonNull(actor).onThrown(message, e);
+      if (actor == null) {
+        throw e;
+      }
+      actor.onThrown(e);
     }
   }
 

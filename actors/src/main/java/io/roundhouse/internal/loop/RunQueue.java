@@ -12,13 +12,15 @@ import org.slf4j.LoggerFactory;
 final class RunQueue {
   private static final Logger LOG = LoggerFactory.getLogger(RunQueue.class);
 
+  private static final int USUAL_LENGTH = 256;
+
   private record Task(@Nullable LoopRef<?> address, Object message) {}
 
   private final ConcurrentLinkedQueue<Task> outside = new ConcurrentLinkedQueue<>();
   private volatile boolean outsideAdded;
 
   /** A ring of addresses and their messages in turn. Its length is a power of two. */
-  private @Nullable Object[] ring = new Object[256];
+  private @Nullable Object[] ring = new Object[USUAL_LENGTH];
 
   private int head;
   private int tail;
@@ -66,6 +68,13 @@ final class RunQueue {
       }
     }
     return ran;
+  }
+
+  /** Gives back the memory that a burst has taken. */
+  void shrink() {
+    if (ring.length > USUAL_LENGTH && head == tail) {
+      ring = new Object[USUAL_LENGTH];
+    }
   }
 
   void restoreInterrupt() {

@@ -7,12 +7,18 @@ import java.util.function.IntConsumer;
 /** Where an idle loop's thread sleeps, until a watched descriptor or another thread wakes it. */
 final class Sleeper {
   private final Epoll epoll = new Epoll();
-  private final EventFd doorbell = new EventFd();
+  private final EventFd doorbell;
 
   private final IntConsumer onReadable = this::onReadable;
   private boolean closed;
 
   Sleeper() {
+    try {
+      doorbell = new EventFd();
+    } catch (RuntimeException e) {
+      epoll.close();
+      throw e;
+    }
     watch(doorbell.descriptor());
   }
 

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class KeyedQueues<E extends Entry> {
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
+  /** A larger table shrinks again after a burst. */
+  private static final int LARGEST_KEPT = 4096;
+
   private @Nullable Entry[] heads = new Entry[16];
   private @Nullable Entry[] tails = new Entry[16];
   private int size;
@@ -27,7 +30,7 @@ final class KeyedQueues<E extends Entry> {
 
   void add(E entry) {
     if (size == heads.length) {
-      grow();
+      resize(2 * heads.length);
     }
     entry.order = added++;
     entry.queued = true;
@@ -60,10 +63,13 @@ final class KeyedQueues<E extends Entry> {
     entry.next = null;
     entry.queued = false;
     size--;
+    if (heads.length > LARGEST_KEPT && size < heads.length / 8) {
+      resize(heads.length / 4);
+    }
   }
 
   /** In no particular order. */
-  void forEach(Consumer<? super E> action) {
+  private void forEach(Consumer<? super E> action) {
     for (int bucket = 0, seen = 0; seen < size; bucket++) {
       for (Entry entry = heads[bucket]; entry != null; entry = entry.next, seen++) {
         action.accept((E) entry);
@@ -97,10 +103,10 @@ final class KeyedQueues<E extends Entry> {
     tails[bucket] = entry;
   }
 
-  private void grow() {
+  private void resize(int buckets) {
     @Nullable Entry[] old = heads;
-    heads = new Entry[2 * old.length];
-    tails = new Entry[2 * old.length];
+    heads = new Entry[buckets];
+    tails = new Entry[buckets];
     for (Entry entry : old) {
       while (entry != null) {
         Entry next = entry.next;

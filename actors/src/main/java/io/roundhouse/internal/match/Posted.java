@@ -1,7 +1,6 @@
 package io.roundhouse.internal.match;
 
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -15,18 +14,8 @@ public final class Posted<E extends Entry> {
     queues.add(entry);
   }
 
-  public boolean hasAnySource() {
-    return countByPattern[Wildcards.of(Entry.ANY, 0)]
-            + countByPattern[Wildcards.of(Entry.ANY, Entry.ANY)]
-        > 0;
-  }
-
   public int size() {
     return queues.size();
-  }
-
-  public void forEach(Consumer<? super E> action) {
-    queues.forEach(action);
   }
 
   public boolean isEmpty() {

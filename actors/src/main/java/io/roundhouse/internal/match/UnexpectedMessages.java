@@ -1,7 +1,6 @@
 package io.roundhouse.internal.match;
 
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,10 +39,9 @@ public final class UnexpectedMessages<M extends Unexpected> {
     }
   }
 
-  public List<M> takeAll(Predicate<M> which) {
-    List<M> taken = exact.select(which);
-    taken.forEach(this::remove);
-    return taken;
+  /** Oldest first. */
+  public List<M> all() {
+    return exact.select(_ -> true);
   }
 
   @SuppressWarnings("unchecked") // Every alias here is of an M.

@@ -11,12 +11,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Consensus among a communicator's live members, however many fail meanwhile. The lowest live one
- * leads: it collects the votes, proposes a verdict, and commits once every live member holds that.
- * So if any member has finished, the next leader holds the same verdict, and proposes it again.
+ * Consensus among a communicator's live members, however many fail meanwhile. If the network splits
+ * them, at most one side gets a result. Each agreement is a {@link Poll}.
  */
 public final class Agreements {
   /** The AND of the votes, and the members that had failed or left. */
@@ -34,21 +36,12 @@ public final class Agreements {
 
   private record Key(long context, long number) {}
 
-  private static final class Poll {
-    final BitSet voted = new BitSet();
-    final BitSet accepted = new BitSet();
-    int flag = ~0;
-    @Nullable Verdict proposal;
-    int proposer = -1;
-    int votedFor = -1;
-    boolean committed;
-    int member;
-  }
-
   private final Ranks ranks;
   private final int maxFrameBytes;
-  private final Map<Key, Poll> polls = new HashMap<>();
-  private final Map<Key, Motion> pending = new LinkedHashMap<>();
+  private final Map<Key, Poll> polls = new LinkedHashMap<>();
+
+  /** When a sweep first found each of this rank's calls pending. */
+  private final Map<Key, Long> pendingSince = new HashMap<>();
 
   private @Nullable Fault closed;
 
@@ -64,151 +57,75 @@ public final class Agreements {
       motion.outcome().fail(Fault.of(Fault.Kind.OTHER, reason), motion.toString());
       return;
     }
+    if (closed != null) {
+      motion.outcome().fail(closed, motion.toString());
+      return;
+    }
     Key key = new Key(group.context(), motion.number());
-    Poll poll = poll(key);
-    poll.member = group.rank();
-    poll.flag &= motion.flag();
-    pending.put(key, motion);
+    polls.computeIfAbsent(key, _ -> new Poll(ranks)).start(motion);
     advance(key);
   }
 
   /** Fails what is pending, and what is started later. */
   void close(Fault fault) {
-    closed = closed != null ? closed : fault;
-    advanceAll();
+    Fault first = closed != null ? closed : fault;
+    closed = first;
+    polls.values().forEach(poll -> poll.fail(first));
+    polls.clear();
   }
 
   /** Call it when a rank has departed, and at each sweep. */
   void advanceAll() {
-    List.copyOf(pending.keySet()).forEach(this::advance);
+    List.copyOf(polls.keySet()).forEach(this::advance);
+  }
+
+  /** Shows each pending call with how long sweeps have seen it wait. */
+  void forEachPending(long now, ObjLongConsumer<Poll> action) {
+    polls.forEach(
+        (key, poll) -> {
+          if (poll.pending() != null) {
+            action.accept(poll, now - pendingSince.computeIfAbsent(key, _ -> now));
+          }
+        });
+    pendingSince.keySet().retainAll(polls.keySet());
   }
 
   /** Empty if none is pending. */
   String describeOldest() {
-    return pending.isEmpty() ? "" : pending.values().iterator().next().toString();
+    return polls.values().stream()
+        .flatMap(poll -> Stream.ofNullable(poll.pending()))
+        .findFirst()
+        .map(Motion::toString)
+        .orElse("");
   }
 
   void onBallot(int peer, Ballot ballot) {
-    Key key = new Key(ballot.context(), ballot.number());
-    Poll poll = poll(key);
-    Verdict verdict = new Verdict(ballot.flag(), ballot.absent());
-    switch (ballot.stage()) {
-      case VOTE -> {
-        poll.voted.set(ballot.member());
-        poll.flag &= ballot.flag();
-        if (poll.committed && poll.proposal != null) {
-          ranks.tell(peer, ballot(key, poll, Stage.COMMIT, poll.proposal));
-        }
-      }
-      case PROPOSE -> {
-        if (ballot.member() >= poll.proposer) {
-          poll.proposer = ballot.member();
-          poll.proposal = verdict;
-          ranks.tell(peer, ballot(key, poll, Stage.ACCEPT, verdict));
-        }
-      }
-      case ACCEPT -> poll.accepted.set(ballot.member());
-      case COMMIT -> {
-        passOn(key, poll, verdict);
-        commit(key, poll, verdict);
-      }
+    if (closed != null || ranks.hasDeparted(peer)) {
+      return;
     }
-    advance(key);
-  }
-
-  private Poll poll(Key key) {
-    return polls.computeIfAbsent(key, _ -> new Poll());
+    Key key = new Key(ballot.context(), ballot.number());
+    Poll poll =
+        ballot.stage() == Stage.VOTE
+            ? polls.computeIfAbsent(key, _ -> new Poll(ranks))
+            : polls.get(key);
+    if (poll != null && (poll.hasStarted() || ballot.stage() == Stage.VOTE)) {
+      poll.onBallot(peer, ballot);
+      advance(key);
+    } else if (ballot.stage() != Stage.FORGET) {
+      // Only a vote can come before this rank's call, so that is over, and all have its result.
+      polls.remove(key);
+      ranks.tell(
+          peer,
+          new Ballot(
+              key.context, key.number, Stage.FORGET, Family.NONE, Family.NONE, 0, new BitSet()));
+    }
   }
 
   private void advance(Key key) {
-    Motion motion = pending.get(key);
-    if (motion == null) {
-      return;
+    Poll poll = Objects.requireNonNull(polls.get(key));
+    poll.advance();
+    if (poll.isForgotten()) {
+      polls.remove(key);
     }
-
-    if (closed != null) {
-      pending.remove(key);
-      motion.outcome().fail(closed, motion.toString());
-      return;
-    }
-    Group group = motion.group();
-    Poll poll = poll(key);
-    int leader = 0;
-    while (leader < group.rank() && hasDeparted(group, leader)) {
-      leader++;
-    }
-    if (leader == group.rank()) {
-      lead(key, poll, group);
-    } else if (poll.votedFor != leader) {
-      poll.votedFor = leader;
-      ranks.tell(
-          group.worldRank(leader),
-          ballot(key, poll, Stage.VOTE, new Verdict(motion.flag(), new BitSet())));
-    }
-  }
-
-  private void lead(Key key, Poll poll, Group group) {
-    Verdict proposal = poll.proposal;
-    if (proposal == null) {
-      if (!hasHeardAll(group, poll.voted)) {
-        return;
-      }
-      proposal = poll.proposal = new Verdict(poll.flag, absent(group));
-    }
-    if (poll.proposer != group.rank()) {
-      poll.proposer = group.rank();
-      ranks.tellAll(group, ballot(key, poll, Stage.PROPOSE, proposal));
-    }
-    if (hasHeardAll(group, poll.accepted)) {
-      ranks.tellAll(group, ballot(key, poll, Stage.COMMIT, proposal));
-      commit(key, poll, proposal);
-    }
-  }
-
-  /** Members that have turned to this rank may have missed the commit of a leader that died. */
-  private void passOn(Key key, Poll poll, Verdict verdict) {
-    Motion motion = pending.get(key);
-    if (motion != null) {
-      Ballot commit = ballot(key, poll, Stage.COMMIT, verdict);
-      poll.voted.stream().forEach(member -> ranks.tell(motion.group().worldRank(member), commit));
-    }
-  }
-
-  /** The poll is kept for members that ask late. All are past the one before by now. */
-  private void commit(Key key, Poll poll, Verdict verdict) {
-    Motion motion = pending.remove(key);
-    if (motion != null) {
-      poll.committed = true;
-      poll.proposal = verdict;
-      polls.remove(new Key(key.context(), key.number() - 1));
-      motion.outcome().succeed(verdict);
-    }
-  }
-
-  /** It looks at every member, so that the failures of all are noticed side by side. */
-  private boolean hasHeardAll(Group group, BitSet heard) {
-    boolean all = true;
-    for (int member = 0; member < group.size(); member++) {
-      all &= member == group.rank() || heard.get(member) || hasDeparted(group, member);
-    }
-    return all;
-  }
-
-  private BitSet absent(Group group) {
-    BitSet absent = new BitSet();
-    for (int member = 0; member < group.size(); member++) {
-      absent.set(member, member != group.rank() && hasDeparted(group, member));
-    }
-    return absent;
-  }
-
-  /** A member that is asked about gets watched. */
-  private boolean hasDeparted(Group group, int member) {
-    return ranks.hasDeparted(group.worldRank(member));
-  }
-
-  private static Ballot ballot(Key key, Poll poll, Stage stage, Verdict verdict) {
-    return new Ballot(
-        key.context(), key.number(), stage, poll.member, verdict.flag(), verdict.absent());
   }
 }

@@ -1,18 +1,26 @@
 package io.roundhouse.internal.membership;
 
 import akka.actor.typed.ActorRef;
+import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.messaging.News;
 import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
+import java.util.Collections;
+import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Knows who is alive, without heartbeats among all. Each rank watches the next live one in a ring,
  * and those that it waits for. Whoever sees a failure tells a few others, who pass it on. It also
- * spreads revocations, and runs agreements.
+ * repeats revocations, and runs agreements.
  */
 public final class MembershipActor extends LoopActor<MembershipActor.Command> {
   /** The membership actor's protocol, beside the messaging actor's {@link News}. */
@@ -21,9 +29,14 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
   /** Starts this rank's part in an agreement. */
   public record Agree(Agreements.Motion motion) implements Command {}
 
-  /** Renews the watch on other ranks. */
-  public record Sweep() implements Command {}
+  /** Renews the watch on other ranks, and looks for agreements that wait for too long. */
+  public record Sweep(long now) implements Command {}
 
+  private static final Logger STALLS = LoggerFactory.getLogger("io.roundhouse.Stalls");
+
+  private final Settings.Timeouts timeouts;
+  private final Consumer<Fault> failRank;
+  private final Set<Poll> stalled = Collections.newSetFromMap(new WeakHashMap<>());
   private final Group world;
   private final ActorRef<MessagingActor.Command> messaging;
   private final Ranks ranks;
@@ -36,6 +49,8 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
   public MembershipActor(
       Group world,
       int maxFrameBytes,
+      Settings.Timeouts timeouts,
+      Consumer<Fault> failRank,
       ActorRef<MessagingActor.Command> messaging,
       Consumer<String> onAgreeing,
       Consumer<Throwable> faults) {
@@ -43,7 +58,9 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
     this.world = world;
     this.messaging = messaging;
     this.onAgreeing = onAgreeing;
-    ranks = new Ranks(messaging);
+    this.timeouts = timeouts;
+    this.failRank = failRank;
+    ranks = new Ranks(messaging::tell);
     agreements = new Agreements(ranks, maxFrameBytes);
   }
 
@@ -51,16 +68,17 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
   public void onMessage(Command command) {
     if (command instanceof Agree(Agreements.Motion motion)) {
       agreements.start(motion);
-    } else if (!closed) {
+    } else if (!closed && command instanceof Sweep(long now)) {
       sweep();
+      agreements.forEachPending(now, this::onWaiting);
     }
     showAgreement();
   }
 
   public void onNews(News news) {
     switch (news) {
-      case News.Departed(int rank) -> {
-        ranks.onDeparted(rank);
+      case News.Departed(int rank, News.How how) -> {
+        ranks.onDeparted(rank, how);
         agreements.advanceAll();
       }
       case News.Lost(int rank, Fault fault) -> {
@@ -70,14 +88,9 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
       }
       case News.Accused(Fault fault) -> onAccused(fault);
       case News.Voted(int peer, Notice.Ballot ballot) -> agreements.onBallot(peer, ballot);
-      case News.Revoked(Group group, Notice.Revoke notice, boolean byThisRank) -> {
-        if (byThisRank) {
-          ranks.tellAll(group, notice);
-        } else if (notice.collective() == Notice.Revoke.EVERYTHING) {
-          // Its announcer may die half way.
+      // The ranks that bring it may die half way.
+      case News.Revoked(Group group, Notice.Revoke notice) ->
           ranks.gossip(group, notice, world.rank());
-        }
-      }
       case News.Closed(Fault fault) -> {
         close(fault);
         messaging.tell(new MessagingActor.AllTold());
@@ -86,17 +99,31 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
     showAgreement();
   }
 
-  @Override
-  protected void onFault(Object message, Throwable cause) {
-    if (message instanceof Agree(Agreements.Motion motion)) {
-      motion.outcome().fail(Fault.internal(world.rank(), cause), motion.toString());
+  private void onWaiting(Poll poll, long nanos) {
+    Agreements.Motion motion = Objects.requireNonNull(poll.pending());
+    String awaited =
+        poll.awaited().stream()
+            .map(member -> "rank " + motion.group().number(member))
+            .collect(Collectors.joining(", "));
+    if (nanos >= timeouts.stallReport().toNanos() && stalled.add(poll)) {
+      STALLS.warn("Rank {} is stalled in {}: it waits for {}", world.rank(), motion, awaited);
     }
+    timeouts
+        .operation()
+        .filter(limit -> nanos >= limit.toNanos())
+        .ifPresent(
+            limit ->
+                poll.fail(
+                    Fault.of(
+                        Fault.Kind.TIMED_OUT,
+                        "it waited for %s for %d ms (roundhouse.timeouts.operation)"
+                            .formatted(awaited, limit.toMillis()))));
   }
 
   private void sweep() {
     ranks.onSweep();
     int step = 1;
-    while (step < world.size() && ranks.hasDeparted((world.rank() + step) % world.size())) {
+    while (step < world.size() && ranks.watchUnlessDeparted((world.rank() + step) % world.size())) {
       step++;
     }
     agreements.advanceAll();
@@ -107,6 +134,7 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
       Fault givenUp =
           Fault.rankFailed(world.rank(), "has been given up by the others: " + fault.reason());
       messaging.tell(new MessagingActor.Abort(givenUp));
+      failRank.accept(givenUp);
       close(givenUp);
     } else {
       messaging.tell(new MessagingActor.Disconnect(fault.rank(), fault));

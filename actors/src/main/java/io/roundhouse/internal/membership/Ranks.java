@@ -1,30 +1,70 @@
 package io.roundhouse.internal.membership;
 
-import akka.actor.typed.ActorRef;
 import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.messaging.News;
 import io.roundhouse.internal.transfer.Group;
+import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 import java.util.BitSet;
+import java.util.function.Consumer;
 
 /** The job's ranks as the membership actor knows them, and its way to reach them. */
 final class Ranks {
-  private final ActorRef<MessagingActor.Command> messaging;
+  private final Consumer<MessagingActor.Command> messaging;
   private final BitSet departed = new BitSet();
+  private final BitSet mayBeAlive = new BitSet();
+
+  /** The silent ranks that no agreement has left out yet. */
+  private final BitSet rivals = new BitSet();
+
   private final BitSet watched = new BitSet();
 
-  Ranks(ActorRef<MessagingActor.Command> messaging) {
+  Ranks(Consumer<MessagingActor.Command> messaging) {
     this.messaging = messaging;
   }
 
-  void onDeparted(int rank) {
-    departed.set(rank);
+  /**
+   * While there are rivals, this rank may be the one that is cut off. A rank whose end it then sees
+   * may have gone on without it first, and so counts like a silent one.
+   */
+  void onDeparted(int rank, News.How how) {
+    if (!departed.get(rank)) {
+      departed.set(rank);
+      mayBeAlive.set(rank, how == News.How.SILENT || (how == News.How.ENDED && !rivals.isEmpty()));
+      rivals.set(rank, how == News.How.SILENT);
+    }
   }
 
-  /** A rank that is asked about gets watched, until the next sweep. */
+  /** For a rank that another member has lost to silence. */
+  void giveUp(int rank) {
+    if (!departed.get(rank)) {
+      onDeparted(rank, News.How.SILENT);
+      messaging.accept(
+          new MessagingActor.Disconnect(
+              rank, Fault.silent(rank, "cannot be reached by some of the others")));
+    }
+  }
+
+  /** This rank is on the side that goes on. */
+  void onAgreed(Group group) {
+    for (int member = 0; member < group.size() && !rivals.isEmpty(); member++) {
+      rivals.clear(group.worldRank(member));
+    }
+  }
+
   boolean hasDeparted(int rank) {
+    return departed.get(rank);
+  }
+
+  boolean mayBeAlive(int rank) {
+    return mayBeAlive.get(rank);
+  }
+
+  /** Has it watched until the next sweep, and returns whether it has departed instead. */
+  boolean watchUnlessDeparted(int rank) {
     if (!departed.get(rank) && !watched.get(rank)) {
       watched.set(rank);
-      messaging.tell(new MessagingActor.Watch(rank));
+      messaging.accept(new MessagingActor.Watch(rank));
     }
     return departed.get(rank);
   }
@@ -34,15 +74,7 @@ final class Ranks {
   }
 
   void tell(int rank, Notice notice) {
-    messaging.tell(new MessagingActor.Tell(rank, notice));
-  }
-
-  void tellAll(Group group, Notice notice) {
-    for (int member = 0; member < group.size(); member++) {
-      if (member != group.rank()) {
-        tell(group.worldRank(member), notice);
-      }
-    }
+    messaging.accept(new MessagingActor.Tell(rank, notice));
   }
 
   /** Tells the members 1, 2, 4, ... ahead, so that news gets round although some of them fail. */

@@ -7,38 +7,37 @@ import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.traffic.Contact;
 import io.roundhouse.internal.traffic.Contacts;
 import io.roundhouse.internal.traffic.Receiver;
+import io.roundhouse.internal.traffic.Unreceived;
 import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.transfer.Refusals;
+import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.LinkSetup;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.function.BiConsumer;
 import org.agrona.concurrent.NanoClock;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Fails what needs a rank that leaves the job, in order or not. A closing rank tells its peers that
  * it will start nothing more, and stays until each has taken what it sent, or is gone.
  */
 final class Departures {
-  private static final Logger LOG = LoggerFactory.getLogger(Departures.class);
-  private static final int MOST_NAMED = 8;
 
   private final int rank;
   private final Contacts contacts;
   private final Refusals refusals;
   private final Receiver receiver;
   private final ActorRef<News> membership;
+  private final Waits waits;
+  private final BiConsumer<Integer, LinkSetup> control;
   private final NanoClock clock;
   private final Duration patience;
   private final List<Runnable> onClosed = new ArrayList<>();
@@ -49,7 +48,13 @@ final class Departures {
   private @Nullable Fault aborted;
 
   Departures(
-      Contacts contacts, Refusals refusals, Receiver receiver, MessagingActor.Wiring wiring) {
+      Contacts contacts,
+      Refusals refusals,
+      Receiver receiver,
+      Waits waits,
+      MessagingActor.Wiring wiring) {
+    this.waits = waits;
+    control = wiring.control();
     this.contacts = contacts;
     this.refusals = refusals;
     this.receiver = receiver;
@@ -60,7 +65,7 @@ final class Departures {
   }
 
   void close(Runnable whenDone) {
-    warnOfUnreceived(refuseEverything(Fault.rankFailed(rank, "has closed its Roundhouse")));
+    new Unreceived(rank).onRankCloses(refuseEverything(Fault.closed(rank)));
     closingSinceNanos = clock.nanoTime();
     onClosed.add(whenDone);
   }
@@ -76,13 +81,6 @@ final class Departures {
     aborted = fault;
     contacts.known().forEach(this::dropIfAborted);
     refuseEverything(fault);
-    if (fault.cause() != null) {
-      // A faulty actor may have dropped a chunk, so transfers do not wait for theirs.
-      for (Contact contact : contacts.known()) {
-        contact.largeReceives.expire(_ -> fault);
-        contact.largeSends.fail(_ -> fault, false);
-      }
-    }
   }
 
   /** Says nothing more, or peers would fail with this rank's own error and not with its end. */
@@ -131,7 +129,7 @@ final class Departures {
 
   void onPeerClosing(Contact contact) {
     contact.peer.onClosing();
-    onDeparted(contact);
+    onDeparted(contact, News.How.CLOSED);
     contact.peer.farewellIfDue();
   }
 
@@ -152,6 +150,10 @@ final class Departures {
         peer.tell(new Notice.Failed(fault));
         membership.tell(new News.Lost(peer.rank, fault));
       }
+      if (fault.kind() == Fault.Kind.RANK_SILENT && aborted == null) {
+        // It may only be paused, and must not later take this rank's end for a death.
+        control.accept(peer.rank, new LinkSetup(0, 0, 0, new LinkSetup.Dismissed(fault.reason())));
+      }
       peer.disconnect(fault);
     }
   }
@@ -164,9 +166,10 @@ final class Departures {
       if (!hadDeparted) {
         Recorded.incident(rank, fault.reason());
       }
-      onDeparted(contact);
+      onDeparted(
+          contact, fault.kind() == Fault.Kind.RANK_SILENT ? News.How.SILENT : News.How.ENDED);
       contact.routes.takeUnrouted();
-      contact.largeSends.fail(_ -> fault, true);
+      contact.largeSends.fail(_ -> fault);
       contact.largeReceives.failAll(fault);
     }
   }
@@ -175,13 +178,14 @@ final class Departures {
    * Fails the wildcard receives that nobody is left to serve, and watches a sender for the rest.
    */
   void serveWildcards() {
-    if (receiver.awaitsAnySource()) {
-      Map<Group, Optional<Fault>> verdicts = new HashMap<>();
-      receiver.failWaiting(
-          wanted ->
-              wanted.member != Entry.ANY
-                  ? null
-                  : verdicts.computeIfAbsent(wanted.group, this::watchNext).orElse(null));
+    waits.see(clock.nanoTime());
+    for (Group group : waits.awaitingAnySource()) {
+      watchNext(group)
+          .ifPresent(
+              fault ->
+                  receiver.failWaiting(
+                      wanted ->
+                          wanted.member == Entry.ANY && wanted.group.equals(group) ? fault : null));
     }
   }
 
@@ -203,10 +207,10 @@ final class Departures {
                     it.kind(), it.rank(), "no other rank is left to send; " + it.reason(), null));
   }
 
-  private void onDeparted(Contact contact) {
+  private void onDeparted(Contact contact, News.How how) {
     int peer = contact.peer.rank;
     Fault fault = contact.peer.departure();
-    membership.tell(new News.Departed(peer));
+    membership.tell(new News.Departed(peer, how));
     receiver.failWaiting(
         wanted -> wanted.member != Entry.ANY && wanted.peer() == peer ? fault : null);
     contact.failQueuedSends(_ -> fault);
@@ -218,25 +222,6 @@ final class Departures {
     refusals.close(fault);
     membership.tell(new News.Closed(fault));
     receiver.failWaiting(_ -> fault);
-    return receiver.dropRefused();
-  }
-
-  private void warnOfUnreceived(List<Envelope> dropped) {
-    List<Envelope> messages = dropped.stream().filter(message -> !message.isCollective()).toList();
-    if (!messages.isEmpty()) {
-      LOG.warn(
-          "Rank {} closes with {} unreceived message(s): {}{}",
-          rank,
-          messages.size(),
-          messages.stream()
-              .limit(MOST_NAMED)
-              .map(
-                  message ->
-                      "%d %s from rank %d with tag %d"
-                          .formatted(
-                              message.count(), message.type(), message.source(), message.tag()))
-              .collect(Collectors.joining("; ")),
-          messages.size() > MOST_NAMED ? "; and so on" : "");
-    }
+    return receiver.dropAll();
   }
 }

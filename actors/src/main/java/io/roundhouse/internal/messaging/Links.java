@@ -10,9 +10,14 @@ import io.roundhouse.internal.route.Route;
 import io.roundhouse.internal.traffic.Contact;
 import io.roundhouse.internal.traffic.Contacts;
 import io.roundhouse.internal.traffic.Sender;
+import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.LinkSetup;
 import io.roundhouse.internal.wire.Notice;
 import io.roundhouse.internal.wire.OutgoingFrame;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Acts on links that come and go. What a closed link had not delivered goes over the others: frames
@@ -20,6 +25,13 @@ import io.roundhouse.internal.wire.OutgoingFrame;
  * Losses}.
  */
 final class Links {
+  /**
+   * A peer that has just died fails its links too. Its control connection gets this long to show
+   * that.
+   */
+  private static final long GRACE_NANOS = Duration.ofSeconds(2).toNanos();
+
+  private final Map<Contact, Long> hopelessSince = new HashMap<>();
   private final Contacts contacts;
   private final Sender sender;
   private final Departures departures;
@@ -37,12 +49,47 @@ final class Links {
   }
 
   void checkHealth() {
-    health.onTick(wiring.clock().nanoTime());
-    for (Contact contact : contacts.known()) {
-      boolean onNetwork = !contact.peer.isSelf && !contact.routes.isHostLocal();
-      if (onNetwork && contact.peer.isConnected() && !health.check(contact.routes)) {
-        departures.disconnect(contact, contact.routes.unreachable(), true);
+    long now = wiring.clock().nanoTime();
+    health.onTick(now);
+    hopelessSince
+        .keySet()
+        .removeIf(contact -> contact.routes.anyUp() || !contact.peer.isConnected());
+    List<Contact> known = contacts.known();
+    long busy = known.stream().filter(Links::needsSlots).count();
+    for (Contact contact : known) {
+      boolean watched = isOnNetwork(contact) && contact.peer.isConnected();
+      if (now - hopelessSince.getOrDefault(contact, now) > GRACE_NANOS
+          || (watched && !health.check(contact.routes, busy > (needsSlots(contact) ? 1 : 0)))) {
+        giveUp(contact);
       }
+    }
+  }
+
+  private static boolean isOnNetwork(Contact contact) {
+    return !contact.peer.isSelf && !contact.routes.isHostLocal();
+  }
+
+  private static boolean needsSlots(Contact contact) {
+    return isOnNetwork(contact)
+        && contact.routes.isResponsive()
+        && !(contact.largeSends.isEmpty() && contact.largeReceives.isEmpty());
+  }
+
+  /** A rank that cannot make its own end of a link fails itself, and not its peer. */
+  private void giveUp(Contact contact) {
+    if (contact.routes.hasFailedLocally()) {
+      wiring
+          .failRank()
+          .accept(
+              Fault.of(
+                  Fault.Kind.OTHER,
+                  "rank %d cannot make a link to rank %d: %s"
+                      .formatted(
+                          wiring.topology().rank(),
+                          contact.peer.rank,
+                          contact.routes.describeFailures())));
+    } else {
+      departures.disconnect(contact, contact.routes.unreachable(), true);
     }
   }
 
@@ -73,11 +120,16 @@ final class Links {
     }
     failover.onLinkDown(route, link);
     boolean needless = peer.departure() != null && !peer.holdsPayloadForUs();
-    if (!contact.routes.anyUp() && (needless || Failover.isHopeless(contact.routes))) {
+    if (!contact.routes.anyUp() && needless) {
       departures.disconnect(contact, contact.routes.unreachable(), true);
       return;
     }
-    if (peer.departure() == null) {
+    if (!contact.routes.anyUp() && Failover.isHopeless(contact.routes)) {
+      if (contact.routes.hasFailedLocally()) {
+        giveUp(contact);
+      }
+      hopelessSince.putIfAbsent(contact, wiring.clock().nanoTime());
+    } else if (peer.departure() == null) {
       failover.report(route, link);
     }
     link.frames().forEach(contact.routes::post);

@@ -15,6 +15,7 @@ import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.traffic.BlockReceiver;
 import io.roundhouse.internal.traffic.Contact;
 import io.roundhouse.internal.traffic.Contacts;
+import io.roundhouse.internal.traffic.Contexts;
 import io.roundhouse.internal.traffic.Delivery;
 import io.roundhouse.internal.traffic.Receiver;
 import io.roundhouse.internal.traffic.Sender;
@@ -23,7 +24,6 @@ import io.roundhouse.internal.transfer.Inbound;
 import io.roundhouse.internal.transfer.Outbound;
 import io.roundhouse.internal.transfer.Probe;
 import io.roundhouse.internal.transfer.Refusals;
-import io.roundhouse.internal.transfer.Transfer;
 import io.roundhouse.internal.transfer.Transfers;
 import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.transfer.Wanted;
@@ -34,7 +34,9 @@ import io.roundhouse.internal.wire.Notice;
 import io.roundhouse.internal.wire.OutgoingFrame;
 import io.roundhouse.internal.wire.Topic;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -51,11 +53,17 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
   /** Fails a receive or probe, unless it has been matched. */
   public record Cancel(Wanted wanted) implements Command {}
 
+  /** A call that makes a communicator with this context is about to start. */
+  public record Expect(long context) implements Command {}
+
   /** A communicator has been made. */
   public record Open(Group group) implements Command {}
 
-  /** A communicator has been closed. What is pending on it goes on. */
-  public record Forget(Group group) implements Command {}
+  /**
+   * A communicator is closed and has no collective pending, or was not made. Its sends and receives
+   * go on.
+   */
+  public record Forget(long context) implements Command {}
 
   /** A collective has failed on this rank, or the program ends the communicator. */
   public record Revoke(Group group, long collective, Fault fault) implements Command {}
@@ -63,8 +71,11 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
   /** Sends a notice to another rank. */
   public record Tell(int rank, Notice notice) implements Command {}
 
-  /** Sends a query, or says that the rank has left. */
-  public record Ask(int rank, Notice.Query query) implements Command {}
+  /** Brings a query to these ranks. */
+  public record Ask(BitSet ranks, Notice.Query query) implements Command {}
+
+  /** Sends an answer back the way that its query came. */
+  public record Reply(Notice.Answer answer) implements Command {}
 
   /** Links to a rank and checks for a while that it answers, so that its failure is noticed. */
   public record Watch(int rank) implements Command {}
@@ -72,12 +83,23 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
   /** Gives a rank up, as another says that it has failed. */
   public record Disconnect(int rank, Fault fault) implements Command {}
 
-  /** The control connection to a peer has ended. */
-  public record PeerLost(int peer, String cause) implements Command {}
+  /**
+   * The control plane has lost a peer: it has ended, it is silent, or it has given this rank up.
+   */
+  public record PeerLost(Fault fault) implements Command {}
 
-  /** Lists what waits. */
-  public record ListWaits(long now, Waits.Filter filter, Consumer<Waits.Found> reply)
+  /**
+   * Lists what waits.
+   *
+   * @param overdueAfter empty unless overdue transfers are to be counted as reported
+   * @param alsoReported whether those that have been reported count again
+   */
+  public record ListWaits(
+      long now, Optional<Duration> overdueAfter, boolean alsoReported, Consumer<WaitList> reply)
       implements Command {}
+
+  /** Has the pending sends go on from copies of their data, and replies whether there was room. */
+  public record CopySends(Consumer<Boolean> reply) implements Command {}
 
   /** Fails what has waited since then, or longer. */
   public record Expire(long sinceNanos, Duration limit) implements Command {}
@@ -100,6 +122,7 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
    * What the messaging actor works with.
    *
    * @param control sends a step of a link's set-up over the control plane
+   * @param failRank ends this rank's part in the job
    * @param deferred see {@link EventLoop#defer}
    */
   public record Wiring(
@@ -109,11 +132,19 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
       ActorRef<News> membership,
       ActorRef<Observation> watchdog,
       BiConsumer<Integer, LinkSetup> control,
+      Consumer<Fault> failRank,
       Executor deferred,
       NanoClock clock) {}
 
+  private static final Fault CANCELLED = Fault.of(Fault.Kind.CANCELLED, "it was cancelled");
+  private static final Fault COMMUNICATOR_CLOSED =
+      Fault.of(Fault.Kind.OTHER, "the communicator was closed while the call began");
+
   private final Wiring wiring;
   private final Contacts contacts;
+  private final Contexts contexts = new Contexts();
+  private final Refusals refusals = new Refusals();
+  private final Relays relays;
   private final Delivery delivery;
   private final Receiver receiver;
   private final Sender sender;
@@ -129,20 +160,25 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
   public MessagingActor(Messaging self, Wiring wiring, Consumer<Throwable> faults) {
     super(faults);
     this.wiring = wiring;
-    Refusals refusals = new Refusals();
-    contacts = new Contacts(wiring.settings, wiring.topology, wiring.rails, refusals, wiring.clock);
+    Waits waits = new Waits();
+    int rank = wiring.topology.rank();
+    contacts =
+        new Contacts(wiring.settings, wiring.topology, wiring.rails, refusals, waits, wiring.clock);
     delivery =
         new Delivery(
-            slice -> wiring.deferred.execute(() -> self.commands().tell(new Resume(slice))));
-    receiver = new Receiver(contacts, refusals, delivery, wiring.settings);
-    sender = new Sender(contacts, refusals, receiver, wiring.settings);
-    revocations = new Revocations(contacts, refusals, receiver, wiring.membership);
+            slice -> wiring.deferred.execute(() -> self.commands().tell(new Resume(slice))), waits);
+    relays = new Relays(contacts, wiring);
+    receiver = new Receiver(contacts, refusals, delivery, contexts, waits, rank, wiring.settings);
+    sender = new Sender(contacts, refusals, receiver, waits, wiring.settings);
+    revocations =
+        new Revocations(contacts, refusals, receiver, contexts, relays, wiring.membership);
     mismatches = new Mismatches(receiver, revocations);
     blocks = new BlockReceiver(contacts, receiver, mismatches::onUnexpected);
     arrivals = new Arrivals(contacts, receiver, blocks, mismatches, this::onNotice, wiring.clock);
-    departures = new Departures(contacts, refusals, receiver, wiring);
+    departures = new Departures(contacts, refusals, receiver, waits, wiring);
     links = new Links(contacts, sender, departures, wiring);
-    waiting = new Waiting(contacts, receiver, blocks);
+    waiting = new Waiting(contacts, contexts, receiver, blocks, waits);
+    contexts.expect(Group.WORLD);
     listen(self.sends(), sender::send);
     listen(self.receives(), receive -> receiver.receive(receive, true));
     listen(self.rounds(), this::onRound);
@@ -155,30 +191,38 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
   public void onMessage(Command command) {
     switch (command) {
       case Look(Probe probe) -> receiver.probe(probe);
-      case Cancel(Wanted wanted) -> receiver.cancel(wanted);
-      case Open(Group group) -> mismatches.open(group);
-      case Forget(Group group) -> mismatches.forget(group);
+      case Cancel(Wanted wanted) -> receiver.withdraw(wanted, CANCELLED);
+      case Expect(long context) -> contexts.expect(context);
+      case Open(Group group) -> {
+        contexts.open(group);
+        mismatches.open(group);
+      }
+      case Forget(long context) -> {
+        mismatches.forget(context);
+        receiver.close(context);
+        refusals.forget(context);
+      }
       case Revoke(Group group, long collective, Fault fault) ->
           revocations.announce(group, collective, fault);
       case Tell(int rank, Notice notice) -> contacts.get(rank).peer.tell(notice);
-      case Ask(int rank, Notice.Query query) -> ask(contacts.get(rank).peer, query);
+      case Ask(BitSet ranks, Notice.Query query) -> relays.spread(ranks, query);
+      case Reply(Notice.Answer answer) -> relays.answer(answer);
       case Watch(int rank) -> contacts.get(rank).routes.markActive();
       case Disconnect(int rank, Fault fault) ->
-          departures.disconnect(contacts.get(rank), fault, true);
-      case PeerLost(int peer, String cause) -> {
-        // A rank that was never reached may have left in good order; whoever needs it finds out.
-        Contact contact = contacts.get(peer);
-        departures.disconnect(
-            contact, Fault.rankFailed(peer, "has ended: " + cause), contact.routes.anyEverUp());
-      }
-      case ListWaits list -> {
+          departures.disconnect(contacts.getUnlinked(rank), fault, true);
+      case PeerLost(Fault fault) -> onPeerLost(fault);
+      case ListWaits order -> {
+        WaitList list = waiting.list(order);
         departures.serveWildcards();
-        list.reply.accept(waiting.list(list.now, list.filter));
+        relays.onTick();
+        order.reply.accept(list);
       }
+      case CopySends(Consumer<Boolean> reply) -> reply.accept(copySends());
       case Expire(long sinceNanos, Duration limit) -> waiting.expire(sinceNanos, limit);
       case Tick() -> {
         blocks.onTick();
         links.checkHealth();
+        relays.onTick();
       }
       case Close(Runnable whenDone) -> departures.close(whenDone);
       case AllTold() -> departures.onAllTold();
@@ -188,17 +232,22 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
     continueIfClosing();
   }
 
-  @Override
-  protected void onFault(Object message, Throwable cause) {
-    Fault fault = Fault.internal(wiring.topology.rank(), cause);
-    departures.abort(fault);
-    // The message's transfers may be in no queue yet. Those that are have ended with the abort.
-    if (message instanceof Transfer transfer) {
-      transfer.fail(fault);
-    } else if (message instanceof Look(Probe probe)) {
-      probe.fail(fault);
-    } else if (message instanceof Transfers round) {
-      round.failAll(fault);
+  private void onPeerLost(Fault fault) {
+    Contact contact = contacts.getUnlinked(fault.rank());
+    boolean silent = fault.kind() == Fault.Kind.RANK_SILENT;
+    if (!silent) {
+      contact.routes.all.forEach(route -> route.rail.tell(new RailActor.PeerEnded(fault.rank())));
+    }
+    // A rank that was never reached may have left in good order; whoever needs it finds out.
+    departures.disconnect(contact, fault, silent || contact.routes.anyEverUp());
+  }
+
+  private boolean copySends() {
+    try {
+      contacts.known().forEach(Contact::copySources);
+      return true;
+    } catch (OutOfMemoryError e) {
+      return false;
     }
   }
 
@@ -207,7 +256,10 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
     if (!onRemoteMemory) {
       blocks.settle();
     }
-    mismatches.onRound(round.group, round.sequence, round.call);
+    if (!mismatches.onRound(round.group, round.sequence, round.call)) {
+      round.refuse(COMMUNICATOR_CLOSED);
+      return;
+    }
     for (Outbound send : round.sends) {
       sender.send(send);
     }
@@ -283,9 +335,18 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
       case Notice.Retracted(Topic topic) -> from.advertiser.onRetracted(topic);
       case Notice.LinkLost link -> links.onLost(from, link);
       case Notice.Negotiation(LinkSetup setup) ->
-          from.routes.on(setup.toRail()).rail.tell(new RailActor.Negotiate(peer.rank, setup));
-      case Notice.Revoke revoke ->
-          revocations.apply(revoke, mismatches.group(revoke.context()), false);
+          from.routes
+              .on(setup.toRail())
+              .rail
+              .tell(new RailActor.Negotiate(peer.rank, setup, () -> {}));
+      case Notice.Revoke revoke -> revocations.onNotice(revoke);
+      case Notice.Relay relay -> {
+        onNotice(from, relay.notice());
+        relays.onRelay(peer, relay);
+      }
+      case Notice.Relayed(long id) -> relays.onRelayed(id);
+      case Notice.Returned(long message, boolean intact) ->
+          from.largeReceives.onReturned(message, intact);
       case Notice.Failed(Fault fault) -> wiring.membership.tell(new News.Accused(fault));
       case Notice.Ballot ballot -> wiring.membership.tell(new News.Voted(peer.rank, ballot));
       case Notice.Inquiry asked -> {
@@ -294,30 +355,23 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
           wiring.watchdog.tell(new Observation.Inquired(asked));
         }
       }
-      case Notice.Query query ->
-          wiring.watchdog.tell(
-              new Observation.Asked(
-                  peer.rank,
-                  query,
-                  mismatches.hasEntered(query.context(), query.collective()),
-                  waiting.list(wiring.clock.nanoTime(), (_, _) -> false).longest()));
-      case Notice.Answer answer -> wiring.watchdog.tell(new Observation.Answered(answer));
+      case Notice.Query query -> {
+        relays.onQuery(peer.rank, query);
+        wiring.watchdog.tell(
+            new Observation.Asked(
+                query,
+                mismatches.hasEntered(query.context(), query.collective()),
+                waiting.longest(wiring.clock.nanoTime())));
+      }
+      case Notice.Answer answer -> relays.answer(answer);
       case Notice.Closing() -> departures.onPeerClosing(from);
       case Notice.Farewell() -> departures.onFarewell(from);
     }
   }
 
-  private void ask(Peer peer, Notice.Query query) {
-    if (peer.departure() == null) {
-      peer.tell(query);
-    } else {
-      wiring.watchdog.tell(new Observation.Absent(query));
-    }
-  }
-
   private void continueIfClosing() {
     if (departures.isClosing()) {
-      departures.continueClosing(delivery.isCopying());
+      departures.continueClosing(delivery.isCopying() || !relays.isIdle());
     }
   }
 }

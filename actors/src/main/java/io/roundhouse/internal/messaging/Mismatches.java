@@ -31,15 +31,9 @@ final class Mismatches {
     open.put(group.context(), new CallHistory(group));
   }
 
-  void forget(Group group) {
-    open.remove(group.context());
+  void forget(long context) {
+    open.remove(context);
     latest = null;
-  }
-
-  /** Null unless that communicator is open. */
-  @Nullable Group group(long context) {
-    CallHistory history = open.get(context);
-    return history == null ? null : history.group;
   }
 
   boolean hasEntered(long context, long sequence) {
@@ -47,17 +41,20 @@ final class Mismatches {
     return history != null && history.find(sequence) != null;
   }
 
-  void onRound(Group group, long sequence, Call call) {
+  /** Returns false if the communicator has been closed. */
+  boolean onRound(Group group, long sequence, Call call) {
     if (latest == null || latest.group.context() != group.context()) {
       latest = open.get(group.context());
     }
-    if (latest != null) {
-      latest.add(sequence, call);
+    if (latest == null) {
+      return false;
     }
+    latest.add(sequence, call);
     Stored first = receiver.storedCollective(group.context(), sequence);
     if (first != null && first.envelope.signature() != null) {
       compare(group, sequence, call, first.member, first.envelope.signature());
     }
+    return true;
   }
 
   void onUnexpected(Envelope envelope) {

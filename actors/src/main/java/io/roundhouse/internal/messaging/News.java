@@ -7,7 +7,14 @@ import io.roundhouse.internal.wire.Notice;
 /** What the messaging actor tells the membership actor. */
 public sealed interface News {
   /** No more messages will come from this rank. */
-  record Departed(int rank) implements News {}
+  record Departed(int rank, How how) implements News {}
+
+  /** How a rank has left. */
+  enum How {
+    CLOSED,
+    ENDED,
+    SILENT
+  }
 
   /** This rank has found that another has failed, which the others may not know. */
   record Lost(int rank, Fault fault) implements News {}
@@ -17,8 +24,8 @@ public sealed interface News {
 
   record Voted(int peer, Notice.Ballot ballot) implements News {}
 
-  /** A revocation has taken effect here, and came from this rank or from another. */
-  record Revoked(Group group, Notice.Revoke notice, boolean byThisRank) implements News {}
+  /** Another rank's revocation has taken effect here. */
+  record Revoked(Group group, Notice.Revoke notice) implements News {}
 
   /** This rank starts nothing more. It expects {@link MessagingActor.AllTold}. */
   record Closed(Fault fault) implements News {}

@@ -23,7 +23,12 @@ public final class Credits {
   private long envelopesAnnounced;
   private long bytesAnnounced;
 
-  Credits(long envelopeLimit, long byteLimit) {
+  private final Loans loans;
+  private long stored;
+  private long loan;
+
+  Credits(long envelopeLimit, long byteLimit, Loans loans) {
+    this.loans = loans;
     this.envelopeLimit = envelopeLimit;
     this.byteLimit = byteLimit;
     envelopeBatch = Math.clamp(envelopeLimit / 256, 1, ENVELOPES_PER_BATCH);
@@ -56,6 +61,11 @@ public final class Credits {
   /** Counts a peer's message as received, and returns whether a batch of credit is due. */
   boolean receive(Envelope envelope) {
     envelopesReceived++;
+    // The peer's credit never goes back, so a loan is repaid by giving none for a message.
+    if (loan > 0 && 4 * stored < envelopeLimit + loan) {
+      loan--;
+      loans.giveOneBack();
+    }
     bytesReceived += envelope.inlineBytes();
     return envelopesReceived - envelopesAnnounced >= envelopeBatch
         || bytesReceived - bytesAnnounced >= byteBatch;
@@ -64,6 +74,19 @@ public final class Credits {
   Notice.Credit announce(boolean collective) {
     envelopesAnnounced = envelopesReceived;
     bytesAnnounced = bytesReceived;
-    return new Notice.Credit(collective, envelopesReceived, bytesReceived);
+    return new Notice.Credit(collective, envelopesReceived + loan, bytesReceived);
+  }
+
+  /** Counts a message that waits for its receive, and returns whether the peer gets more credit. */
+  boolean onStored() {
+    long allowed = envelopeLimit + loan;
+    long more =
+        2 * ++stored < allowed ? 0 : loans.take(Math.min(allowed, loans.mostForOne - allowed));
+    loan += more;
+    return more > 0;
+  }
+
+  public void onUnstored() {
+    stored--;
   }
 }

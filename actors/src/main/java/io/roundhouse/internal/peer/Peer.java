@@ -22,7 +22,7 @@ public final class Peer {
   }
 
   /** What one peer may use, in each traffic class. */
-  public record Limits(long envelopes, long payloadBytes, int maxFrameBytes) {}
+  public record Limits(long envelopes, long payloadBytes, int maxFrameBytes, Loans loans) {}
 
   public final int rank;
   public final boolean isSelf;
@@ -50,8 +50,12 @@ public final class Peer {
     nextSequence = firstSequence;
     arrivals = new Sequencer(firstSequence);
     maxFrameBytes = limits.maxFrameBytes();
-    pointToPoint = new Credits(limits.envelopes(), limits.payloadBytes());
-    collective = new Credits(limits.envelopes(), limits.payloadBytes());
+    pointToPoint =
+        new Credits(
+            isSelf ? limits.loans().mostForOne : limits.envelopes(),
+            limits.payloadBytes(),
+            limits.loans());
+    collective = new Credits(limits.envelopes(), limits.payloadBytes(), limits.loans());
   }
 
   public Credits credits(boolean forCollective) {
@@ -79,6 +83,13 @@ public final class Peer {
   public void creditFor(Envelope envelope) {
     if (credits(envelope.isCollective()).receive(envelope)) {
       announceCredit(envelope.isCollective());
+    }
+  }
+
+  /** One of the peer's point-to-point messages waits for its receive. */
+  public void onStored() {
+    if (pointToPoint.onStored()) {
+      announceCredit(false);
     }
   }
 

@@ -42,6 +42,9 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
   public record Offer(int peer, long message, Extent source, boolean paced, boolean striped)
       implements Command {}
 
+  /** An offer's data has been copied to this place, and is to be read there. */
+  public record Moved(int peer, long message, Extent source) implements Command {}
+
   /** Ends an offer. Later grants are refused. */
   public record Withdraw(int peer, long message) implements Command {}
 
@@ -121,6 +124,12 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
               .put(offer.message(), new OfferedSend(offer, wiring.clock.nanoTime()));
       case Withdraw(int peer, long message) -> withdraw(peer, message);
       case Fill fill -> queue(fill);
+      case Moved(int peer, long message, Extent source) -> {
+        OfferedSend send = offersTo(peer).get(message);
+        if (send != null) {
+          send.source = source;
+        }
+      }
       case Fetch(Pull pull, RemoteReads.Mapped memory) -> fetch(pull, memory);
       case Detach(int peer, long message, Sink sink) -> {
         detached.add(sink);

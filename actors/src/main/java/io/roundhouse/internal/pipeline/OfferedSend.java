@@ -15,6 +15,7 @@ final class OfferedSend implements ChunkSource {
 
   final CopyActor.Offer offer;
 
+  Extent source;
   private long copied;
   private long reportedNanos;
   private long bytes;
@@ -23,16 +24,17 @@ final class OfferedSend implements ChunkSource {
 
   OfferedSend(CopyActor.Offer offer, long now) {
     this.offer = offer;
+    source = offer.source();
     reportedNanos = now;
   }
 
   @Override
   public @Nullable Fault read(Grant grant, MemorySegment slot) {
-    Extent source = offer.source();
+
     try {
       Objects.checkFromIndexSize(grant.offset(), grant.length(), source.bytes());
       source.span().read(source.offset() + grant.offset(), slot, ChunkHeader.BYTES, grant.length());
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       return Fault.unreadable(e);
     }
     chunks++;

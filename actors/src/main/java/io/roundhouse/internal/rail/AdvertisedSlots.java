@@ -90,7 +90,10 @@ final class AdvertisedSlots {
 
   /** Call it once the closed link waits for no slot any more. */
   void withdraw(Link link) {
-    all.stream().filter(one -> one.request.link().equals(link)).toList().forEach(this::free);
+    for (Advertised one : all.stream().filter(it -> it.request.link().equals(link)).toList()) {
+      all.remove(one);
+      grants.releaseOnceSafe(link, one.slot);
+    }
   }
 
   private void free(Advertised one) {

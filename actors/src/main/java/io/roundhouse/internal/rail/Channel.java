@@ -1,7 +1,9 @@
 package io.roundhouse.internal.rail;
 
+import io.roundhouse.internal.pipeline.Pull;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.wire.OutgoingFrame;
+import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,15 @@ final class Channel {
 
   State state = State.OFFERED;
   long chunksArrived;
+  boolean failedLocally;
+
+  /** The pulls that wait for a slot, and whether the channel is in line for one. */
+  final ArrayDeque<Pull> wanted = new ArrayDeque<>(0);
+
+  boolean inLine;
+
+  /** What the link's spare slot is granted to. */
+  @Nullable Pull inSpare;
 
   /** Null while it is only offered. */
   @Nullable Lane lane;

@@ -3,7 +3,7 @@ package io.roundhouse.internal.rail;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.TransportException;
-import io.roundhouse.internal.transport.os.Descriptors;
+import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.LinkSetup;
 import io.roundhouse.internal.wire.LinkSignal;
 import java.util.Arrays;
@@ -60,26 +60,31 @@ final class Channels {
       Channel channel = new Channel(rail.port().createLink(peer, epoch), remoteRail);
       open[peer] = channel;
       send(channel, new LinkSetup.Offer(channel.link.offer()));
-    } catch (TransportException e) {
-      String cause = String.valueOf(e.getMessage());
+    } catch (TransportException | OutOfMemoryError e) {
+      String cause = e.getMessage() + Fault.cureFor(e);
       send(peer, new LinkSetup(rail.index(), remoteRail, epoch, new LinkSetup.Broken(cause)));
-      reportDown(peer, epoch, cause);
+      reportDown(peer, epoch, cause, /* isLocal= */ true);
     }
   }
 
   void negotiate(int peer, LinkSetup setup) {
-    try {
-      switch (setup.step()) {
-        case LinkSetup.Offer(LinkOffer offer) -> {
-          connect(peer, setup.fromRail(), setup.epoch());
-          accept(find(peer, setup.epoch()), offer);
-        }
-        case LinkSetup.Ready() -> greet(find(peer, setup.epoch()));
-        case LinkSetup.Broken(String cause) -> close(peer, setup.epoch(), cause);
+    switch (setup.step()) {
+      case LinkSetup.Offer(LinkOffer offer) -> {
+        connect(peer, setup.fromRail(), setup.epoch());
+        accept(find(peer, setup.epoch()), offer);
       }
-    } finally {
-      setup.descriptors().forEach(Descriptors::close);
+      case LinkSetup.Ready() -> greet(find(peer, setup.epoch()));
+      case LinkSetup.Broken(String cause) -> close(peer, setup.epoch(), cause);
+      case LinkSetup.Dismissed _ ->
+          throw new IllegalArgumentException("a dismissal is not for a rail");
     }
+  }
+
+  void fail(@Nullable Channel channel, String cause, boolean locally) {
+    if (channel != null) {
+      channel.failedLocally = locally;
+    }
+    fail(channel, cause);
   }
 
   void fail(@Nullable Channel channel, String cause) {
@@ -105,7 +110,7 @@ final class Channels {
     }
     if (epoch > latestEpoch[peer]) {
       latestEpoch[peer] = epoch;
-      reportDown(peer, epoch, cause);
+      reportDown(peer, epoch, cause, /* isLocal= */ false);
     }
   }
 
@@ -114,7 +119,7 @@ final class Channels {
     latestEpoch[peer] = NEVER_AGAIN;
   }
 
-  private @Nullable Channel find(int peer, long epoch) {
+  @Nullable Channel find(int peer, long epoch) {
     Channel channel = open[peer];
     return channel != null && channel.link.epoch() == epoch ? channel : null;
   }
@@ -129,7 +134,7 @@ final class Channels {
       channel.state = Channel.State.CONNECTED;
       send(channel, new LinkSetup.Ready());
     } catch (TransportException e) {
-      fail(channel, String.valueOf(e.getMessage()));
+      fail(channel, String.valueOf(e.getMessage()), e.isLocal());
     }
   }
 
@@ -141,9 +146,11 @@ final class Channels {
     }
   }
 
-  private void reportDown(int peer, long epoch, String cause) {
+  private void reportDown(int peer, long epoch, String cause, boolean isLocal) {
     rail.events()
-        .tell(new RailEvent.LinkDown(peer, rail.index(), epoch, cause, List.of(), List.of(), 0));
+        .tell(
+            new RailEvent.LinkDown(
+                peer, rail.index(), epoch, cause, isLocal, List.of(), List.of(), 0));
   }
 
   private void send(Channel channel, LinkSetup.Step step) {

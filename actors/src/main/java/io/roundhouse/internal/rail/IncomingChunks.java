@@ -3,6 +3,7 @@ package io.roundhouse.internal.rail;
 import io.roundhouse.internal.pipeline.ChunkReport;
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.Pull;
+import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.wire.Acknowledgement;
 import io.roundhouse.internal.wire.Grants;
@@ -24,11 +25,13 @@ final class IncomingChunks {
     advertised = new AdvertisedSlots(rail.port().receiveSlots(), grants);
   }
 
+  /** They are all on one link. */
   void ask(List<Pull> pulls) {
+    Channel channel = channels.of(pulls.getFirst().link());
     for (int i = 0; i < pulls.size(); i++) {
       Pull pull = pulls.get(i);
       Pull.Read read = pull.read();
-      Channel channel = channels.of(pull.link());
+
       if (channel == null) {
         rail.chunks().tell(new ChunkReport.Unpulled(pull, false));
       } else if (read != null && pull.link().reads() instanceof RemoteReads.Mapped memory) {
@@ -39,7 +42,9 @@ final class IncomingChunks {
         grants.request(channel, pull);
       }
     }
-    grants.grantWaiting();
+    if (channel != null) {
+      grants.grantWaiting(channel);
+    }
   }
 
   void advertise(RailActor.Advertise advertise) {
@@ -67,7 +72,9 @@ final class IncomingChunks {
     if (channel.link.retainsChunks()) {
       channel.post(new Acknowledgement(channel.chunksArrived));
     }
-    if (!advertised.onChunk(slot)) {
+    if (slot == Link.SPARE_SLOT) {
+      rail.copy().tell(grants.arrivedInSpare(channel));
+    } else if (!advertised.onChunk(slot)) {
       drain(slot);
     }
   }

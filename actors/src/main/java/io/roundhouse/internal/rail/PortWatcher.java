@@ -88,7 +88,12 @@ final class PortWatcher implements PortListener {
 
   @Override
   public void onFailure(Link link, String cause) {
-    rail.rail().tell(new RailActor.LinkFailed(link, cause));
+    rail.rail().tell(new RailActor.LinkFailed(link, cause, false));
+  }
+
+  @Override
+  public void onShortage(Link link, String cause) {
+    rail.rail().tell(new RailActor.LinkFailed(link, cause, true));
   }
 
   /** Returns false for the kinds that are the messaging actor's. */

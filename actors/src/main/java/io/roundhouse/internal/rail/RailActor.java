@@ -24,8 +24,16 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   /** Sets up the link to a peer, unless the peer has begun to. */
   public record Connect(int peer, int remoteRail, long epoch) implements Command {}
 
-  /** A peer's step in setting up a link. */
-  public record Negotiate(int peer, LinkSetup setup) implements Command {}
+  /**
+   * A peer's step in setting up a link. {@code onUsed} closes the descriptors that came with it.
+   */
+  public record Negotiate(int peer, LinkSetup setup, Runnable onUsed) implements Command {}
+
+  /** Like {@link Close}, and tells the peer. */
+  public record Break(int peer, long epoch, String cause) implements Command {}
+
+  /** The peer's process writes this rank's memory no more. */
+  public record PeerEnded(int peer) implements Command {}
 
   /** Closes a link, unless a later one has replaced it. */
   public record Close(int peer, long epoch, String cause) implements Command {}
@@ -66,7 +74,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
 
   record RoomFreed(Link link) implements Command {}
 
-  record LinkFailed(Link link, String cause) implements Command {}
+  record LinkFailed(Link link, String cause, boolean locally) implements Command {}
 
   record Flushed(int peer, String cause) implements Command {}
 
@@ -108,7 +116,13 @@ public final class RailActor extends LoopActor<RailActor.Command> {
       case Greeted(Link link) -> channels.receivingOn(link);
       case Connect(int peer, int remoteRail, long epoch) ->
           watchedChannels().connect(peer, remoteRail, epoch);
-      case Negotiate(int peer, LinkSetup setup) -> watchedChannels().negotiate(peer, setup);
+      case Negotiate(int peer, LinkSetup setup, Runnable onUsed) -> {
+        watchedChannels().negotiate(peer, setup);
+        onUsed.run();
+      }
+      case Break(int peer, long epoch, String cause) ->
+          channels.fail(channels.find(peer, epoch), cause);
+      case PeerEnded(int peer) -> incoming.grants.onPeerEnded(peer);
       case Disconnect(int peer, String cause) ->
           rail.progress().tell(new ProgressActor.Flush(rail, new Flushed(peer, cause)));
       case Flushed(int peer, String cause) -> {
@@ -117,7 +131,8 @@ public final class RailActor extends LoopActor<RailActor.Command> {
             .tell(new CopyActor.Flush(() -> rail.events().tell(new RailEvent.Disconnected(peer))));
       }
       case Close(int peer, long epoch, String cause) -> channels.close(peer, epoch, cause);
-      case LinkFailed(Link link, String cause) -> channels.fail(channels.of(link), cause);
+      case LinkFailed(Link link, String cause, boolean locally) ->
+          channels.fail(channels.of(link), cause, locally);
       case PortFailed(String cause) -> channels.failAll(cause);
     }
   }
@@ -176,6 +191,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
     incoming.withdraw(channel);
     List<OutgoingFrame> frames = lane == null ? List.of() : lane.salvage();
     long arrived = channel.chunksArrived;
+    boolean isLocal = channel.failedLocally;
     // The report follows the pipeline, so that it arrives after the chunks that are in it.
     rail.copy()
         .tell(
@@ -189,6 +205,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
                                 rail.index(),
                                 link.epoch(),
                                 cause,
+                                isLocal,
                                 frames,
                                 chunks,
                                 arrived))));

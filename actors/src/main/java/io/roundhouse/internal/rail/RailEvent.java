@@ -14,6 +14,7 @@ public sealed interface RailEvent {
   /**
    * A link has closed, and all that it held has been handed back.
    *
+   * @param isLocal whether it failed because of this process
    * @param frames copies of the numbered frames that it may not have delivered
    * @param chunksArrived how many of the peer's chunks it did deliver here
    */
@@ -22,6 +23,7 @@ public sealed interface RailEvent {
       int rail,
       long epoch,
       String cause,
+      boolean isLocal,
       List<OutgoingFrame> frames,
       List<SalvagedChunk> chunks,
       long chunksArrived)

@@ -22,6 +22,13 @@ public final class Combiners {
     };
   }
 
+  /** For a built-in reduction whose result several ranks compute side by side. */
+  public static Combiner withCanonicalNans(Combiner combiner, ElementType type) {
+    return combiner instanceof ElementCombiner<?> && !Elements.isInteger(type)
+        ? new CanonicalNans(combiner, type)
+        : combiner;
+  }
+
   /** Over pairs of value and location; {@code extreme} is MIN or MAX. */
   public static Combiner locating(BuiltIn extreme, ElementType type) {
     return new PairCombiner(

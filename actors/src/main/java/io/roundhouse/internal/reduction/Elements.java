@@ -95,7 +95,9 @@ final class Elements {
     };
   }
 
-  static long round(ElementType type, double value) {
+  /** Every NaN gives the same bits. */
+  static long round(ElementType type, double exact) {
+    double value = Double.isNaN(exact) ? Double.NaN : exact;
     return switch (type) {
       case DOUBLE -> Double.doubleToRawLongBits(value);
       case FLOAT -> Float.floatToRawIntBits((float) value);

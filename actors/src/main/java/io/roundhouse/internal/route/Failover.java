@@ -47,6 +47,7 @@ public final class Failover {
     route.connecting = false;
     route.everUp = true;
     route.failures = 0;
+    route.failedLocally = false;
     route.lastFailure = Route.NO_ANSWER;
     route.pinged = false;
     route.silentNanos = 0;
@@ -63,6 +64,7 @@ public final class Failover {
       route.connecting = false;
       route.changedNanos = clock.nanoTime();
       route.lastFailure = link.cause();
+      route.failedLocally = link.isLocal();
       route.failures++;
     }
   }

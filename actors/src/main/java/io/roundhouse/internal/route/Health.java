@@ -7,10 +7,13 @@ import java.time.Duration;
 
 /**
  * Watches the network routes of peers that have traffic. A route is given up when it stays silent
- * while another to the same peer is heard; silence on all is a pause, up to a limit. The lower rank
- * of a pair probes what is down, with a new link.
+ * while another to the same peer is heard; silence on all is a pause, up to a limit. A paused
+ * peer's links are closed too if they may hold slots that other peers need. The lower rank of a
+ * pair probes what is down, with a new link.
  */
 public final class Health {
+  static final int TICKS_STAGING = 25;
+
   /** A longer gap between ticks was this rank's own pause, which counts against nobody. */
   private static final long LONGEST_TICK_NANOS = Duration.ofMillis(400).toNanos();
 
@@ -38,22 +41,26 @@ public final class Health {
     now = nanos;
   }
 
-  /** Returns false if the peer has been out of reach for too long. */
-  public boolean check(Routes routes) {
+  /**
+   * Returns false if the peer has been out of reach for too long.
+   *
+   * @param othersWait whether another peer, which answers, has large messages under way
+   */
+  public boolean check(Routes routes, boolean othersWait) {
     boolean responsive =
         routes.all.stream().anyMatch(route -> route.isUp() && (route.heard || !route.pinged));
     routes.unheardNanos = responsive ? 0 : routes.unheardNanos + elapsed;
     if (routes.unheardNanos > unreachable.toNanos()) {
       return false;
     }
-    watch(routes);
+    watch(routes, othersWait);
     if (rank < routes.peer) {
       routes.all.forEach(route -> probe(routes, route));
     }
     return true;
   }
 
-  private void watch(Routes routes) {
+  private void watch(Routes routes, boolean othersWait) {
     boolean peerIsAlive = routes.all.stream().anyMatch(route -> route.heard);
     boolean inDoubt =
         routes.active
@@ -68,12 +75,14 @@ public final class Health {
       }
       if (route.heard || !route.pinged) {
         route.silentNanos = 0;
-      } else if (peerIsAlive) {
+      } else if (peerIsAlive
+          || (othersWait && (route.ticksStaging > 0 || route.meter.chunksInFlight() > 0))) {
         route.silentNanos += elapsed;
       }
+      route.ticksStaging -= route.heard && route.ticksStaging > 0 ? 1 : 0;
       route.heard = false;
       if (route.silentNanos >= silence.toNanos()) {
-        close(routes, route, "it was silent for " + silence.toMillis() + " ms");
+        route.breakOff(routes.peer, "it was silent for " + silence.toMillis() + " ms");
       } else if (inDoubt && !route.pinged) {
         route.pinged = true;
         route.pingedNanos = now;

@@ -38,7 +38,11 @@ public final class Route {
   int failures;
 
   String lastFailure = NO_ANSWER;
+  boolean failedLocally;
   boolean everUp;
+
+  /** For how many more answered ticks it may have chunks that are not acknowledged. */
+  int ticksStaging;
 
   // Whether it is alive, and how quick.
   boolean heard;
@@ -110,6 +114,14 @@ public final class Route {
   public void stopUsing(long closedEpoch) {
     if (lane != null && lane.link.epoch() <= closedEpoch) {
       lane = null;
+    }
+  }
+
+  /** Closes its link, and has the peer told, who may have to make the next one. */
+  public void breakOff(int peer, String cause) {
+    if (lane != null) {
+      stopUsing(epoch);
+      rail.tell(new RailActor.Break(peer, epoch, cause));
     }
   }
 

@@ -22,12 +22,14 @@ public final class Routes {
   private final @Nullable Route only;
   private final List<OutgoingFrame> unrouted = new ArrayList<>(0);
 
-  /** Starts to set up the links. */
-  public Routes(int peer, List<Route> all, Striper striper, long now) {
+  public Routes(int peer, List<Route> all, Striper striper) {
     this.peer = peer;
     this.all = all;
     this.striper = striper;
     only = all.size() == 1 ? all.getFirst() : null;
+  }
+
+  public void connect(long now) {
     for (Route route : all) {
       route.connect(peer, 0, now);
     }
@@ -98,11 +100,31 @@ public final class Routes {
   }
 
   public Fault unreachable() {
-    String causes =
-        all.stream()
-            .map(route -> "on " + route.traits.name() + ", " + route.lastFailure)
-            .collect(Collectors.joining("; "));
-    return Fault.rankFailed(peer, "cannot be reached: " + causes);
+    return Fault.silent(peer, "cannot be reached: " + describeFailures());
+  }
+
+  /** Whether a route is down because this process could not make its link. */
+  public boolean hasFailedLocally() {
+    return all.stream().anyMatch(route -> route.failedLocally);
+  }
+
+  public String describeFailures() {
+    return all.stream()
+        .map(route -> "on " + route.traits.name() + ", " + route.lastFailure)
+        .collect(Collectors.joining("; "));
+  }
+
+  /** Whether it has answered lately, or has not been asked. */
+  public boolean isResponsive() {
+    return unheardNanos == 0;
+  }
+
+  /** Has the routes watched as ones that may hold staging slots. */
+  public void onStaging() {
+    for (int i = 0; i < all.size(); i++) {
+      all.get(i).ticksStaging = Health.TICKS_STAGING;
+    }
+    active = true;
   }
 
   public List<OutgoingFrame> takeUnrouted() {

@@ -2,7 +2,6 @@ package io.roundhouse.internal.traffic;
 
 import io.roundhouse.internal.rail.Arrival;
 import io.roundhouse.internal.transfer.Inbound;
-import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.wire.Envelope;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -100,14 +99,6 @@ public final class BlockReceiver {
     for (int i = 0; i < unsettled.size(); i++) {
       if (!unsettled.get(i).blocks.held.isEmpty()) {
         settle(unsettled.get(i));
-      }
-    }
-  }
-
-  public void listWaits(Waits waits) {
-    for (Contact from : unsettled) {
-      if (from.blocks.taker != null) {
-        waits.add(from.blocks.taker, "");
       }
     }
   }

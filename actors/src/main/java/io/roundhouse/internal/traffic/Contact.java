@@ -2,26 +2,23 @@ package io.roundhouse.internal.traffic;
 
 import io.roundhouse.internal.bulk.Advertisements;
 import io.roundhouse.internal.bulk.Advertiser;
+import io.roundhouse.internal.bulk.Bulk;
 import io.roundhouse.internal.bulk.LargeReceives;
 import io.roundhouse.internal.bulk.LargeSends;
 import io.roundhouse.internal.bulk.Losses;
-import io.roundhouse.internal.bulk.Turns;
-import io.roundhouse.internal.config.ChunkSizes;
 import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.rail.Arrival;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.route.Routes;
-import io.roundhouse.internal.transfer.Refusals;
 import io.roundhouse.internal.transfer.Selection;
 import io.roundhouse.internal.transport.Link;
-import org.agrona.concurrent.NanoClock;
 
 /** A rank that this one has dealt with, and the parts that each keep their own state for it. */
 public final class Contact {
   public final Peer peer;
   public final Routes routes;
-  public final SendQueue pointToPoint = new SendQueue();
-  public final SendQueue collective = new SendQueue();
+  final SendQueue pointToPoint = new SendQueue();
+  final SendQueue collective = new SendQueue();
   final BlockReceiver.Line blocks = new BlockReceiver.Line();
   public final Losses losses = new Losses();
   public final Advertisements advertisements = new Advertisements();
@@ -29,12 +26,12 @@ public final class Contact {
   public final LargeReceives largeReceives;
   public final Advertiser advertiser;
 
-  Contact(Peer peer, Refusals refusals, ChunkSizes sizes, Turns turns, NanoClock clock) {
+  Contact(Peer peer, Bulk bulk) {
     this.peer = peer;
     routes = peer.routes;
-    largeSends = new LargeSends(peer, losses, advertisements);
-    largeReceives = new LargeReceives(peer, losses, refusals, sizes, turns, clock);
-    advertiser = new Advertiser(peer, largeReceives, sizes);
+    largeSends = new LargeSends(peer, losses, advertisements, bulk);
+    largeReceives = new LargeReceives(peer, losses, bulk);
+    advertiser = new Advertiser(peer, largeReceives, bulk.sizes());
   }
 
   public boolean hasQueuedSends() {
@@ -57,5 +54,12 @@ public final class Contact {
     if (arrival.release() != Arrival.NO_RELEASE) {
       release(arrival.link(), arrival.rail(), arrival.release(), arrival.isBlock());
     }
+  }
+
+  /** Has all pending sends go on from copies of their data, but for those by zero copy. */
+  public void copySources() {
+    pointToPoint.copySources();
+    collective.copySources();
+    largeSends.copySources();
   }
 }

@@ -1,8 +1,10 @@
 package io.roundhouse.internal.traffic;
 
+import io.roundhouse.internal.bulk.Bulk;
 import io.roundhouse.internal.bulk.Turns;
 import io.roundhouse.internal.config.ChunkSizes;
 import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.peer.Loans;
 import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.rail.RailContext;
 import io.roundhouse.internal.route.Route;
@@ -10,6 +12,7 @@ import io.roundhouse.internal.route.Routes;
 import io.roundhouse.internal.route.Striper;
 import io.roundhouse.internal.route.Topology;
 import io.roundhouse.internal.transfer.Refusals;
+import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.transport.roster.RailPair;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,11 +24,10 @@ public final class Contacts {
   private final Topology topology;
   private final List<RailContext> rails;
   private final NanoClock clock;
-  private final Refusals refusals;
+
   private final Peer.Limits limits;
   private final Striper striper;
-  private final ChunkSizes sizes;
-  private final Turns turns;
+  private final Bulk bulk;
   private final @Nullable Contact[] byRank;
   private final List<Contact> known = new ArrayList<>();
 
@@ -34,26 +36,49 @@ public final class Contacts {
       Topology topology,
       List<RailContext> rails,
       Refusals refusals,
+      Waits waits,
       NanoClock clock) {
     this.topology = topology;
     this.rails = rails;
-    this.refusals = refusals;
+
     this.clock = clock;
     striper = new Striper(topology.rules(), settings.pipeline().window());
-    sizes = ChunkSizes.of(settings.pipeline());
-    turns = new Turns(settings.pipeline().portWindow());
+    bulk =
+        new Bulk(
+            refusals,
+            waits,
+            ChunkSizes.of(settings.pipeline()),
+            new Turns(settings.pipeline().portWindow()),
+            settings.timeouts().operation().isPresent(),
+            clock);
     byRank = new Contact[topology.pairs().size()];
     // Point-to-point and collective traffic each get half of a peer's share.
-    long payloadBytes =
-        settings.messages().unexpectedPayload() / (2L * Math.max(1, byRank.length - 1));
-    limits =
-        new Peer.Limits(
-            settings.messages().unexpectedEnvelopes(), payloadBytes, topology.maxFrameBytes());
+    int peers = Math.max(1, byRank.length - 1);
+    Settings.Messages messages = settings.messages();
+    long payloadBytes = messages.unexpectedPayload() / (2L * peers);
+    long share =
+        Math.clamp(messages.unexpectedTotal() / (2L * peers), 1L, messages.unexpectedEnvelopes());
+    Loans loans =
+        new Loans(
+            Math.max(0, messages.unexpectedTotal() - share * peers),
+            messages.unexpectedEnvelopes());
+    limits = new Peer.Limits(share, payloadBytes, topology.maxFrameBytes(), loans);
   }
 
   public Contact get(int rank) {
     Contact contact = byRank[rank];
-    return contact != null ? contact : meet(rank);
+    return contact != null ? contact : meet(rank, true);
+  }
+
+  /** For a rank that is about to be given up, and so needs no links. */
+  public Contact getUnlinked(int rank) {
+    Contact contact = byRank[rank];
+    return contact != null ? contact : meet(rank, false);
+  }
+
+  /** Null unless this rank has dealt with it. */
+  public @Nullable Contact find(int rank) {
+    return byRank[rank];
   }
 
   /** A copy, since dealing with them may add others. */
@@ -61,7 +86,7 @@ public final class Contacts {
     return List.copyOf(known);
   }
 
-  private Contact meet(int rank) {
+  private Contact meet(int rank, boolean link) {
 
     List<Route> all = new ArrayList<>();
     for (RailPair pair : topology.pairs().get(rank)) {
@@ -69,9 +94,12 @@ public final class Contacts {
       all.add(
           new Route(pair, topology.rules().rails().get(pair.local()), rail.rail(), rail.copy()));
     }
-    Routes routes = new Routes(rank, all, striper, clock.nanoTime());
+    Routes routes = new Routes(rank, all, striper);
+    if (link) {
+      routes.connect(clock.nanoTime());
+    }
     Peer peer = new Peer(rank == topology.rank(), routes, limits, topology.firstSequence());
-    Contact contact = new Contact(peer, refusals, sizes, turns, clock);
+    Contact contact = new Contact(peer, bulk);
     byRank[rank] = contact;
     known.add(contact);
     return contact;

@@ -6,6 +6,7 @@ import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.rail.Arrival;
 import io.roundhouse.internal.transfer.Inbound;
 import io.roundhouse.internal.transfer.Outbound;
+import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
@@ -14,10 +15,12 @@ import java.util.concurrent.Executor;
 /** What becomes of a message once its receive is known, or that it will have none. */
 public final class Delivery {
   private final Executor deferred;
+  private final Waits waits;
   private int ownCopies;
 
   /** {@code deferred} runs a further slice of long work in the messaging actor. */
-  public Delivery(Executor deferred) {
+  public Delivery(Executor deferred, Waits waits) {
+    this.waits = waits;
     this.deferred = deferred;
   }
 
@@ -59,6 +62,8 @@ public final class Delivery {
       receive.fail(objection);
     } else {
       ownCopies++;
+      waits.remove(send);
+      waits.remove(receive);
       copyOwn(send, envelope, receive, 0);
     }
   }
@@ -75,7 +80,7 @@ public final class Delivery {
   }
 
   private void copyOwn(Outbound send, Envelope envelope, Inbound receive, long done) {
-    Extent source = send.source;
+    Extent source = send.source();
     long length = Math.min(source.bytes() - done, EventLoop.SLICE_BYTES);
     Fault fault = receive.sink.store(done, source.span(), source.offset() + done, length);
     if (fault == null && done + length < source.bytes()) {

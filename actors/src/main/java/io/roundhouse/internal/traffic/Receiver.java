@@ -14,18 +14,15 @@ import io.roundhouse.internal.transfer.Outbound;
 import io.roundhouse.internal.transfer.Probe;
 import io.roundhouse.internal.transfer.Refusals;
 import io.roundhouse.internal.transfer.Selection;
-import io.roundhouse.internal.transfer.Transfer;
 import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.transfer.Wanted;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The receiving side: pairs envelopes with receives and probes by MPI's rules. */
@@ -43,8 +40,10 @@ public final class Receiver {
   private final Queues collective = new Queues();
   private final Posted<Probe> probes = new Posted<>();
 
-  /** The large sends to this rank itself that wait for their receive. */
-  private final Set<Outbound> ownSends = new LinkedHashSet<>();
+  private final Contexts contexts;
+  private final Waits waits;
+  private final Unreceived unreceived;
+  private final Fault closedHere;
 
   private final int mostWaiting;
 
@@ -53,7 +52,20 @@ public final class Receiver {
 
   private Runnable beforeScan = () -> {};
 
-  public Receiver(Contacts contacts, Refusals refusals, Delivery delivery, Settings settings) {
+  public Receiver(
+      Contacts contacts,
+      Refusals refusals,
+      Delivery delivery,
+      Contexts contexts,
+      Waits waits,
+      int rank,
+      Settings settings) {
+    this.contexts = contexts;
+    this.waits = waits;
+    unreceived = new Unreceived(rank);
+    closedHere =
+        Fault.of(
+            Fault.Kind.OTHER, "its receiver, world rank " + rank + ", has closed the communicator");
     this.contacts = contacts;
     this.refusals = refusals;
     this.delivery = delivery;
@@ -90,7 +102,7 @@ public final class Receiver {
       return false;
     }
     messages.remove(message);
-    forget(message);
+    unlist(message);
     delivery.acceptStored(message, receive);
     return true;
   }
@@ -107,15 +119,24 @@ public final class Receiver {
     }
   }
 
-  public void cancel(Wanted wanted) {
+  /** Fails a receive or probe, unless it has been matched. */
+  public void withdraw(Wanted wanted, Fault fault) {
     boolean wasWaiting =
-        switch (wanted) {
-          case Inbound receive -> pointToPoint.receives.remove(receive);
-          case Probe probe -> probes.remove(probe);
-        };
+        wanted instanceof Inbound receive
+            ? (receive.call == null ? pointToPoint : collective).receives.remove(receive)
+            : probes.remove((Probe) wanted);
     if (wasWaiting) {
-      failUnmatched(wanted, Fault.of(Fault.Kind.CANCELLED, "it was cancelled"));
+      failUnmatched(wanted, fault);
     }
+  }
+
+  /**
+   * Drops a closed communicator's stored messages, and those that come later and find no receive.
+   */
+  public void close(long context) {
+    List<Envelope> dropped = drop(contexts.storedIn(context).toList(), _ -> closedHere);
+    unreceived.onCommunicatorClosed(contexts.group(context), dropped);
+    contexts.forget(context);
   }
 
   /** Returns whether the message is unexpected. Afterwards its frame may be released. */
@@ -144,8 +165,8 @@ public final class Receiver {
     } else if (envelope.eager()) {
       Span payload = Contiguous.allocate(envelope.type(), (int) envelope.bytes());
       try {
-        Span.copy(send.source.span(), send.source.offset(), payload, 0, envelope.bytes());
-      } catch (RuntimeException e) {
+        Span.copy(send.source().span(), send.source().offset(), payload, 0, envelope.bytes());
+      } catch (RuntimeException | Error e) {
         self.peer.creditFor(envelope);
         send.fail(Fault.unreadable(e));
         return;
@@ -161,21 +182,9 @@ public final class Receiver {
     return !collective.receives.isEmpty();
   }
 
-  public boolean awaitsAnySource() {
-    return pointToPoint.receives.hasAnySource() || probes.hasAnySource();
-  }
-
   /** The oldest stored message of a collective, if there is one. */
   public @Nullable Stored storedCollective(long context, long sequence) {
     return collective.messages.find(context, Entry.ANY, sequence);
-  }
-
-  public void listWaits(Waits waits) {
-    Consumer<Transfer> add = transfer -> waits.add(transfer, "");
-    collective.receives.forEach(add);
-    pointToPoint.receives.forEach(add);
-    probes.forEach(add);
-    ownSends.forEach(add);
   }
 
   /** Fails the unmatched receives and probes on which the verdict has a fault. */
@@ -189,21 +198,33 @@ public final class Receiver {
     }
   }
 
-  /** Drops the stored messages that can no longer be received, and returns their envelopes. */
-  public List<Envelope> dropRefused() {
-    return dropStored(this::refusal);
+  /** Drops the stored messages of a communicator that can no longer be received. */
+  public void dropRefused(long context) {
+    drop(contexts.storedIn(context).toList(), this::refusal);
   }
 
-  public void failOwnSends(Selection verdict) {
-    dropStored(message -> message.ownSend == null ? null : verdict.on(message.ownSend));
+  /** For a rank that refuses everything. Returns the envelopes. */
+  public List<Envelope> dropAll() {
+    return drop(allStored(), this::refusal);
   }
 
-  private List<Envelope> dropStored(Function<Stored, @Nullable Fault> reason) {
+  public void failOwnSends(Selection selection) {
+    drop(allStored(), message -> message.ownSend == null ? null : selection.on(message.ownSend));
+  }
+
+  private List<Stored> allStored() {
+    return Stream.concat(pointToPoint.messages.all().stream(), collective.messages.all().stream())
+        .toList();
+  }
+
+  private List<Envelope> drop(List<Stored> messages, Function<Stored, @Nullable Fault> reason) {
     List<Envelope> dropped = new ArrayList<>();
-    for (Queues queues : List.of(pointToPoint, collective)) {
-      for (Stored message : queues.messages.takeAll(stored -> reason.apply(stored) != null)) {
-        forget(message);
-        Delivery.reject(message, Objects.requireNonNull(reason.apply(message)));
+    for (Stored message : messages) {
+      Fault fault = reason.apply(message);
+      if (fault != null) {
+        (message.envelope.isCollective() ? collective : pointToPoint).messages.remove(message);
+        unlist(message);
+        Delivery.reject(message, fault);
         dropped.add(message.envelope);
       }
     }
@@ -242,8 +263,9 @@ public final class Receiver {
   private <W extends Wanted> boolean await(W wanted, Posted<W> posted) {
     // Naming the source also links to it, so that its end is noticed.
     Fault fault = wanted.member == Entry.ANY ? null : contacts.get(wanted.peer()).peer.departure();
-    if (fault == null && posted.size() < mostWaiting) {
+    if (fault == null && (posted.size() < mostWaiting || wanted.call != null)) {
       posted.add(wanted);
+      waits.add(wanted, Waits.Place.POSTED);
       return true;
     }
     wanted.fail(fault != null ? fault : tooMany(wanted));
@@ -262,24 +284,35 @@ public final class Receiver {
       Delivery.reject(message, refusal);
       return;
     }
-    if (message.ownSend != null) {
-      ownSends.add(message.ownSend);
-    }
-    if (message.envelope.isCollective()) {
-      collective.messages.add(message);
-      return;
-    }
-    pointToPoint.messages.add(message);
+    Contexts.Context home = contexts.find(message.context);
+    boolean isCollective = message.envelope.isCollective();
     for (Probe probe;
-        !probes.isEmpty()
+        !isCollective
+            && !probes.isEmpty()
             && (probe = probes.take(message.context, message.member, message.tag)) != null; ) {
       probe.succeed(message.envelope);
     }
+    if (home == null) {
+      Delivery.reject(message, closedHere);
+      unreceived.onCommunicatorClosed(null, List.of(message.envelope));
+      return;
+    }
+    home.add(message);
+    if (message.ownSend != null) {
+      waits.add(message.ownSend, Waits.Place.OFFERED);
+    }
+    if (isCollective) {
+      collective.messages.add(message);
+    } else {
+      pointToPoint.messages.add(message);
+      message.from.peer.onStored();
+    }
   }
 
-  private void forget(Stored message) {
-    if (message.ownSend != null) {
-      ownSends.remove(message.ownSend);
+  private static void unlist(Stored message) {
+    Objects.requireNonNull(message.home).remove(message);
+    if (!message.envelope.isCollective()) {
+      message.from.peer.credits(false).onUnstored();
     }
   }
 

@@ -2,7 +2,6 @@ package io.roundhouse.internal.traffic;
 
 import io.roundhouse.internal.transfer.Outbound;
 import io.roundhouse.internal.transfer.Selection;
-import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.wire.Fault;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
@@ -52,15 +51,7 @@ public final class SendQueue {
     stallCounted &= !sends.isEmpty();
   }
 
-  /** The oldest sends have credit, as far as that reaches. */
-  public void listWaits(Waits waits, Contact to, long envelopesLeft) {
-    String inCredit =
-        to.routes.anyUp() ? ", for room in the receiver's ring" : ", for a link to the receiver";
-    long place = 0;
-    for (Outbound send : sends) {
-      waits.add(
-          send,
-          place++ < envelopesLeft ? inCredit : ", past roundhouse.messages.unexpected-envelopes");
-    }
+  void copySources() {
+    sends.forEach(Outbound::copySource);
   }
 }

@@ -8,6 +8,7 @@ import io.roundhouse.internal.route.Route;
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.transfer.Outbound;
 import io.roundhouse.internal.transfer.Refusals;
+import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Envelope;
@@ -19,11 +20,14 @@ public final class Sender {
   private final Contacts contacts;
   private final Refusals refusals;
   private final Receiver receiver;
+  private final Waits waits;
   private final int eagerLimit;
   private final int portWindow;
   private final int mostQueued;
 
-  public Sender(Contacts contacts, Refusals refusals, Receiver receiver, Settings settings) {
+  public Sender(
+      Contacts contacts, Refusals refusals, Receiver receiver, Waits waits, Settings settings) {
+    this.waits = waits;
     this.contacts = contacts;
     this.refusals = refusals;
     this.receiver = receiver;
@@ -68,13 +72,14 @@ public final class Sender {
           send.envelope(0, credits.envelopesLeft() > 0 && isEager(send, credits), false, null);
       to.peer.onSent(envelope);
       receiver.onOwnSend(to, send, envelope);
-    } else if (queue.size() - credits.envelopesLeft() >= mostQueued) {
+    } else if (send.call == null && queue.size() - credits.envelopesLeft() >= mostQueued) {
       send.fail(
           Fault.of(
               Fault.Kind.OTHER,
               mostQueued + " sends wait for that rank already (roundhouse.limits.transfers)"));
     } else {
       queue.add(send);
+      waits.add(send, Waits.Place.QUEUED);
       countStall(to, queue);
     }
   }
@@ -86,7 +91,7 @@ public final class Sender {
   }
 
   private boolean isEager(Outbound send, Credits credits) {
-    long bytes = send.source.bytes();
+    long bytes = send.source().bytes();
     // Eager messages wait for no turn, so all of an all-to-all's must fit the port window together.
     return bytes <= eagerLimit
         && credits.hasPayload(bytes)
@@ -96,14 +101,18 @@ public final class Sender {
   /** Returns false if the send has to wait. */
   private boolean tryLaunch(Contact to, Outbound send) {
     Credits credits = to.peer.credits(send.call != null);
-    if (credits.envelopesLeft() <= 0) {
+    boolean inCredit = credits.envelopesLeft() > 0;
+    if (!inCredit && send.call == null) {
       return false;
     }
-    if (!isEager(send, credits)) {
+    // A collective's send that waited here could hold up the very call that frees its credit. As a
+    // large
+    // message it stays pending instead, which bounds their number as well.
+    if (!inCredit || !isEager(send, credits)) {
       to.largeSends.offer(send);
       return true;
     }
-    Route route = to.routes.forFrame(send.source.bytes());
+    Route route = to.routes.forFrame(send.source().bytes());
     if (route == null) {
       return false;
     }

@@ -17,6 +17,11 @@ public final class Stored extends Unexpected {
   /** The pending send, if this rank sent the message to itself and it was not copied. */
   final @Nullable Outbound ownSend;
 
+  // Its place among its communicator's messages.
+  Contexts.@Nullable Context home;
+  @Nullable Stored older;
+  @Nullable Stored newer;
+
   Stored(Contact from, Envelope envelope, Span payload, @Nullable Outbound ownSend) {
     super(envelope.context(), envelope.source(), envelope.tag());
     this.from = from;

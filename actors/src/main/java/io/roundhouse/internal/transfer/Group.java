@@ -1,9 +1,14 @@
 package io.roundhouse.internal.transfer;
 
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.stream.IntStream;
 
 /** A communicator's members, and the context that keeps its messages apart from all others. */
 public final class Group {
+  /** The world communicator's context. */
+  public static final long WORLD = 0;
+
   private final long context;
   private final String name;
   private final int rank;
@@ -17,7 +22,7 @@ public final class Group {
   }
 
   public static Group world(int rank, int size) {
-    return new Group(0, "world", rank, IntStream.range(0, size).toArray());
+    return new Group(WORLD, "world", rank, IntStream.range(0, size).toArray());
   }
 
   public long context() {
@@ -42,5 +47,20 @@ public final class Group {
 
   public int worldRank(int member) {
     return worldRanks[member];
+  }
+
+  /** A member's number, and its rank in the job if that differs. */
+  public String number(int member) {
+    return member == worldRanks[member]
+        ? Integer.toString(member)
+        : member + " (world rank " + worldRanks[member] + ")";
+  }
+
+  /** The other members' ranks in the job. */
+  public BitSet others() {
+    BitSet others = new BitSet();
+    Arrays.stream(worldRanks).forEach(others::set);
+    others.clear(ownWorldRank());
+    return others;
   }
 }

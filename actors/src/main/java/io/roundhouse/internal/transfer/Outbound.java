@@ -1,22 +1,24 @@
 package io.roundhouse.internal.transfer;
 
 import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Lease;
 import io.roundhouse.internal.wire.Signature;
+import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
 
 /** A send. */
 public final class Outbound extends Transfer {
   static final String VERB = "send";
 
-  public final Extent source;
   public final Round.Delivery delivery;
 
   private final Outcome<? super Void> outcome;
+  private Extent source;
 
   public Outbound(
       Group group,
@@ -55,9 +57,24 @@ public final class Outbound extends Transfer {
           .span()
           .read(source.offset(), ring, frame + envelope.headerBytes(), (int) source.bytes());
       return true;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       fail(Fault.unreadable(e));
       return false;
+    }
+  }
+
+  public Extent source() {
+    return source;
+  }
+
+  /** Goes on from a copy of the data, so that the program's buffer is no longer read. */
+  public void copySource() {
+    Span copy = Span.of(Arena.ofAuto().allocate(source.bytes(), Long.BYTES));
+    try {
+      Span.copy(source.span(), source.offset(), copy, 0, source.bytes());
+      source = Extent.whole(copy, source.type());
+    } catch (RuntimeException | InternalError unreadable) {
+      // The send fails with that cause once it is read.
     }
   }
 

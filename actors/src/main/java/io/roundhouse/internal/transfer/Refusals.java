@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What this rank no longer takes part in: revoked communicators and collectives, or anything. */
 public final class Refusals {
-  private record Key(long context, long collective) {}
+  /** By context, and then by collective. */
+  private final Map<Long, Map<Long, Fault>> revoked = new HashMap<>();
 
-  private final Map<Key, Fault> revoked = new HashMap<>();
   private @Nullable Fault closed;
 
   /** Fails a transfer that may not start, and says whether it did. */
@@ -32,8 +32,9 @@ public final class Refusals {
   }
 
   public @Nullable Fault checkRevoked(long context, boolean collective, long tag) {
-    Fault fault = revoked.get(new Key(context, Notice.Revoke.EVERYTHING));
-    return fault == null && collective ? revoked.get(new Key(context, tag)) : fault;
+    Map<Long, Fault> ofContext = revoked.getOrDefault(context, Map.of());
+    Fault fault = ofContext.get(Notice.Revoke.EVERYTHING);
+    return fault == null && collective ? ofContext.get(tag) : fault;
   }
 
   /** Returns false if that is no news. */
@@ -41,8 +42,15 @@ public final class Refusals {
     if (checkRevoked(notice.context(), true, notice.collective()) != null) {
       return false;
     }
-    revoked.put(new Key(notice.context(), notice.collective()), notice.fault());
+    revoked
+        .computeIfAbsent(notice.context(), _ -> new HashMap<>())
+        .put(notice.collective(), notice.fault());
     return true;
+  }
+
+  /** For a communicator that has been closed. */
+  public void forget(long context) {
+    revoked.remove(context);
   }
 
   public void close(Fault fault) {

@@ -12,7 +12,13 @@ public abstract sealed class Transfer extends Entry permits Outbound, Wanted {
   public final @Nullable Call call;
 
   private final Outcome<?> outcome;
-  private long sinceNanos = Waits.UNSEEN;
+  // Its place in a line of waits.
+  @Nullable WaitLine line;
+  @Nullable Transfer older;
+  @Nullable Transfer newer;
+  Waits.Place place = Waits.Place.POSTED;
+  int awaitedMember;
+  long sinceNanos = WaitLine.UNSEEN;
   private boolean ended;
 
   Transfer(Group group, int member, long tag, @Nullable Call call, Outcome<?> outcome) {
@@ -40,33 +46,33 @@ public abstract sealed class Transfer extends Entry permits Outbound, Wanted {
     }
   }
 
-  /** Has the next sweep count its wait from then. */
-  public final void restartWait() {
-    sinceNanos = Waits.UNSEEN;
+  /** Where it waits, if it does. */
+  public final Waits.Place place() {
+    return place;
+  }
+
+  /** The rank in the job that it waits for. It must not be an unmatched wildcard. */
+  public final int awaitedRank() {
+    return group.worldRank(awaitedMember);
   }
 
   /** Whether a sweep at or before that time found it waiting. */
   public final boolean hasWaitedSince(long nanos) {
-    return sinceNanos != Waits.UNSEEN && sinceNanos - nanos <= 0;
-  }
-
-  /** Notes that a sweep has found it waiting, and returns since when. */
-  final long waitsAt(long now) {
-    if (sinceNanos == Waits.UNSEEN) {
-      sinceNanos = now;
-    }
-    return sinceNanos;
+    return sinceNanos != WaitLine.UNSEEN && sinceNanos - nanos <= 0;
   }
 
   /** Returns false if it had ended already. */
   final boolean end() {
     boolean pending = !ended;
     ended = true;
+    if (line != null) {
+      line.remove(this);
+    }
     return pending;
   }
 
   @Override
   public final String toString() {
-    return Waits.describe(verb(), member, tag, group);
+    return Wait.describe(verb(), member, tag, group);
   }
 }

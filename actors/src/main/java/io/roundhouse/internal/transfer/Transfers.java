@@ -75,17 +75,9 @@ public final class Transfers implements Outcome<Object> {
     succeed(null);
   }
 
-  /** After an internal fault, which may have come before all transfers had been started. */
-  public void failAll(Fault fault) {
-    for (Outbound send : sends) {
-      send.fail(fault);
-    }
-    for (Inbound receive : receives) {
-      receive.fail(fault);
-    }
-    if (pending > 0) {
-      listener.onFailure(fault);
-      onStarted();
-    }
+  /** In place of starting its transfers. */
+  public void refuse(Fault fault) {
+    listener.onFailure(fault);
+    listener.onEnded();
   }
 }

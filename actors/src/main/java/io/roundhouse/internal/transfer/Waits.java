@@ -1,100 +1,129 @@
 package io.roundhouse.internal.transfer;
 
 import io.roundhouse.internal.match.Entry;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.IntConsumer;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One sweep's list of what waits for another rank, and since when. Only sweeps read the clock, so
- * an operation that ends between two of them pays nothing.
+ * All that waits for another rank, oldest first. Only sweeps read the clock, and a sweep costs what
+ * is new or due, however much waits. A transfer leaves by itself when it ends.
  */
 public final class Waits {
-  static final long UNSEEN = Long.MIN_VALUE;
+  /** Where a transfer waits. */
+  public enum Place {
+    /** A receive or probe without a message. */
+    POSTED,
+    /** A send without credit, a link or room in a ring. */
+    QUEUED,
+    /** A large send without a receive. */
+    OFFERED,
+    /** A large message of which no chunk moves. */
+    MATCHED
+  }
 
-  /**
-   * An immutable note of a send, receive or probe that waits.
-   *
-   * @param member a rank of the group, or {@link Entry#ANY}
-   */
-  public record Wait(
-      Group group,
-      int member,
-      long tag,
-      @Nullable Call call,
-      long sinceNanos,
-      String verb,
-      String remark) {
-    public String describe() {
-      return call != null
-          ? call.describe(tag, group)
-          : Waits.describe(verb, member, tag, group) + remark;
+  /** The program's transfers that one stall report stands for. */
+  public record Overdue(Transfer first, int count) {}
+
+  private final WaitLine pointToPoint = new WaitLine(this::count);
+  private final WaitLine collective = new WaitLine(this::count);
+
+  // These count the transfers that a sweep has seen.
+  private final Map<Integer, Integer> byAwaitedRank = new HashMap<>();
+  private final Map<Group, Integer> forAnySource = new HashMap<>();
+
+  public void add(Transfer transfer, Place place) {
+    add(transfer, place, transfer.member);
+  }
+
+  /** Starts its wait, or starts it anew. The member is known even if it has asked for any. */
+  public void add(Transfer transfer, Place place, int member) {
+    remove(transfer);
+    if (!transfer.hasEnded()) {
+      transfer.place = place;
+      transfer.awaitedMember = member;
+      (transfer.call == null ? pointToPoint : collective).append(transfer);
     }
   }
 
-  /**
-   * What a sweep has found.
-   *
-   * @param picked the longest wait comes first
-   * @param longest of all waits, picked or not
-   */
-  public record Found(List<Wait> picked, @Nullable Wait longest) {}
-
-  /** Picks waits before anything is allocated for them, as there may be millions. */
-  public interface Filter {
-    boolean test(boolean collective, long sinceNanos);
-  }
-
-  private final long now;
-  private final Filter filter;
-  private final IntConsumer onAwaited;
-  private final List<Wait> picked = new ArrayList<>();
-  private @Nullable Wait longest;
-
-  /** {@code onAwaited} gets the rank in the job that each wait is for. */
-  public Waits(long now, Filter filter, IntConsumer onAwaited) {
-    this.now = now;
-    this.filter = filter;
-    this.onAwaited = onAwaited;
-  }
-
-  public void add(Transfer transfer, String remark) {
-    add(transfer, transfer.member, remark);
-  }
-
-  /** For a transfer whose other end is known, though it may have asked for any. */
-  public void add(Transfer transfer, int member, String remark) {
-    long since = transfer.waitsAt(now);
-    if (member != Entry.ANY) {
-      onAwaited.accept(transfer.group.worldRank(member));
-    }
-    if (longest == null || since - longest.sinceNanos() < 0) {
-      longest = note(transfer, member, since, remark);
-    }
-    if (filter.test(transfer.call != null, since)) {
-      picked.add(note(transfer, member, since, remark));
+  /** For one that goes on without another rank. */
+  public void remove(Transfer transfer) {
+    if (transfer.line != null) {
+      transfer.line.remove(transfer);
     }
   }
 
-  public Found found() {
-    picked.sort(Comparator.comparingLong(wait -> wait.sinceNanos() - now));
-    return new Found(picked, longest);
+  /** The methods below speak only of what this has seen. */
+  public void see(long now) {
+    pointToPoint.see(now);
+    collective.see(now);
   }
 
-  static String describe(String verb, int member, long tag, Group group) {
-    String role = verb.equals(Outbound.VERB) ? "destination " : "source ";
-    return "%s(%s, %s) on %s"
-        .formatted(
-            verb,
-            member == Entry.ANY ? "any source" : role + member,
-            tag == Entry.ANY ? "any tag" : "tag " + tag,
-            group.name());
+  public int size() {
+    return pointToPoint.size + collective.size;
   }
 
-  private static Wait note(Transfer transfer, int member, long since, String remark) {
-    return new Wait(
-        transfer.group, member, transfer.tag, transfer.call, since, transfer.verb(), remark);
+  public List<Integer> awaitedRanks() {
+    return List.copyOf(byAwaitedRank.keySet());
+  }
+
+  /** The communicators on which something waits for any source. */
+  public List<Group> awaitingAnySource() {
+    return List.copyOf(forAnySource.keySet());
+  }
+
+  public @Nullable Transfer longest() {
+    Transfer own = pointToPoint.oldest;
+    Transfer other = collective.oldest;
+    return other == null || (own != null && own.sinceNanos - other.sinceNanos < 0) ? own : other;
+  }
+
+  public List<Transfer> oldestOfCollectives(int most) {
+    return from(collective.oldest).limit(most).toList();
+  }
+
+  public List<Transfer> waitingSince(long nanos) {
+    return Stream.of(pointToPoint, collective)
+        .flatMap(line -> from(line.oldest).takeWhile(it -> it.hasWaitedSince(nanos)))
+        .toList();
+  }
+
+  /** The program's transfers that have waited since then, and that no earlier call has counted. */
+  public @Nullable Overdue takeOverdue(long nanos) {
+    Transfer first = pointToPoint.firstUnreported;
+    int count = 0;
+    for (Transfer next;
+        (next = pointToPoint.firstUnreported) != null && next.hasWaitedSince(nanos);
+        count++) {
+      pointToPoint.passReported(next);
+    }
+    return first == null || count == 0 ? null : new Overdue(first, count);
+  }
+
+  /** Has {@link #takeOverdue} count all again. Call it right after {@link #see}. */
+  public void forgetReports() {
+    pointToPoint.firstUnreported = pointToPoint.oldest;
+  }
+
+  @SuppressWarnings("NullAway") // The stream ends at the null.
+  private static Stream<Transfer> from(@Nullable Transfer first) {
+    return Stream.iterate(first, Objects::nonNull, transfer -> transfer.newer);
+  }
+
+  private void count(Transfer transfer, int change) {
+    if (transfer.awaitedMember == Entry.ANY) {
+      count(forAnySource, transfer.group, change);
+    } else {
+      count(byAwaitedRank, transfer.group.worldRank(transfer.awaitedMember), change);
+    }
+  }
+
+  private static <K> void count(Map<K, Integer> counts, K key, int change) {
+    if (counts.merge(key, change, Integer::sum) == 0) {
+      counts.remove(key);
+    }
   }
 }

@@ -1,10 +1,10 @@
 package io.roundhouse.internal.watchdog;
 
-import io.roundhouse.internal.transfer.Waits;
+import io.roundhouse.internal.transfer.Wait;
 
 /** One call of a collective, by which its members speak of it. */
 record CollectiveId(long context, long sequence) {
-  static CollectiveId of(Waits.Wait wait) {
+  static CollectiveId of(Wait wait) {
     return new CollectiveId(wait.group().context(), wait.tag());
   }
 }

@@ -3,7 +3,7 @@ package io.roundhouse.internal.watchdog;
 import akka.actor.typed.ActorRef;
 import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.transfer.Group;
-import io.roundhouse.internal.transfer.Waits;
+import io.roundhouse.internal.transfer.Wait;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 import java.util.ArrayList;
@@ -21,22 +21,22 @@ final class Inquiries {
   private static final int MOST_PER_SWEEP = 64;
 
   private final ActorRef<MessagingActor.Command> messaging;
-  private Map<CollectiveId, List<Waits.Wait>> waiting = Map.of();
+  private Map<CollectiveId, List<Wait>> waiting = Map.of();
 
   Inquiries(ActorRef<MessagingActor.Command> messaging) {
     this.messaging = messaging;
   }
 
-  void sweep(List<Waits.Wait> waits) {
-    Map<CollectiveId, List<Waits.Wait>> before = waiting;
+  void sweep(List<Wait> waits) {
+    Map<CollectiveId, List<Wait>> before = waiting;
     waiting = new LinkedHashMap<>();
-    for (Waits.Wait wait : waits) {
+    for (Wait wait : waits) {
       if (wait.call() != null) {
         waiting.computeIfAbsent(CollectiveId.of(wait), _ -> new ArrayList<>()).add(wait);
       }
     }
     int left = MOST_PER_SWEEP;
-    for (Map.Entry<CollectiveId, List<Waits.Wait>> entry : waiting.entrySet()) {
+    for (Map.Entry<CollectiveId, List<Wait>> entry : waiting.entrySet()) {
       if (before.containsKey(entry.getKey()) && left-- > 0) {
         inquire(entry.getValue());
       }
@@ -45,9 +45,9 @@ final class Inquiries {
 
   /** For an inquiry about a call that the messaging actor has forgotten, or has not seen yet. */
   void onInquiry(Notice.Inquiry inquiry) {
-    List<Waits.Wait> stuck = waiting.get(new CollectiveId(inquiry.context(), inquiry.collective()));
+    List<Wait> stuck = waiting.get(new CollectiveId(inquiry.context(), inquiry.collective()));
     if (stuck != null) {
-      Waits.Wait wait = stuck.getFirst();
+      Wait wait = stuck.getFirst();
       Fault fault =
           Objects.requireNonNull(wait.call()).mismatchWith(inquiry.source(), inquiry.signature());
       if (fault != null) {
@@ -56,8 +56,8 @@ final class Inquiries {
     }
   }
 
-  private void inquire(List<Waits.Wait> stuck) {
-    Waits.Wait any = stuck.getFirst();
+  private void inquire(List<Wait> stuck) {
+    Wait any = stuck.getFirst();
     Group group = any.group();
     Notice inquiry =
         new Notice.Inquiry(
@@ -66,7 +66,7 @@ final class Inquiries {
             group.rank(),
             Objects.requireNonNull(any.call()).signature());
     stuck.stream()
-        .mapToInt(Waits.Wait::member)
+        .mapToInt(Wait::member)
         .distinct()
         .forEach(
             member -> messaging.tell(new MessagingActor.Tell(group.worldRank(member), inquiry)));

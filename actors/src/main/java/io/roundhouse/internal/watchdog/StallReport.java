@@ -1,60 +1,83 @@
 package io.roundhouse.internal.watchdog;
 
-import io.roundhouse.internal.transfer.Waits.Wait;
+import io.roundhouse.internal.match.Entry;
+import io.roundhouse.internal.transfer.Group;
+import io.roundhouse.internal.transfer.Wait;
 import io.roundhouse.internal.wire.Notice;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
-/** What the ranks that a stalled operation needs say of themselves, in one sentence. */
+/** What the ranks that a stalled operation needs say of themselves, and what may be the cause. */
 final class StallReport {
   private static final int MOST_CLAUSES = 8;
   private static final String ENTERED = "entered";
 
   final Wait wait;
-  final long askedNanos;
+  final long giveUpNanos;
 
   /** By member; a clause without its subject. */
   private final Map<Integer, String> states = new TreeMap<>();
 
-  private final int othersStalled;
-  private int unanswered;
-  private boolean superseded;
+  /** The members that have yet to answer, by their ranks in the job. */
+  private final Map<Integer, Integer> unanswered = new HashMap<>();
 
-  StallReport(Wait wait, int othersStalled, long askedNanos) {
+  private final int othersStalled;
+  private boolean superseded;
+  private boolean bothSendFirst;
+
+  StallReport(Wait wait, int othersStalled, long giveUpNanos) {
     this.wait = wait;
     this.othersStalled = othersStalled;
-    this.askedNanos = askedNanos;
+    this.giveUpNanos = giveUpNanos;
+    Group group = wait.group();
+    IntStream needed =
+        wait.call() != null ? IntStream.range(0, group.size()) : IntStream.of(wait.member());
+    needed
+        .filter(member -> member != Entry.ANY && member != group.rank())
+        .forEach(
+            member -> {
+              states.put(member, "gave no answer");
+              unanswered.put(group.worldRank(member), member);
+            });
     if (wait.call() != null) {
-      states.put(wait.group().rank(), ENTERED);
+      states.put(group.rank(), ENTERED);
     }
   }
 
-  void onAsked(int member) {
-    states.put(member, "gave no answer");
-    unanswered++;
-  }
-
-  void onDeparted(int member) {
-    unanswered--;
-    states.put(member, "left the job");
+  /** The ranks in the job that have yet to answer. */
+  BitSet unanswered() {
+    BitSet ranks = new BitSet();
+    unanswered.keySet().forEach(ranks::set);
+    return ranks;
   }
 
   void onAnswer(Notice.Answer answer) {
-    unanswered--;
-    superseded |= answer.reports() && answer.member() < wait.group().rank();
+    Integer member = unanswered.remove(answer.rank());
+    if (member == null) {
+      return;
+    }
+    superseded |= answer.reports() && member < wait.group().rank();
+    bothSendFirst |= wait.awaitsReceive() && answer.state() == Notice.Answer.State.SENDS_FIRST;
     String doing =
-        answer.waitsIn().isEmpty() ? "waits for nothing" : "waits in " + answer.waitsIn();
+        answer.waitsIn().isEmpty() ? "is running its own code" : "waits in " + answer.waitsIn();
     states.put(
-        answer.member(),
-        wait.call() == null ? doing : answer.entered() ? ENTERED : "has not, and " + doing);
+        member,
+        switch (answer.state()) {
+          case LEFT -> "left the job";
+          case ENTERED -> ENTERED;
+          case NOT_ENTERED, SENDS_FIRST -> wait.call() == null ? doing : "has not, and " + doing;
+        });
   }
 
   boolean isComplete() {
-    return unanswered == 0;
+    return unanswered.isEmpty();
   }
 
   /** Whether a lower rank logs the same collective. */
@@ -62,8 +85,7 @@ final class StallReport {
     return superseded;
   }
 
-  @Override
-  public String toString() {
+  String describe(int eagerLimit) {
     Map<String, List<Integer>> members = new LinkedHashMap<>();
     if (wait.call() != null) {
       members.put(ENTERED, new ArrayList<>());
@@ -78,17 +100,28 @@ final class StallReport {
     if (members.size() > MOST_CLAUSES) {
       text.add("and so on");
     }
+    String hint =
+        bothSendFirst
+            ? " Both send first. A send of more than %d bytes (roundhouse.messages.eager-limit) waits for its receive, so start the receive before you wait for the send."
+                .formatted(eagerLimit)
+            : wait.hint();
     return text
-        + (othersStalled == 0 ? "" : " (" + othersStalled + " more transfer(s) wait as long)");
+        + (othersStalled == 0 ? "" : " (" + othersStalled + " more transfer(s) wait as long)")
+        + (hint.isEmpty() ? "" : "." + hint);
   }
 
-  private static String clause(List<Integer> members, String state) {
-    return members.size() == 1
-        ? "rank " + members.getFirst() + " " + state
-        : "ranks "
-            + ranges(members)
-            + " "
-            + state.replaceFirst("^has not", "have not").replaceFirst("waits", "wait");
+  private String clause(List<Integer> members, String state) {
+    if (members.size() == 1) {
+      return "rank " + wait.group().number(members.getFirst()) + " " + state;
+    }
+    List<Integer> inWorld = members.stream().map(wait.group()::worldRank).toList();
+    return "ranks "
+        + ranges(members)
+        + (inWorld.equals(members) ? " " : " (world ranks " + ranges(inWorld) + ") ")
+        + state
+            .replaceFirst("^has not", "have not")
+            .replaceFirst("^(have not, and )?waits", "$1wait")
+            .replaceFirst("is running its own code$", "are running their own code");
   }
 
   /** Such as "0, 1, 3 to 9". */

@@ -1,15 +1,14 @@
 package io.roundhouse.internal.watchdog;
 
 import akka.actor.typed.ActorRef;
-import io.roundhouse.internal.match.Entry;
+import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.messaging.Observation;
+import io.roundhouse.internal.messaging.WaitList;
 import io.roundhouse.internal.observe.Recorded;
-import io.roundhouse.internal.transfer.Group;
-import io.roundhouse.internal.transfer.Waits;
+import io.roundhouse.internal.transfer.Wait;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,9 +28,15 @@ import org.slf4j.LoggerFactory;
 final class Stalls {
   private static final Logger LOG = LoggerFactory.getLogger("io.roundhouse.Stalls");
   private static final long NO_COLLECTIVE = -1;
-  private static final long PATIENCE_NANOS = Duration.ofSeconds(1).toNanos();
+  private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+  /** In a larger communicator the query is relayed, and may have to go round a paused rank. */
+  private static final int MOST_ASKED_DIRECTLY = 9;
+
+  private static final Duration RELAYED_PATIENCE = Duration.ofSeconds(3);
 
   private final int rank;
+  private final int eagerLimit;
   private final ActorRef<MessagingActor.Command> messaging;
   private final Map<Long, StallReport> asking = new HashMap<>();
   private final Map<StallReport, Consumer<String>> readers = new HashMap<>();
@@ -40,28 +45,27 @@ final class Stalls {
   /** The collectives that some rank reports. */
   private final Set<CollectiveId> covered = new HashSet<>();
 
-  private final long startNanos;
-
-  /** Sends, receives and probes that have waited since then, or longer, have been reported. */
-  private long coveredNanos;
-
-  private long thresholdNanos;
+  private Duration threshold;
   private long queries;
   private int sweepsOverdue;
   private String agreeing = "";
 
-  Stalls(int rank, ActorRef<MessagingActor.Command> messaging, Duration threshold, long now) {
+  Stalls(int rank, ActorRef<MessagingActor.Command> messaging, Settings settings) {
     this.rank = rank;
     this.messaging = messaging;
-    thresholdNanos = threshold.toNanos();
-    startNanos = now - 1;
-    coveredNanos = startNanos;
+    eagerLimit = settings.messages().eagerLimit();
+    threshold = settings.timeouts().stallReport();
   }
 
-  /** From now on everything that waits is reported, also what has been before. */
+  Duration threshold() {
+    return threshold;
+  }
+
+  /**
+   * From now on everything that waits is reported, also what has been before, and without delay.
+   */
   void reportAll() {
-    thresholdNanos = 1;
-    coveredNanos = startNanos;
+    threshold = Duration.ofNanos(1);
     covered.clear();
     reportedHere.clear();
   }
@@ -71,60 +75,27 @@ final class Stalls {
   }
 
   /** Reports the longest wait, however short, to the reader instead of the log. */
-  void explain(List<Waits.Wait> waiting, Consumer<String> reader, long now) {
-    if (waiting.isEmpty()) {
+  void explain(WaitList waiting, Consumer<String> reader, long now) {
+    Wait longest = waiting.longest();
+    if (longest == null) {
       reader.accept(agreeing);
       return;
     }
-    StallReport report = new StallReport(waiting.getFirst(), countOthers(waiting), now);
+    StallReport report =
+        report(longest, waiting.count() - transfersOf(longest, waiting.collectives()), now);
     readers.put(report, reader);
     ask(report);
   }
 
-  /** The waits that a sweep needs. The filter runs in another actor, so it holds only values. */
-  Waits.Filter filter(long now) {
-    long after = coveredNanos;
-    long threshold = thresholdNanos;
-    return (collective, since) -> collective || (since - after > 0 && now - since >= threshold);
-  }
-
-  void sweep(List<Waits.Wait> waiting, long now) {
-    Predicate<StallReport> givenUp = report -> now - report.askedNanos >= PATIENCE_NANOS;
+  void sweep(WaitList waiting, long now) {
+    Predicate<StallReport> givenUp = report -> now - report.giveUpNanos >= 0;
     asking.values().stream().filter(givenUp).forEach(this::publish);
     asking.values().removeIf(givenUp);
-    Set<CollectiveId> live = new HashSet<>();
-    List<Waits.Wait> overdue = new ArrayList<>();
-    for (Waits.Wait wait : waiting) {
-      boolean isNew = wait.sinceNanos() - coveredNanos > 0;
-      if (wait.call() != null) {
-        live.add(CollectiveId.of(wait));
-        isNew = !covered.contains(CollectiveId.of(wait));
-      }
-      if (isNew && now - wait.sinceNanos() >= thresholdNanos) {
-        overdue.add(wait);
-      }
-    }
-    covered.retainAll(live);
-    reportedHere.retainAll(live);
-    if (overdue.isEmpty()) {
-      sweepsOverdue = 0;
-      return;
-    }
-    Waits.Wait oldest = overdue.getFirst();
-    int turn =
-        oldest.call() == null
-            ? 0
-            : Integer.SIZE - Integer.numberOfLeadingZeros(oldest.group().rank());
-    if (sweepsOverdue++ >= turn) {
-      sweepsOverdue = 0;
+    if (waiting.overdue() != null) {
       // A hundred thousand stalled receives get one line.
-      overdue.stream()
-          .filter(wait -> wait.call() != null)
-          .map(CollectiveId::of)
-          .forEach(covered::add);
-      coveredNanos = now - thresholdNanos;
-      ask(new StallReport(oldest, countOthers(overdue), now));
+      ask(report(waiting.overdue(), waiting.overdueCount() - 1, now));
     }
+    sweepCollectives(waiting.collectives(), now);
   }
 
   void onQuery(Observation.Asked asked) {
@@ -133,70 +104,110 @@ final class Stalls {
     if (query.collective() != NO_COLLECTIVE) {
       covered.add(collective);
     }
-    String waitsIn = asked.longest() == null ? agreeing : asked.longest().describe();
-    Notice answer =
-        new Notice.Answer(
-            query.id(),
-            query.member(),
-            asked.entered(),
-            reportedHere.contains(collective),
-            waitsIn);
-    messaging.tell(new MessagingActor.Tell(asked.peer(), answer));
+    Wait longest = asked.longest();
+    Notice.Answer.State state =
+        longest != null && longest.awaitsReceive()
+            ? Notice.Answer.State.SENDS_FIRST
+            : Notice.Answer.State.NOT_ENTERED;
+    String waitsIn =
+        longest == null
+            ? agreeing
+            : longest.describe()
+                + (longest.hint().isEmpty() ? "" : " [" + longest.hint().strip() + "]");
+    messaging.tell(
+        new MessagingActor.Reply(
+            new Notice.Answer(
+                query.id(),
+                query.asker(),
+                rank,
+                asked.entered() ? Notice.Answer.State.ENTERED : state,
+                reportedHere.contains(collective),
+                waitsIn)));
   }
 
-  /** Adds what a query has found to its report, unless that has been published. */
-  void update(long query, Consumer<StallReport> change) {
-    StallReport report = asking.get(query);
+  /** Adds it to its report, unless that has been published. */
+  void onAnswer(Notice.Answer answer) {
+    StallReport report = asking.get(answer.id());
     if (report != null) {
-      change.accept(report);
+      report.onAnswer(answer);
       if (report.isComplete()) {
-        asking.remove(query);
+        asking.remove(answer.id());
         publish(report);
       }
     }
   }
 
+  private void sweepCollectives(List<Wait> waiting, long now) {
+    Set<CollectiveId> live = waiting.stream().map(CollectiveId::of).collect(Collectors.toSet());
+    covered.retainAll(live);
+    reportedHere.retainAll(live);
+    List<Wait> overdue =
+        waiting.stream()
+            .filter(
+                wait ->
+                    !covered.contains(CollectiveId.of(wait))
+                        && now - wait.sinceNanos() >= threshold.toNanos())
+            .toList();
+    if (overdue.isEmpty()) {
+      sweepsOverdue = 0;
+      return;
+    }
+    Wait oldest = overdue.getFirst();
+    if (sweepsOverdue++ >= Integer.SIZE - Integer.numberOfLeadingZeros(oldest.group().rank())) {
+      sweepsOverdue = 0;
+      overdue.stream().map(CollectiveId::of).forEach(covered::add);
+      ask(report(oldest, overdue.size() - transfersOf(oldest, overdue), now));
+    }
+  }
+
+  private StallReport report(Wait wait, int others, long now) {
+    boolean waitsForRelays =
+        wait.call() != null
+            && wait.group().size() > MOST_ASKED_DIRECTLY
+            && threshold.toMillis() > 0;
+    return new StallReport(
+        wait, others, now + (waitsForRelays ? RELAYED_PATIENCE : PATIENCE).toNanos());
+  }
+
   private void ask(StallReport report) {
-    Waits.Wait wait = report.wait;
-    Group group = wait.group();
-    long id = queries++;
-    long collective = wait.call() == null ? NO_COLLECTIVE : wait.tag();
+    Wait wait = report.wait;
     if (wait.call() != null) {
       reportedHere.add(CollectiveId.of(wait));
     }
-    IntStream needed =
-        wait.call() != null ? IntStream.range(0, group.size()) : IntStream.of(wait.member());
-    for (int member : needed.filter(each -> each != Entry.ANY && each != group.rank()).toArray()) {
-      report.onAsked(member);
-      messaging.tell(
-          new MessagingActor.Ask(
-              group.worldRank(member), new Notice.Query(id, member, group.context(), collective)));
+    if (report.isComplete()) {
+      publish(report);
+      return;
     }
+    long id = queries++;
     asking.put(id, report);
-    update(id, _ -> {});
+    messaging.tell(
+        new MessagingActor.Ask(
+            report.unanswered(),
+            new Notice.Query(
+                id,
+                rank,
+                wait.group().context(),
+                wait.call() == null ? NO_COLLECTIVE : wait.tag())));
   }
 
   private void publish(StallReport report) {
     Consumer<String> reader = readers.remove(report);
+    String text = report.describe(eagerLimit);
     if (reader != null) {
-      reader.accept(report.toString());
+      reader.accept(text);
     } else if (!report.isSuperseded()) {
-      LOG.warn("Rank {} is stalled in {}", rank, report);
-      Recorded.incident(rank, "stalled in " + report);
+      LOG.warn("Rank {} is stalled in {}", rank, text);
+      Recorded.incident(rank, "stalled in " + text);
     }
   }
 
-  /** The waits that are not the first, nor part of its collective. */
-  private static int countOthers(List<Waits.Wait> waiting) {
-    Waits.Wait first = waiting.getFirst();
-    return (int)
-        waiting.stream()
-            .skip(1)
-            .filter(
-                wait ->
-                    first.call() == null
-                        || wait.call() == null
-                        || !CollectiveId.of(wait).equals(CollectiveId.of(first)))
-            .count();
+  /** How many of the waits the first one's operation accounts for. */
+  private static int transfersOf(Wait first, List<Wait> ofCollectives) {
+    return first.call() == null
+        ? 1
+        : (int)
+            ofCollectives.stream()
+                .filter(wait -> CollectiveId.of(wait).equals(CollectiveId.of(first)))
+                .count();
   }
 }

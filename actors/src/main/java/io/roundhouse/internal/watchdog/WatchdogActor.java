@@ -5,7 +5,8 @@ import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.messaging.Observation;
-import io.roundhouse.internal.transfer.Waits;
+import io.roundhouse.internal.messaging.WaitList;
+import io.roundhouse.internal.transfer.Wait;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
 import java.util.Optional;
@@ -31,7 +32,7 @@ public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
   public record Agreeing(String motion) implements Command {}
 
   /** The answer to a sweep, or with a reader, to an {@link Explain}. */
-  private record Listed(Waits.Found found, long now, @Nullable Consumer<String> reader)
+  private record Listed(WaitList found, long now, @Nullable Consumer<String> reader)
       implements Command {}
 
   private final ActorRef<Command> self;
@@ -40,11 +41,12 @@ public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
   private final Optional<Duration> deadline;
   private final Stalls stalls;
   private final Inquiries inquiries;
+  private boolean reportsAgain;
 
   public WatchdogActor(
       ActorRef<Command> self,
       int rank,
-      Settings.Timeouts timeouts,
+      Settings settings,
       ActorRef<MessagingActor.Command> messaging,
       NanoClock clock,
       Consumer<Throwable> faults) {
@@ -52,8 +54,8 @@ public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
     this.self = self;
     this.messaging = messaging;
     this.clock = clock;
-    deadline = timeouts.operation();
-    stalls = new Stalls(rank, messaging, timeouts.stallReport(), clock.nanoTime());
+    deadline = settings.timeouts().operation();
+    stalls = new Stalls(rank, messaging, settings);
     inquiries = new Inquiries(messaging);
   }
 
@@ -62,41 +64,43 @@ public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
     switch (command) {
       case Sweep() -> list(null);
       case Explain(Consumer<String> reader) -> list(reader);
-      case ReportAll() -> stalls.reportAll();
+      case ReportAll() -> {
+        stalls.reportAll();
+        reportsAgain = true;
+      }
       case Agreeing(String motion) -> stalls.onAgreeing(motion);
-      case Listed(Waits.Found found, long now, Consumer<String> reader) -> {
+      case Listed(WaitList found, long now, Consumer<String> reader) -> {
         if (reader == null) {
           sweep(found, now);
         } else {
-          stalls.explain(found.picked(), reader, now);
+          stalls.explain(found, reader, now);
         }
       }
     }
   }
 
-  public void onFinding(Observation finding) {
-    switch (finding) {
+  public void onObservation(Observation observation) {
+    switch (observation) {
       case Observation.Asked asked -> stalls.onQuery(asked);
-      case Observation.Answered(Notice.Answer answer) ->
-          stalls.update(answer.id(), report -> report.onAnswer(answer));
-      case Observation.Absent(Notice.Query query) ->
-          stalls.update(query.id(), report -> report.onDeparted(query.member()));
+      case Observation.Answered(Notice.Answer answer) -> stalls.onAnswer(answer);
       case Observation.Inquired(Notice.Inquiry inquiry) -> inquiries.onInquiry(inquiry);
     }
   }
 
   private void list(@Nullable Consumer<String> reader) {
     long now = clock.nanoTime();
-    Waits.Filter filter = reader == null ? stalls.filter(now) : (_, _) -> true;
+    Optional<Duration> overdueAfter =
+        reader == null ? Optional.of(stalls.threshold()) : Optional.empty();
     messaging.tell(
         new MessagingActor.ListWaits(
-            now, filter, found -> self.tell(new Listed(found, now, reader))));
+            now, overdueAfter, reportsAgain, found -> self.tell(new Listed(found, now, reader))));
+    reportsAgain = false;
   }
 
-  private void sweep(Waits.Found found, long now) {
-    inquiries.sweep(found.picked());
-    stalls.sweep(found.picked(), now);
-    Waits.Wait longest = found.longest();
+  private void sweep(WaitList found, long now) {
+    inquiries.sweep(found.collectives());
+    stalls.sweep(found, now);
+    Wait longest = found.longest();
     if (longest != null
         && deadline.isPresent()
         && now - longest.sinceNanos() >= deadline.get().toNanos()) {

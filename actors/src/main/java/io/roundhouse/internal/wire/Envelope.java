@@ -46,6 +46,7 @@ public record Envelope(
   private static final int EAGER = 1 << 16;
   private static final int COLLECTIVE = 1 << 17;
   private static final int STARTED = 1 << 18;
+  private static final int REVOCABLE = 1 << 19;
 
   public static Envelope read(FrameMemory ring, int frame, int length) {
     Frames.requireWhole(NAME, length, CALL);
@@ -73,7 +74,9 @@ public record Envelope(
             ? null
             : new Signature(ring.getLong(frame + CALL), ring.getLong(frame + COUNT)),
         (head & STARTED) != 0,
-        eager || places == 0 ? null : Lease.read(ring, frame + lease, length - lease, places));
+        eager || places == 0
+            ? null
+            : Lease.read(ring, frame + lease, length - lease, places, (head & REVOCABLE) != 0));
   }
 
   public boolean isCollective() {
@@ -115,7 +118,7 @@ public record Envelope(
       ring.putLong(frame + headerBytes(), bytes);
     }
     if (lease != null) {
-      head |= lease.places().size() << PLACES_SHIFT;
+      head |= lease.places().size() << PLACES_SHIFT | (lease.revocable() ? REVOCABLE : 0);
       lease.writeTo(ring, frame + headerBytes() + Long.BYTES);
     }
     ring.putLong(frame + Frames.SEQUENCE, sequence);

@@ -1,11 +1,12 @@
 package io.roundhouse.internal.wire;
 
+import io.roundhouse.internal.transport.TransportException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Why an operation failed. All but the cause can travel to another rank.
  *
- * @param rank the failed rank in the world communicator, for {@link Kind#RANK_FAILED}
+ * @param rank the failed rank in the world communicator, if the fault is about one
  */
 public record Fault(Kind kind, int rank, String reason, @Nullable Throwable cause) {
   /** Selects the exception that users see. */
@@ -16,7 +17,11 @@ public record Fault(Kind kind, int rank, String reason, @Nullable Throwable caus
     CANCELLED,
     REVOKED,
     TIMED_OUT,
-    OTHER
+    OTHER,
+    /** The rank is out of reach and counts as failed, though it may be alive. */
+    RANK_SILENT,
+    /** The rank has closed its Roundhouse. To its peers it has failed. */
+    CLOSED
   }
 
   public static Fault of(Kind kind, String reason) {
@@ -36,6 +41,39 @@ public record Fault(Kind kind, int rank, String reason, @Nullable Throwable caus
   }
 
   public static Fault internal(int rank, Throwable cause) {
+    if (cause instanceof TransportException shortage && shortage.isLocal()) {
+      return new Fault(
+          Kind.OTHER, -1, "rank " + rank + " cannot go on: " + cause.getMessage(), cause);
+    }
+    if (cause instanceof OutOfMemoryError) {
+      return new Fault(
+          Kind.OTHER,
+          -1,
+          "rank " + rank + " has run out of memory: " + cause.getMessage() + cureFor(cause),
+          cause);
+    }
     return causedBy("rank " + rank + " had an internal fault", cause);
+  }
+
+  public static Fault silent(int rank, String whatHappened) {
+    return new Fault(Kind.RANK_SILENT, rank, "rank " + rank + " " + whatHappened, null);
+  }
+
+  public static Fault closed(int rank) {
+    return new Fault(Kind.CLOSED, rank, "rank " + rank + " has closed its Roundhouse", null);
+  }
+
+  /** The option that raises the limit which an {@link OutOfMemoryError} names, if there is one. */
+  public static String cureFor(Throwable exhausted) {
+    String text = String.valueOf(exhausted.getMessage());
+    if (text.contains("direct buffer")) {
+      return " (raise -XX:MaxDirectMemorySize)";
+    }
+    return text.contains("heap") ? " (raise -Xmx)" : "";
+  }
+
+  /** What this rank's own fault means to another. */
+  public Fault forPeers() {
+    return kind == Kind.CLOSED ? new Fault(Kind.RANK_FAILED, rank, reason, null) : this;
   }
 }

@@ -9,8 +9,11 @@ import java.util.List;
  * It stays there until the receiver is done with the message or has rejected it.
  *
  * <pre>for each rail: 0 address | 8 key | 12 rail</pre>
+ *
+ * @param revocable whether the send has a deadline, so that the receiver must ask whether it read
+ *     in time
  */
-public record Lease(List<Place> places) {
+public record Lease(List<Place> places, boolean revocable) {
   static final int PLACE_BYTES = 16;
 
   private static final int KEY = 8;
@@ -19,13 +22,13 @@ public record Lease(List<Place> places) {
   /** The message's first byte, as seen through one of the sender's rails. */
   public record Place(int rail, long address, int key) {}
 
-  static Lease read(FrameMemory ring, int start, int length, int count) {
+  static Lease read(FrameMemory ring, int start, int length, int count, boolean revocable) {
     Frames.requireWhole("a lease", length, (long) count * PLACE_BYTES);
     List<Place> places = new ArrayList<>(count);
     for (int at = start; places.size() < count; at += PLACE_BYTES) {
       places.add(new Place(ring.getInt(at + RAIL), ring.getLong(at), ring.getInt(at + KEY)));
     }
-    return new Lease(places);
+    return new Lease(places, revocable);
   }
 
   /** Whether an envelope can list so many places. */

@@ -21,6 +21,7 @@ public record LinkSetup(int fromRail, int toRail, long epoch, Step step) {
   private static final byte OFFER = 1;
   private static final byte READY = 2;
   private static final byte BROKEN = 3;
+  private static final byte DISMISSED = 4;
 
   /** How far the sender has got. */
   public sealed interface Step {}
@@ -33,6 +34,9 @@ public record LinkSetup(int fromRail, int toRail, long epoch, Step step) {
 
   /** The sender has given the link up. */
   public record Broken(String cause) implements Step {}
+
+  /** The sender has given this rank up, and may go on without it. It concerns no one link. */
+  public record Dismissed(String cause) implements Step {}
 
   public static LinkSetup decode(ByteBuffer in, List<Integer> descriptors) {
     try {
@@ -53,6 +57,7 @@ public record LinkSetup(int fromRail, int toRail, long epoch, Step step) {
         yield new Offer(new LinkOffer(words, descriptors));
       }
       case READY -> new Ready();
+      case DISMISSED -> new Dismissed(UTF_8.decode(in).toString());
       case BROKEN -> new Broken(UTF_8.decode(in).toString());
       default -> throw Frames.malformed(NAME, "has an unknown step, " + step);
     };
@@ -67,10 +72,8 @@ public record LinkSetup(int fromRail, int toRail, long epoch, Step step) {
         yield out.array();
       }
       case Ready() -> header(READY, 0).array();
-      case Broken(String cause) -> {
-        byte[] text = cause.getBytes(UTF_8);
-        yield header(BROKEN, text.length).put(text).array();
-      }
+      case Broken(String cause) -> withText(BROKEN, cause);
+      case Dismissed(String cause) -> withText(DISMISSED, cause);
     };
   }
 
@@ -81,5 +84,11 @@ public record LinkSetup(int fromRail, int toRail, long epoch, Step step) {
   private ByteBuffer header(byte kind, int bodyBytes) {
     ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + bodyBytes);
     return out.putInt(fromRail).putInt(toRail).putLong(epoch).put(kind);
+  }
+
+  @SuppressWarnings("ByteBufferBackingArray") // header() allocates the exact size.
+  private byte[] withText(byte kind, String cause) {
+    byte[] text = cause.getBytes(UTF_8);
+    return header(kind, text.length).put(text).array();
   }
 }

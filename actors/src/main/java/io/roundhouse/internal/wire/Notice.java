@@ -43,29 +43,59 @@ public sealed interface Notice {
   /** The fault's rank has failed. */
   record Failed(Fault fault) implements Notice {}
 
-  /** A member's step in an agreement. */
-  record Ballot(long context, long number, Stage stage, int member, int flag, BitSet absent)
+  /**
+   * A member's step in an agreement.
+   *
+   * @param proposer the leader whose proposal this is about
+   * @param lost two bits for each member: whether it is absent, and whether it was lost to silence
+   */
+  record Ballot(
+      long context, long number, Stage stage, int member, int proposer, int flag, BitSet lost)
       implements Notice {
-    /** Members vote and accept; their leader proposes and commits. */
+    /** In their order. Votes, acceptances and finishes go up the tree, and the others down. */
     public enum Stage {
       VOTE,
       PROPOSE,
       ACCEPT,
-      COMMIT
+      COMMIT,
+      /** In place of a commit: the members that took part are no majority. */
+      OUTVOTED,
+      FINISH,
+      FORGET
     }
   }
 
-  /** A stalled rank asks a member what it is doing, and whether it has entered a collective. */
-  record Query(long id, int member, long context, long collective) implements Notice {}
+  /** A stalled rank asks what another is doing, and whether it has entered a collective. */
+  record Query(long id, int asker, long context, long collective) implements Notice {}
 
   /**
-   * The answer to a {@link Query}.
+   * The answer to a {@link Query}, which goes back the way that the query came.
    *
-   * @param reports whether this member has asked about the same collective
+   * @param reports whether this rank has asked about the same collective
    * @param waitsIn its longest wait, or nothing
    */
-  record Answer(long id, int member, boolean entered, boolean reports, String waitsIn)
-      implements Notice {}
+  record Answer(long id, int asker, int rank, State state, boolean reports, String waitsIn)
+      implements Notice {
+    /** How the rank stands to the operation that is asked about. */
+    public enum State {
+      ENTERED,
+      NOT_ENTERED,
+      /** It waits in a large send that no receive has matched. */
+      SENDS_FIRST,
+      LEFT
+    }
+  }
+
+  /** A revocation or a query for the receiver, which is to pass it on to these ranks. */
+  record Relay(long id, BitSet ranks, Notice notice) implements Notice {}
+
+  /** The receiver of a {@link Relay} has passed it on. */
+  record Relayed(long id) implements Notice {}
+
+  /**
+   * The answer to {@link Done} for a revocable lease: whether the data stayed as it was until then.
+   */
+  record Returned(long message, boolean intact) implements Notice {}
 
   /** The sender will start no more messages. */
   record Closing() implements Notice {}

@@ -6,6 +6,7 @@ import io.roundhouse.internal.transport.FrameMemory;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
@@ -37,6 +38,9 @@ public final class NoticeFrame implements OutgoingFrame {
   private static final byte QUERY = 15;
   private static final byte ANSWER = 16;
   private static final byte MATCHED = 17;
+  private static final byte RELAY = 18;
+  private static final byte RELAYED = 19;
+  private static final byte RETURNED = 20;
 
   private final ByteBuffer bytes;
 
@@ -63,7 +67,9 @@ public final class NoticeFrame implements OutgoingFrame {
           Notice.Failed _,
           Notice.Answer _ ->
           Math.min(MOST_BYTES, maxFrameBytes);
-      case Notice.Ballot ballot -> MOST_BYTES_WITHOUT_TEXT + ballot.absent().length() / Byte.SIZE;
+      case Notice.Relay relay ->
+          Math.min(MOST_BYTES + relay.ranks().length() / Byte.SIZE, maxFrameBytes);
+      case Notice.Ballot ballot -> MOST_BYTES_WITHOUT_TEXT + ballot.lost().length() / Byte.SIZE;
       default -> MOST_BYTES_WITHOUT_TEXT;
     };
   }
@@ -102,18 +108,32 @@ public final class NoticeFrame implements OutgoingFrame {
               .putLong(ballot.number())
               .putInt(ballot.stage().ordinal())
               .putInt(ballot.member())
+              .putInt(ballot.proposer())
               .putInt(ballot.flag())
-              .put(ballot.absent().toByteArray());
-      case Notice.Query(long id, int member, long context, long collective) ->
-          which(QUERY).putLong(id).putInt(member).putLong(context).putLong(collective);
-      case Notice.Answer(long id, int member, boolean entered, boolean reports, String waitsIn) ->
+              .put(ballot.lost().toByteArray());
+      case Notice.Query(long id, int asker, long context, long collective) ->
+          which(QUERY).putLong(id).putInt(asker).putLong(context).putLong(collective);
+      case Notice.Answer answer ->
           putRest(
               which(ANSWER)
-                  .putLong(id)
-                  .putInt(member)
-                  .putInt(entered ? 1 : 0)
-                  .putInt(reports ? 1 : 0),
-              waitsIn.getBytes(UTF_8));
+                  .putLong(answer.id())
+                  .putInt(answer.asker())
+                  .putInt(answer.rank())
+                  .putInt(answer.state().ordinal())
+                  .putInt(answer.reports() ? 1 : 0),
+              answer.waitsIn().getBytes(UTF_8));
+      case Notice.Relay(long id, BitSet ranks, Notice relayed) -> {
+        byte[] set = ranks.toByteArray();
+        putAny(relayed);
+        byte[] fields = Arrays.copyOfRange(bytes.array(), FIELDS, bytes.position());
+        byte kind = bytes.get(WHICH);
+        putRest(
+            which(RELAY).position(FIELDS).putLong(id).putInt(set.length).put(set).put(kind),
+            fields);
+      }
+      case Notice.Relayed(long id) -> which(RELAYED).putLong(id);
+      case Notice.Returned(long message, boolean intact) ->
+          which(RETURNED).putLong(message).putInt(intact ? 1 : 0);
       case Notice.Matched(long message) -> which(MATCHED).putLong(message);
       case Notice.Closing() -> which(CLOSING);
       case Notice.Farewell() -> which(FAREWELL);
@@ -121,7 +141,12 @@ public final class NoticeFrame implements OutgoingFrame {
   }
 
   public static boolean fitsBallot(int members, int maxFrameBytes) {
-    return MOST_BYTES_WITHOUT_TEXT + members / Byte.SIZE <= maxFrameBytes;
+    return MOST_BYTES_WITHOUT_TEXT + 2L * members / Byte.SIZE <= maxFrameBytes;
+  }
+
+  /** Whether a relay to these ranks leaves half of a frame for its notice. */
+  public static boolean fitsRelay(BitSet ranks, int maxFrameBytes) {
+    return MOST_BYTES_WITHOUT_TEXT + ranks.length() / Byte.SIZE <= maxFrameBytes / 2;
   }
 
   public static Notice read(FrameMemory ring, int frame, int length) {
@@ -130,14 +155,14 @@ public final class NoticeFrame implements OutgoingFrame {
       throw Frames.malformed(NAME, "is cut short");
     }
     try {
-      return getNotice(in.position(FIELDS));
+      return getNotice(in.get(WHICH), in.position(FIELDS));
     } catch (BufferUnderflowException e) {
       throw Frames.malformed(NAME, "is cut short");
     }
   }
 
-  private static Notice getNotice(ByteBuffer in) {
-    return switch (in.get(WHICH)) {
+  private static Notice getNotice(byte which, ByteBuffer in) {
+    return switch (which) {
       case CREDIT -> new Notice.Credit(in.getInt() != 0, in.getLong(), in.getLong());
       case DONE -> new Notice.Done(in.getLong());
       case REJECT -> new Notice.Reject(in.getLong(), getFault(in));
@@ -158,20 +183,37 @@ public final class NoticeFrame implements OutgoingFrame {
               Frames.constant(NAME, Notice.Ballot.Stage.values(), in.getInt()),
               in.getInt(),
               in.getInt(),
+              in.getInt(),
               BitSet.valueOf(in));
       case QUERY -> new Notice.Query(in.getLong(), in.getInt(), in.getLong(), in.getLong());
       case ANSWER ->
           new Notice.Answer(
               in.getLong(),
               in.getInt(),
-              in.getInt() != 0,
+              in.getInt(),
+              Frames.constant(NAME, Notice.Answer.State.values(), in.getInt()),
               in.getInt() != 0,
               UTF_8.decode(in).toString());
+      case RELAY -> getRelay(in);
+      case RELAYED -> new Notice.Relayed(in.getLong());
+      case RETURNED -> new Notice.Returned(in.getLong(), in.getInt() != 0);
       case MATCHED -> new Notice.Matched(in.getLong());
       case CLOSING -> new Notice.Closing();
       case FAREWELL -> new Notice.Farewell();
-      default -> throw Frames.malformed(NAME, "has an unknown number, " + in.get(WHICH));
+      default -> throw Frames.malformed(NAME, "has an unknown number, " + which);
     };
+  }
+
+  private static Notice getRelay(ByteBuffer in) {
+    long id = in.getLong();
+    int setBytes = in.getInt();
+    Frames.requireWhole(NAME, in.remaining(), Integer.toUnsignedLong(setBytes));
+    BitSet ranks = BitSet.valueOf(in.slice(in.position(), setBytes));
+    byte which = in.position(in.position() + setBytes).get();
+    if (which != REVOKE && which != QUERY) {
+      throw Frames.malformed(NAME, "relays the wrong kind, " + which);
+    }
+    return new Notice.Relay(id, ranks, getNotice(which, in));
   }
 
   private ByteBuffer which(byte notice) {
@@ -179,7 +221,7 @@ public final class NoticeFrame implements OutgoingFrame {
   }
 
   private static void put(ByteBuffer out, Fault fault) {
-    out.putInt(fault.kind().ordinal()).putInt(fault.rank());
+    out.putInt(fault.forPeers().kind().ordinal()).putInt(fault.rank());
     putRest(out, fault.reason().getBytes(UTF_8));
   }
 

@@ -135,7 +135,7 @@ class CollectiveActorTest {
     nextRound().sends[0].succeed();
     settle();
     assertThat(ends).containsExactly("done");
-    pool.expectMessage(new CollectivePool.Idle(self.getRef()));
+    pool.expectMessage(new CollectivePool.Idle(self.getRef(), GROUP.context()));
   }
 
   @Test

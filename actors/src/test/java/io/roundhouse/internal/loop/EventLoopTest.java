@@ -41,7 +41,11 @@ class EventLoopTest {
   private final List<Throwable> faults = new CopyOnWriteArrayList<>();
   private final EventLoop loop =
       new EventLoop(
-          "own", 0, true, new Idler(Duration.ZERO, false, false, System::nanoTime, () -> {}));
+          "own",
+          0,
+          true,
+          new Idler(Duration.ZERO, false, false, System::nanoTime, () -> {}),
+          faults::add);
   private final LoopRef<Runnable> actor = new LoopRef<>(loop);
 
   @BeforeEach

@@ -62,6 +62,6 @@ class MatchQueuesTest {
         }
       }
     }
-    assertThat(messages.takeAll(message -> true)).isNotEmpty().isEqualTo(model);
+    assertThat(messages.all()).isNotEmpty().isEqualTo(model);
   }
 }

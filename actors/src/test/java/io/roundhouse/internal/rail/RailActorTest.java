@@ -13,15 +13,14 @@ import io.roundhouse.internal.pipeline.Pull;
 import io.roundhouse.internal.transfer.Sink;
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.JobSecret;
+import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.PortOptions;
-import io.roundhouse.internal.transport.os.Descriptors;
 import io.roundhouse.internal.transport.shm.ShmTransport;
 import io.roundhouse.internal.wire.Frames;
 import io.roundhouse.internal.wire.Grant;
 import io.roundhouse.internal.wire.LinkSetup;
 import io.roundhouse.internal.wire.OutgoingFrame;
 import io.roundhouse.internal.wire.WrittenFrame;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -79,7 +78,7 @@ class RailActorTest {
       for (RailEvent event : events.getAllReceived()) {
         switch (event) {
           case RailEvent.Relay(int _, LinkSetup setup) ->
-              other.actor.run(new RailActor.Negotiate(rank, asSent(setup)));
+              other.actor.run(new RailActor.Negotiate(rank, setup, () -> {}));
           case RailEvent.LinkUp up -> lane = up.lane();
           default -> reported.add(event);
         }
@@ -89,13 +88,6 @@ class RailActorTest {
 
   private final End a = new End(0);
   private final End b = new End(1);
-
-  /** The control socket hands over descriptors of the receiver's own. */
-  private static LinkSetup asSent(LinkSetup setup) {
-    return LinkSetup.decode(
-        ByteBuffer.wrap(setup.encode()),
-        setup.descriptors().stream().map(Descriptors::duplicate).toList());
-  }
 
   private void settle() {
     for (int i = 0; i < 8; i++) {
@@ -149,10 +141,11 @@ class RailActorTest {
 
   @Test
   void oneFrameGrantsAllFreeSlotsStraightToThePeersCopyActor() {
-    a.actor.run(new RailActor.Ask(List.of(pull(0), pull(64), pull(128))));
+    a.actor.run(new RailActor.Ask(List.of(pull(0), pull(64), pull(128), pull(192))));
     settle();
     List<Grant> grants = ((CopyActor.Granted) b.copy.receiveMessage()).grants();
-    assertThat(grants).extracting(Grant::offset).containsExactly(0L, 64L);
+    assertThat(grants).extracting(Grant::offset).containsExactly(0L, 64L, 128L);
+    assertThat(grants.getLast().slot()).isEqualTo(Link.SPARE_SLOT);
     assertThat(b.copy.hasMessages()).isFalse();
 
     int slot = grants.getFirst().slot();
@@ -163,12 +156,12 @@ class RailActorTest {
     a.actor.run(new RailActor.SlotDrained(drain.slot()));
     settle();
     assertThat(((CopyActor.Granted) b.copy.receiveMessage()).grants())
-        .containsExactly(new Grant(7, 128, 64, slot, false, false));
+        .containsExactly(new Grant(7, 192, 64, slot, false, false));
   }
 
   @Test
   void aClosedLinkHandsBackAllThatItHeldAndIsReportedBehindThePipeline() {
-    List<Pull> pulls = List.of(pull(0), pull(64), pull(128));
+    List<Pull> pulls = List.of(pull(0), pull(64), pull(128), pull(192));
     a.actor.run(new RailActor.Ask(pulls));
     a.actor.run(new RailActor.Close(1, 0, "a test"));
     OutgoingFrame late = numbered(0);
@@ -177,11 +170,22 @@ class RailActorTest {
         .containsExactly(
             new ChunkReport.Unpulled(pulls.get(0), true),
             new ChunkReport.Unpulled(pulls.get(1), true),
-            new ChunkReport.Unpulled(pulls.get(2), false));
+            new ChunkReport.Unpulled(pulls.get(2), true),
+            new ChunkReport.Unpulled(pulls.get(3), false));
     assertThat(a.events.getAllReceived()).containsExactly(new RailEvent.Unsent(a.lane, late));
 
     ((CopyActor.Closed) a.copy.receiveMessage()).reply().accept(List.of());
-    a.events.expectMessage(new RailEvent.LinkDown(1, 0, 0, "a test", List.of(), List.of(), 0));
+    a.events.expectMessage(
+        new RailEvent.LinkDown(1, 0, 0, "a test", false, List.of(), List.of(), 0));
+  }
+
+  @Test
+  void aPeerThatWasGivenUpKeepsItsSlotsUntilItHasEnded() {
+    a.actor.run(new RailActor.Ask(List.of(pull(0), pull(64))));
+    a.actor.run(new RailActor.Close(1, 0, "a test"));
+    assertThat(a.watcher.port.receiveSlots().anyFree()).isFalse();
+    a.actor.run(new RailActor.PeerEnded(1));
+    assertThat(a.watcher.port.receiveSlots().anyTaken()).isFalse();
   }
 
   @Test

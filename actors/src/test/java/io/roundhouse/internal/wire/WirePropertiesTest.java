@@ -100,7 +100,7 @@ class WirePropertiesTest {
               eager,
               f.flag() ? f.signature() : null,
               f.flag(),
-              places.isEmpty() ? null : new Lease(places));
+              places.isEmpty() ? null : new Lease(places, f.flag()));
         });
   }
 
@@ -150,9 +150,24 @@ class WirePropertiesTest {
                     f.oneOf(Notice.Ballot.Stage.values()),
                     f.word(),
                     f.word(),
+                    f.word(),
                     BitSet.valueOf(new long[] {f.wide(), f.wide()})),
                 new Notice.Query(f.wide(), f.word(), f.wide(), f.wide()),
-                new Notice.Answer(f.wide(), f.word(), f.flag(), f.flag(), f.text()),
+                new Notice.Answer(
+                    f.wide(),
+                    f.word(),
+                    f.word(),
+                    f.oneOf(Notice.Answer.State.values()),
+                    f.flag(),
+                    f.text()),
+                new Notice.Relay(
+                    f.wide(),
+                    BitSet.valueOf(new long[] {f.wide()}),
+                    f.oneOf(
+                        new Notice.Revoke(f.wide(), f.wide(), f.fault()),
+                        new Notice.Query(f.wide(), f.word(), f.wide(), f.wide()))),
+                new Notice.Relayed(f.wide()),
+                new Notice.Returned(f.wide(), f.flag()),
                 new Notice.Closing(),
                 new Notice.Farewell()));
   }
@@ -193,7 +208,7 @@ class WirePropertiesTest {
     }
 
     Fault fault() {
-      return new Fault(oneOf(Fault.Kind.values()), word(), text, null);
+      return new Fault(oneOf(Fault.Kind.values()), word(), text, null).forPeers();
     }
 
     LinkSetup setup() {
@@ -202,7 +217,11 @@ class WirePropertiesTest {
           word(),
           word(),
           wide(),
-          oneOf(new LinkSetup.Offer(offer), new LinkSetup.Ready(), new LinkSetup.Broken(text)));
+          oneOf(
+              new LinkSetup.Offer(offer),
+              new LinkSetup.Ready(),
+              new LinkSetup.Broken(text),
+              new LinkSetup.Dismissed(text)));
     }
   }
 

@@ -6,6 +6,7 @@ import io.roundhouse.internal.cli.launch.OutputStyle;
 import io.roundhouse.internal.cli.launch.Program;
 import io.roundhouse.internal.cli.rank.RankMain;
 import io.roundhouse.internal.cli.tune.TuneCommand;
+import io.roundhouse.internal.job.LateSends;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -83,6 +84,7 @@ final class BundledPrograms {
 
   private static void fail(String reason, int exitCode) {
     System.err.println(OutputStyle.REASON_MARK + reason.replace('\n', ' '));
+    LateSends.abandonAll();
     System.exit(exitCode);
   }
 }

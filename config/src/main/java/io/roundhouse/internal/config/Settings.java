@@ -33,6 +33,7 @@ public record Settings(
         "roundhouse.messages.unexpected-payload", String.valueOf(messages.unexpectedPayload()));
     shared.put(
         "roundhouse.messages.unexpected-envelopes", String.valueOf(messages.unexpectedEnvelopes()));
+    shared.put("roundhouse.messages.unexpected-total", String.valueOf(messages.unexpectedTotal()));
     shared.put(
         "roundhouse.pipeline.largest-chunk",
         pipeline.largestChunk()
@@ -105,6 +106,7 @@ public record Settings(
       int ringSize,
       long unexpectedPayload,
       int unexpectedEnvelopes,
+      long unexpectedTotal,
       boolean receiverFirst) {}
 
   /**

@@ -24,6 +24,7 @@ public final class SettingsReader {
   private static final int ENVELOPES_IN_RING = 4;
   private static final int USUAL_EAGER_LIMIT = 8 << 10;
   public static final int LARGEST_AUTO_EAGER_LIMIT = 16 << 10;
+  private static final long USUAL_UNEXPECTED_TOTAL = 2_000_000;
   private static final int LARGEST_DEGREE = 64;
   private static final Duration SHORTEST_SWEPT_WAIT = Duration.ofMillis(200);
   private static final Duration SHORTEST_WAIT = Duration.ofMillis(1);
@@ -140,11 +141,16 @@ public final class SettingsReader {
           "at least %s * (eager-limit + %s) = %s bytes, and %s"
               .formatted(ENVELOPES_IN_RING, ENVELOPE_ALLOWANCE, smallestRing, eager.describe()));
     }
+    int envelopes = setting("messages.unexpected-envelopes").count(1, Integer.MAX_VALUE);
+    Setting total = setting("messages.unexpected-total");
     return new Settings.Messages(
         eagerLimit,
         ringSize,
         setting("messages.unexpected-payload").size(0, KIB * GIB),
-        setting("messages.unexpected-envelopes").count(1, Integer.MAX_VALUE),
+        envelopes,
+        total.isAuto()
+            ? Math.max(USUAL_UNEXPECTED_TOTAL, 2L * envelopes)
+            : total.count(1, Integer.MAX_VALUE),
         setting("messages.receiver-first").flag());
   }
 

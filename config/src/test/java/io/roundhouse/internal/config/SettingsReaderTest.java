@@ -37,7 +37,8 @@ class SettingsReaderTest {
     assertThat(settings.rails().exclude()).containsExactly("10.0.0.0/8");
     assertThat(settings.progress())
         .isEqualTo(new Settings.Progress(false, Duration.ofNanos(20_000), Duration.ofSeconds(2)));
-    assertThat(settings.messages()).isEqualTo(new Settings.Messages(0, 1024, 8L << 30, 7, true));
+    assertThat(settings.messages())
+        .isEqualTo(new Settings.Messages(0, 1024, 8L << 30, 7, 2_000_000, true));
     assertThat(settings.pipeline())
         .isEqualTo(new Settings.Pipeline(64, 2.5, 4096, 4096, 4096, 3, 96 << 10));
     assertThat(settings.collectives().algorithms())

@@ -49,4 +49,26 @@ public final class Script {
         receives.toArray(new Step.Transfer[0]),
         round.delivery());
   }
+
+  /**
+   * Whether other ranks may compute the very values that this one does: it swaps operands with a
+   * peer, or reduces parts that it has collected.
+   */
+  public boolean mayRepeatOthersWork() {
+    for (Steps round : rounds) {
+      for (Step.Local step : round.local) {
+        if (step instanceof Step.Reduce) {
+          return true;
+        }
+      }
+      if (round.sends.length == 1
+          && round.receives.length == 1
+          && round.receives[0] instanceof Step.ReceiveReduce swap
+          && swap.peer() == round.sends[0].peer()
+          && swap.operand().offset() == round.sends[0].source().offset()) {
+        return true;
+      }
+    }
+    return false;
+  }
 }

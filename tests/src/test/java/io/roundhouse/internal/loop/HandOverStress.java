@@ -19,7 +19,11 @@ public final class HandOverStress {
   /** It has a thread and descriptors, so all trials share it. It sleeps whenever it is idle. */
   private static final EventLoop LOOP =
       new EventLoop(
-          "loop", 0, true, new Idler(Duration.ZERO, false, false, System::nanoTime, () -> {}));
+          "loop",
+          0,
+          true,
+          new Idler(Duration.ZERO, false, false, System::nanoTime, () -> {}),
+          _ -> {});
 
   private static final LoopRef<Runnable> ACTOR = new LoopRef<>(LOOP);
 

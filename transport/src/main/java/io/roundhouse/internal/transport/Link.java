@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public interface Link extends AutoCloseable {
   long NO_ROOM = -1;
 
+  /** What grants and arrivals call the {@link #spareSlot}. */
+  int SPARE_SLOT = (1 << 24) - 1;
+
   /** Sees one frame where it was written. */
   @FunctionalInterface
   interface FrameVisitor {
@@ -82,6 +85,14 @@ public interface Link extends AutoCloseable {
 
   /** Gives back a claimed slot once the peer has its chunk, or this link is closed. */
   void recycle(Slot staged);
+
+  /**
+   * A pool of one receive slot that is this link's alone, or null. It is for links whose granted
+   * slots cannot be taken back from a silent peer, so that such peers do not hold up the others.
+   */
+  default @Nullable SlotPool spareSlot() {
+    return null;
+  }
 
   /** Null where the peer's memory cannot be written. Fixed once connected, like the next. */
   default @Nullable BlockRing blocks() {

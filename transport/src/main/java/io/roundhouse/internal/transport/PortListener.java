@@ -24,4 +24,9 @@ public interface PortListener {
 
   /** The link carries nothing more. Reported at most once. */
   void onFailure(Link link, String cause);
+
+  /** In place of {@link #onFailure}, where this process has run out of something. */
+  default void onShortage(Link link, String cause) {
+    onFailure(link, cause);
+  }
 }

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.cli.rank;
 
 import io.roundhouse.internal.job.Job;
+import io.roundhouse.internal.job.LateSends;
 import java.time.Duration;
 
 /**
@@ -30,6 +31,7 @@ public final class ExternalRankMain {
       Thread.sleep(timeout);
       Job.reportStalls(RankMain.REPORTING_TIME);
       System.err.println("roundhouse: timed out after " + timeout.toNanos() / 1e9 + " s");
+      LateSends.abandonAll();
       System.exit(RankMain.TIMED_OUT);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -3,6 +3,7 @@ package io.roundhouse.internal.cli.rank;
 import io.roundhouse.RankFailedException;
 import io.roundhouse.internal.cli.trace.Recorder;
 import io.roundhouse.internal.job.Job;
+import io.roundhouse.internal.job.LateSends;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.TransportException;
 import java.io.IOException;
@@ -75,6 +76,7 @@ public final class RankMain {
     Thread main = Thread.currentThread();
     try {
       var _ = Thread.interrupted();
+      LateSends.abandonAll();
       yieldToCulprit(failure);
       main.getUncaughtExceptionHandler().uncaughtException(main, failure);
     } finally {
@@ -93,6 +95,7 @@ public final class RankMain {
   /** What SIGTERM would do, if a remote shell passed signals on. */
   private static void stop() {
     ProcessHandle.current().descendants().forEach(ProcessHandle::destroy);
+    LateSends.abandonAll();
     System.exit(TERMINATED);
   }
 

@@ -20,7 +20,8 @@ final class ControlConnector {
   interface Outcomes {
     void onProven(ControlConnection connection);
 
-    void onDialFailed(int peer, String cause);
+    /** With {@code silent}, nothing showed that the peer has ended. */
+    void onDialFailed(int peer, String cause, boolean silent);
   }
 
   private record Dial(ControlConnection connection, int attempt) {}
@@ -31,6 +32,9 @@ final class ControlConnector {
   static final int DIAL_ATTEMPTS = 3;
 
   private static final Duration RETRY = Duration.ofMillis(10);
+
+  /** Five seconds' worth. Callers would wait for ever, so then the rank fails. */
+  private static final int MOST_PAUSES = 500;
 
   private final int rank;
   private final JobSecret secret;
@@ -43,6 +47,7 @@ final class ControlConnector {
   private final SequencedMap<Integer, Stranger> strangers = new LinkedHashMap<>();
   private final Map<Integer, ControlRace> races = new HashMap<>();
   private boolean warned;
+  private int pausesInARow;
 
   ControlConnector(
       int rank,
@@ -164,7 +169,8 @@ final class ControlConnector {
       }
       dial = new Dial(new ControlConnection(socket, callTo(peer), epoll), attempt);
     } catch (TransportException e) {
-      outcomes.onDialFailed(peer, String.valueOf(e.getMessage()));
+      e.rethrowIfLocal();
+      outcomes.onDialFailed(peer, String.valueOf(e.getMessage()), false);
       return;
     }
     dials.put(dial.connection.descriptor(), dial);
@@ -185,7 +191,9 @@ final class ControlConnector {
         timers.after(RETRY, () -> dial(peer, dial.attempt + 1, outcomes));
       } else {
         outcomes.onDialFailed(
-            peer, "the handshake failed, as it does if the secrets differ: " + e.getMessage());
+            peer,
+            "the handshake failed, as it does if the secrets differ: " + e.getMessage(),
+            false);
       }
       return;
     }
@@ -197,6 +205,7 @@ final class ControlConnector {
     ControlConnection connection;
     try {
       StreamSocket socket = listener.accept();
+      pausesInARow = 0;
       if (socket == null) {
         return;
       }
@@ -217,6 +226,9 @@ final class ControlConnector {
 
   /** Out of descriptors, the listener stays readable and would keep the thread spinning. */
   private void pauseAccepting(StreamSocket listener, TransportException cause) {
+    if (++pausesInARow > MOST_PAUSES) {
+      throw cause;
+    }
     if (!warned) {
       warned = true;
       LoggerFactory.getLogger(ControlPlane.class)

@@ -26,6 +26,9 @@ final class ControlPeer {
 
   boolean lost;
 
+  /** Whether nothing showed that it has ended. */
+  boolean silent;
+
   ControlPeer(int rank) {
     this.rank = rank;
   }

@@ -10,10 +10,13 @@ import io.roundhouse.internal.transport.os.TcpSocket;
 import io.roundhouse.internal.transport.os.UnixSocket;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,14 @@ public final class ControlPlane implements AutoCloseable {
      * for a peer that this rank has sent to or been connected with.
      */
     void onLost(int peer, String cause);
+
+    /** In place of {@link #onLost}, for a peer that gave no answer and may be alive. */
+    default void onSilent(int peer, String cause) {
+      onLost(peer, cause);
+    }
+
+    /** This process cannot go on with control messages. It must allocate nothing. */
+    default void onBroken(Throwable cause) {}
   }
 
   /**
@@ -60,7 +71,7 @@ public final class ControlPlane implements AutoCloseable {
   private final EventFd doorbell;
 
   // Guarded by this.
-  private final List<Send> sends = new ArrayList<>();
+  private final Queue<Send> sends = new ArrayDeque<>();
   private @Nullable Thread thread;
   private List<ControlAddress> ranks = List.of();
 
@@ -128,7 +139,7 @@ public final class ControlPlane implements AutoCloseable {
         Thread.ofPlatform()
             .daemon()
             .name("roundhouse-control-" + rank)
-            .start(() -> run(connector, router));
+            .start(() -> run(connector, router, listener));
   }
 
   /**
@@ -194,7 +205,7 @@ public final class ControlPlane implements AutoCloseable {
     return thread;
   }
 
-  private void run(ControlConnector connector, ControlRouter router) {
+  private void run(ControlConnector connector, ControlRouter router, Listener listener) {
     IntConsumer onReady =
         descriptor -> {
           if (descriptor == doorbell.descriptor()) {
@@ -212,6 +223,12 @@ public final class ControlPlane implements AutoCloseable {
       while ((router.hasUnsent() || router.hasUndelivered()) && deadline - System.nanoTime() > 0) {
         turn(connector, onReady, DELIVERY_CHECK_NANOS);
       }
+    } catch (RuntimeException | Error e) {
+      listener.onBroken(e);
+      // Peers take a closed connection to mean that this rank touches their memory no more.
+      while (!closing) {
+        LockSupport.parkNanos(DELIVERY_CHECK_NANOS);
+      }
     } finally {
       router.close();
       connector.close();
@@ -227,16 +244,15 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   private void routeSends(ControlRouter router) {
-    for (Send send : takeSends()) {
+    doorbell.clear();
+    for (Send send = nextSend(); send != null; send = nextSend()) {
       router.send(send.peer, send.message);
     }
   }
 
-  private synchronized List<Send> takeSends() {
-    doorbell.clear();
-    List<Send> taken = List.copyOf(sends);
-    sends.clear();
-    return taken;
+  /** One at a time, so that a failure leaves the others here with their descriptors. */
+  private synchronized @Nullable Send nextSend() {
+    return sends.poll();
   }
 
   private synchronized void release() {

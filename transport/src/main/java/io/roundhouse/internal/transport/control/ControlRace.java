@@ -9,9 +9,11 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -35,6 +37,7 @@ final class ControlRace {
   private final Queue<Try> waiting = new ArrayDeque<>();
   private final Map<Integer, Runner> runners = new HashMap<>();
   private final Map<InetSocketAddress, String> errors = new HashMap<>();
+  private final Set<InetSocketAddress> answered = new HashSet<>();
   private boolean over;
 
   ControlRace(
@@ -79,6 +82,7 @@ final class ControlRace {
       runner.connection.choose();
     } catch (TransportException e) {
       runner.connection.close();
+      noteAnswer(runner.of, e);
       noteFailure(runner, String.valueOf(e.getMessage()));
       startNext();
       return;
@@ -118,6 +122,7 @@ final class ControlRace {
         onReady(connection.descriptor());
         return;
       } catch (TransportException e) {
+        noteAnswer(next, e);
         errors.put(next.endpoint, String.valueOf(e.getMessage()));
       }
     }
@@ -139,6 +144,14 @@ final class ControlRace {
         peer,
         endpoints.isEmpty()
             ? "it is on another host, and listens on no TCP address"
-            : "none of its addresses can be reached (" + tried + ")");
+            : "none of its addresses can be reached (" + tried + ")",
+        !answered.containsAll(endpoints));
+  }
+
+  private void noteAnswer(Try failed, TransportException e) {
+    e.rethrowIfLocal();
+    if (e.blame() != TransportException.Blame.NETWORK) {
+      answered.add(failed.endpoint);
+    }
   }
 }

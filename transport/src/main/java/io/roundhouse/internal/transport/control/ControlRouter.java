@@ -60,6 +60,7 @@ final class ControlRouter implements ControlConnector.Outcomes {
     try {
       deliver(connection, MESSAGES_PER_TURN);
     } catch (TransportException e) {
+      noteBlame(peer, e);
       onEnded(peer, connection, String.valueOf(e.getMessage()));
     }
     flush(peer);
@@ -86,9 +87,10 @@ final class ControlRouter implements ControlConnector.Outcomes {
   }
 
   @Override
-  public void onDialFailed(int rank, String cause) {
+  public void onDialFailed(int rank, String cause, boolean silent) {
     // A connection that the peer made meanwhile will itself show whether the peer is gone.
     if (peer(rank).connections.isEmpty()) {
+      peer(rank).silent = silent;
       lose(peer(rank), cause);
     }
   }
@@ -120,6 +122,7 @@ final class ControlRouter implements ControlConnector.Outcomes {
     try {
       connection.flush();
     } catch (TransportException e) {
+      noteBlame(peer, e);
       deliverRest(connection);
       onEnded(peer, connection, "the connection was closed: " + e.getMessage());
     }
@@ -141,6 +144,7 @@ final class ControlRouter implements ControlConnector.Outcomes {
     try {
       deliver(connection, Integer.MAX_VALUE);
     } catch (TransportException endOfStream) {
+
       // The first cause is the one to report.
     }
   }
@@ -173,7 +177,10 @@ final class ControlRouter implements ControlConnector.Outcomes {
       discard(peer, connection);
     }
     if (!closing.getAsBoolean()) {
-      tell(() -> listener.onLost(peer.rank, cause));
+      tell(
+          peer.silent
+              ? () -> listener.onSilent(peer.rank, cause)
+              : () -> listener.onLost(peer.rank, cause));
     }
   }
 
@@ -189,5 +196,10 @@ final class ControlRouter implements ControlConnector.Outcomes {
     } catch (RuntimeException e) {
       LoggerFactory.getLogger(ControlPlane.class).error("a control listener failed", e);
     }
+  }
+
+  private static void noteBlame(ControlPeer peer, TransportException e) {
+    e.rethrowIfLocal();
+    peer.silent |= e.blame() == TransportException.Blame.NETWORK;
   }
 }

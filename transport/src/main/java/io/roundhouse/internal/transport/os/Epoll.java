@@ -30,7 +30,7 @@ public final class Epoll implements AutoCloseable {
   private boolean closed;
 
   public Epoll() {
-    epoll = CREATE.checkInt(CREATE.call(Libc.CLOEXEC));
+    epoll = CREATE.checkDescriptor(CREATE.call(Libc.CLOEXEC));
   }
 
   /** Readable while {@link #await} has something to report. */

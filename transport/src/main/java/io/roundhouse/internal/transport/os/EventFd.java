@@ -17,7 +17,7 @@ public final class EventFd implements AutoCloseable {
   private boolean closed;
 
   public EventFd() {
-    this(EVENTFD.checkInt(EVENTFD.call(0, Libc.CLOEXEC | Libc.NONBLOCK)));
+    this(EVENTFD.checkDescriptor(EVENTFD.call(0, Libc.CLOEXEC | Libc.NONBLOCK)));
   }
 
   private EventFd(int descriptor) {

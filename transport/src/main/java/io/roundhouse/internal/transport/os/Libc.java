@@ -95,12 +95,24 @@ final class Libc {
   /** Passes on a result of this function, or throws if it is an errno. */
   long check(long result) {
     if (result < 0) {
-      throw new TransportException(name + " failed: " + Errno.describe((int) -result));
+      throw Errno.exception(name + " failed: ", (int) -result);
     }
     return result;
   }
 
   int checkInt(long result) {
     return (int) check(result);
+  }
+
+  /** For a function that makes a descriptor. */
+  int checkDescriptor(long result) {
+    int descriptor = checkInt(result);
+    try {
+      Descriptors.requireSpare(descriptor);
+    } catch (TransportException e) {
+      Descriptors.close(descriptor);
+      throw e;
+    }
+    return descriptor;
   }
 }

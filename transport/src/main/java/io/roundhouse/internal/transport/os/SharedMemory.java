@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.os;
 
+import io.roundhouse.internal.transport.TransportException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -34,7 +35,7 @@ public final class SharedMemory {
   /** Returns the descriptor of a new, empty file. The label shows only under /proc. */
   public static int create(String label) {
     try (Arena arena = Arena.ofConfined()) {
-      return CREATE.checkInt(CREATE.call(arena.allocateFrom(label).address(), MFD_CLOEXEC));
+      return CREATE.checkDescriptor(CREATE.call(arena.allocateFrom(label).address(), MFD_CLOEXEC));
     }
   }
 
@@ -45,14 +46,12 @@ public final class SharedMemory {
 
   /** The segment has no liveness check: touching it after {@link #unmap} crashes the process. */
   public static MemorySegment map(int descriptor, long offset, long bytes) {
-    long address = MAP.check(MAP.call(0, bytes, PROT_READ_WRITE, MAP_SHARED, descriptor, offset));
-    return MemorySegment.ofAddress(address).reinterpret(bytes);
+    return map(descriptor, offset, bytes, PROT_READ_WRITE);
   }
 
   /** Maps a file from its start, likewise. */
   public static MemorySegment mapReadOnly(int descriptor, long bytes) {
-    long address = MAP.check(MAP.call(0, bytes, PROT_READ, MAP_SHARED, descriptor, 0));
-    return MemorySegment.ofAddress(address).reinterpret(bytes).asReadOnly();
+    return map(descriptor, 0, bytes, PROT_READ).asReadOnly();
   }
 
   /** Gives the pages behind a mapping back. They read as zero again. */
@@ -62,5 +61,17 @@ public final class SharedMemory {
 
   public static void unmap(MemorySegment mapping) {
     UNMAP.check(UNMAP.call(mapping.address(), mapping.byteSize()));
+  }
+
+  private static MemorySegment map(int descriptor, long offset, long bytes, int protection) {
+    long address = MAP.call(0, bytes, protection, MAP_SHARED, descriptor, offset);
+    if (address == -Errno.ENOMEM) {
+      throw new TransportException(
+          "cannot map "
+              + bytes
+              + " bytes: this process has reached its limit on mappings or on address space, and each of its ranks needs 3 mappings for each rank on its host (raise sysctl vm.max_map_count, or ulimit -v)",
+          TransportException.Blame.THIS_PROCESS);
+    }
+    return MemorySegment.ofAddress(MAP.check(address)).reinterpret(bytes);
   }
 }

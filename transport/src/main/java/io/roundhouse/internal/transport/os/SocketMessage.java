@@ -70,7 +70,9 @@ final class SocketMessage {
     }
     if ((header.get(JAVA_INT, MSG_FLAGS) & MSG_CTRUNC) != 0) {
       throw new TransportException(
-          "passed descriptors were lost (raise the limit on open files with ulimit -n)");
+          "passed descriptors were lost: " + Descriptors.describeLimit(),
+          TransportException.Blame.THIS_PROCESS);
     }
+    descriptors.forEach(Descriptors::requireSpare);
   }
 }

@@ -32,7 +32,8 @@ public abstract sealed class StreamSocket implements AutoCloseable permits TcpSo
   }
 
   static int create(int family) {
-    return SOCKET.checkInt(SOCKET.call(family, SOCK_STREAM | Libc.CLOEXEC | Libc.NONBLOCK, 0));
+    return SOCKET.checkDescriptor(
+        SOCKET.call(family, SOCK_STREAM | Libc.CLOEXEC | Libc.NONBLOCK, 0));
   }
 
   public int descriptor() {
@@ -44,6 +45,8 @@ public abstract sealed class StreamSocket implements AutoCloseable permits TcpSo
 
   /** Returns -1 if no connection waits. */
   int acceptDescriptor() {
+    // Asked first, since a caller that is hung up on would take this rank for dead.
+    Descriptors.close(Descriptors.duplicate(descriptor));
     long result = ACCEPT.call(descriptor, 0, 0, Libc.CLOEXEC | Libc.NONBLOCK);
     return result == -Errno.EAGAIN || result == -Errno.ECONNABORTED ? -1 : ACCEPT.checkInt(result);
   }
@@ -102,7 +105,7 @@ public abstract sealed class StreamSocket implements AutoCloseable permits TcpSo
   /** The user needs the cause, not the name of the call that happened to meet it. */
   static long check(long result) {
     if (result < 0) {
-      throw new TransportException(Errno.describe((int) -result));
+      throw Errno.exception("", (int) -result);
     }
     return result;
   }

@@ -19,7 +19,7 @@ public final class Devices implements AutoCloseable {
   private final List<PortReport> reports = new ArrayList<>();
   private final List<String> refusals = new ArrayList<>();
   private String idleHardware = "";
-  private boolean handedOver;
+  private boolean closedByActors;
 
   public Devices(Settings settings) {
     this.settings = settings;
@@ -92,14 +92,14 @@ public final class Devices implements AutoCloseable {
     return reports;
   }
 
-  /** From now on the HCA actors close them. */
-  public void handOver() {
-    handedOver = true;
+  /** The HCA actors have closed them. */
+  public void onClosedByActors() {
+    closedByActors = true;
   }
 
   @Override
   public void close() {
-    if (!handedOver) {
+    if (!closedByActors) {
       devices.reversed().forEach(Device::close);
     }
   }

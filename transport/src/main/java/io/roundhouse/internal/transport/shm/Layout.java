@@ -11,7 +11,7 @@ import org.agrona.BitUtil;
  *
  * <pre>
  * port area   | armed flag | receive slots ...              |
- * link area   | frames | blocks | closed flag | chunk notices | shuttles |
+ * link area   | frames | blocks | closed flag | chunk notices | shuttles | spare slot |
  * each ring   | records | released position |
  * </pre>
  */
@@ -34,7 +34,11 @@ record Layout(int ringBytes, int slotBytes, int slots) {
   }
 
   long linkAreaBytes() {
-    return shuttlesOffset() + (long) Shuttles.countFor(slotBytes) * slotBytes;
+    return spareOffset() + slotBytes;
+  }
+
+  SlotPool spareSlot(MemorySegment linkArea) {
+    return new SlotPool(linkArea.asSlice(spareOffset(), slotBytes), slotBytes);
   }
 
   MemorySegment frames(MemorySegment linkArea) {
@@ -67,7 +71,7 @@ record Layout(int ringBytes, int slotBytes, int slots) {
   }
 
   private long noticesBytes() {
-    return (long) BitUtil.findNextPositivePowerOfTwo(slots) * Long.BYTES;
+    return (long) BitUtil.findNextPositivePowerOfTwo(slots + 1) * Long.BYTES;
   }
 
   private long shuttlesOffset() {
@@ -80,5 +84,9 @@ record Layout(int ringBytes, int slotBytes, int slots) {
 
   private long noticesOffset() {
     return blocksOffset() + BlockRing.BYTES + 2 * ISOLATED_BYTES;
+  }
+
+  private long spareOffset() {
+    return shuttlesOffset() + (long) Shuttles.countFor(slotBytes) * slotBytes;
   }
 }

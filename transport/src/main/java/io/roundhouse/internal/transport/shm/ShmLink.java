@@ -23,6 +23,7 @@ final class ShmLink implements Link {
       FrameWriter frames,
       ChunkNotices chunks,
       SlotPool slots,
+      Slot spare,
       Shuttles shuttles,
       Doorbell doorbell,
       ShmBlocks blocks,
@@ -35,6 +36,7 @@ final class ShmLink implements Link {
   private final int maxFrameBytes;
   private final FrameReader frames;
   private final ChunkNotices chunks;
+  private final SlotPool spare;
   private @Nullable Remote remote;
   private boolean closed;
 
@@ -47,6 +49,7 @@ final class ShmLink implements Link {
     Layout layout = offer.layout();
     frames = new FrameReader(layout.frames(linkArea), false);
     chunks = new ChunkNotices(layout.notices(linkArea));
+    spare = layout.spareSlot(linkArea);
   }
 
   @Override
@@ -88,6 +91,7 @@ final class ShmLink implements Link {
             new FrameWriter(layout.frames(theirArea)),
             new ChunkNotices(layout.notices(theirArea)),
             layout.slotPool(portArea),
+            layout.spareSlot(theirArea).get(0),
             new Shuttles(
                 offer.layout().shuttles(linkArea),
                 layout.shuttles(theirArea),
@@ -163,7 +167,15 @@ final class ShmLink implements Link {
       return null;
     }
     Slot shuttle = remote().shuttles.take();
-    return shuttle != null ? shuttle : remote().slots.get(grantedSlot);
+    if (shuttle != null) {
+      return shuttle;
+    }
+    return grantedSlot == SPARE_SLOT ? remote().spare : remote().slots.get(grantedSlot);
+  }
+
+  @Override
+  public SlotPool spareSlot() {
+    return spare;
   }
 
   @Override
@@ -215,9 +227,8 @@ final class ShmLink implements Link {
       int slot = ChunkNotices.slot(notice);
       int shuttle = ChunkNotices.shuttle(notice);
       if (shuttle != ChunkNotices.NONE) {
-        port.receiveSlots()
-            .get(slot)
-            .useStandIn(to.shuttles.byPeersNumber(shuttle), to.shuttles.takeBack);
+        Slot granted = slot == SPARE_SLOT ? spare.get(0) : port.receiveSlots().get(slot);
+        granted.useStandIn(to.shuttles.byPeersNumber(shuttle), to.shuttles.takeBack);
       }
       listener.onChunk(this, slot);
     }

@@ -46,6 +46,7 @@ final class TcpLink implements Link {
 
   private State state = State.NEW;
   private boolean closed;
+  private boolean failedLocally;
   private String cause = "";
 
   TcpLink(TcpPort port, int peer, TcpOffer local) {
@@ -94,7 +95,7 @@ final class TcpLink implements Link {
         connections.forEach(Connection::start);
       }
     } catch (TransportException e) {
-      fail("cannot connect: " + e.getMessage());
+      fail("cannot connect: " + e.getMessage(), e.isLocal());
     }
   }
 
@@ -202,7 +203,12 @@ final class TcpLink implements Link {
 
   /** Refuses posts from now on, and has the port {@link #reportFailure}. */
   void fail(String why) {
+    fail(why, false);
+  }
+
+  void fail(String why, boolean locally) {
     if (state == State.CONNECTED) {
+      failedLocally = locally;
       state = State.FAILING;
       cause = InetAddresses.describe(remote.endpoint()) + ": " + why;
       port.noteFailing(this);
@@ -216,7 +222,11 @@ final class TcpLink implements Link {
       return arrived;
     }
     silence();
-    listener.onFailure(this, cause);
+    if (failedLocally) {
+      listener.onShortage(this, cause);
+    } else {
+      listener.onFailure(this, cause);
+    }
     return 1;
   }
 

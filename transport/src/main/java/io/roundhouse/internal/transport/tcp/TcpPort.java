@@ -72,10 +72,15 @@ final class TcpPort implements Port {
     advertised = new InetSocketAddress(listen.advertised(), acceptor.localPort());
     acceptor.open();
     long poolBytes = (long) options.slots() * options.slotBytes();
-    sendSlots = new SlotPool(arena.allocate(poolBytes, 64), options.slotBytes());
-    receiveSlots = new SlotPool(arena.allocate(poolBytes, 64), options.slotBytes());
-    readAhead = arena.allocate(READ_AHEAD_BYTES, 64);
-    buffers = new BufferPair(arena);
+    try {
+      sendSlots = new SlotPool(arena.allocate(poolBytes, 64), options.slotBytes());
+      receiveSlots = new SlotPool(arena.allocate(poolBytes, 64), options.slotBytes());
+      readAhead = arena.allocate(READ_AHEAD_BYTES, 64);
+      buffers = new BufferPair(arena);
+    } catch (OutOfMemoryError e) {
+      close();
+      throw e;
+    }
   }
 
   @Override
@@ -165,7 +170,9 @@ final class TcpPort implements Port {
   }
 
   void failIncompleteLinks(String cause) {
-    live.stream().filter(TcpLink::isIncomplete).forEach(link -> link.fail(cause));
+    live.stream()
+        .filter(TcpLink::isIncomplete)
+        .forEach(link -> link.fail(cause, /* locally= */ true));
   }
 
   void noteFailing(TcpLink link) {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** An open {@code ibv_context}, and the questions that can be put to it. */
-record Context(String name, long address, boolean iwarpOrOther) implements AutoCloseable {
+public record Context(String name, long address, boolean iwarpOrOther) implements AutoCloseable {
   /** Some ports allow 2 GiB, which is no int. */
   private static final int LARGEST_MESSAGE = 1 << 30;
 

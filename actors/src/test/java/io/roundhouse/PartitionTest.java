@@ -1,0 +1,82 @@
+package io.roundhouse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.roundhouse.internal.job.Job;
+import io.roundhouse.internal.loop.Uninterruptibly;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
+import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Test;
+
+class PartitionTest {
+  private static final String SETTINGS =
+      "transports = tcp, timeouts { unreachable = 2s, stall-report = 1s }";
+
+  /** Returns the size of the team that each rank goes on in, or 0. */
+  private static List<Integer> survive(int ranks, BiConsumer<Split, Communicator> upset)
+      throws Exception {
+    FaultyRails rails = new FaultyRails(1);
+    Split split = new Split(rails);
+    CyclicBarrier met = new CyclicBarrier(ranks);
+    Integer[] teams = new Integer[ranks];
+    Clusters.runScoped(
+        split.hooks(rails),
+        ranks,
+        SETTINGS,
+        world -> {
+          world.alltoall(Buffer.of(new int[ranks]), Buffer.of(new int[ranks])).join();
+          met.await();
+          upset.accept(split, world);
+          try {
+            teams[world.rank()] = world.shrink().join().allreduce(1, Reduction.SUM).join();
+          } catch (RankFailedException e) {
+            teams[world.rank()] = 0;
+          }
+        });
+    return List.of(teams);
+  }
+
+  @Test
+  void theMajorityGoesOnAndTheRankThatIsCutOffFails() throws Exception {
+    assertThat(survive(3, (split, _) -> split.between(Set.of(0), false))).containsExactly(0, 2, 2);
+  }
+
+  @Test
+  void ofEqualHalvesTheOneWithTheLowestRankGoesOn() throws Exception {
+    assertThat(survive(4, (split, _) -> split.between(Set.of(1, 2), false)))
+        .containsExactly(2, 0, 0, 2);
+  }
+
+  @Test
+  void aRankThatResumesAfterTheOthersHaveFinishedDoesNotGoOnAlone() throws Exception {
+    CountDownLatch finished = new CountDownLatch(2);
+    assertThat(
+            survive(
+                3,
+                (_, world) -> {
+                  Job job = world.members.job();
+                  if (world.rank() == 0) {
+                    job.loop()
+                        .execute(
+                            () ->
+                                Uninterruptibly.await(
+                                    () -> {
+                                      finished.await();
+                                      Thread.sleep(500);
+                                    }));
+                  } else {
+                    world
+                        .receive(Buffer.empty(), Communicator.ANY_SOURCE, 0)
+                        .handle(
+                            (_, _) -> {
+                              finished.countDown();
+                              return 0;
+                            });
+                  }
+                }))
+        .containsExactly(0, 2, 2);
+  }
+}

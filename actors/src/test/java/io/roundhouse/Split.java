@@ -1,0 +1,67 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.job.Startup;
+import io.roundhouse.internal.transport.Transport;
+import io.roundhouse.internal.transport.control.ControlPlane;
+import io.roundhouse.internal.transport.roster.RailSurvey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiPredicate;
+
+/**
+ * A network that splits: the faulty rails drop what crosses the cut, and control messages wait for
+ * its end.
+ */
+final class Split {
+  private final FaultyRails rails;
+  private final List<Runnable> held = new ArrayList<>();
+  private BiPredicate<Integer, Integer> cut = (_, _) -> false;
+
+  Split(FaultyRails rails) {
+    this.rails = rails;
+  }
+
+  synchronized void between(Set<Integer> side, boolean oneWay) {
+    cut = (from, to) -> side.contains(from) != side.contains(to) && (!oneWay || side.contains(to));
+    rails.split(cut);
+  }
+
+  synchronized void heal() {
+    between(Set.of(), false);
+    held.forEach(Runnable::run);
+    held.clear();
+  }
+
+  ScopedValue.Carrier hooks(Transport transport) {
+    return ScopedValue.where(RailSurvey.TRANSPORTS, List.of(transport))
+        .where(Startup.CONTROL, real -> gate(real, Startup.BOOTSTRAP.get().rank()));
+  }
+
+  private ControlPlane.Listener gate(ControlPlane.Listener real, int rank) {
+    return new ControlPlane.Listener() {
+      @Override
+      public void onMessage(int peer, byte[] message, List<Integer> descriptors) {
+        pass(peer, rank, () -> real.onMessage(peer, message, descriptors));
+      }
+
+      @Override
+      public void onLost(int peer, String cause) {
+        pass(peer, rank, () -> real.onLost(peer, cause));
+      }
+
+      @Override
+      public void onBroken(Throwable cause) {
+        real.onBroken(cause);
+      }
+    };
+  }
+
+  private synchronized void pass(int from, int to, Runnable event) {
+    if (cut.test(from, to)) {
+      held.add(event);
+    } else {
+      event.run();
+    }
+  }
+}
