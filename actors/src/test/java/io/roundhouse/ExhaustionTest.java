@@ -14,6 +14,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CyclicBarrier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -164,5 +166,29 @@ class ExhaustionTest {
                     .isLessThan(1 << 20);
               }
             });
+  }
+
+  @Test
+  void aShortageOnASpareRailIsNotBlamedForASilentPeer() throws Exception {
+    FaultyRails rails = new FaultyRails(2);
+    rails.refuseLinksFromRail(1);
+    rails.refuseLinks(
+        0,
+        () -> {
+          throw new TransportException("the memlock limit is too low");
+        });
+    Split split = new Split(rails);
+    CyclicBarrier met = new CyclicBarrier(2);
+    Clusters.runScoped(
+        split.hooks(rails),
+        2,
+        "transports = tcp, timeouts.unreachable = 2s",
+        world -> {
+          world.barrier().join();
+          met.await();
+          split.between(Set.of(0), false);
+          assertThatThrownBy(world.probe(1 - world.rank(), 0)::join)
+              .isInstanceOf(RankFailedException.class);
+        });
   }
 }

@@ -39,6 +39,7 @@ final class FaultyRails implements Transport {
       tcp.survey().ports().stream().filter(PortReport::loopback).findFirst().orElseThrow();
   private final AtomicIntegerArray conditions;
   private final AtomicLongArray chunks;
+  private volatile int firstRefusing;
   private final AtomicInteger broken = new AtomicInteger();
   private final Map<Integer, Runnable> refusals = new ConcurrentHashMap<>();
   private volatile BiPredicate<Integer, Integer> split = (_, _) -> false;
@@ -62,6 +63,10 @@ final class FaultyRails implements Transport {
   /** Has a rank fail to make any link. */
   void refuseLinks(int rank, Runnable thrower) {
     refusals.put(rank, thrower);
+  }
+
+  void refuseLinksFromRail(int rail) {
+    firstRefusing = rail;
   }
 
   /** How many links a broken rail has failed. */
@@ -199,7 +204,9 @@ final class FaultyRails implements Transport {
 
     @Override
     public Link createLink(int peer, long epoch) {
-      refusals.getOrDefault(rank, () -> {}).run();
+      if (index >= firstRefusing) {
+        refusals.getOrDefault(rank, () -> {}).run();
+      }
       live.put(List.of(index, rank, peer), false);
       return port.createLink(peer, epoch);
     }

@@ -114,10 +114,11 @@ public final class Allocator implements RegisteredMemory.Registrar {
     CompletableFuture<@Nullable T> reply = new CompletableFuture<>();
     unanswered.add(reply);
     try {
-      if (!closed) {
-        device.actor().tell(question.apply(reply));
+      if (closed) {
+        return null;
       }
-      return closed ? null : reply.join();
+      device.actor().tell(question.apply(reply));
+      return reply.join();
     } catch (CompletionException e) {
       if (e.getCause() instanceof Error error) {
         throw error;

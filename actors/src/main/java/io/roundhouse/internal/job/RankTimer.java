@@ -70,6 +70,9 @@ final class RankTimer {
           nextSweep = now + sweepNanos;
         }
         LockSupport.parkNanos(Math.min(nextTick - now, nextSweep - now));
+      } catch (OutOfMemoryError e) {
+        // Only a periodic message is lost, and the application may free the heap again.
+        LockSupport.parkNanos(TICK_NANOS);
       } catch (RuntimeException | Error e) {
         fuse.accept(e);
       }

@@ -103,9 +103,10 @@ public final class Routes {
     return Fault.silent(peer, "cannot be reached: " + describeFailures());
   }
 
-  /** Whether a route is down because this process could not make its link. */
+  /** Whether this process is why no route is up. If one has worked and fell silent, it is not. */
   public boolean hasFailedLocally() {
-    return all.stream().anyMatch(route -> route.failedLocally);
+    return all.stream().anyMatch(route -> route.failedLocally)
+        && all.stream().allMatch(route -> route.failedLocally || !route.everUp);
   }
 
   public String describeFailures() {
