@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -81,12 +82,13 @@ class ClosingTest {
                 }
                 world.barrier().join();
                 if (world.rank() == 0) {
-                  System.gc();
-                  kept[half] = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+                  kept[half] = liveObjectsOfTheLibrary();
                 }
                 world.barrier().join();
               }
-              assertThat((kept[1] - kept[0]) / 1500).as("bytes for each cycle").isLessThan(150);
+              assertThat(kept[1] - kept[0])
+                  .as("objects that 1,500 cycles have left")
+                  .isLessThan(300);
             });
   }
 
@@ -118,5 +120,21 @@ class ClosingTest {
     assertThatThrownBy(unmatched::join)
         .isExactlyInstanceOf(RoundhouseException.class)
         .hasMessageContaining("closed");
+  }
+
+  private static long liveObjectsOfTheLibrary() throws Exception {
+    String histogram =
+        (String)
+            ManagementFactory.getPlatformMBeanServer()
+                .invoke(
+                    new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                    "gcClassHistogram",
+                    new Object[] {null},
+                    new String[] {String[].class.getName()});
+    return histogram
+        .lines()
+        .filter(line -> line.contains("io.roundhouse."))
+        .mapToLong(line -> Long.parseLong(line.strip().split("\\s+", -1)[1]))
+        .sum();
   }
 }

@@ -56,7 +56,8 @@ class PartitionTest {
     assertThat(
             survive(
                 3,
-                (_, world) -> {
+                (split, world) -> {
+                  split.railsOf(0);
                   Job job = world.members.job();
                   if (world.rank() == 0) {
                     job.loop()

@@ -27,6 +27,11 @@ final class Split {
     rails.split(cut);
   }
 
+  /** Leaves the control connections alone. */
+  void railsOf(int rank) {
+    rails.split((from, to) -> from == rank || to == rank);
+  }
+
   synchronized void heal() {
     between(Set.of(), false);
     held.forEach(Runnable::run);

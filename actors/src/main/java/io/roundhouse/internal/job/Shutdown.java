@@ -106,7 +106,7 @@ final class Shutdown {
   private void abort(Fault fault) {
     if (!ended.isDone()) {
       at.messaging.commands().tell(new MessagingActor.Abort(fault));
-      awaitBriefly(takeLeave());
+      awaitBriefly(takeLeave(), fault);
       end(fault);
     }
   }
@@ -121,7 +121,7 @@ final class Shutdown {
       Resources.despiteFullHeap(
           () -> {
             // Their transfers have all ended by now, and they are about to.
-            awaitBriefly(nonePending());
+            awaitBriefly(nonePending(), fault);
             // While the loop runs, so that callbacks stay on its thread.
             if (actors.stop()) {
               loop.unfinished().failAll(fault);
@@ -168,9 +168,10 @@ final class Shutdown {
     return none;
   }
 
-  private void awaitBriefly(CompletableFuture<?> answer) {
-    Uninterruptibly.await(
-        () -> RankSystem.hasEnded(CompletableFuture.anyOf(answer, ended), ABORT_PATIENCE));
+  /** An actor that has thrown will not answer. */
+  private void awaitBriefly(CompletableFuture<?> answer, Fault fault) {
+    Duration limit = fault.cause() == null ? ABORT_PATIENCE : LOOK;
+    Uninterruptibly.await(() -> RankSystem.hasEnded(CompletableFuture.anyOf(answer, ended), limit));
   }
 
   /** Returns false if the time is over first, or the fuse blows. */

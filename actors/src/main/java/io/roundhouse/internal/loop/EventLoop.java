@@ -44,6 +44,9 @@ public final class EventLoop implements Executor, AutoCloseable {
   private volatile boolean wanted;
   private volatile boolean stopped;
 
+  /** Once an operation has been lost, no later one may overtake it. */
+  private volatile boolean takesOperations = true;
+
   /** Plain, since a thread only ever asks whether it is the owner itself. */
   private @Nullable Thread owner;
 
@@ -159,7 +162,9 @@ public final class EventLoop implements Executor, AutoCloseable {
     try {
       // Not by way of send(), whose profile the compilers should find free of other threads.
       if (!mayLend() || !tryAcquire()) {
-        sendFromOutside(actor, operation);
+        if (takesOperations) {
+          sendFromOutside(actor, operation);
+        }
         return;
       }
       try {
@@ -169,6 +174,7 @@ public final class EventLoop implements Executor, AutoCloseable {
         release(false);
       }
     } catch (RuntimeException | Error e) {
+      takesOperations = false;
       faults.accept(e);
     }
   }
@@ -203,7 +209,7 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   private boolean mayLend() {
     Thread caller = Thread.currentThread();
-    return lendThreads && !caller.isVirtual() && !caller.isInterrupted() && !stopped;
+    return lendThreads && !caller.isVirtual() && !caller.isInterrupted() && takesOperations;
   }
 
   private boolean tryAcquire() {
@@ -417,6 +423,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   /** Stops the loop and waits until no thread runs it. Callbacks still queued run first. */
   @Override
   public void close() {
+    takesOperations = false;
     stopped = true;
     sleeper.wake();
     LockSupport.unpark(ownThread);

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * An actor with mutable state. A restart would lose the requests that it holds, so it reports a
- * fault and goes on, and the rank then fails them with that cause. Reporting must allocate nothing.
+ * An actor with mutable state. After a fault that state cannot be trusted, and a restart would lose
+ * its requests. So it reports the fault, which must allocate nothing, and takes no more messages.
  */
 public abstract class LoopActor<T> extends ExtensibleBehavior<T> implements Handler<T> {
   private final Consumer<Throwable> faults;
@@ -29,6 +29,7 @@ public abstract class LoopActor<T> extends ExtensibleBehavior<T> implements Hand
   protected void onStop() {}
 
   final void onThrown(Throwable cause) {
+    stopListening();
     faults.accept(cause);
   }
 
@@ -50,7 +51,7 @@ public abstract class LoopActor<T> extends ExtensibleBehavior<T> implements Hand
     if (signal instanceof Terminated) {
       onChildStopped();
     } else if (signal instanceof PostStop) {
-      addresses.forEach(LoopRef::unbind);
+      stopListening();
       onStop();
     }
     return this;
@@ -60,5 +61,11 @@ public abstract class LoopActor<T> extends ExtensibleBehavior<T> implements Hand
   public final <M> void listen(LoopRef<M> address, Handler<M> handler) {
     addresses.add(address);
     address.bind(this, handler);
+  }
+
+  private void stopListening() {
+    for (int i = 0; i < addresses.size(); i++) {
+      addresses.get(i).unbind();
+    }
   }
 }

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("serial") // Addresses never leave their process.
 public final class LoopRef<T> implements ActorRefImpl<T> {
+  private static final Handler<?> DEAF = _ -> {};
+
   private final EventLoop loop;
   private final CompletableFuture<Void> started = new CompletableFuture<>();
   private volatile @Nullable ActorRef<?> spawned;
@@ -83,8 +85,9 @@ public final class LoopRef<T> implements ActorRefImpl<T> {
     started.complete(null);
   }
 
+  @SuppressWarnings("unchecked") // It takes anything.
   void unbind() {
-    handler = _ -> {};
+    handler = (Handler<T>) DEAF;
   }
 
   @Override

@@ -104,8 +104,14 @@ final class RunQueue {
 
   private void takeFromOutside() {
     outsideAdded = false;
-    for (Task task = outside.poll(); task != null; task = outside.poll()) {
-      append(task.address(), task.message());
+    try {
+      for (Task task = outside.peek(); task != null; task = outside.peek()) {
+        append(task.address(), task.message());
+        outside.remove();
+      }
+    } catch (OutOfMemoryError e) {
+      outsideAdded = true;
+      throw e;
     }
   }
 

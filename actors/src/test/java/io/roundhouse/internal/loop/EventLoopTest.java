@@ -140,7 +140,7 @@ class EventLoopTest {
   }
 
   @Test
-  void anActorThatThrowsReportsItAndGoesOn() {
+  void anActorThatThrowsReportsItAndTakesNoMoreMessages() {
     Error thrown = new StackOverflowError();
     Done done = new Done();
     loop.submit(
@@ -150,7 +150,10 @@ class EventLoopTest {
         });
     loop.submit(actor, done::here);
     assertThat(faults).containsExactly(thrown);
-    assertThat(done).isDone();
+    assertThat(done).isNotDone();
+    loop.execute(done::here);
+    loop.start();
+    assertThat(done.join().getName()).as("the loop goes on").isEqualTo("own");
   }
 
   @Test
