@@ -8,6 +8,7 @@ import io.roundhouse.internal.schedules.Script;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.internal.transfer.Group;
+import io.roundhouse.internal.wire.Fault;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -53,7 +54,17 @@ final class Members {
     job.expect(context);
     made.whenEnded(
         () -> {
-          if (made.failure() != null) {
+          Throwable failure = made.failure();
+          if (failure != null) {
+            // The call may have succeeded on other ranks, which would wait there for this one.
+            job.revoke(
+                group.under(context),
+                Fault.of(
+                    Fault.Kind.REVOKED,
+                    "world rank "
+                        + group.ownWorldRank()
+                        + " could not make the communicator: "
+                        + failure.getMessage()));
             job.onClosed(context);
           }
         });

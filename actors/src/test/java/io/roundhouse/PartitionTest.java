@@ -1,9 +1,12 @@
 package io.roundhouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.loop.Uninterruptibly;
+import io.roundhouse.internal.wire.Fault;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
@@ -79,5 +82,36 @@ class PartitionTest {
                   }
                 }))
         .containsExactly(0, 2, 2);
+  }
+
+  @Test
+  void aCommunicatorThatSomeMemberCouldNotMakeIsRevoked() throws Exception {
+    FaultyRails rails = new FaultyRails(1);
+    Split split = new Split(rails);
+    CyclicBarrier met = new CyclicBarrier(2);
+    Clusters.runScoped(
+        split.hooks(rails),
+        2,
+        "transports = tcp, timeouts { unreachable = 5s, operation = 1s }",
+        world -> {
+          world.barrier().handle((_, _) -> 0).join();
+          met.await();
+          split.between(Set.of(0), true);
+          met.await();
+          Request<Communicator> made = world.duplicate();
+          if (world.rank() == 0) {
+            assertThatThrownBy(made::join).isInstanceOf(TimedOutException.class);
+          } else {
+            Throwable thrown;
+            do {
+              thrown = catchThrowable(made.join().probe(0, 0)::join);
+            } while (thrown instanceof TimedOutException);
+            assertThat(thrown)
+                .isInstanceOf(RevokedException.class)
+                .hasMessageContaining("world rank 0 could not make");
+          }
+          met.await();
+          world.members.job().fail(Fault.of(Fault.Kind.OTHER, "the test is over"));
+        });
   }
 }

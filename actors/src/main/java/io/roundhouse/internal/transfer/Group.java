@@ -25,6 +25,11 @@ public final class Group {
     return new Group(WORLD, "world", rank, IntStream.range(0, size).toArray());
   }
 
+  /** The same members in another context. */
+  public Group under(long otherContext) {
+    return new Group(otherContext, name, rank, worldRanks);
+  }
+
   public long context() {
     return context;
   }
