@@ -67,6 +67,13 @@ class StoredSettingsTest {
   }
 
   @Test
+  void keepsTheKeysThatCameLater() {
+    Settings later =
+        SettingsReader.read(SettingsFiles.parse(STORED.resolveSibling("settings-0.2.conf")));
+    assertThat(later.messages().unexpectedTotal()).isEqualTo(40_000);
+  }
+
+  @Test
   void keepsThePipeline() {
     Settings.Pipeline pipeline = settings.pipeline();
 
