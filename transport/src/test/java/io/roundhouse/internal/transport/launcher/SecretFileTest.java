@@ -52,7 +52,7 @@ class SecretFileTest {
                         () -> atHome(true), task -> Thread.ofPlatform().start(task)))
             .limit(8)
             .toList();
-    assertThat(secrets.stream().map(CompletableFuture::join).distinct())
+    assertThat(secrets.stream().map(CompletableFuture::join).distinct().toList())
         .containsExactly(atHome(false));
     Path file = folder.resolve(".roundhouse/secret");
     assertThat(file.getParent().toFile().list()).containsExactly("secret");
