@@ -26,7 +26,7 @@ final class Series {
 
   Request<Void> start(Run.Plan plan) {
     Promise<Void> done = new Promise<>(members.job().loop());
-    members.requireOpen();
+
     submit(next(), plan, done, done);
     return done;
   }
@@ -35,7 +35,7 @@ final class Series {
   <T> Request<T> start(Run.Plan plan, Supplier<T> result) {
     Promise<T> done = new Promise<>(members.job().loop());
     Outcome<Void> outcome = new Yielding<>(done, _ -> result.get());
-    members.requireOpen();
+
     submit(next(), plan, outcome, done);
     return done;
   }
@@ -43,7 +43,7 @@ final class Series {
   /** Yields a communicator of this color, which is made from its context. */
   <T> Request<T> derive(Run.Plan plan, int color, LongFunction<T> result) {
     Promise<T> done = new Promise<>(members.job().loop());
-    members.requireOpen();
+
     long call = next();
     long context = members.expect(call, color, done);
     submit(call, plan, new Yielding<>(done, _ -> result.apply(context)), done);
@@ -61,6 +61,7 @@ final class Series {
   }
 
   private long next() {
+    members.requireOpen();
     return prefix | (started.getAndIncrement() & Call.COUNT_MASK);
   }
 }

@@ -172,11 +172,7 @@ class SharedResourcesTest {
           entered.await();
           if (world.rank() == 0) {
             try {
-              String report;
-              do {
-                report = world.members.job().stallReport().join();
-              } while (report.contains("gave no answer"));
-              assertThat(report)
+              assertThat(StallTest.reportOf(world))
                   .contains(
                       "ranks 0 to 16, 18 to 39 entered; rank 17 has not, and is running its own code");
               world.revoke();

@@ -204,7 +204,7 @@ class StallTest {
     }
   }
 
-  private static String reportOf(Communicator world) {
+  static String reportOf(Communicator world) {
     String report;
     do {
       report = world.members.job().stallReport().join();

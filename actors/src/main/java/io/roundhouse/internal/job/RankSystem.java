@@ -63,8 +63,7 @@ final class RankSystem {
   /** Returns whether all have stopped, and so closed their devices. */
   boolean stop() {
     if (stoppedInOrder == null) {
-      CompletableFuture<Boolean> left = new CompletableFuture<>();
-      system.tell(new RankActor.LeaveDevices(() -> left.complete(true)));
+      CompletableFuture<?> left = Shutdown.ask(system, RankActor.LeaveDevices::new);
       if (awaitUninterruptibly(left, PATIENCE_AFTER_FAULT)) {
         system.terminate();
       }

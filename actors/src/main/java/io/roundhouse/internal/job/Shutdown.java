@@ -1,5 +1,6 @@
 package io.roundhouse.internal.job;
 
+import akka.actor.typed.ActorRef;
 import io.roundhouse.internal.collective.CollectivePool;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.Uninterruptibly;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -149,23 +151,24 @@ final class Shutdown {
     at.messaging.commands().tell(new MessagingActor.CopySends(copied::complete));
     boolean done = await(copied, FOR_EVER) && copied.join();
     for (Addresses.OfRail rail : at.rails) {
-      CompletableFuture<Boolean> flushed = new CompletableFuture<>();
-      rail.copy().tell(new CopyActor.Flush(() -> flushed.complete(true)));
-      done &= await(flushed, FOR_EVER);
+      done &= await(ask(rail.copy(), CopyActor.Flush::new), FOR_EVER);
     }
     return done;
   }
 
   private CompletableFuture<?> takeLeave() {
-    CompletableFuture<Boolean> left = new CompletableFuture<>();
-    at.messaging.commands().tell(new MessagingActor.Close(() -> left.complete(true)));
-    return left;
+    return ask(at.messaging.commands(), MessagingActor.Close::new);
   }
 
   private CompletableFuture<?> nonePending() {
-    CompletableFuture<Boolean> none = new CompletableFuture<>();
-    at.collectives.tell(new CollectivePool.WhenNonePending(() -> none.complete(true)));
-    return none;
+    return ask(at.collectives, CollectivePool.WhenNonePending::new);
+  }
+
+  /** For a message that carries the action by which the actor replies. */
+  static <T> CompletableFuture<?> ask(ActorRef<T> actor, Function<Runnable, T> message) {
+    CompletableFuture<Boolean> replied = new CompletableFuture<>();
+    actor.tell(message.apply(() -> replied.complete(true)));
+    return replied;
   }
 
   /** An actor that has thrown will not answer. */

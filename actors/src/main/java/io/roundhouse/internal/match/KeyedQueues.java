@@ -3,7 +3,6 @@ package io.roundhouse.internal.match;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -68,24 +67,16 @@ final class KeyedQueues<E extends Entry> {
     }
   }
 
-  /** In no particular order. */
-  private void forEach(Consumer<? super E> action) {
-    for (int bucket = 0, seen = 0; seen < size; bucket++) {
-      for (Entry entry = heads[bucket]; entry != null; entry = entry.next, seen++) {
-        action.accept((E) entry);
-      }
-    }
-  }
-
   /** Oldest first. */
   List<E> select(Predicate<? super E> which) {
     List<E> all = new ArrayList<>();
-    forEach(
-        entry -> {
-          if (which.test(entry)) {
-            all.add(entry);
-          }
-        });
+    for (int bucket = 0, seen = 0; seen < size; bucket++) {
+      for (Entry entry = heads[bucket]; entry != null; entry = entry.next, seen++) {
+        if (which.test((E) entry)) {
+          all.add((E) entry);
+        }
+      }
+    }
     all.sort(Comparator.comparingLong(entry -> entry.order));
     return all;
   }

@@ -7,13 +7,10 @@ import io.roundhouse.internal.wire.Notice.Ballot;
 import io.roundhouse.internal.wire.Notice.Ballot.Stage;
 import io.roundhouse.internal.wire.NoticeFrame;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.ObjLongConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,9 +36,6 @@ public final class Agreements {
   private final Ranks ranks;
   private final int maxFrameBytes;
   private final Map<Key, Poll> polls = new LinkedHashMap<>();
-
-  /** When a sweep first found each of this rank's calls pending. */
-  private final Map<Key, Long> pendingSince = new HashMap<>();
 
   private @Nullable Fault closed;
 
@@ -79,24 +73,14 @@ public final class Agreements {
     List.copyOf(polls.keySet()).forEach(this::advance);
   }
 
-  /** Shows each pending call with how long sweeps have seen it wait. */
-  void forEachPending(long now, ObjLongConsumer<Poll> action) {
-    polls.forEach(
-        (key, poll) -> {
-          if (poll.pending() != null) {
-            action.accept(poll, now - pendingSince.computeIfAbsent(key, _ -> now));
-          }
-        });
-    pendingSince.keySet().retainAll(polls.keySet());
+  /** Those that this rank has called and has no result of, oldest first. */
+  List<Poll> pending() {
+    return polls.values().stream().filter(poll -> poll.pending() != null).toList();
   }
 
   /** Empty if none is pending. */
   String describeOldest() {
-    return polls.values().stream()
-        .flatMap(poll -> Stream.ofNullable(poll.pending()))
-        .findFirst()
-        .map(Motion::toString)
-        .orElse("");
+    return pending().stream().findFirst().map(poll -> String.valueOf(poll.pending())).orElse("");
   }
 
   void onBallot(int peer, Ballot ballot) {
@@ -109,7 +93,7 @@ public final class Agreements {
             ? polls.computeIfAbsent(key, _ -> new Poll(ranks))
             : polls.get(key);
     if (poll != null && (poll.hasStarted() || ballot.stage() == Stage.VOTE)) {
-      poll.onBallot(peer, ballot);
+      poll.onBallot(ballot);
       advance(key);
     } else if (ballot.stage() != Stage.FORGET) {
       // Only a vote can come before this rank's call, so that is over, and all have its result.

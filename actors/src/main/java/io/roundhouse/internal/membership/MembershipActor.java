@@ -8,10 +8,7 @@ import io.roundhouse.internal.messaging.News;
 import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
-import java.util.Collections;
 import java.util.Objects;
-import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -36,7 +33,7 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
 
   private final Settings.Timeouts timeouts;
   private final Consumer<Fault> failRank;
-  private final Set<Poll> stalled = Collections.newSetFromMap(new WeakHashMap<>());
+
   private final Group world;
   private final ActorRef<MessagingActor.Command> messaging;
   private final Ranks ranks;
@@ -70,7 +67,7 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
       agreements.start(motion);
     } else if (!closed && command instanceof Sweep(long now)) {
       sweep();
-      agreements.forEachPending(now, this::onWaiting);
+      agreements.pending().forEach(poll -> onWaiting(poll, poll.waitedAt(now)));
     }
     showAgreement();
   }
@@ -105,7 +102,7 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
         poll.awaited().stream()
             .map(member -> "rank " + motion.group().number(member))
             .collect(Collectors.joining(", "));
-    if (nanos >= timeouts.stallReport().toNanos() && stalled.add(poll)) {
+    if (nanos >= timeouts.stallReport().toNanos() && poll.isNewStall()) {
       STALLS.warn("Rank {} is stalled in {}: it waits for {}", world.rank(), motion, awaited);
     }
     timeouts

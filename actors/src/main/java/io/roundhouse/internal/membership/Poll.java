@@ -41,6 +41,8 @@ final class Poll {
   private boolean reported;
   private boolean forgotten;
   private List<Integer> awaited = List.of();
+  private @Nullable Long pendingSinceNanos;
+  private boolean stallLogged;
 
   Poll(Ranks ranks) {
     this.ranks = ranks;
@@ -61,6 +63,21 @@ final class Poll {
     return awaited;
   }
 
+  /** For how long sweeps have found it pending. */
+  long waitedAt(long now) {
+    if (pendingSinceNanos == null) {
+      pendingSinceNanos = now;
+    }
+    return now - pendingSinceNanos;
+  }
+
+  /** Returns true once. */
+  boolean isNewStall() {
+    boolean isNew = !stallLogged;
+    stallLogged = true;
+    return isNew;
+  }
+
   boolean isForgotten() {
     return forgotten;
   }
@@ -74,7 +91,7 @@ final class Poll {
     }
   }
 
-  void onBallot(int peer, Ballot ballot) {
+  void onBallot(Ballot ballot) {
     switch (ballot.stage()) {
       case VOTE -> {
         voted.set(ballot.member());
@@ -100,10 +117,8 @@ final class Poll {
         isNews(ballot.member(), Stage.FORGET);
       }
     }
-    if (decision != null
-        && ballot.stage().compareTo(Stage.COMMIT) < 0
-        && isNews(ballot.member(), decision.stage())) {
-      ranks.tell(peer, restated(decision, decision.stage()));
+    if (decision != null && ballot.stage().compareTo(Stage.COMMIT) < 0) {
+      tell(ballot.member(), restated(decision, decision.stage()));
     }
   }
 

@@ -7,7 +7,7 @@ import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /** The sends of one traffic class that wait for a peer's credit, for its link or for its ring. */
-public final class SendQueue {
+final class SendQueue {
   private final ArrayDeque<Outbound> sends = new ArrayDeque<>(0);
   private boolean stallCounted;
 

@@ -106,8 +106,7 @@ public final class Sender {
       return false;
     }
     // A collective's send that waited here could hold up the very call that frees its credit. As a
-    // large
-    // message it stays pending instead, which bounds their number as well.
+    // large message it stays pending instead, which bounds their number as well.
     if (!inCredit || !isEager(send, credits)) {
       to.largeSends.offer(send);
       return true;
