@@ -52,8 +52,6 @@ final class Promise<T extends @Nullable Object>
     }
   }
 
-  private record Failure(Throwable cause) {}
-
   private final @Nullable EventLoop loop;
 
   /** While pending, null or a {@link Listener}; then the result or a {@link Failure}. */
@@ -113,8 +111,8 @@ final class Promise<T extends @Nullable Object>
   }
 
   @Override
-  public void fail(Fault fault, String operation) {
-    fail(RoundhouseException.of(fault, operation));
+  public void fail(Fault fault, Object operation) {
+    end(new Failure(fault, operation));
   }
 
   void fail(Throwable cause) {
@@ -146,7 +144,7 @@ final class Promise<T extends @Nullable Object>
   }
 
   private static Failure abandoned(Fault fault) {
-    return new Failure(RoundhouseException.of(fault, "an operation"));
+    return new Failure(fault, "an operation");
   }
 
   private boolean endAs(CompletableFuture<T> stage) {
@@ -163,9 +161,10 @@ final class Promise<T extends @Nullable Object>
     if (!isDone()) {
       await();
     }
-    if (!(state instanceof Failure(Throwable cause))) {
+    if (!(state instanceof Failure failure)) {
       return result();
     }
+    Throwable cause = failure.cause();
     if (cause instanceof Error error) {
       throw error;
     }
@@ -231,7 +230,7 @@ final class Promise<T extends @Nullable Object>
 
   /** Why it failed; null if it did not, or has not ended. */
   @Nullable Throwable failure() {
-    return state instanceof Failure(Throwable cause) ? cause : null;
+    return state instanceof Failure failure ? failure.cause() : null;
   }
 
   /** Runs a short action of the library's at the end, on whichever thread ends it. */

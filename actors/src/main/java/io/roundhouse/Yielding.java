@@ -17,7 +17,7 @@ record Yielding<R, T>(Promise<T> promise, Function<@Nullable R, T> result) imple
   }
 
   @Override
-  public void fail(Fault fault, String operation) {
+  public void fail(Fault fault, Object operation) {
     promise.fail(fault, operation);
   }
 }

@@ -145,7 +145,7 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command>
     if (fault == null) {
       current.outcome().succeed(null);
     } else {
-      current.outcome().fail(fault, current.toString());
+      current.outcome().fail(fault, current);
     }
   }
 }

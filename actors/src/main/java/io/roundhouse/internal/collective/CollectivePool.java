@@ -181,6 +181,6 @@ public final class CollectivePool extends LoopActor<CollectivePool.Command> {
             "rank %d has %d collectives pending already (roundhouse.limits.collectives)"
                 .formatted(run.group().ownWorldRank(), mostPending));
     wiring.messaging().tell(new MessagingActor.Revoke(run.group(), run.sequence(), fault));
-    run.outcome().fail(fault, run.toString());
+    run.outcome().fail(fault, run);
   }
 }

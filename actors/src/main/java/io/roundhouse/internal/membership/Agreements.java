@@ -48,11 +48,11 @@ public final class Agreements {
     Group group = motion.group();
     if (!NoticeFrame.fitsBallot(group.size(), maxFrameBytes)) {
       String reason = "so many ranks need a larger roundhouse.messages.ring-size";
-      motion.outcome().fail(Fault.of(Fault.Kind.OTHER, reason), motion.toString());
+      motion.outcome().fail(Fault.of(Fault.Kind.OTHER, reason), motion);
       return;
     }
     if (closed != null) {
-      motion.outcome().fail(closed, motion.toString());
+      motion.outcome().fail(closed, motion);
       return;
     }
     Key key = new Key(group.context(), motion.number());

@@ -87,7 +87,7 @@ final class Poll {
     Agreements.Motion own = pending();
     if (own != null) {
       reported = true;
-      own.outcome().fail(fault, own.toString());
+      own.outcome().fail(fault, own);
     }
   }
 

@@ -8,6 +8,9 @@ public interface Outcome<T extends @Nullable Object> {
   /** The result is null where {@code T} is {@code Void}. */
   void succeed(@Nullable T result);
 
-  /** {@code operation} reads like "send(destination 1, tag 5) on world". */
-  void fail(Fault fault, String operation);
+  /**
+   * The operation's {@code toString} reads like "send(destination 1, tag 5) on world". Any thread
+   * may call that later.
+   */
+  void fail(Fault fault, Object operation);
 }

@@ -42,7 +42,7 @@ public abstract sealed class Transfer extends Entry permits Outbound, Wanted {
   /** A deadline or an internal fault may have ended it before. */
   public final void fail(Fault fault) {
     if (end()) {
-      outcome.fail(fault, toString());
+      outcome.fail(fault, this);
     }
   }
 

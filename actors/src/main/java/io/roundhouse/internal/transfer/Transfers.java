@@ -70,7 +70,7 @@ public final class Transfers implements Outcome<Object> {
   }
 
   @Override
-  public void fail(Fault fault, String transfer) {
+  public void fail(Fault fault, Object transfer) {
     listener.onFailure(fault);
     succeed(null);
   }

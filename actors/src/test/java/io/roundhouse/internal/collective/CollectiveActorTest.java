@@ -89,7 +89,7 @@ class CollectiveActorTest {
               }
 
               @Override
-              public void fail(Fault fault, String operation) {
+              public void fail(Fault fault, Object operation) {
                 ends.add(fault);
               }
             }));

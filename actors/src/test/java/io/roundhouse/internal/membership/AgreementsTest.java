@@ -64,7 +64,7 @@ class AgreementsTest {
                     }
 
                     @Override
-                    public void fail(Fault fault, String operation) {
+                    public void fail(Fault fault, Object operation) {
                       results.put(rank, fault);
                     }
                   }));

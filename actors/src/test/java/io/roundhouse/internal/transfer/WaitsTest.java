@@ -22,7 +22,7 @@ class WaitsTest {
               public void succeed(Object result) {}
 
               @Override
-              public void fail(Fault fault, String operation) {}
+              public void fail(Fault fault, Object operation) {}
             });
     waits.add(probe, Waits.Place.POSTED);
     return probe;
