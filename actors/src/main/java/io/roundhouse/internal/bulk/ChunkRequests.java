@@ -21,7 +21,12 @@ import org.jspecify.annotations.Nullable;
  * lost, then its messages in order, then those that take {@link Turns}.
  */
 final class ChunkRequests {
-  private static final long CHUNK_NANOS = 500_000;
+  /** Rails that share a message finish up to a chunk's time apart. */
+  private static final long STRIPED_CHUNK_NANOS = 500_000;
+
+  /** On one rail, a long chunk only delays the signs that the message moves. */
+  private static final long CHUNK_NANOS = 20_000_000;
+
   private static final int FEWEST_CHUNKS = 4;
   private static final int PAGE_BYTES = 4096;
 
@@ -184,8 +189,8 @@ final class ChunkRequests {
     if (entry.nextChunk < sizes.largest()) {
       return entry.nextChunk;
     }
-    long stretched =
-        Math.min(peer.routes.chunkFor(CHUNK_NANOS), entry.envelope.bytes() / FEWEST_CHUNKS);
+    long nanos = peer.routes.all.size() > 1 ? STRIPED_CHUNK_NANOS : CHUNK_NANOS;
+    long stretched = Math.min(peer.routes.chunkFor(nanos), entry.envelope.bytes() / FEWEST_CHUNKS);
     return (int) Math.max(entry.nextChunk, stretched & -PAGE_BYTES);
   }
 

@@ -4,7 +4,6 @@ import io.roundhouse.internal.memory.RegisteredMemory;
 import io.roundhouse.internal.observe.Counters;
 import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.pipeline.ChunkReport;
-import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.Pull;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.route.Route;
@@ -175,7 +174,7 @@ public final class LargeReceives {
             route.breakOff(peer.rank, "a read has passed its deadline");
           }
           entry.detaching++;
-          route.copy.tell(new CopyActor.Detach(peer.rank, entry.message(), entry.receive.sink));
+          route.rail.tell(new RailActor.Detach(peer.rank, entry.message(), entry.receive.sink));
         }
         abandon(entry, fault);
       }

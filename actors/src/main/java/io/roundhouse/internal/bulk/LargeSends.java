@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * peer's grants by themselves. It ends only once none of them will read its buffer again.
  */
 public final class LargeSends {
+  /** From this size, a copy costs more than an exchange loses by waiting for an acknowledgement. */
+  private static final long PATIENT_BYTES = 1 << 20;
+
   private static final class Offered {
     final Outbound send;
     final Envelope envelope;
@@ -107,7 +110,8 @@ public final class LargeSends {
             message,
             send.source(),
             send.delivery == Round.Delivery.IN_TURNS,
-            routes.size() > 1));
+            routes.size() > 1,
+            send.isExchanged() && envelope.bytes() >= PATIENT_BYTES));
     peer.onSent(envelope);
     peer.routes.post(envelope);
     if (advertised != null && envelope.started()) {

@@ -25,6 +25,7 @@ final class Addresses {
   /** The actors of one rail. */
   record OfRail(
       RailContext context,
+      EventLoop loop,
       LoopRef<RailActor.Command> rail,
       LoopRef<CopyActor.Command> copy,
       LoopRef<PostActor.Command> post) {}
@@ -71,7 +72,7 @@ final class Addresses {
               messaging.arrivals(),
               messaging.railEvents(),
               messaging.chunks());
-      rails.add(new OfRail(context, rail, copy, post));
+      rails.add(new OfRail(context, loop, rail, copy, post));
     }
   }
 

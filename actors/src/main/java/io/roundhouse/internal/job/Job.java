@@ -36,6 +36,10 @@ public final class Job {
   public static final ScopedValue<Consumer<Job>> ON_START = ScopedValue.newInstance();
 
   private static final Duration REPORTING_SWEEP = Duration.ofMillis(100);
+
+  /** From this size, an operation is worth waking the loop's thread for. */
+  private static final long LARGE_BYTES = 16 << 10;
+
   private static final Set<Job> OPEN = ConcurrentHashMap.newKeySet();
 
   private final Roster roster;
@@ -119,11 +123,14 @@ public final class Job {
   }
 
   public void send(Outbound send) {
+    long bytes = send.source().bytes();
     loop.submit(messaging.sends(), send);
+    onSubmitted(bytes);
   }
 
   public void receive(Inbound receive) {
     loop.submit(messaging.receives(), receive);
+    onSubmitted(receive.sink.target.bytes());
   }
 
   public void probe(Probe probe) {
@@ -132,6 +139,13 @@ public final class Job {
 
   public void start(Run run) {
     loop.submit(addresses.collectives, run);
+    onSubmitted(Math.max(run.plan().input().bytes(), run.plan().output().bytes()));
+  }
+
+  private void onSubmitted(long bytes) {
+    if (bytes >= LARGE_BYTES) {
+      loop.onLargeSubmitted();
+    }
   }
 
   public void agree(Agreements.Motion motion) {

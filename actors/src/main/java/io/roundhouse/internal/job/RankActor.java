@@ -220,6 +220,7 @@ final class RankActor extends LoopActor<RankActor.Command> {
             rail.post(),
             at.messaging.chunks(),
             slot -> rail.rail().tell(new RailActor.SlotDrained(slot)),
+            rail.loop()::postpone,
             SystemNanoClock.INSTANCE);
     rail.copy().spawn(parent, "copy", _ -> new CopyActor(rail.copy(), wiring, faults));
     rail.post().spawn(parent, "post", _ -> new PostActor(rail.copy(), faults));

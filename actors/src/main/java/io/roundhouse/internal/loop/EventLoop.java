@@ -1,11 +1,13 @@
 package io.roundhouse.internal.loop;
 
 import akka.actor.typed.ActorRef;
+import io.roundhouse.internal.transport.os.Scheduler;
 import java.util.ArrayDeque;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.agrona.concurrent.SystemNanoClock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   private final Callbacks callbacks = new Callbacks();
   private final RunQueue tasks = new RunQueue();
   private final Sleeper sleeper = new Sleeper();
+  private final JoinHabit habit = new JoinHabit(SystemNanoClock.INSTANCE);
   private final AtomicInteger owned = new AtomicInteger();
   private final AtomicInteger parkedWaiters = new AtomicInteger();
   private final AtomicInteger lentWaits = new AtomicInteger();
@@ -52,6 +55,7 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   // These belong to the owner.
   private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
+  private final Postponed postponed = new Postponed();
   private @Nullable ActorRef<PollOrder> poller;
   private boolean armed;
   private int tasksSincePoll;
@@ -100,6 +104,11 @@ public final class EventLoop implements Executor, AutoCloseable {
    */
   public void defer(Runnable slice) {
     deferred.addLast(slice);
+  }
+
+  /** For the owner. Runs a task after this time, or sooner if the loop would else go to sleep. */
+  public void postpone(Runnable task, long nanos) {
+    postponed.add(task, nanos);
   }
 
   /** Wakes the sleeping loop when the descriptor is readable. */
@@ -179,8 +188,19 @@ public final class EventLoop implements Executor, AutoCloseable {
     }
   }
 
+  /**
+   * Call it after a large operation has been submitted. A thread that stands by is slow to notice
+   * one.
+   */
+  public void onLargeSubmitted() {
+    if (habit.onLargeStarted() && !asleep) {
+      summonIfUnowned();
+    }
+  }
+
   /** Waits until the thing is done or the caller is interrupted, running the loop if it may. */
   public void await(Awaitable thing) {
+    habit.onJoin();
     if (mayLend() && (tryAcquire() || takeOver(thing))) {
       serveUntilDone(thing);
     }
@@ -200,7 +220,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   /** Called by the progress actor after an empty poll: pauses, and says whether to poll again. */
   public boolean keepPolling() {
     Awaitable thing = awaited;
-    boolean otherWork = !tasks.isEmpty() || !callbacks.isEmpty() || stopped;
+    boolean otherWork = !tasks.isEmpty() || !callbacks.isEmpty() || postponed.isDue() || stopped;
     if (otherWork || (thing == null ? wanted : thing.isDone())) {
       return false;
     }
@@ -272,7 +292,7 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   private void release(boolean othersWait) {
     // Deferred work can wait for a thread that stands by, as the caller may join at once.
-    boolean workLeft = !tasks.isEmpty() || (asleep && !deferred.isEmpty());
+    boolean workLeft = !tasks.isEmpty() || (asleep && !(deferred.isEmpty() && postponed.isEmpty()));
     tasks.restoreInterrupt();
     letGo();
     if (othersWait || workLeft || tasks.hasOutsideTasks() || !callbacks.isEmpty()) {
@@ -310,6 +330,9 @@ public final class EventLoop implements Executor, AutoCloseable {
     if (!deferred.isEmpty()) {
       tasks.addAsOwner(null, deferred.removeFirst());
     }
+    if (postponed.isDue()) {
+      tasks.addAsOwner(null, postponed.takeFirst());
+    }
     if (tasks.run(TASKS_BETWEEN_POLLS) != polls) {
       idler.reset();
       return true;
@@ -327,6 +350,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   private void run() {
+    Scheduler.preferShortSlices();
     while (!stopped) {
       summoned = false;
       try {
@@ -368,6 +392,10 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   private boolean armForSleep() {
+    if (!postponed.isEmpty()) {
+      tasks.addAsOwner(null, postponed.takeFirst());
+      return false;
+    }
     int expectedTasks = order(PollOrder.ARM);
     armed = true;
     if (tasks.run(TASKS_BETWEEN_POLLS) == expectedTasks && deferred.isEmpty()) {

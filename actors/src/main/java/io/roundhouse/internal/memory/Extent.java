@@ -22,6 +22,13 @@ public record Extent(Span span, long offset, long bytes, ElementType type) imple
     return span instanceof Contiguous memory ? memory.registered() : null;
   }
 
+  /** A part of it, if that lies in one piece in a heap array. */
+  public @Nullable MemorySegment inArray(long start, long length) {
+    return span instanceof Contiguous memory && memory.array() != null
+        ? memory.segment().asSlice(offset, bytes).asSlice(start, length)
+        : null;
+  }
+
   /** Where it starts in its registered memory. */
   public long offsetIn(RegisteredMemory memory) {
     return ((Contiguous) span).address() + offset - memory.segment().address();

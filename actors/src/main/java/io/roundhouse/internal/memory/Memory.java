@@ -9,6 +9,8 @@ import java.util.TreeMap;
 public sealed interface Memory permits Extent, Memory.Parts {
   Extent at(long offset, long bytes);
 
+  long bytes();
+
   /** Many buffers, as if end to end, keyed by where they start. No range crosses two. */
   record Parts(NavigableMap<Long, Extent> parts) implements Memory {
     /** There must be at least one. */
@@ -21,6 +23,11 @@ public sealed interface Memory permits Extent, Memory.Parts {
         start += buffer.bytes();
       }
       return new Parts(parts);
+    }
+
+    @Override
+    public long bytes() {
+      return parts.lastKey() + Objects.requireNonNull(parts.lastEntry()).getValue().bytes();
     }
 
     @Override

@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.agrona.concurrent.NanoClock;
@@ -28,6 +29,10 @@ import org.jspecify.annotations.Nullable;
  * The superpipeline's first stage: fills staging slots from users' memory, and drains arrived ones
  * into it. It lets the post actor take each chunk before it copies the next, so that the wire works
  * meanwhile.
+ *
+ * <p>Where a link reaches arrays, a large chunk is <em>lent</em> to it and not copied. It counts as
+ * sent once the peer has acknowledged it. A send must not wait long for that, so a loan that is
+ * slow to come back is recalled, which copies it after all.
  */
 public final class CopyActor extends LoopActor<CopyActor.Command> {
   /** The copy actor's protocol. */
@@ -38,8 +43,10 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
    *
    * @param paced whether its chunks wait for room in the port's window
    * @param striped whether other rails may stage chunks of it too
+   * @param patient whether it may wait for its loans until they are acknowledged
    */
-  public record Offer(int peer, long message, Extent source, boolean paced, boolean striped)
+  public record Offer(
+      int peer, long message, Extent source, boolean paced, boolean striped, boolean patient)
       implements Command {}
 
   /** An offer's data has been copied to this place, and is to be read there. */
@@ -72,6 +79,11 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
   /** The post actor has freed slots. */
   record Recycled(long pacedBytes) implements Command {}
 
+  /** A lent chunk's array is read no more. */
+  record Repaid(OfferedSend lender, Grant grant) implements Command {}
+
+  record Overdue(OfferedSend lender) implements Command {}
+
   enum Continue implements Command {
     INSTANCE
   }
@@ -80,6 +92,7 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
    * What a copy actor works with.
    *
    * @param onDrained gives a receive slot back to its rail
+   * @param postponed see {@link EventLoop#postpone}
    */
   public record Wiring(
       int rail,
@@ -87,7 +100,11 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
       ActorRef<PostActor.Command> post,
       ActorRef<ChunkReport> reports,
       Consumer<Slot> onDrained,
+      ObjLongConsumer<Runnable> postponed,
       NanoClock clock) {}
+
+  /** How long a send waits for its loans: several times what it takes to copy them. */
+  private static final long PATIENCE_NANOS_PER_BYTE = 1;
 
   private final ActorRef<Command> self;
   private final Wiring wiring;
@@ -124,10 +141,13 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
               .put(offer.message(), new OfferedSend(offer, wiring.clock.nanoTime()));
       case Withdraw(int peer, long message) -> withdraw(peer, message);
       case Fill fill -> queue(fill);
+      case Repaid(OfferedSend lender, Grant grant) -> onRepaid(lender, grant);
+      case Overdue(OfferedSend lender) -> recallLoans(lender);
       case Moved(int peer, long message, Extent source) -> {
         OfferedSend send = offersTo(peer).get(message);
         if (send != null) {
           send.source = source;
+          recallLoans(send);
         }
       }
       case Fetch(Pull pull, RemoteReads.Mapped memory) -> fetch(pull, memory);
@@ -170,10 +190,43 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
 
   private void withdraw(int peer, long message) {
     OfferedSend send = offersTo(peer).remove(message);
-    if (send != null) {
-      wiring.reports.tell(send.report(wiring.rail, null, 0));
+    if (send == null) {
+      wiring.reports.tell(new ChunkReport.Withdrawn(peer, message));
+    } else {
+      send.withdrawn = true;
+      recallLoans(send);
+      letGoIfRepaid(send);
     }
-    wiring.reports.tell(new ChunkReport.Withdrawn(peer, message));
+  }
+
+  private void letGoIfRepaid(OfferedSend withdrawn) {
+    if (withdrawn.onLoan == 0) {
+      wiring.reports.tell(withdrawn.report(wiring.rail, null, 0));
+      wiring.reports.tell(
+          new ChunkReport.Withdrawn(withdrawn.offer.peer(), withdrawn.offer.message()));
+    }
+  }
+
+  private void recallLoans(OfferedSend send) {
+    if (send.onLoan > 0) {
+      wiring.post.tell(new PostActor.Recall(send));
+    }
+  }
+
+  private void onRepaid(OfferedSend send, Grant grant) {
+    send.onRepaid(grant);
+    if (send.withdrawn) {
+      letGoIfRepaid(send);
+    } else {
+      reportIfDue(send, null);
+    }
+  }
+
+  private void reportIfDue(OfferedSend send, @Nullable Fault fault) {
+    long now = wiring.clock.nanoTime();
+    if (fault != null || send.isReportDue(now)) {
+      wiring.reports.tell(send.report(wiring.rail, fault, now));
+    }
   }
 
   private Long2ObjectHashMap<OfferedSend> offersTo(int peer) {
@@ -224,14 +277,23 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
   private void stage(Fill fill, Slot slot, boolean isPaced) {
     Grant grant = fill.grant();
     ChunkSource source = sourceOf(fill);
-    Fault fault = source == null ? null : source.read(grant, slot.memory());
+    OfferedSend lender =
+        source instanceof OfferedSend send && fill.link().reachesArrays() && send.lend(grant, slot)
+            ? send
+            : null;
+    Fault fault = source == null || lender != null ? null : source.read(grant, slot.memory());
     int length = source == null || fault != null ? 0 : grant.length();
     ChunkHeader.write(slot.memory(), grant, length);
     pacedBytes += isPaced ? length : 0;
-    wiring.post.tell(new PostActor.Post(fill.link(), slot, grant, length, isPaced));
-    long now = wiring.clock.nanoTime();
-    if (source instanceof OfferedSend send && (fault != null || send.isReportDue(now))) {
-      wiring.reports.tell(send.report(wiring.rail, fault, now));
+    wiring.post.tell(new PostActor.Post(fill.link(), slot, grant, length, isPaced, lender));
+    if (source instanceof OfferedSend send) {
+      if (lender == null) {
+        reportIfDue(send, fault);
+      }
+      if (!send.offer.patient() && send.mayAwaitOnlyLoans()) {
+        wiring.postponed.accept(
+            () -> self.tell(new Overdue(send)), send.onLoan * PATIENCE_NANOS_PER_BYTE);
+      }
     }
   }
 
@@ -242,7 +304,7 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
     } else if (ChunkHeader.isRefusal(slot.memory(), pull.message(), pull.offset())) {
       fault = ChunkReport.Drained.REFUSED;
     } else {
-      fault = store(pull, slot.memory(), ChunkHeader.BYTES);
+      fault = slot.diversion() != null ? null : store(pull, slot.memory(), ChunkHeader.BYTES);
     }
     wiring.onDrained.accept(slot);
     wiring.reports.tell(new ChunkReport.Drained(pull, fault));

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.pipeline;
 
 import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.wire.ChunkHeader;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Grant;
@@ -16,6 +17,14 @@ final class OfferedSend implements ChunkSource {
   final CopyActor.Offer offer;
 
   Extent source;
+
+  /**
+   * The bytes of its chunks that are posted straight from its array, and may still be read there.
+   */
+  long onLoan;
+
+  boolean withdrawn;
+
   private long copied;
   private long reportedNanos;
   private long bytes;
@@ -37,11 +46,36 @@ final class OfferedSend implements ChunkSource {
     } catch (RuntimeException | Error e) {
       return Fault.unreadable(e);
     }
+    count(grant);
+    return null;
+  }
+
+  /** Has the slot's link read the chunk straight from the array, and returns false if it cannot. */
+  boolean lend(Grant grant, Slot slot) {
+    if (grant.length() >= Slot.LEAST_DIVERTED_BYTES
+        && !grant.advertised()
+        && grant.offset() <= source.bytes() - grant.length()) {
+      slot.divert(source.inArray(grant.offset(), grant.length()));
+    }
+    onLoan += slot.diversion() == null ? 0 : grant.length();
+    return slot.diversion() != null;
+  }
+
+  void onRepaid(Grant grant) {
+    onLoan -= grant.length();
+    count(grant);
+  }
+
+  /** Whether its loans may be all that keeps the send from ending. */
+  boolean mayAwaitOnlyLoans() {
+    return onLoan > 0 && (offer.striped() || copied + onLoan >= offer.source().bytes());
+  }
+
+  private void count(Grant grant) {
     chunks++;
     copied += grant.length();
     bytes += grant.length();
     advertisedBytes += grant.advertised() ? grant.length() : 0;
-    return null;
   }
 
   /** Whether the last chunk may have ended the send, or the last report is old. */

@@ -14,6 +14,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The superpipeline's second stage: posts filled chunks, keeps them until the peer has them, and
@@ -33,8 +35,14 @@ public final class PostActor extends LoopActor<PostActor.Command> {
    * A filled staging slot, and the grant that it answers.
    *
    * @param length 0 for a refusal
+   * @param lender the send whose array the slot was diverted to, if any
    */
-  record Post(Link link, Slot slot, Grant grant, int length, boolean paced) implements Command {}
+  record Post(
+      Link link, Slot slot, Grant grant, int length, boolean paced, @Nullable OfferedSend lender)
+      implements Command {}
+
+  /** Copies a send's lent chunks into their slots, so that its array is free. */
+  record Recall(OfferedSend lender) implements Command {}
 
   record Closed(Link link, Consumer<List<SalvagedChunk>> reply) implements Command {}
 
@@ -78,6 +86,7 @@ public final class PostActor extends LoopActor<PostActor.Command> {
         }
       }
       case Retry(Link link) -> postWaiting(link);
+      case Recall(OfferedSend lender) -> links.values().forEach(chunks -> recall(chunks, lender));
       case Starved _ -> copyIsStarved = true;
       case Closed(Link link, Consumer<List<SalvagedChunk>> reply) -> reply.accept(salvage(link));
       case Flush(Runnable reply) -> reply.run();
@@ -106,7 +115,29 @@ public final class PostActor extends LoopActor<PostActor.Command> {
     }
   }
 
+  private void recall(Chunks chunks, OfferedSend lender) {
+    Stream.concat(chunks.unacknowledged.stream(), chunks.unposted.stream())
+        .filter(chunk -> lender.equals(chunk.lender()))
+        .forEach(this::copyIfLent);
+  }
+
+  private void copyIfLent(Post chunk) {
+    MemorySegment array = chunk.slot().diversion();
+    if (array != null) {
+      MemorySegment.copy(array, 0, chunk.slot().memory(), ChunkHeader.BYTES, chunk.length());
+      repayIfLent(chunk);
+    }
+  }
+
+  private void repayIfLent(Post chunk) {
+    if (chunk.lender() != null && chunk.slot().diversion() != null) {
+      chunk.slot().divert(null);
+      copy.tell(new CopyActor.Repaid(chunk.lender(), chunk.grant()));
+    }
+  }
+
   private void recycle(Post chunk) {
+    repayIfLent(chunk);
     chunk.link().recycle(chunk.slot());
     recycledUntold = true;
     pacedBytesUntold += chunk.paced() ? chunk.length() : 0;
@@ -118,6 +149,7 @@ public final class PostActor extends LoopActor<PostActor.Command> {
     chunks.unacknowledged.addAll(chunks.unposted);
     long index = chunks.acknowledged;
     for (Post chunk : chunks.unacknowledged) {
+      copyIfLent(chunk);
       if (chunk.length() > 0) {
         byte[] payload =
             chunk

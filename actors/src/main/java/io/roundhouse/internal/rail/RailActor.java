@@ -3,6 +3,7 @@ package io.roundhouse.internal.rail;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.Pull;
+import io.roundhouse.internal.transfer.Sink;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.wire.LinkSetup;
@@ -60,6 +61,9 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   /** No receive takes that chunk, whether or not the sender has started it. */
   public record Unadvertise(Advertise advertised, boolean started) implements Command {}
 
+  /** Has the chunks that are still to come for a receive go nowhere. */
+  public record Detach(int peer, long message, Sink sink) implements Command {}
+
   /** The copy actor is done with a receive slot. */
   public record SlotDrained(Slot slot) implements Command {}
 
@@ -112,6 +116,10 @@ public final class RailActor extends LoopActor<RailActor.Command> {
       case Adopt(Advertise advertised, Pull pull) -> incoming.adopt(advertised, pull);
       case Unadvertise(Advertise advertised, boolean started) ->
           incoming.advertised.end(advertised, started);
+      case Detach(int peer, long message, Sink sink) -> {
+        incoming.grants.detach(sink);
+        rail.copy().tell(new CopyActor.Detach(peer, message, sink));
+      }
       case RoomFreed(Link link) -> onRoom(channels.of(link));
       case Greeted(Link link) -> channels.receivingOn(link);
       case Connect(int peer, int remoteRail, long epoch) ->

@@ -3,6 +3,7 @@ package io.roundhouse.internal.rail;
 import io.roundhouse.internal.pipeline.ChunkReport;
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.Pull;
+import io.roundhouse.internal.transfer.Sink;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.SlotPool;
@@ -11,10 +12,13 @@ import io.roundhouse.internal.wire.Grants;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +37,7 @@ final class SlotGrants {
   private final Map<Integer, List<Slot>> withheld = new HashMap<>();
 
   private final BitSet ended = new BitSet();
+  private final Set<Sink> detached = Collections.newSetFromMap(new WeakHashMap<>());
 
   SlotGrants(SlotPool pool, int mostInFrame) {
     this.pool = pool;
@@ -89,6 +94,17 @@ final class SlotGrants {
     }
   }
 
+  /** Has no link write this receive's buffer any more. */
+  void detach(Sink sink) {
+    detached.add(sink);
+    for (int slot = 0; slot < grantedTo.length; slot++) {
+      Pull pull = grantedTo[slot];
+      if (pull != null && pull.sink().equals(sink)) {
+        pool.get(slot).divert(null);
+      }
+    }
+  }
+
   void onPeerEnded(int peer) {
     ended.set(peer);
     Objects.requireNonNullElse(withheld.remove(peer), List.<Slot>of()).forEach(this::release);
@@ -142,6 +158,7 @@ final class SlotGrants {
       Slot slot = pool.acquire();
       if (slot != null) {
         grantedTo[slot.index()] = pull;
+        divertIfItPays(pull, slot);
       } else if (!takeSpare(channel, pull)) {
         break;
       }
@@ -161,6 +178,14 @@ final class SlotGrants {
     }
     if (!grants.isEmpty()) {
       channel.post(new Grants(grants));
+    }
+  }
+
+  private void divertIfItPays(Pull pull, Slot slot) {
+    if (pull.length() >= Slot.LEAST_DIVERTED_BYTES
+        && pull.link().reachesArrays()
+        && !detached.contains(pull.sink())) {
+      slot.divert(pull.sink().inArray(pull.offset(), pull.length()));
     }
   }
 

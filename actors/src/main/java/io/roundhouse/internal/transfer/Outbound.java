@@ -63,6 +63,11 @@ public final class Outbound extends Transfer {
     }
   }
 
+  /** Whether it is part of a round that also waits for receives. */
+  public boolean isExchanged() {
+    return outcome instanceof Transfers round && round.receives.length > 0;
+  }
+
   public Extent source() {
     return source;
   }

@@ -41,6 +41,11 @@ public final class Sink {
     return combiner == null ? target.registered() : null;
   }
 
+  /** The part of a heap array that a socket could read a chunk straight into, if there is one. */
+  public @Nullable MemorySegment inArray(long offset, int length) {
+    return combiner == null ? target.inArray(offset, length) : null;
+  }
+
   /** Takes a whole message from its frame. */
   public @Nullable Fault store(FrameMemory ring, int at, int length) {
     try {

@@ -2,6 +2,7 @@ package io.roundhouse.internal.wire;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.roundhouse.internal.transport.Slot;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -11,7 +12,7 @@ import java.lang.foreign.MemorySegment;
  * <pre>0 message | 8 offset | 16 length</pre>
  */
 public final class ChunkHeader {
-  public static final int BYTES = 64;
+  public static final int BYTES = Slot.HEAD_BYTES;
 
   private static final int OFFSET = 8;
   private static final int LENGTH = 16;

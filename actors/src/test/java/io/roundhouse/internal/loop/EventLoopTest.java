@@ -94,6 +94,41 @@ class EventLoopTest {
   }
 
   @Test
+  void aPostponedTaskRunsBeforeTheLoopSleeps() {
+    Done done = new Done();
+    loop.submit(actor, () -> loop.postpone(done::here, Duration.ofDays(1).toNanos()));
+    assertThat(done).isNotDone();
+    loop.start();
+    assertThat(done.join().getName()).isEqualTo("own");
+  }
+
+  @Test
+  void aPostponedTaskRunsWhenItIsDueAlthoughTheLoopStaysBusy() {
+    Done due = new Done();
+    Done later = new Done();
+    CompletableFuture<Boolean> laterHadRun = new CompletableFuture<>();
+    loop.submit(
+        actor,
+        () -> {
+          loop.postpone(later::here, Duration.ofDays(1).toNanos());
+          loop.postpone(due::here, 1_000_000);
+          actor.tell(
+              new Runnable() {
+                @Override
+                public void run() {
+                  if (due.isDone()) {
+                    laterHadRun.complete(later.isDone());
+                  } else {
+                    actor.tell(this);
+                  }
+                }
+              });
+        });
+    loop.start();
+    assertThat(laterHadRun.join()).isFalse();
+  }
+
+  @Test
   void callbacksRunOnlyOnTheOwnThread() {
     loop.start();
     Done done = new Done();

@@ -40,6 +40,7 @@ class PipelineTest {
   private final List<Integer> postedTo = new ArrayList<>();
   private final List<Slot> drained = new ArrayList<>();
   private final CachedNanoClock clock = new CachedNanoClock();
+  private final List<Runnable> postponed = new ArrayList<>();
   private boolean linkIsFull;
   private boolean linkIsClosed;
   private final Link link =
@@ -51,7 +52,7 @@ class PipelineTest {
                   switch (method.getName()) {
                     case "peer" -> PEER;
                     case "isClosed" -> linkIsClosed;
-                    case "retainsChunks" -> true;
+                    case "retainsChunks", "reachesArrays" -> true;
                     case "claimChunk" -> staging.acquire();
                     case "postChunk" -> !linkIsFull && postedTo.add((Integer) arguments[1]);
                     case "recycle" -> {
@@ -69,7 +70,13 @@ class PipelineTest {
           new CopyActor(
               toCopy.getRef(),
               new CopyActor.Wiring(
-                  0, CHUNK, toPost.getRef(), reports.getRef(), drained::add, clock),
+                  0,
+                  CHUNK,
+                  toPost.getRef(),
+                  reports.getRef(),
+                  drained::add,
+                  (task, _) -> postponed.add(task),
+                  clock),
               Assertions::fail));
   private final BehaviorTestKit<PostActor.Command> post =
       BehaviorTestKit.create(new PostActor(toCopy.getRef(), Assertions::fail));
@@ -77,7 +84,7 @@ class PipelineTest {
 
   private void offerAndGrant(boolean paced, int chunks) {
     new Random(1).nextBytes(data);
-    copy.run(new CopyActor.Offer(PEER, MESSAGE, extent(data), paced, false));
+    copy.run(new CopyActor.Offer(PEER, MESSAGE, extent(data), paced, false, false));
     grant(0, chunks);
   }
 

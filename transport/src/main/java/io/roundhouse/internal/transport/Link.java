@@ -94,6 +94,11 @@ public interface Link extends AutoCloseable {
     return null;
   }
 
+  /** Whether its slots may be {@linkplain Slot#divert diverted}. */
+  default boolean reachesArrays() {
+    return false;
+  }
+
   /** Null where the peer's memory cannot be written. Fixed once connected, like the next. */
   default @Nullable BlockRing blocks() {
     return null;

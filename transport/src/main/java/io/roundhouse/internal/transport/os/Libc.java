@@ -63,7 +63,19 @@ final class Libc {
     } catch (Throwable impossible) {
       throw new IllegalStateException(name + " threw", impossible);
     }
-    long result = returnsInt ? (int) register : register;
+    return orErrno(returnsInt ? (int) register : register, state);
+  }
+
+  MemorySegment address() {
+    return address;
+  }
+
+  /** Where this thread's calls leave errno. */
+  static MemorySegment callState() {
+    return CALL_STATE.get();
+  }
+
+  static long orErrno(long result, MemorySegment state) {
     return result == -1 ? -state.get(JAVA_INT, ERRNO_OFFSET) : result;
   }
 

@@ -11,8 +11,8 @@ import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A TCP socket with TCP_NODELAY. Reads and writes take native addresses and allocate nothing. They
- * return 0 where they would block, and throw {@link TransportException} once the stream has ended.
+ * A TCP socket with TCP_NODELAY. Reads and writes of native addresses allocate nothing. They return
+ * 0 where they would block, and throw {@link TransportException} once the stream has ended.
  */
 public final class TcpSocket extends StreamSocket {
   private static final int SOL_SOCKET = 1;
@@ -24,6 +24,7 @@ public final class TcpSocket extends StreamSocket {
   private static final int IPPROTO_TCP = 6;
   private static final int TCP_NODELAY = 1;
   private static final int SIOCOUTQ = 0x5411;
+  private static final int MSG_MORE = 0x8000;
 
   private static final Libc SET_OPTION = Libc.returningInt("setsockopt");
   private static final Libc GET_NAME = Libc.returningInt("getsockname");
@@ -113,6 +114,33 @@ public final class TcpSocket extends StreamSocket {
 
   public int write(BufferPair buffers) {
     return moved(SEND.call(descriptor(), buffers.address(), MSG_NOSIGNAL));
+  }
+
+  /** Lets the kernel keep these bytes back until the next write, to send them together. */
+  public int writePrefix(BufferPair buffers) {
+    return moved(SEND.call(descriptor(), buffers.address(), MSG_NOSIGNAL | MSG_MORE));
+  }
+
+  /** Writes as much of a heap array's part as there is room for. */
+  public int write(MemorySegment array) {
+    int done = 0;
+    for (int step = ArrayCalls.MOST_BYTES;
+        step == ArrayCalls.MOST_BYTES && done < array.byteSize();
+        done += step) {
+      step = moved(ArrayCalls.call(WRITE, descriptor(), array.asSlice(done), MSG_NOSIGNAL));
+    }
+    return done;
+  }
+
+  /** Reads what has come into a heap array's part, up to its end. */
+  public int read(MemorySegment array) {
+    int done = 0;
+    for (int step = ArrayCalls.MOST_BYTES;
+        step == ArrayCalls.MOST_BYTES && done < array.byteSize();
+        done += step) {
+      step = received(ArrayCalls.call(READ, descriptor(), array.asSlice(done), 0));
+    }
+    return done;
   }
 
   public int read(long address, int bytes) {

@@ -20,7 +20,8 @@ import java.lang.foreign.MemorySegment;
  * </pre>
  *
  * A read takes the rest of one chunk and the next one's header. The socket is then readable only
- * once that chunk is whole, so a steady stream costs one wake-up and one read a chunk.
+ * once that chunk is whole, so a steady stream costs one wake-up a chunk. A diverted chunk takes
+ * calls of its own, since a heap array cannot be one of several buffers.
  */
 final class ChunkStream implements SocketStream {
   private static final int HEADER_BYTES = 8;
@@ -33,15 +34,15 @@ final class ChunkStream implements SocketStream {
 
   // A circular queue of the posted chunks, and how much of the first has been written.
   private final MemorySegment headers;
-  private final long[] addresses;
+  private final Slot[] posted;
   private int first;
   private int queued;
   private int written;
 
   // The chunk being read. No bytes are missing while its header is.
   private int headerBytes;
-  private int slot;
-  private long readAddress;
+  private Slot slot;
+  private int arrivedBytes;
   private int missingBytes;
   private int readableFrom = 1;
 
@@ -50,17 +51,18 @@ final class ChunkStream implements SocketStream {
     this.receiveSlots = receiveSlots;
     this.buffers = buffers;
     incomingHeader = arena.allocate(HEADER_BYTES, 8);
-    addresses = new long[receiveSlots.size()];
-    headers = arena.allocate((long) HEADER_BYTES * addresses.length, 8);
+    slot = receiveSlots.get(0);
+    posted = new Slot[receiveSlots.size()];
+    headers = arena.allocate((long) HEADER_BYTES * posted.length, 8);
   }
 
   /** The queue holds as many chunks as the port has staging slots. */
   void enqueue(Slot staged, int grantedSlot, int length) {
-    if (queued == addresses.length) {
+    if (queued == posted.length) {
       throw new IllegalStateException("a staging slot was posted again before it had been sent");
     }
-    int index = (first + queued++) % addresses.length;
-    addresses[index] = staged.memory().address();
+    int index = (first + queued++) % posted.length;
+    posted[index] = staged;
     headers.set(JAVA_INT, (long) index * HEADER_BYTES, grantedSlot);
     headers.set(JAVA_INT, (long) index * HEADER_BYTES + LENGTH_OFFSET, length);
   }
@@ -70,23 +72,33 @@ final class ChunkStream implements SocketStream {
     while (queued > 0) {
       long header = (long) first * HEADER_BYTES;
       int length = headers.get(JAVA_INT, header + LENGTH_OFFSET);
-      int ofHeader = Math.min(written, HEADER_BYTES);
-      int ofPayload = written - ofHeader;
-      written +=
-          socket.write(
-              buffers.of(
-                  headers.address() + header + ofHeader,
-                  HEADER_BYTES - ofHeader,
-                  addresses[first] + ofPayload,
-                  length - ofPayload));
+      writeFirst(socket, headers.address() + header, length);
       if (written < HEADER_BYTES + length) {
         return false;
       }
       written = 0;
-      first = (first + 1) % addresses.length;
+      first = (first + 1) % posted.length;
       queued--;
     }
     return true;
+  }
+
+  private void writeFirst(TcpSocket socket, long header, int length) {
+    MemorySegment array = posted[first].diversion();
+    int inSlot = array == null ? length : Slot.HEAD_BYTES;
+    if (written < HEADER_BYTES + inSlot) {
+      int ofHeader = Math.min(written, HEADER_BYTES);
+      int ofSlot = written - ofHeader;
+      buffers.of(
+          header + ofHeader,
+          HEADER_BYTES - ofHeader,
+          posted[first].memory().address() + ofSlot,
+          inSlot - ofSlot);
+      written += array == null ? socket.write(buffers) : socket.writePrefix(buffers);
+    }
+    if (array != null && written >= HEADER_BYTES + inSlot) {
+      written += socket.write(array.asSlice(written - HEADER_BYTES - inSlot));
+    }
   }
 
   @Override
@@ -106,16 +118,38 @@ final class ChunkStream implements SocketStream {
   }
 
   private int readOnce(TcpSocket socket, PortListener listener) {
+    MemorySegment array = arrivedBytes + missingBytes > Slot.HEAD_BYTES ? slot.diversion() : null;
+    if (array == null || missingBytes == 0) {
+      return readIntoSlot(socket, listener);
+    }
+    int before = arrivedBytes;
+    if (arrivedBytes < Slot.HEAD_BYTES) {
+      onPayload(
+          socket.read(slot.memory().address() + arrivedBytes, Slot.HEAD_BYTES - arrivedBytes),
+          listener);
+    }
+    if (arrivedBytes >= Slot.HEAD_BYTES) {
+      onPayload(socket.read(array.asSlice(arrivedBytes - Slot.HEAD_BYTES, missingBytes)), listener);
+    }
+    return arrivedBytes > before ? 1 : 0;
+  }
+
+  private void onPayload(int bytes, PortListener listener) {
+    arrivedBytes += bytes;
+    missingBytes -= bytes;
+    if (bytes > 0 && missingBytes == 0) {
+      listener.onChunk(link, slot.index());
+    }
+  }
+
+  private int readIntoSlot(TcpSocket socket, PortListener listener) {
+    long payloadAddress = slot.memory().address() + arrivedBytes;
     long headerAddress = incomingHeader.address() + headerBytes;
     int bytes =
         socket.read(
-            buffers.of(readAddress, missingBytes, headerAddress, HEADER_BYTES - headerBytes));
+            buffers.of(payloadAddress, missingBytes, headerAddress, HEADER_BYTES - headerBytes));
     int ofPayload = Math.min(bytes, missingBytes);
-    readAddress += ofPayload;
-    missingBytes -= ofPayload;
-    if (ofPayload > 0 && missingBytes == 0) {
-      listener.onChunk(link, slot);
-    }
+    onPayload(ofPayload, listener);
     headerBytes += bytes - ofPayload;
     if (headerBytes == HEADER_BYTES) {
       headerBytes = 0;
@@ -128,13 +162,18 @@ final class ChunkStream implements SocketStream {
     if (index < 0
         || index >= receiveSlots.size()
         || length < 1
-        || length > receiveSlots.get(index).memory().byteSize()) {
+        || length > roomIn(receiveSlots.get(index))) {
       throw new TransportException(
           "the peer broke the protocol with a chunk of %d bytes for slot %d"
               .formatted(length, index));
     }
-    slot = index;
-    readAddress = receiveSlots.get(index).memory().address();
+    slot = receiveSlots.get(index);
+    arrivedBytes = 0;
     missingBytes = length;
+  }
+
+  private static long roomIn(Slot slot) {
+    MemorySegment array = slot.diversion();
+    return array == null ? slot.memory().byteSize() : Slot.HEAD_BYTES + array.byteSize();
   }
 }

@@ -173,6 +173,11 @@ final class TcpLink implements Link {
   }
 
   @Override
+  public boolean reachesArrays() {
+    return true;
+  }
+
+  @Override
   public @Nullable Slot claimChunk(int grantedSlot) {
     return port.sendSlots().acquire();
   }

@@ -17,13 +17,16 @@ import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.TransportFixture;
 import io.roundhouse.internal.transport.auth.Handshake;
 import io.roundhouse.internal.transport.os.TcpSocket;
+import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -88,6 +91,57 @@ class TcpLinkTest extends TransportFixture {
     for (int slot = 0; slot < 3; slot++) {
       expectChunk(b, pair.far(), slot, payload(slot, slotBytes - slot));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, false", "true, false", "false, true"})
+  void aDivertedChunkGoesFromArrayToArrayUntilAnEndStopsThat(
+      boolean senderStops, boolean receiverStops) {
+    int slotBytes = 32 << 20;
+    TestPort a = open(TestPort.options(0, RANKS, RING_BYTES, slotBytes, 1));
+    TestPort b = open(TestPort.options(1, RANKS, RING_BYTES, slotBytes, 1));
+    Pair pair = connect(a, b, 0);
+    await("the dial", () -> !((TcpLink) pair.far()).isIncomplete());
+    double[] sent =
+        new Random(1).doubles((slotBytes - Slot.HEAD_BYTES) / Double.BYTES, 1, 2).toArray();
+    double[] received = new double[sent.length];
+    MemorySegment source = MemorySegment.ofArray(sent.clone());
+    Slot granted = b.port.receiveSlots().acquire();
+    granted.divert(MemorySegment.ofArray(received));
+    Slot staged = pair.near().claimChunk(0);
+    staged.memory().asSlice(0, Slot.HEAD_BYTES).fill((byte) 7);
+    staged.divert(source);
+
+    pair.near().postChunk(staged, 0, slotBytes);
+    await("the start of the chunk", () -> received[0] != 0);
+    assertThat(received[sent.length - 1]).isZero();
+    if (senderStops) {
+      staged.memory().asSlice(Slot.HEAD_BYTES).copyFrom(source);
+      staged.divert(null);
+      source.fill((byte) 0);
+    }
+    double[] expected = receiverStops ? received.clone() : sent;
+    if (receiverStops) {
+      granted.divert(null);
+    }
+    await("the chunk", () -> !b.chunks.isEmpty());
+
+    assertThat(Arrays.mismatch(received, expected)).isEqualTo(-1);
+    assertThat(
+            granted
+                .memory()
+                .asSlice(0, Slot.HEAD_BYTES)
+                .mismatch(staged.memory().asSlice(0, Slot.HEAD_BYTES)))
+        .isEqualTo(-1);
+  }
+
+  @Test
+  void refusesAChunkThatIsLongerThanItsArray() {
+    TestPort b = open(1);
+    b.port.receiveSlots().get(0).divert(MemorySegment.ofArray(new byte[100]));
+    write(call(awaitingCalls(b), 0, CHUNKS), header(0, Slot.HEAD_BYTES + 101));
+    await("the failure", () -> !b.failures.isEmpty());
+    assertThat(b.failures).singleElement().asString().contains("a chunk of 165 bytes");
   }
 
   @Test
