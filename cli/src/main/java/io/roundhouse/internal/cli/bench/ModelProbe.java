@@ -74,9 +74,15 @@ public final class ModelProbe implements AutoCloseable {
     return chunking;
   }
 
-  /** Runs the tests that send messages, for the JIT, and keeps no time. */
-  public void rehearse() {
-    probes().forEach(probe -> new Timings().sample(probe.trial));
+  /** Runs the tests that send messages, for the JIT, and returns their time without keeping it. */
+  public double rehearse() {
+    double seconds = 0;
+    for (Probe probe : probes()) {
+      Timings discarded = new Timings();
+      discarded.sample(probe.trial);
+      seconds += discarded.medianSeconds();
+    }
+    return seconds;
   }
 
   /** Runs those tests once more. Samples that are spread over time give a steadier model. */

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Times trials in batches of iterations. All ranks see the same times, and so choose alike. */
-final class Stopwatch {
+public final class Stopwatch {
   private static final int BATCHES = 9;
 
   /** Short batches, so that a change in the machine's speed meets all rivals alike. */
@@ -19,7 +19,8 @@ final class Stopwatch {
   /** The JIT counts as busy when it compiled for more than this share of a batch. */
   private static final double BUSY_COMPILER = 0.05;
 
-  private final @Nullable CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+  private static final @Nullable CompilationMXBean COMPILER =
+      ManagementFactory.getCompilationMXBean();
   private final double periodSeconds;
 
   Stopwatch(Duration period) {
@@ -76,7 +77,8 @@ final class Stopwatch {
     return each;
   }
 
-  private double compilerSeconds() {
-    return compiler == null ? 0 : compiler.getTotalCompilationTime() / 1e3;
+  /** How long this JVM has spent compiling. */
+  public static double compilerSeconds() {
+    return COMPILER == null ? 0 : COMPILER.getTotalCompilationTime() / 1e3;
   }
 }

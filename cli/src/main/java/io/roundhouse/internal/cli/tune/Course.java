@@ -8,10 +8,9 @@ import java.util.List;
 /**
  * What is measured of one operation.
  *
- * @param weight an algorithm's share of the time
  * @param sizes those that tell the most come first
  */
-record Course(Operation operation, int weight, List<Integer> sizes) {
+record Course(Operation operation, List<Integer> sizes) {
   private static final int KIB = 1024;
   private static final List<Integer> PAIR_SIZES =
       List.of(
@@ -30,10 +29,10 @@ record Course(Operation operation, int weight, List<Integer> sizes) {
 
   static final List<Course> ALL =
       List.of(
-          new Course(Operation.ALLTOALL, 12, PAIR_SIZES),
-          new Course(Operation.ALLREDUCE, 7, SIZES),
-          new Course(Operation.BROADCAST, 6, SIZES),
-          new Course(Operation.BARRIER, 1, List.of(0)));
+          new Course(Operation.ALLTOALL, PAIR_SIZES),
+          new Course(Operation.ALLREDUCE, SIZES),
+          new Course(Operation.BROADCAST, SIZES),
+          new Course(Operation.BARRIER, List.of(0)));
 
   Shape shape(int ranks, long bytes) {
     return EqualBlocks.shape(operation, ranks, bytes);

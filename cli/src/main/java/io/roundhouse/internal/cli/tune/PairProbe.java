@@ -20,11 +20,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Measures between rank 0 and one peer while the other ranks wait. All get the results. */
 final class PairProbe {
   private static final int SMALL_MESSAGE = 8;
+  private static final int FIRST_LARGE_MESSAGE = 16 << 10;
   private static final int LARGE_MESSAGE = 1 << 20;
+  private static final double WARMING_BATCH_SECONDS = 0.01;
   private static final int MOST_SAMPLES = 15;
   private static final int CHUNKED_MESSAGE = 256 << 10;
   private static final List<Integer> COPIED_SIZES = List.of(32 << 10, 2 << 20, CHUNKED_MESSAGE);
@@ -45,12 +48,14 @@ final class PairProbe {
   }
 
   /** One rail by itself, given its ends at rank 0 and the peer. Nothing, if it does not work. */
-  Optional<Profile.Rail> rail(PortAddress near, PortAddress far, double seconds) {
+  Optional<Profile.Rail> rail(
+      PortAddress near, PortAddress far, double warmUpSeconds, double seconds) {
     double[] found = new double[3];
     if (takesPart) {
-      Budget budget = Budget.of(pair, seconds);
+      Budget warmUp = Budget.of(pair, warmUpSeconds);
       try (Roundhouse job = NestedJob.start(pair, only(world.rank() == 0 ? near : far))) {
-        found = latencyGapAndRate(job, budget);
+        progress.onWarmedUp("the rail " + near.name(), warmUp(job, warmUp));
+        found = latencyGapAndRate(job, Budget.of(pair, seconds));
       } catch (UnavailableException | RoundhouseException e) {
         progress.leaveOut("the rail " + near.name(), String.valueOf(e.getMessage()));
       }
@@ -62,22 +67,21 @@ final class PairProbe {
         .filter(rail -> rail.latency() > 0);
   }
 
-  Profile.Pipeline pipeline(double seconds) throws IOException {
-    double[] found = takesPart ? pipeline(Budget.of(pair, seconds)) : new double[7];
+  Profile.Pipeline pipeline(double warmUpSeconds, double seconds) throws IOException {
+    double[] found = takesPart ? pipeline(Budget.of(pair, warmUpSeconds), seconds) : new double[7];
     world.broadcast(Buffer.of(found), 0).join();
     return new Profile.Pipeline(
         found[0], found[1], found[2], (int) found[3], found[4], (int) found[5], (int) found[6]);
   }
 
-  private double[] pipeline(Budget budget) throws IOException {
+  private double[] pipeline(Budget warmUp, double seconds) throws IOException {
     try (Roundhouse job = NestedJob.start(pair, config);
         ModelProbe probe = new ModelProbe(job, config)) {
       probe.sampleCopies(CHUNKED_MESSAGE);
       // The JIT has yet to see these chunk sizes, and would pass for a slow handshake.
+      progress.onWarmedUp("the pipeline", Settling.await(warmUp, probe::rehearse));
+      Budget budget = Budget.of(pair, seconds);
       double left = budget.secondsLeft();
-      for (double half = left / 2; left > Math.max(0, half); left = budget.secondsLeft()) {
-        probe.rehearse();
-      }
       for (int round = 0; round < MOST_SAMPLES; round++) {
         probe.sampleMessages();
         probe.sampleCopies(COPIED_SIZES.get(round % COPIED_SIZES.size()));
@@ -102,13 +106,27 @@ final class PairProbe {
     }
   }
 
+  /** The three kinds of traffic take turns, so that the JIT compiles for all of them at once. */
+  private static boolean warmUp(Roundhouse job, Budget budget) {
+    List<TrialTimes> kinds =
+        Stream.of(
+                Trial.pingPong(job, 0),
+                Trial.stream(job, SMALL_MESSAGE),
+                Trial.stream(job, FIRST_LARGE_MESSAGE))
+            .map(trial -> new TrialTimes(trial, WARMING_BATCH_SECONDS))
+            .toList();
+    // A product, so that each kind counts alike.
+    return Settling.await(
+        budget, () -> kinds.stream().mapToDouble(TrialTimes::sample).reduce(1, (a, b) -> a * b));
+  }
+
   private static double[] latencyGapAndRate(Roundhouse job, Budget budget) {
     double roundTrip = median(Trial.pingPong(job, 0), budget.secondsLeft() / 3);
     double burst = median(Trial.stream(job, SMALL_MESSAGE), budget.secondsLeft() / 4);
     double gap = Math.max(0, burst - roundTrip) / (Trial.STREAMED_MESSAGES - 1);
 
     // The largest messages of which a few streams fit in the time.
-    int bytes = 16 << 10;
+    int bytes = FIRST_LARGE_MESSAGE;
     while (bytes < LARGE_MESSAGE
         && 2 * Trial.stream(job, bytes).batchSeconds(1) * (TrialTimes.ENOUGH + 3)
             < budget.secondsLeft()) {

@@ -50,10 +50,12 @@ final class ProfilePage {
 
   private final Profile profile;
   private final List<String> leftOut;
+  private final List<String> unsettled;
   private final Predictor predictor;
   private final Placement placement;
 
-  ProfilePage(Profile profile, List<String> leftOut) {
+  ProfilePage(Profile profile, List<String> leftOut, List<String> unsettled) {
+    this.unsettled = unsettled;
     this.profile = profile;
     this.leftOut = leftOut;
     predictor = new Predictor(profile);
@@ -69,11 +71,12 @@ final class ProfilePage {
                 origin.ranks(),
                 origin.hosts(),
                 origin.hosts() == 1 ? "host" : "hosts")
+        + list("Timings that had not settled, and may be too long", unsettled)
         + rails()
         + settings()
         + signatures()
         + Course.ALL.stream().map(this::times).collect(joining())
-        + omissions()
+        + list("Left out", leftOut)
         + "</html>\n";
   }
 
@@ -185,12 +188,12 @@ final class ProfilePage {
                 "</div>\n"));
   }
 
-  private String omissions() {
-    return leftOut.isEmpty()
+  private static String list(String heading, List<String> items) {
+    return items.isEmpty()
         ? ""
-        : leftOut.stream()
+        : items.stream()
             .map(it -> "<li>" + escape(it) + "</li>\n")
-            .collect(joining("", "<h2>Left out</h2>\n<ul>\n", "</ul>\n"));
+            .collect(joining("", "<h2>" + heading + "</h2>\n<ul>\n", "</ul>\n"));
   }
 
   private List<Curve> curves(Operation operation) {

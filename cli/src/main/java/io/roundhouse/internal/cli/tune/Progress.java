@@ -10,6 +10,8 @@ final class Progress {
   private final long startNanos = System.nanoTime();
   private final List<String> leftOut = new ArrayList<>();
 
+  private final List<String> unsettled = new ArrayList<>();
+
   Progress(Consumer<String> out) {
     this.out = out;
   }
@@ -21,6 +23,18 @@ final class Progress {
   void leaveOut(String what, String why) {
     leftOut.add(what + ": " + why);
     say("left out " + leftOut.getLast());
+  }
+
+  /** Warns unless the warm-up has settled the times of this. */
+  void onWarmedUp(String what, boolean settled) {
+    if (!settled) {
+      unsettled.add(what);
+      say("warning: the timings of " + what + " had not settled, and may be too long");
+    }
+  }
+
+  List<String> unsettled() {
+    return List.copyOf(unsettled);
   }
 
   List<String> leftOut() {

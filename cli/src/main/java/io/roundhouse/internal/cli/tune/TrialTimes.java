@@ -34,13 +34,17 @@ final class TrialTimes {
     return sampleSeconds(seconds(), batchSeconds);
   }
 
-  /** Collective. Short iterations get a run-up, which fills the caches and the network's queues. */
-  void sample() {
+  /**
+   * Collective. Short iterations get a run-up, which fills the caches and the network's queues.
+   * Returns the time of one.
+   */
+  double sample() {
     if (latest <= batchSeconds) {
       run(Math.ceilDiv(iterations, 2));
     }
     run(iterations);
     samples.add(latest);
+    return latest;
   }
 
   int count() {

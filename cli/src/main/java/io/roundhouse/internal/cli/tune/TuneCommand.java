@@ -69,8 +69,13 @@ public final class TuneCommand implements Callable<Integer> {
       if (speaks) {
         ProfileFile.write(profile, out);
         System.out.println("profile: " + out);
-        TextFiles.replace(report(), new ProfilePage(profile, progress.leftOut()).html());
+        TextFiles.replace(
+            report(), new ProfilePage(profile, progress.leftOut(), progress.unsettled()).html());
         System.out.println("report: " + report());
+        if (!progress.unsettled().isEmpty()) {
+          System.err.println(
+              "tune: some timings had not settled. Give it a longer --time, or stop other work on the hosts.");
+        }
       }
     } catch (WrongDataException | UnavailableException e) {
       throw new ExecutionException(new CommandLine(this), "tune: " + e.getMessage(), e);

@@ -3,17 +3,13 @@ package io.roundhouse.internal.cli.tune;
 import com.typesafe.config.Config;
 import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
-import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.cli.bench.NestedJob;
-import io.roundhouse.internal.cli.bench.Trial;
 import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.config.ProfileFile;
-import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.model.EqualBlocks;
 import io.roundhouse.internal.schedules.model.Predictor;
-import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.roster.RailPair;
 import io.roundhouse.internal.transport.roster.Roster;
@@ -29,15 +25,14 @@ import java.util.stream.IntStream;
 
 /** Measures a profile within a time. Every rank runs it, and gets the same measurements. */
 final class Tuner {
-  // Shares of the time. The collectives get what the others leave.
-  private static final double WARM_UP = 0.12;
+  // Shares of the time. A warm-up ends early once it has settled. The collectives get what is left.
+  private static final double RAILS_WARM_UP = 0.2;
   private static final double RAILS = 0.05;
-  private static final double PIPELINE = 0.07;
+  private static final double PIPELINE_WARM_UP = 0.1;
+  private static final double PIPELINE = 0.04;
+  private static final double COLLECTIVES_WARM_UP = 0.2;
   private static final double RESERVE = 0.02;
   private static final double BATCH = 1 / 2400.0;
-
-  private static final int WARMING_BYTES = 20 << 10;
-  private static final int WARMING_ITERATIONS = 16;
 
   private final Communicator world;
   private final Config config;
@@ -60,18 +55,17 @@ final class Tuner {
 
   Profile measure() throws IOException {
     int hosts = (int) placement.hostOfRank().stream().distinct().count();
-    progress.say("warming up %d ranks on %d host(s)".formatted(world.size(), hosts));
-    warmUp();
+    progress.say("measuring %d ranks on %d host(s)".formatted(world.size(), hosts));
 
     int peer = peerOnAnotherHostIfAny();
     PairProbe probe = new PairProbe(world, peer, config, progress);
-    List<Profile.Rail> rails = rails(probe, peer, seconds * RAILS);
+    List<Profile.Rail> rails = rails(probe, peer);
     if (rails.isEmpty()) {
       throw new IOException("no rail could be measured: " + String.join("; ", progress.leftOut()));
     }
     double bytesPerSecond = rails.stream().mapToDouble(Profile.Rail::bytesPerSecond).sum();
 
-    Profile.Pipeline pipeline = probe.pipeline(seconds * PIPELINE);
+    Profile.Pipeline pipeline = probe.pipeline(seconds * PIPELINE_WARM_UP, seconds * PIPELINE);
     progress.say(
         "pipeline: chunks from %s to %s"
             .formatted(Units.size(pipeline.firstChunk()), Units.size(pipeline.largestChunk())));
@@ -90,23 +84,6 @@ final class Tuner {
             .toList());
   }
 
-  /** Otherwise the algorithms that are measured first would pay for the JIT. */
-  private void warmUp() {
-    Budget share = Budget.of(world, seconds * WARM_UP);
-    List<Trial> small = trials(Double.BYTES);
-    List<Trial> chunked = trials(WARMING_BYTES);
-    do {
-      double spent = small.stream().mapToDouble(it -> it.batchSeconds(WARMING_ITERATIONS)).sum();
-      for (int turn = 0; spent > 0 && share.secondsLeft() > 0; turn++) {
-        spent -= chunked.get(turn % chunked.size()).batchSeconds(2);
-      }
-    } while (share.secondsLeft() > 0);
-  }
-
-  private List<Trial> trials(int bytes) {
-    return Course.ALL.stream().map(it -> Trial.collective(world, it.operation(), bytes)).toList();
-  }
-
   private int peerOnAnotherHostIfAny() {
     List<Integer> hosts = placement.hostOfRank();
     return IntStream.range(1, hosts.size())
@@ -115,14 +92,14 @@ final class Tuner {
         .orElse(1);
   }
 
-  private List<Profile.Rail> rails(PairProbe probe, int peer, double allowed) {
+  private List<Profile.Rail> rails(PairProbe probe, int peer) {
     List<Profile.Rail> rails = new ArrayList<>();
     List<RailPair> pairs = roster.pairs().get(peer);
     for (RailPair pair : pairs) {
       PortAddress near = roster.railsOf(0).get(pair.local());
       PortAddress far = roster.railsOf(peer).get(pair.remote());
       probe
-          .rail(near, far, allowed / pairs.size())
+          .rail(near, far, seconds * RAILS_WARM_UP / pairs.size(), seconds * RAILS / pairs.size())
           .ifPresent(
               rail -> {
                 rails.add(rail);
@@ -140,39 +117,25 @@ final class Tuner {
 
   private List<Profile.Curve> curves(Profile bare, double bytesPerSecond) {
     Config tuned = ProfileFile.asSettings(bare).withFallback(config);
-    List<AlgorithmRound> heats = AlgorithmRound.all(limits(bytesPerSecond));
-    List<Profile.Curve> curves = new ArrayList<>();
-    double weightLeft = heats.stream().mapToInt(AlgorithmRound::weight).sum();
-    double startSeconds = Double.NEGATIVE_INFINITY;
-    for (AlgorithmRound heat : heats) {
-      double left = budget.secondsLeft();
-      if (left < 2 * startSeconds) {
-        progress.leaveOut(heat.toString(), "too little time");
-        continue;
-      }
-      progress.say("%d of %d: %s".formatted(heats.indexOf(heat) + 1, heats.size(), heat));
-      Budget share = Budget.of(world, left * heat.weight() / weightLeft);
-      Config forced = heat.settings().withFallback(tuned);
-      try (Roundhouse job = NestedJob.start(world, forced)) {
-        job.world().barrier().join();
-        startSeconds = left - budget.secondsLeft();
-        Planner planner = new Planner(SettingsReader.read(forced).collectives());
-        curves.addAll(heat.run(job.world(), planner, share, budget, progress));
-      }
-      weightLeft -= heat.weight();
+    try (Lineup lineup = new Lineup()) {
+      lineup.start(tuned, budget, progress);
+      Race race = new Race(lineup.entrants(), limits(bytesPerSecond), progress);
+      progress.say("warming up %d algorithms".formatted(lineup.entrants().size()));
+      double allowed = Math.min(seconds * COLLECTIVES_WARM_UP, budget.secondsLeft() / 2);
+      progress.onWarmedUp("the collectives", race.warmUp(Budget.of(world, allowed)));
+      return race.run(budget);
     }
-    return curves;
   }
 
   /** The ranks of a host share its ports and its memory, and algorithms need scratch space. */
-  private AlgorithmRound.Limits limits(double bytesPerSecond) {
+  private Race.Limits limits(double bytesPerSecond) {
     List<Integer> hosts = placement.hostOfRank();
     int sharing =
         world
             .allreduce(Collections.frequency(hosts, hosts.get(world.rank())), Reduction.MAX)
             .join();
     long heap = world.allreduce(Runtime.getRuntime().maxMemory(), Reduction.MIN).join();
-    return new AlgorithmRound.Limits(
+    return new Race.Limits(
         placement, bytesPerSecond / sharing, heap / Math.max(4, sharing), seconds * BATCH);
   }
 

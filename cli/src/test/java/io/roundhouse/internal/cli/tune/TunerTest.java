@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TunerTest {
-  private record Outcome(Profile profile, List<String> leftOut) {}
+  private record Outcome(Profile profile, List<String> leftOut, List<String> unsettled) {}
 
   @Test
   void withNoTimeItStillMakesAProfileThatDrivesAJob(@TempDir Path folder) throws IOException {
@@ -29,18 +29,20 @@ class TunerTest {
                 world -> {
                   Progress progress = new Progress(_ -> {});
                   Tuner tuner = new Tuner(world, ConfigFactory.load(), Duration.ZERO, progress);
-                  return new Outcome(tuner.measure(), progress.leftOut());
+                  return new Outcome(tuner.measure(), progress.leftOut(), progress.unsettled());
                 });
     Profile profile = outcomes.getFirst().profile();
 
-    assertThat(outcomes).containsOnly(outcomes.getFirst());
+    assertThat(outcomes).extracting(Outcome::profile).containsOnly(profile);
+    assertThat(outcomes.getFirst().unsettled())
+        .containsExactly("the rail shm", "the pipeline", "the collectives");
     assertThat(profile.origin().ranks()).isEqualTo(3);
     assertThat(profile.rails()).extracting(Profile.Rail::name).containsExactly("shm");
     assertThat(profile.curves())
         .extracting(Profile.Curve::operation)
         .containsExactly("allreduce", "alltoall", "barrier", "broadcast");
     assertThat(outcomes.getFirst().leftOut())
-        .anyMatch(it -> it.matches("alltoall .* 64 KiB.*: too little time"));
+        .anyMatch(it -> it.matches("alltoall at .* 64 KiB.*: too little time"));
 
     Path file = folder.resolve("profile.conf");
     ProfileFile.write(profile, file);
@@ -69,11 +71,17 @@ class TunerTest {
                     Optional.of(new Profile.Signature(1.43, 0, 0))),
                 new Profile.Curve("broadcast", "chain", samples, Optional.empty())));
 
-    String html = new ProfilePage(profile, List.of("<b>")).html();
+    String html = new ProfilePage(profile, List.of("<b>"), List.of("the rail <i>")).html();
 
     assertThat(html)
         .contains(
-            "&lt;script&gt;&amp;", "&lt;b&gt;", "<td>1.43</td>", "1 MiB: 300 ms", "Not measured")
+            "&lt;script&gt;&amp;",
+            "&lt;b&gt;",
+            "had not settled",
+            "the rail &lt;i&gt;",
+            "<td>1.43</td>",
+            "1 MiB: 300 ms",
+            "Not measured")
         .doesNotContain("<script", "NaN", "Infinity", "http");
     assertThat(html.lines().filter(line -> line.contains("<svg"))).hasSize(2);
   }
