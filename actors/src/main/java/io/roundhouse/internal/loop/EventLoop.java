@@ -274,7 +274,7 @@ public final class EventLoop implements Executor, AutoCloseable {
         disarm();
         sleeper.wake();
       }
-      idler.reset();
+      idler.onJoin();
       while (!thing.isDone() && callbacks.isEmpty() && !tasks.isInterrupted() && !stopped) {
         if (!turn()) {
           break;

@@ -29,6 +29,12 @@ public final class Idler {
 
   private static final int SPINS_BETWEEN_CLOCK_READS = 64;
 
+  /**
+   * Where loops outnumber cores, yielding is far quicker than sleeping for a short operation. In a
+   * long one it gives slices away to busy threads, and hides from the kernel that a core is free.
+   */
+  private static final long CROWDED_PATIENCE_NANOS = 4_000_000;
+
   private final long limitNanos;
   private final boolean coreForLoop;
   private final boolean coreBesideApplication;
@@ -41,6 +47,8 @@ public final class Idler {
   private boolean begun;
   private long startNanos;
   private int crowdedYields;
+  private boolean joinBegun;
+  private long joinStartNanos;
   private boolean exhausted;
 
   /**
@@ -69,6 +77,12 @@ public final class Idler {
     exhausted = false;
   }
 
+  /** A thread begins to wait for an operation. */
+  void onJoin() {
+    joinBegun = false;
+    reset();
+  }
+
   boolean isExhausted() {
     return exhausted;
   }
@@ -91,9 +105,22 @@ public final class Idler {
       spinsLeft--;
       Thread.onSpinWait();
     } else {
-      exhausted = !pauseByClock();
+      exhausted = !(coreForLoop ? pauseByClock() : yieldInCrowd());
     }
     return !exhausted;
+  }
+
+  private boolean yieldInCrowd() {
+    long now = clock.nanoTime();
+    if (!joinBegun) {
+      joinBegun = true;
+      joinStartNanos = now;
+    }
+    if (limitNanos == 0 || now - joinStartNanos >= Math.max(limitNanos, CROWDED_PATIENCE_NANOS)) {
+      return false;
+    }
+    yield.run();
+    return true;
   }
 
   private boolean pauseByClock() {
@@ -103,7 +130,7 @@ public final class Idler {
       startNanos = now;
     }
     long waited = now - startNanos;
-    if (coreForLoop && crowdedYields == 0 && waited < SPIN_BEFORE_YIELD_NANOS) {
+    if (crowdedYields == 0 && waited < SPIN_BEFORE_YIELD_NANOS) {
       spinsLeft = SPINS_BETWEEN_CLOCK_READS;
     } else {
       yield.run();
@@ -115,7 +142,7 @@ public final class Idler {
   }
 
   private void onYielded(long now, long tookNanos) {
-    if (coreForLoop && tookNanos > LOST_SLICE_NANOS) {
+    if (tookNanos > LOST_SLICE_NANOS) {
       // Yielding at every wait would give such a thread a slice for each message.
       crowdedYields = 0;
       startNanos += tookNanos;

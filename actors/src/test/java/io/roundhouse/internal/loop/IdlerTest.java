@@ -60,6 +60,17 @@ class IdlerTest {
   }
 
   @Test
+  void inACrowdOnlyTheStartOfALongWaitYields() {
+    Idler idler = idler(MILLISECOND, false, false);
+    idler.onJoin();
+    assertThat(waitOut(idler)).isBetween(4 * MILLISECOND, 5 * MILLISECOND);
+    idler.reset();
+    assertThat(waitOut(idler)).isZero();
+    idler.onJoin();
+    assertThat(idler.pause(true, false)).isTrue();
+  }
+
+  @Test
   void leavesASharedCoreToAnApplicationThatComputes() {
     assertThat(idler(MILLISECOND, true, false).pause(false, false)).isFalse();
     assertThat(idler(MILLISECOND, true, false).pause(false, true)).isTrue();
