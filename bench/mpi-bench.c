@@ -4,7 +4,7 @@
  *   mpicc -O2 mpi-bench.c -o mpi-bench -lm
  *   mpiexec -n 2 ./mpi-bench TEST [--sizes 8,65536] [--time SECONDS] [--calls blocking] [--report p99]
  *
- * With --calls blocking, latency, barrier, broadcast, allreduce and alltoall use MPI's blocking calls.
+ * With --calls blocking, every test but bibandwidth and overlap uses MPI's blocking calls.
  */
 #include <limits.h>
 #include <math.h>
@@ -153,6 +153,14 @@ static void stream(void) {
   (rank == 0 ? receive_and_wait : send_and_wait)(NULL, 0, ACKNOWLEDGEMENT);
 }
 
+static void stream_blocking(void) {
+  for (int m = 0; m < pair.receives; m++)
+    MPI_Recv(pair.destinations[m], pair.bytes, MPI_BYTE, pair.peer, DATA, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  for (int m = 0; m < pair.sends; m++) MPI_Send(pair.sources[m], pair.bytes, MPI_BYTE, pair.peer, DATA, MPI_COMM_WORLD);
+  if (rank == 0) MPI_Recv(NULL, 0, MPI_BYTE, pair.peer, ACKNOWLEDGEMENT, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  else MPI_Send(NULL, 0, MPI_BYTE, pair.peer, ACKNOWLEDGEMENT, MPI_COMM_WORLD);
+}
+
 static void wipe_messages(void) {
   for (int m = 0; m < pair.receives; m++) memset(pair.destinations[m], 0, pair.bytes);
 }
@@ -181,7 +189,7 @@ static double pair_micros(action run, int bytes, int forth, int back) {
   return result;
 }
 
-/* Collectives on doubles, out of place: the non-blocking call, then a wait. */
+/* Collectives on doubles, out of place. */
 
 enum { NEIGHBOURS = 2 };
 
@@ -217,33 +225,34 @@ static double swapped(long i) { return pattern(sources[i / N], (i + N) % (NEIGHB
 #define OUT collective.output
 #define D MPI_DOUBLE
 #define W MPI_COMM_WORLD
-static void barrier(MPI_Request *r) { MPI_Ibarrier(W, r); }
-static void broadcast(MPI_Request *r) { MPI_Ibcast(rank == 0 ? IN : OUT, N, D, 0, W, r); }
-static void reduce(MPI_Request *r) { MPI_Ireduce(IN, OUT, N, D, MPI_SUM, 0, W, r); }
-static void allreduce(MPI_Request *r) { MPI_Iallreduce(IN, OUT, N, D, MPI_SUM, W, r); }
-static void gather(MPI_Request *r) { MPI_Igather(IN, N, D, OUT, N, D, 0, W, r); }
-static void gatherv(MPI_Request *r) { MPI_Igatherv(IN, N, D, OUT, counts, places, D, 0, W, r); }
-static void scatter(MPI_Request *r) { MPI_Iscatter(IN, N, D, OUT, N, D, 0, W, r); }
-static void scatterv(MPI_Request *r) { MPI_Iscatterv(IN, counts, places, D, OUT, N, D, 0, W, r); }
-static void allgather(MPI_Request *r) { MPI_Iallgather(IN, N, D, OUT, N, D, W, r); }
-static void allgatherv(MPI_Request *r) { MPI_Iallgatherv(IN, N, D, OUT, counts, places, D, W, r); }
-static void alltoall(MPI_Request *r) { MPI_Ialltoall(IN, N, D, OUT, N, D, W, r); }
-static void alltoallv(MPI_Request *r) { MPI_Ialltoallv(IN, counts, places, D, OUT, counts, places, D, W, r); }
+#define CALL(waiting, starting, ...) (blocking ? MPI_##waiting(__VA_ARGS__) : MPI_##starting(__VA_ARGS__, r))
+static void barrier(MPI_Request *r) { CALL(Barrier, Ibarrier, W); }
+static void broadcast(MPI_Request *r) { CALL(Bcast, Ibcast, rank == 0 ? IN : OUT, N, D, 0, W); }
+static void reduce(MPI_Request *r) { CALL(Reduce, Ireduce, IN, OUT, N, D, MPI_SUM, 0, W); }
+static void allreduce(MPI_Request *r) { CALL(Allreduce, Iallreduce, IN, OUT, N, D, MPI_SUM, W); }
+static void gather(MPI_Request *r) { CALL(Gather, Igather, IN, N, D, OUT, N, D, 0, W); }
+static void gatherv(MPI_Request *r) { CALL(Gatherv, Igatherv, IN, N, D, OUT, counts, places, D, 0, W); }
+static void scatter(MPI_Request *r) { CALL(Scatter, Iscatter, IN, N, D, OUT, N, D, 0, W); }
+static void scatterv(MPI_Request *r) { CALL(Scatterv, Iscatterv, IN, counts, places, D, OUT, N, D, 0, W); }
+static void allgather(MPI_Request *r) { CALL(Allgather, Iallgather, IN, N, D, OUT, N, D, W); }
+static void allgatherv(MPI_Request *r) { CALL(Allgatherv, Iallgatherv, IN, N, D, OUT, counts, places, D, W); }
+static void alltoall(MPI_Request *r) { CALL(Alltoall, Ialltoall, IN, N, D, OUT, N, D, W); }
+static void alltoallv(MPI_Request *r) { CALL(Alltoallv, Ialltoallv, IN, counts, places, D, OUT, counts, places, D, W); }
 static void alltoallw(MPI_Request *r) {
-  MPI_Ialltoallw(IN, counts, byte_places, types, OUT, counts, byte_places, types, W, r);
+  CALL(Alltoallw, Ialltoallw, IN, counts, byte_places, types, OUT, counts, byte_places, types, W);
 }
-static void reduce_scatter(MPI_Request *r) { MPI_Ireduce_scatter(IN, OUT, counts, D, MPI_SUM, W, r); }
-static void reduce_scatter_block(MPI_Request *r) { MPI_Ireduce_scatter_block(IN, OUT, N, D, MPI_SUM, W, r); }
-static void scan(MPI_Request *r) { MPI_Iscan(IN, OUT, N, D, MPI_SUM, W, r); }
-static void exclusive_scan(MPI_Request *r) { MPI_Iexscan(IN, OUT, N, D, MPI_SUM, W, r); }
-static void ring_allgather(MPI_Request *r) { MPI_Ineighbor_allgather(IN, N, D, OUT, N, D, ring, r); }
-static void ring_allgatherv(MPI_Request *r) { MPI_Ineighbor_allgatherv(IN, N, D, OUT, counts, places, D, ring, r); }
-static void ring_alltoall(MPI_Request *r) { MPI_Ineighbor_alltoall(IN, N, D, OUT, N, D, ring, r); }
+static void reduce_scatter(MPI_Request *r) { CALL(Reduce_scatter, Ireduce_scatter, IN, OUT, counts, D, MPI_SUM, W); }
+static void reduce_scatter_block(MPI_Request *r) { CALL(Reduce_scatter_block, Ireduce_scatter_block, IN, OUT, N, D, MPI_SUM, W); }
+static void scan(MPI_Request *r) { CALL(Scan, Iscan, IN, OUT, N, D, MPI_SUM, W); }
+static void exclusive_scan(MPI_Request *r) { CALL(Exscan, Iexscan, IN, OUT, N, D, MPI_SUM, W); }
+static void ring_allgather(MPI_Request *r) { CALL(Neighbor_allgather, Ineighbor_allgather, IN, N, D, OUT, N, D, ring); }
+static void ring_allgatherv(MPI_Request *r) { CALL(Neighbor_allgatherv, Ineighbor_allgatherv, IN, N, D, OUT, counts, places, D, ring); }
+static void ring_alltoall(MPI_Request *r) { CALL(Neighbor_alltoall, Ineighbor_alltoall, IN, N, D, OUT, N, D, ring); }
 static void ring_alltoallv(MPI_Request *r) {
-  MPI_Ineighbor_alltoallv(IN, counts, places, D, OUT, counts, places, D, ring, r);
+  CALL(Neighbor_alltoallv, Ineighbor_alltoallv, IN, counts, places, D, OUT, counts, places, D, ring);
 }
 static void ring_alltoallw(MPI_Request *r) {
-  MPI_Ineighbor_alltoallw(IN, counts, neighbour_places, types, OUT, counts, neighbour_places, types, ring, r);
+  CALL(Neighbor_alltoallw, Ineighbor_alltoallw, IN, counts, neighbour_places, types, OUT, counts, neighbour_places, types, ring);
 }
 
 static void lay_out_blocks(void) {
@@ -317,7 +326,7 @@ static void prepare(const char *test, int bytes) {
 static void start_and_wait(void) {
   MPI_Request request;
   collective.start(&request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  if (!blocking) MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 static void wipe_results(void) { memset(collective.output, 0, collective.results * sizeof(double)); }
@@ -327,17 +336,7 @@ static void check_results(void) {
     if (collective.output[i] != collective.expected(i)) fail("wrong data arrived");
 }
 
-static void call_blocking(void) {
-  if (collective.start == barrier) MPI_Barrier(W);
-  else if (collective.start == broadcast) MPI_Bcast(rank == 0 ? IN : OUT, N, D, 0, W);
-  else if (collective.start == allreduce) MPI_Allreduce(IN, OUT, N, D, MPI_SUM, W);
-  else if (collective.start == alltoall) MPI_Alltoall(IN, N, D, OUT, N, D, W);
-  else fail("--calls blocking is for latency, barrier, broadcast, allreduce and alltoall");
-}
-
-static double collective_micros(void) {
-  return micros(blocking ? call_blocking : start_and_wait, wipe_results, check_results);
-}
+static double collective_micros(void) { return micros(start_and_wait, wipe_results, check_results); }
 
 /* Overlap: arithmetic as long as the collective, with no MPI call in it. */
 
@@ -368,10 +367,12 @@ static double overlap_percent(void) {
 
 static double measure(const char *test, int bytes) {
   double window_bytes = (double)WINDOW * bytes;
+  action one_way = blocking ? stream_blocking : stream;
+  if (blocking && (!strcmp(test, "bibandwidth") || !strcmp(test, "overlap"))) fail("this test has no blocking form");
   if (!strcmp(test, "latency")) return pair_micros(blocking ? bounce_blocking : bounce, bytes, 1, 1) / 2;
-  if (!strcmp(test, "bandwidth")) return window_bytes / pair_micros(stream, bytes, WINDOW, 0);
+  if (!strcmp(test, "bandwidth")) return window_bytes / pair_micros(one_way, bytes, WINDOW, 0);
   if (!strcmp(test, "bibandwidth")) return 2 * window_bytes / pair_micros(stream, bytes, WINDOW, WINDOW);
-  if (!strcmp(test, "rate")) return WINDOW * 1e6 / pair_micros(stream, bytes, WINDOW, 0);
+  if (!strcmp(test, "rate")) return WINDOW * 1e6 / pair_micros(one_way, bytes, WINDOW, 0);
 
   int overlap = !strcmp(test, "overlap");
   if (overlap && tail.wanted) fail("--report p99 is for messages and collectives, not overlap");
