@@ -18,6 +18,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.46.0</version>
+    </dependency>
+    <dependency>
       <groupId>io.roundhouse</groupId>
       <artifactId>roundhouse-config</artifactId>
     </dependency>

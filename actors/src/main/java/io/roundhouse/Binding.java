@@ -84,7 +84,7 @@ record Binding(Memory input, Memory output, ElementType type, @Nullable Reductio
         && script.mayRepeatOthersWork()) {
       combiner = Combiners.withCanonicalNans(combiner, type);
     }
-    Routine routine = new Routine(call, script, type, unitBytes(), combiner);
+    Routine routine = new Routine(call, script, type, unitBytes(), combiner, null);
     return new Run.Plan(routine, input, output);
   }
 

@@ -1,10 +1,19 @@
 package io.roundhouse;
 
+import io.roundhouse.internal.memory.Booleans;
 import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.memory.Joined;
 import io.roundhouse.internal.memory.Span;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -134,6 +143,191 @@ public sealed class Buffer permits RegisteredBuffer {
   }
 
   /**
+   * {@return a view of the bytes between a byte buffer's position and its limit, as elements of a
+   * type}
+   *
+   * @param bytes as for {@link #of(ByteBuffer)}
+   * @param type the type of its elements
+   * @throws IllegalArgumentException if the buffer's order is not {@link ByteOrder#nativeOrder()},
+   *     or it does not hold a whole number of elements
+   */
+  public static Buffer of(ByteBuffer bytes, ElementType type) {
+    return Views.ofNio(bytes, Objects.requireNonNull(bytes, "bytes").order(), type);
+  }
+
+  /**
+   * {@return a view of a whole array, as {@link ElementType#SHORT} elements} Reductions take them
+   * as signed.
+   *
+   * @param array the array, which is not copied
+   */
+  public static Buffer of(char[] array) {
+    return new Buffer(
+        new Contiguous(array, 1, 0, Objects.requireNonNull(array, "array").length),
+        ElementType.SHORT);
+  }
+
+  /**
+   * {@return a view of a whole array, as {@link ElementType#BYTE} elements} True is sent as 1, and
+   * any byte but 0 is received as true.
+   *
+   * @param array the array, which is not copied
+   */
+  public static Buffer of(boolean[] array) {
+    return new Buffer(
+        new Booleans(array, 0, Objects.requireNonNull(array, "array").length), ElementType.BYTE);
+  }
+
+  /**
+   * {@return a view of the rows, end to end, as {@link ElementType#BYTE} elements}
+   *
+   * @param rows of any lengths; the view keeps the rows that the array has now
+   */
+  public static Buffer of(byte[][] rows) {
+    return Views.ofRows(rows, ElementType.BYTE);
+  }
+
+  /**
+   * {@return a view of the rows, end to end, as {@link ElementType#SHORT} elements}
+   *
+   * @param rows of any lengths; the view keeps the rows that the array has now
+   */
+  public static Buffer of(short[][] rows) {
+    return Views.ofRows(rows, ElementType.SHORT);
+  }
+
+  /**
+   * {@return a view of the rows, end to end, as {@link ElementType#SHORT} elements}
+   *
+   * @param rows of any lengths; the view keeps the rows that the array has now
+   */
+  public static Buffer of(char[][] rows) {
+    return Views.ofRows(rows, ElementType.SHORT);
+  }
+
+  /**
+   * {@return a view of the rows, end to end, as {@link ElementType#INT} elements}
+   *
+   * @param rows of any lengths; the view keeps the rows that the array has now
+   */
+  public static Buffer of(int[][] rows) {
+    return Views.ofRows(rows, ElementType.INT);
+  }
+
+  /**
+   * {@return a view of the rows, end to end, as {@link ElementType#LONG} elements}
+   *
+   * @param rows of any lengths; the view keeps the rows that the array has now
+   */
+  public static Buffer of(long[][] rows) {
+    return Views.ofRows(rows, ElementType.LONG);
+  }
+
+  /**
+   * {@return a view of the rows, end to end, as {@link ElementType#FLOAT} elements}
+   *
+   * @param rows of any lengths; the view keeps the rows that the array has now
+   */
+  public static Buffer of(float[][] rows) {
+    return Views.ofRows(rows, ElementType.FLOAT);
+  }
+
+  /**
+   * {@return a view of the rows, end to end, as {@link ElementType#DOUBLE} elements}
+   *
+   * @param rows of any lengths; the view keeps the rows that the array has now
+   */
+  public static Buffer of(double[][] rows) {
+    return Views.ofRows(rows, ElementType.DOUBLE);
+  }
+
+  /**
+   * {@return a view of the rows, end to end, as {@link ElementType#BYTE} elements}
+   *
+   * @param rows of any lengths; the view keeps the rows that the array has now
+   */
+  public static Buffer of(boolean[][] rows) {
+    return Views.ofRows(rows, ElementType.BYTE);
+  }
+
+  /**
+   * {@return a view of the elements between the position and the limit, as {@link
+   * ElementType#SHORT} elements}
+   *
+   * @param elements as for {@link #of(ByteBuffer, ElementType)}
+   */
+  public static Buffer of(ShortBuffer elements) {
+    return Views.ofNio(
+        elements, Objects.requireNonNull(elements, "elements").order(), ElementType.SHORT);
+  }
+
+  /**
+   * {@return a view of the elements between the position and the limit, as {@link
+   * ElementType#SHORT} elements}
+   *
+   * @param elements as for {@link #of(ByteBuffer, ElementType)}
+   */
+  public static Buffer of(CharBuffer elements) {
+    return Views.ofNio(
+        elements, Objects.requireNonNull(elements, "elements").order(), ElementType.SHORT);
+  }
+
+  /**
+   * {@return a view of the elements between the position and the limit, as {@link ElementType#INT}
+   * elements}
+   *
+   * @param elements as for {@link #of(ByteBuffer, ElementType)}
+   */
+  public static Buffer of(IntBuffer elements) {
+    return Views.ofNio(
+        elements, Objects.requireNonNull(elements, "elements").order(), ElementType.INT);
+  }
+
+  /**
+   * {@return a view of the elements between the position and the limit, as {@link ElementType#LONG}
+   * elements}
+   *
+   * @param elements as for {@link #of(ByteBuffer, ElementType)}
+   */
+  public static Buffer of(LongBuffer elements) {
+    return Views.ofNio(
+        elements, Objects.requireNonNull(elements, "elements").order(), ElementType.LONG);
+  }
+
+  /**
+   * {@return a view of the elements between the position and the limit, as {@link
+   * ElementType#FLOAT} elements}
+   *
+   * @param elements as for {@link #of(ByteBuffer, ElementType)}
+   */
+  public static Buffer of(FloatBuffer elements) {
+    return Views.ofNio(
+        elements, Objects.requireNonNull(elements, "elements").order(), ElementType.FLOAT);
+  }
+
+  /**
+   * {@return a view of the elements between the position and the limit, as {@link
+   * ElementType#DOUBLE} elements}
+   *
+   * @param elements as for {@link #of(ByteBuffer, ElementType)}
+   */
+  public static Buffer of(DoubleBuffer elements) {
+    return Views.ofNio(
+        elements, Objects.requireNonNull(elements, "elements").order(), ElementType.DOUBLE);
+  }
+
+  /**
+   * {@return a view of several buffers, end to end} With slices of one array it gives displacements
+   * and indexed layouts. The parts may overlap only in a buffer that is just read.
+   *
+   * @param parts of one type; an empty buffer fits any
+   * @throws IllegalArgumentException if their types differ
+   */
+  public static Buffer concat(List<Buffer> parts) {
+    return Views.concat(parts);
+  }
+
+  /**
    * {@return a view of a whole segment} Its arena must stay open while operations use it.
    *
    * @param segment heap or native memory of any size and alignment; a read-only one cannot be a
@@ -239,19 +433,28 @@ public sealed class Buffer permits RegisteredBuffer {
   /**
    * {@return the memory that this buffer views}
    *
-   * @throws IllegalStateException if the buffer is strided, as a segment cannot have gaps
+   * @throws IllegalStateException if the buffer is strided or has several parts, as a segment
+   *     cannot have gaps, or if it views booleans
    */
   public MemorySegment segment() {
     if (span() instanceof Contiguous memory) {
       return memory.segment();
     }
     throw new IllegalStateException(
-        "A strided buffer has gaps, so it has no segment. Use the buffer that it was made from");
+        span() instanceof Booleans
+            ? "No segment can show a boolean[]. Use the array"
+            : "A strided or concatenated buffer has gaps, so it has no segment. Use what it was made from");
   }
 
   @Override
   public String toString() {
-    return "Buffer[" + count() + " " + type() + (span() instanceof Contiguous ? "]" : ", strided]");
+    return "Buffer["
+        + count()
+        + " "
+        + type()
+        + (span() instanceof Contiguous || span() instanceof Booleans
+            ? "]"
+            : span() instanceof Joined ? ", in parts]" : ", strided]");
   }
 
   Span span() {

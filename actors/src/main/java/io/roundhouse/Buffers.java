@@ -1,5 +1,6 @@
 package io.roundhouse;
 
+import io.roundhouse.internal.memory.Joined;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.schedules.Counts;
 import java.util.List;
@@ -17,6 +18,10 @@ final class Buffers {
   static void requireWritable(Buffer buffer) {
     if (buffer.span().isReadOnly() && buffer.span().bytes() > 0) {
       throw new IllegalArgumentException("Cannot receive into a read-only buffer: " + buffer);
+    }
+    if (buffer.span() instanceof Joined parts && parts.overlapsItself()) {
+      throw new IllegalArgumentException(
+          "Cannot receive into a buffer whose parts overlap: " + buffer);
     }
   }
 

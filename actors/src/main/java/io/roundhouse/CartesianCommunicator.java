@@ -1,5 +1,6 @@
 package io.roundhouse;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.roundhouse.internal.schedules.Grid;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import java.util.Arrays;
@@ -58,6 +59,16 @@ public final class CartesianCommunicator extends Communicator {
           "The grid %s has no dimension %d".formatted(Arrays.toString(dimensions()), dimension));
     }
     return shifted(rank(), grid.along(dimension, steps));
+  }
+
+  /**
+   * Makes a grid of the ranks that differ from this one only in the kept dimensions. In two
+   * dimensions, {@code {false, true}} yields this rank's row, and {@code {true, false}} its column.
+   * It is a collective.
+   */
+  @CheckReturnValue
+  public Request<CartesianCommunicator> subgrid(boolean[] keep) {
+    return new Derivations(members).subgrid(grid, Objects.requireNonNull(keep, "keep").clone());
   }
 
   /** Plans a halo exchange with the same ghost width in every dimension. */

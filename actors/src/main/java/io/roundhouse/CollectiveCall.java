@@ -17,7 +17,27 @@ record CollectiveCall(int rank, Signature signature) implements Call {
     CARTESIAN,
     GRAPH,
     HALO,
-    CUSTOM;
+    CUSTOM,
+    SPLIT_BY_HOST,
+    SUBGRID,
+    OBJECT_BROADCAST,
+    OBJECT_GATHER,
+    OBJECT_SCATTER,
+    OBJECT_ALLGATHER,
+    OBJECT_ALLTOALL,
+    OBJECT_ALLREDUCE,
+    OBJECT_EXCHANGE;
+
+    String describe(Signature signature) {
+      String name =
+          methodName(
+              name().toLowerCase(Locale.ROOT).replace("object_", "objects.").replace('_', '-'));
+      return switch (this) {
+        case OBJECT_BROADCAST, OBJECT_GATHER, OBJECT_SCATTER ->
+            name + "(root " + signature.root() + ")";
+        default -> name + (signature.root() == 0 ? "()" : "(arguments " + digest(signature) + ")");
+      };
+    }
 
     int code() {
       return Operation.values().length + ordinal();
@@ -43,11 +63,10 @@ record CollectiveCall(int rank, Signature signature) implements Call {
   private static String describe(Signature signature) {
     int others = signature.operation() - Operation.values().length;
     if (others >= 0) {
-      String name = Other.values()[others].name().toLowerCase(Locale.ROOT);
-      return name + (signature.root() == 0 ? "()" : "(arguments " + digest(signature) + ")");
+      return Other.values()[others].describe(signature);
     }
     Operation operation = Operation.values()[signature.operation()];
-    return methodName(operation) + "(" + arguments(operation, signature) + ")";
+    return methodName(operation.key()) + "(" + arguments(operation, signature) + ")";
   }
 
   private static String arguments(Operation operation, Signature signature) {
@@ -75,8 +94,8 @@ record CollectiveCall(int rank, Signature signature) implements Call {
     return "#" + Integer.toHexString(signature.root());
   }
 
-  private static String methodName(Operation operation) {
-    StringBuilder name = new StringBuilder(operation.key());
+  private static String methodName(String key) {
+    StringBuilder name = new StringBuilder(key);
     for (int dash = name.indexOf("-"); dash >= 0; dash = name.indexOf("-")) {
       name.deleteCharAt(dash).setCharAt(dash, Character.toUpperCase(name.charAt(dash)));
     }

@@ -1,5 +1,6 @@
 package io.roundhouse;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import io.roundhouse.internal.schedules.Operation;
@@ -12,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * The collectives, which a {@link Communicator} starts and {@link PersistentCollectives} plans.
  *
  * <p>Blocks lie end to end in rank order, and a buffer has exactly the elements that the call
- * needs. The same memory as {@code send} and {@code receive} means in place; any other overlap is
- * an error. Where only the root needs a buffer, others pass {@link Buffer#empty()}. Arrays of
+ * needs. The same memory as {@code send} and {@code receive} means in place. In a gather, scatter
+ * or allgather, so does this rank's own slice of the buffer that has all blocks. Any other overlap
+ * is an error. Where only the root needs a buffer, others pass {@link Buffer#empty()}. Arrays of
  * counts are copied at the call. A reduction that does not commute folds in rank order.
  *
  * <p>The neighbour operations need a {@link CartesianCommunicator} or a {@link GraphCommunicator},
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> a request, or a plan
  */
+@CheckReturnValue
 public abstract sealed class CollectiveOperations<R> permits Communicator, PersistentCollectives {
   final Members members;
   final @Nullable Neighbourhood topology;

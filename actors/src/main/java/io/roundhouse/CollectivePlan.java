@@ -1,5 +1,6 @@
 package io.roundhouse;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.roundhouse.internal.collective.Run;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public final class CollectivePlan {
    *
    * @throws IllegalStateException if the last run, which owns the buffers, has not ended
    */
+  @CheckReturnValue
   public synchronized Request<Void> start() {
     if (last != null && !last.isDone()) {
       throw new IllegalStateException(this + " is still running: wait for its request first");

@@ -1,11 +1,14 @@
 package io.roundhouse;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.match.Entry;
 import io.roundhouse.internal.schedules.Grid;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import io.roundhouse.internal.schedules.Operation;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * chain of stages. A wrong argument throws {@link IllegalArgumentException} at the call, before
  * anything is sent; all else fails the request with a {@link RoundhouseException}.
  */
+@CheckReturnValue
 public sealed class Communicator extends CollectiveOperations<Request<Void>>
     implements AutoCloseable permits CartesianCommunicator, GraphCommunicator {
   /** As a source: a message from any rank. */
@@ -51,13 +55,34 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
     return members.group().size();
   }
 
+  /** Returns the number that a member has in the world communicator. */
+  public final int worldRank(int rank) {
+    members.requireRank("rank", rank);
+    return members.group().worldRank(rank);
+  }
+
   /**
    * Sends a message with a tag of 0 or more. The request ends when the data has been copied out of
    * the buffer, which may not be before the receive is posted. Messages from one thread to one rank
    * match in the order of the calls.
    */
   public final Request<Void> send(Buffer data, int destination, int tag) {
-    return pointToPoint.send(data, destination, tag);
+    return pointToPoint.send(data, destination, tag, false);
+  }
+
+  /** Like {@link #send}, but the request does not end before a receive has matched the message. */
+  public final Request<Void> sendSynchronous(Buffer data, int destination, int tag) {
+    return pointToPoint.send(data, destination, tag, true);
+  }
+
+  /**
+   * Receives the oldest message that matches, of any length and type, into a new array. Unlike a
+   * probe followed by a receive, it is safe when several threads receive. A message of more than
+   * {@code roundhouse.limits.allocated-message} is dropped, and fails the request with {@link
+   * TruncatedMessageException}.
+   */
+  public final Request<Message> receive(int source, int tag) {
+    return pointToPoint.receive(source, tag);
   }
 
   /**
@@ -71,6 +96,24 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
   /** Waits for a message that matches and that no posted receive takes, and leaves it waiting. */
   public final Request<Status> probe(int source, int tag) {
     return pointToPoint.probe(source, tag);
+  }
+
+  /**
+   * Returns what {@link #probe} would yield now, or nothing if it would have to wait.
+   *
+   * @throws RoundhouseException if the probe would fail, as it does once its source has failed
+   * @throws IllegalStateException if called from a callback on the event loop
+   */
+  public final Optional<Status> tryProbe(int source, int tag) {
+    return pointToPoint.tryProbe(source, tag);
+  }
+
+  /**
+   * Returns a view that sends objects. It has this communicator's ranks, tags and order of
+   * collectives.
+   */
+  public final <T> ObjectCommunicator<T> objects(Codec<T> codec) {
+    return new ObjectCommunicator<>(members, pointToPoint, Objects.requireNonNull(codec, "codec"));
   }
 
   /** Combines one double from each rank, and yields the result on all. */
@@ -111,6 +154,19 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
   }
 
   /**
+   * Makes a communicator of the ranks that pass true, in their order. The others get nothing. It is
+   * a collective.
+   */
+  public final Request<Optional<Communicator>> subset(boolean member) {
+    return new Derivations(members).subset(member);
+  }
+
+  /** Makes a communicator of the ranks on this rank's host, in their order. It is a collective. */
+  public final Request<Communicator> splitByHost() {
+    return new Derivations(members).splitByHost();
+  }
+
+  /**
    * Makes a communicator with the same ranks, topology and class, whose messages never meet this
    * one's. It is a collective.
    */
@@ -141,6 +197,24 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
         .graph(
             Objects.requireNonNull(sources, "sources").clone(),
             Objects.requireNonNull(destinations, "destinations").clone());
+  }
+
+  /**
+   * Returns the members that this rank knows to be gone, by their numbers here. As for {@link
+   * RankFailedException}, they have died, cannot be reached, or have closed their Roundhouse. Other
+   * ranks may learn of them sooner or later.
+   */
+  public final Set<Integer> failedRanks() {
+    return recovery.failedRanks();
+  }
+
+  /**
+   * Yields one of the {@link #failedRanks} that is not in {@code known}, as soon as there is one.
+   * Messages that the member sent before may still wait to be received. It is no collective, it
+   * works on a revoked communicator, and it can be cancelled.
+   */
+  public final Request<Integer> nextFailure(Set<Integer> known) {
+    return recovery.nextFailure(known);
   }
 
   /**

@@ -74,6 +74,10 @@ public final class CustomCollective {
   }
 
   Run.Plan plan(Members members, Buffer send, Buffer receive, @Nullable Reduction op) {
+    if (Reduction.AVERAGE.equals(op)) {
+      throw new IllegalArgumentException(
+          "A custom schedule does not say how many ranks give to an AVERAGE: use SUM, and divide");
+    }
     Binding data = Binding.of(send, receive, op);
     boolean inPlace = Buffers.isInPlace(send, receive);
     Key key =

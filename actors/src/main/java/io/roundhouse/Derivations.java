@@ -5,13 +5,64 @@ import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Grid;
 import io.roundhouse.internal.schedules.Shape;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** The collectives that make communicators. */
 record Derivations(Members members) {
   Request<Communicator> split(int color, int key) {
+    return split(color, key, made -> made);
+  }
+
+  Request<Optional<Communicator>> subset(boolean member) {
+    return split(
+        member ? 0 : 1,
+        0,
+        made -> {
+          if (!member) {
+            made.close();
+          }
+          return Optional.of(made).filter(_ -> member);
+        });
+  }
+
+  Request<Communicator> splitByHost() {
+    return alike(
+        Other.SPLIT_BY_HOST,
+        0,
+        "splitByHost",
+        members::hostOf,
+        same -> new Communicator(same, null));
+  }
+
+  Request<CartesianCommunicator> subgrid(Grid grid, boolean[] keep) {
+    Grid kept = grid.keeping(keep);
+    return alike(
+        Other.SUBGRID,
+        Arrays.hashCode(keep),
+        "subgrid",
+        rank -> grid.firstAlong(keep, rank),
+        line -> new CartesianCommunicator(line, kept));
+  }
+
+  /** Joins the ranks of one color, where each can work out the others' colors. */
+  private <T> Request<T> alike(
+      Other call, int arguments, String how, IntUnaryOperator colorOf, Function<Members, T> kind) {
+    int color = colorOf.applyAsInt(members.rank());
+    int[] chosen = everyone().filter(rank -> colorOf.applyAsInt(rank) == color).toArray();
+    return members
+        .calls()
+        .derive(
+            barrier(call, arguments),
+            color,
+            context -> kind.apply(members.derive(how, context, chosen)));
+  }
+
+  private <T> Request<T> split(int color, int key, Function<Communicator, T> result) {
     if (color < 0) {
       throw new IllegalArgumentException("A color is 0 or more, not " + color);
     }
@@ -31,8 +82,8 @@ record Derivations(Members members) {
                       .sorted(Comparator.comparingInt(rank -> choices[2 * rank + 1]))
                       .mapToInt(Integer::intValue)
                       .toArray();
-              return new Communicator(
-                  members.derive("split(" + color + ")", context, chosen), null);
+              return result.apply(
+                  new Communicator(members.derive("split(" + color + ")", context, chosen), null));
             });
   }
 

@@ -1,6 +1,7 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.schedules.Counts;
 import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Shape;
@@ -15,7 +16,7 @@ record GatheringCalls(Members members) {
 
   Run.Plan gather(Buffer send, Buffer receive, int root) {
     boolean isRoot = isRoot(root);
-    boolean inPlace = Buffers.isInPlace(send, receive);
+    boolean inPlace = isOwnBlock(send, receive) || Buffers.isInPlace(send, receive);
     Buffer own = inPlace ? ownBlock("receive", receive) : send;
     if (isRoot) {
       Buffers.requireCount("receive", receive, own.count() * members.size());
@@ -27,7 +28,7 @@ record GatheringCalls(Members members) {
 
   Run.Plan scatter(Buffer send, Buffer receive, int root) {
     boolean isRoot = isRoot(root);
-    boolean inPlace = Buffers.isInPlace(send, receive);
+    boolean inPlace = isOwnBlock(receive, send) || Buffers.isInPlace(send, receive);
     Buffer own = inPlace ? ownBlock("send", send) : receive;
     if (isRoot) {
       Buffers.requireCount("send", send, own.count() * members.size());
@@ -39,7 +40,7 @@ record GatheringCalls(Members members) {
 
   Run.Plan gatherv(Buffer send, Buffer receive, long[] counts, int root) {
     boolean isRoot = isRoot(root);
-    boolean inPlace = Buffers.isInPlace(send, receive);
+    boolean inPlace = isOwnBlock(send, receive, counts) || Buffers.isInPlace(send, receive);
     Counts blocks = isRoot || inPlace ? counts("receive", receive, counts) : Counts.of();
     Buffer own = inPlace ? ownBlock(receive, blocks) : send;
     if (isRoot) {
@@ -53,7 +54,7 @@ record GatheringCalls(Members members) {
 
   Run.Plan scatterv(Buffer send, long[] counts, Buffer receive, int root) {
     boolean isRoot = isRoot(root);
-    boolean inPlace = Buffers.isInPlace(send, receive);
+    boolean inPlace = isOwnBlock(receive, send, counts) || Buffers.isInPlace(send, receive);
     Counts blocks = isRoot || inPlace ? counts("send", send, counts) : Counts.of();
     Buffer own = inPlace ? ownBlock(send, blocks) : receive;
     if (isRoot) {
@@ -67,7 +68,7 @@ record GatheringCalls(Members members) {
 
   Run.Plan allgather(Buffer send, Buffer receive) {
     Binding data = Binding.of(send, receive, null);
-    boolean inPlace = Buffers.isInPlace(send, receive);
+    boolean inPlace = isOwnBlock(send, receive) || Buffers.isInPlace(send, receive);
     long count = inPlace ? Buffers.blockCount("receive", receive, members.size()) : send.count();
     Buffers.requireCount("receive", receive, count * members.size());
     return data.plan(members, Shape.allgather(count, data.unitBytes(), inPlace), 0, count);
@@ -75,13 +76,32 @@ record GatheringCalls(Members members) {
 
   Run.Plan allgatherv(Buffer send, Buffer receive, long[] counts) {
     Binding data = Binding.of(send, receive, null);
-    boolean inPlace = Buffers.isInPlace(send, receive);
+    boolean inPlace = isOwnBlock(send, receive, counts) || Buffers.isInPlace(send, receive);
     Counts blocks = counts("receive", receive, counts);
     if (!inPlace) {
       Buffers.requireCount("send", send, blocks.get(members.rank()));
     }
     Shape shape = Shape.allgatherv(blocks, data.unitBytes(), inPlace);
     return data.plan(members, shape, (int) Digest.of(counts), blocks.total());
+  }
+
+  private boolean isOwnBlock(Buffer block, Buffer whole) {
+    return isWithin(block, whole)
+        && block.count() * members.size() == whole.count()
+        && Span.same(block.span(), ownBlock("whole", whole).span());
+  }
+
+  private boolean isOwnBlock(Buffer block, Buffer whole, long[] counts) {
+    return isWithin(block, whole)
+        && Span.same(block.span(), ownBlock(whole, counts("whole", whole, counts)).span());
+  }
+
+  private static boolean isWithin(Buffer block, Buffer whole) {
+    return block != null
+        && whole != null
+        && block.type() == whole.type()
+        && block.count() < whole.count()
+        && Span.overlap(block.span(), whole.span());
   }
 
   private boolean isRoot(int root) {

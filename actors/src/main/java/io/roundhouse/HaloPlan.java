@@ -1,5 +1,6 @@
 package io.roundhouse;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.schedules.Digest;
@@ -60,6 +61,7 @@ public final class HaloPlan {
    * Starts an exchange. Until it ends, the ghosts may not be touched, and the interior may be read
    * but not written.
    */
+  @CheckReturnValue
   public synchronized Request<Void> exchange(Buffer cells) {
     Objects.requireNonNull(cells, "cells");
     remembered.removeIf(bound -> !bound.cells().span().isAlive());

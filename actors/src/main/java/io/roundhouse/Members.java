@@ -97,6 +97,11 @@ final class Members {
     return group.size();
   }
 
+  /** Equal for members that share a host. */
+  int hostOf(int member) {
+    return placement.hostOfRank().get(member);
+  }
+
   /** The ordinary collective calls. */
   Series calls() {
     return calls;
@@ -110,6 +115,11 @@ final class Members {
 
   Script script(Shape shape) {
     return script(shape, planning);
+  }
+
+  /** For a shape that will hardly come again, and would only push others out of the cache. */
+  Script uncachedScript(Shape shape) {
+    return new Script(planning.apply(shape));
   }
 
   <K> Script script(K key, Function<K, Schedule> builder) {

@@ -2,13 +2,18 @@ package io.roundhouse;
 
 import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.transfer.Inbound;
 import io.roundhouse.internal.transfer.Outbound;
+import io.roundhouse.internal.transfer.Outcome;
 import io.roundhouse.internal.transfer.Probe;
 import io.roundhouse.internal.transfer.Sink;
+import io.roundhouse.internal.wire.Fault;
 import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a communicator's sends, receives and probes, and hands them to the engine. */
 final class PointToPoint {
@@ -25,7 +30,7 @@ final class PointToPoint {
     job = members.job();
   }
 
-  Request<Void> send(Buffer data, int destination, int tag) {
+  Request<Void> send(Buffer data, int destination, int tag, boolean synchronous) {
     members.requireOpen();
     requireTag(tag);
     Extent source = Objects.requireNonNull(data, "data").extent();
@@ -37,6 +42,9 @@ final class PointToPoint {
     members.requireRank("destination", destination);
     Outbound send =
         new Outbound(group, destination, tag, source, null, Round.Delivery.MESSAGES, sent);
+    if (synchronous) {
+      send.makeSynchronous();
+    }
     sent.recordIfWanted(group, send);
     job.send(send);
     return sent;
@@ -47,32 +55,92 @@ final class PointToPoint {
     Promise<Status> received = new Promise<>(job.loop());
     if (expectsMessage(source, tag, received)) {
       Inbound receive = new Inbound(group, source, tag, new Sink(into.extent()), null, received);
-      received.onCancel(() -> job.cancel(receive));
-      received.recordIfWanted(group, receive);
-      job.receive(receive);
+      start(receive, received);
     }
     return received;
+  }
+
+  Promise<Message> receive(int source, int tag) {
+    Promise<Message> received = new Promise<>(job.loop());
+    if (!expectsMessage(source, tag)) {
+      received.succeed(new Message(FROM_NOBODY, Buffer.empty()));
+      return received;
+    }
+    Inbound[] receive = new Inbound[1];
+    Outcome<Status> outcome =
+        new Yielding<>(
+            received,
+            status -> {
+              Extent data = receive[0].sink().target;
+              return new Message(
+                  Objects.requireNonNull(status), new Buffer(data.span(), data.type()));
+            });
+    receive[0] = new Inbound(group, source, tag, job.mostAllocated(), outcome);
+    start(receive[0], received);
+    return received;
+  }
+
+  private void start(Inbound receive, Promise<?> received) {
+    received.onCancel(fault -> job.cancel(receive, fault));
+    received.recordIfWanted(group, receive);
+    job.receive(receive);
+  }
+
+  Optional<Status> tryProbe(int source, int tag) {
+    if (!expectsMessage(source, tag)) {
+      return Optional.of(FROM_NOBODY);
+    }
+    if (job.loop().isOwner()) {
+      throw new IllegalStateException(
+          "tryProbe() asks the event loop, so a callback on that loop cannot call it: use probe()");
+    }
+    Promise<Optional<Status>> found = new Promise<>(job.loop());
+    Outcome<Status> outcome =
+        new Outcome<>() {
+          @Override
+          public void succeed(@Nullable Status status) {
+            found.succeed(Optional.ofNullable(status));
+          }
+
+          @Override
+          public void fail(Fault fault, Object probe) {
+            if (fault.kind() == Fault.Kind.CANCELLED) {
+              succeed(null);
+            } else {
+              found.fail(fault, probe);
+            }
+          }
+        };
+    job.submit(new MessagingActor.Glance(new Probe(group, source, tag, outcome)));
+    return found.join();
   }
 
   Request<Status> probe(int source, int tag) {
     Promise<Status> found = new Promise<>(job.loop());
     if (expectsMessage(source, tag, found)) {
       Probe probe = new Probe(group, source, tag, found);
-      found.onCancel(() -> job.cancel(probe));
+      found.onCancel(fault -> job.cancel(probe, fault));
       found.recordIfWanted(group, probe);
-      job.probe(probe);
+      job.submit(new MessagingActor.Look(probe));
     }
     return found;
   }
 
   /** Checks the arguments, and answers at once for {@link Communicator#NO_RANK}. */
   private boolean expectsMessage(int source, int tag, Promise<Status> promise) {
+    boolean expects = expectsMessage(source, tag);
+    if (!expects) {
+      promise.succeed(FROM_NOBODY);
+    }
+    return expects;
+  }
+
+  private boolean expectsMessage(int source, int tag) {
     members.requireOpen();
     if (tag != Communicator.ANY_TAG) {
       requireTag(tag);
     }
     if (source == Communicator.NO_RANK) {
-      promise.succeed(FROM_NOBODY);
       return false;
     }
     if (source != Communicator.ANY_SOURCE) {

@@ -8,12 +8,16 @@ import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.transfer.Outcome;
 import io.roundhouse.internal.wire.Fault;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +44,11 @@ final class Promise<T extends @Nullable Object>
    */
   interface Reaction {
     @Nullable Promise<?> onEnded();
+
+    /** Whether it no longer matters, and may be dropped. */
+    default boolean isSpent() {
+      return false;
+    }
   }
 
   private static final class Listener {
@@ -58,7 +67,7 @@ final class Promise<T extends @Nullable Object>
   private volatile @Nullable Object state;
 
   private volatile @Nullable CompletableFuture<T> future;
-  private @Nullable Runnable canceller;
+  private @Nullable Consumer<Fault> canceller;
 
   /** Null unless actors end it, and not other requests. */
   private final @Nullable Unfinished unfinished;
@@ -77,7 +86,7 @@ final class Promise<T extends @Nullable Object>
   }
 
   /** For a request that other requests end. A thread that waits for it runs the loop. */
-  static Promise<Void> ofOthers(@Nullable EventLoop loop) {
+  static <T extends @Nullable Object> Promise<T> ofOthers(@Nullable EventLoop loop) {
     return new Promise<>(loop, (Unfinished) null);
   }
 
@@ -101,7 +110,8 @@ final class Promise<T extends @Nullable Object>
     }
   }
 
-  void onCancel(Runnable action) {
+  /** The action fails the operation with the fault, if it can still be withdrawn. */
+  void onCancel(Consumer<Fault> action) {
     canceller = action;
   }
 
@@ -159,7 +169,7 @@ final class Promise<T extends @Nullable Object>
   @Override
   public T join() {
     if (!isDone()) {
-      await();
+      await(this);
     }
     if (!(state instanceof Failure failure)) {
       return result();
@@ -174,17 +184,26 @@ final class Promise<T extends @Nullable Object>
     throw cause instanceof RuntimeException unchecked ? unchecked : new CompletionException(cause);
   }
 
-  private void await() {
+  @Override
+  public boolean await(Duration timeout) {
+    long nanos = TimeUnit.NANOSECONDS.convert(Objects.requireNonNull(timeout, "timeout"));
+    if (nanos > 0 && !isDone()) {
+      await(new TimedWait(this, nanos));
+    }
+    return isDone();
+  }
+
+  private void await(Awaitable end) {
     if (loop == null) {
-      parkUntilDone();
+      end.parkUntilDone();
     } else if (loop.isOwner()) {
       throw new IllegalStateException(
           "join() on an unfinished request, from a callback on the event loop, would wait for ever:"
               + " chain it with thenCompose, or attach the callback with an Async method");
     } else {
-      loop.await(this);
+      loop.await(end);
     }
-    if (!isDone()) {
+    if (!end.isDone()) {
       throw new WaitInterruptedException();
     }
   }
@@ -218,8 +237,34 @@ final class Promise<T extends @Nullable Object>
 
   @Override
   public void cancel() {
+    withdraw(Fault.CANCELLED);
+  }
+
+  @Override
+  public Request<T> orTimeout(Duration timeout) {
+    long nanos = TimeUnit.NANOSECONDS.convert(Objects.requireNonNull(timeout, "timeout"));
     if (canceller != null && !isDone()) {
-      canceller.run();
+      // Completing the alarm also takes it off the JDK's timer.
+      CompletableFuture<Boolean> alarm =
+          new CompletableFuture<Boolean>().completeOnTimeout(true, nanos, TimeUnit.NANOSECONDS);
+      whenEnded(() -> alarm.complete(false));
+      var unused =
+          alarm.thenAccept(
+              rang -> {
+                if (rang) {
+                  withdraw(
+                      Fault.of(
+                          Fault.Kind.TIMED_OUT,
+                          "nothing came within " + TimeUnit.NANOSECONDS.toMillis(nanos) + " ms"));
+                }
+              });
+    }
+    return this;
+  }
+
+  void withdraw(Fault fault) {
+    if (canceller != null && !isDone()) {
+      canceller.accept(fault);
     }
   }
 
@@ -256,6 +301,26 @@ final class Promise<T extends @Nullable Object>
       }
     }
     addListener(reaction);
+  }
+
+  /**
+   * For a reaction that may be spent long before the end. Those that are spent already make room.
+   */
+  void reactForAWhile(Reaction reaction) {
+    if (state instanceof Listener first) {
+      ArrayDeque<Reaction> kept = new ArrayDeque<>();
+      for (Listener listener = first; listener != null; listener = listener.next) {
+        if (!listener.reaction.isSpent()) {
+          kept.push(listener.reaction);
+        }
+      }
+      Listener rebuilt = null;
+      for (Reaction each : kept) {
+        rebuilt = new Listener(each, rebuilt);
+      }
+      STATE.compareAndSet(this, first, rebuilt);
+    }
+    react(reaction);
   }
 
   private void addListener(Reaction reaction) {
@@ -318,7 +383,10 @@ final class Promise<T extends @Nullable Object>
     settle(other == null ? null : other.state);
   }
 
-  private boolean settle(@Nullable Object outcome) {
+  /**
+   * Ends it unless it has ended, and says whether it did. That leaves its listeners to the caller.
+   */
+  boolean settle(@Nullable Object outcome) {
     for (Object seen = state; !hasEnded(seen); seen = state) {
       if (STATE.compareAndSet(this, seen, outcome == null ? NULL_RESULT : outcome)) {
         due = (Listener) seen;

@@ -2,9 +2,14 @@ package io.roundhouse;
 
 import io.roundhouse.internal.membership.Agreements.Motion;
 import io.roundhouse.internal.membership.Agreements.Verdict;
+import io.roundhouse.internal.messaging.FailureWatch;
+import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.transfer.Outcome;
 import io.roundhouse.internal.wire.Fault;
+import java.util.Collections;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +29,22 @@ final class Recovery {
     Fault fault =
         Fault.of(Fault.Kind.REVOKED, "rank " + members.rank() + " has revoked the communicator");
     members.job().revoke(members.group(), fault);
+  }
+
+  Set<Integer> failedRanks() {
+    return Collections.unmodifiableSet(
+        new TreeSet<>(members.group().membersAmong(members.job().failedRanks()).boxed().toList()));
+  }
+
+  Request<Integer> nextFailure(Set<Integer> known) {
+    members.requireOpen();
+    Promise<Integer> failed = new Promise<>(members.job().loop());
+    var watcher =
+        new FailureWatch.Watcher(
+            members.group(), Set.copyOf(Objects.requireNonNull(known, "known")), failed);
+    failed.onCancel(fault -> members.job().tell(new MessagingActor.CancelWatch(watcher, fault)));
+    members.job().submit(new MessagingActor.AwaitFailure(watcher));
+    return failed;
   }
 
   synchronized Request<Integer> agree(int flag) {

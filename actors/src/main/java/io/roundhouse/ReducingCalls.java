@@ -19,21 +19,22 @@ record ReducingCalls(Members members) {
   Run.Plan plan(Operation operation, Buffer send, Buffer receive, Reduction op, int root) {
     return switch (operation) {
       case REDUCE -> reduce(send, receive, op, root);
-      case ALLREDUCE -> elementwise(Shape::allreduce, send, receive, op);
-      case SCAN -> elementwise(Shape::scan, send, receive, op);
-      case EXCLUSIVE_SCAN -> elementwise(Shape::exclusiveScan, send, receive, op);
+      case ALLREDUCE -> elementwise(Shape::allreduce, send, receive, op, members.size());
+      case SCAN -> elementwise(Shape::scan, send, receive, op, members.rank() + 1);
+      case EXCLUSIVE_SCAN -> elementwise(Shape::exclusiveScan, send, receive, op, members.rank());
       case REDUCE_SCATTER_BLOCK -> reduceScatterBlock(send, receive, op);
       default -> throw new IllegalArgumentException(operation + " does not reduce with one count");
     };
   }
 
-  private Run.Plan elementwise(Elementwise operation, Buffer send, Buffer receive, Reduction op) {
+  private Run.Plan elementwise(
+      Elementwise operation, Buffer send, Buffer receive, Reduction op, int ranksInResult) {
     Binding data = Binding.reducing(send, receive, op);
     long count = send.count();
     Buffers.requireCount("receive", receive, count);
     boolean inPlace = Buffers.isInPlace(send, receive);
     Shape shape = operation.shape(data.units(count), data.unitBytes(), inPlace, data.commutative());
-    return data.plan(members, shape, 0, count);
+    return Averaging.ifWanted(data.plan(members, shape, 0, count), op, count, ranksInResult);
   }
 
   private Run.Plan reduce(Buffer send, Buffer receive, Reduction op, int root) {
@@ -47,7 +48,8 @@ record ReducingCalls(Members members) {
     boolean inPlace = isRoot && Buffers.isInPlace(send, receive);
     Shape shape =
         Shape.reduce(root, data.units(count), data.unitBytes(), inPlace, data.commutative());
-    return data.plan(members, shape, root, count);
+    return Averaging.ifWanted(
+        data.plan(members, shape, root, count), op, isRoot ? count : 0, members.size());
   }
 
   Run.Plan reduceScatter(Buffer send, Buffer receive, long[] counts, Reduction op) {
@@ -57,7 +59,8 @@ record ReducingCalls(Members members) {
     boolean inPlace = isInPlace(send, receive, checked.get(members.rank()));
     Counts units = Counts.of(Arrays.stream(elements).map(data::units).toArray());
     Shape shape = Shape.reduceScatter(units, data.unitBytes(), inPlace, data.commutative());
-    return data.plan(members, shape, (int) Digest.of(elements), checked.total());
+    Run.Plan plan = data.plan(members, shape, (int) Digest.of(elements), checked.total());
+    return Averaging.ifWanted(plan, op, checked.get(members.rank()), members.size());
   }
 
   private Run.Plan reduceScatterBlock(Buffer send, Buffer receive, Reduction op) {
@@ -66,7 +69,7 @@ record ReducingCalls(Members members) {
     boolean inPlace = isInPlace(send, receive, count);
     Shape shape =
         Shape.reduceScatterBlock(data.units(count), data.unitBytes(), inPlace, data.commutative());
-    return data.plan(members, shape, 0, count);
+    return Averaging.ifWanted(data.plan(members, shape, 0, count), op, count, members.size());
   }
 
   private static boolean isInPlace(Buffer send, Buffer receive, long ownCount) {

@@ -65,8 +65,14 @@ public final class Reduction {
   /** The greatest value and where it is, over pairs as for {@link #MIN_LOCATION}. */
   public static final Reduction MAX_LOCATION = locating(9, BuiltIn.MAX);
 
+  /**
+   * The sum over the number of ranks that gave to it, for floating-point types. The sum is formed
+   * first, in the elements' type, so it can overflow where the average would not.
+   */
+  public static final Reduction AVERAGE = new Reduction("AVERAGE", 10, 1, Combiners::sumForAverage);
+
   private static final List<Reduction> BUILT_IN =
-      List.of(SUM, PRODUCT, MIN, MAX, AND, OR, XOR, MIN_LOCATION, MAX_LOCATION);
+      List.of(SUM, PRODUCT, MIN, MAX, AND, OR, XOR, MIN_LOCATION, MAX_LOCATION, AVERAGE);
   private static final int FIRST_USER_CODE = 256;
   private static final int CODES = 1 << 16;
   private static final int LARGEST_GROUP_BYTES = 4096;

@@ -1,6 +1,9 @@
 package io.roundhouse;
 
+import com.google.errorprone.annotations.CheckReturnValue;
+import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -25,8 +28,20 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
    * Returns a request that ends when all of these have ended, so that all their buffers are free.
    * If some fail, it fails as the first of those in the collection did.
    */
+  @CheckReturnValue
   static Request<Void> all(Collection<? extends Request<?>> requests) {
     return Stages.all(requests);
+  }
+
+  /**
+   * Yields the index of the first of these to end, with a result or a failure. If several have
+   * ended already, it is the lowest of their indices. The other requests go on.
+   *
+   * @throws IllegalArgumentException if the list is empty
+   */
+  @CheckReturnValue
+  static Request<Integer> any(List<? extends Request<?>> requests) {
+    return Stages.any(requests);
   }
 
   /**
@@ -40,12 +55,33 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
    */
   T join();
 
+  /**
+   * Waits for the end, but no longer than this, and returns whether it has ended. Either way the
+   * operation is left alone, and {@link #join} gives its result or failure.
+   *
+   * @throws WaitInterruptedException on an interrupt
+   * @throws IllegalStateException if it would have to wait in a callback on the event loop
+   */
+  @CheckReturnValue
+  boolean await(Duration timeout);
+
+  /**
+   * Withdraws a receive or probe that no message has matched within this time, and fails it with
+   * {@link TimedOutException}. It then takes no later message. It does the like to {@link
+   * Communicator#nextFailure}, and has no effect on any other request, whose buffers may still be
+   * in use: see {@link #await}.
+   *
+   * @return this request
+   */
+  Request<T> orTimeout(Duration timeout);
+
   /** Returns whether it has ended, with a result or a failure. */
   boolean isDone();
 
   /**
-   * Asks that a receive or probe that no message has matched fail with {@link CancelledException}.
-   * It has no effect on any other request. Either way, the request's end says what happened.
+   * Asks that a receive or probe that no message has matched, or a {@link
+   * Communicator#nextFailure}, fail with {@link CancelledException}. It has no effect on any other
+   * request. Either way, the request's end says what happened.
    */
   void cancel();
 

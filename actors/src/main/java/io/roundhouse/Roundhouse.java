@@ -113,6 +113,16 @@ public final class Roundhouse implements AutoCloseable {
   }
 
   /**
+   * Ends the whole job: within about a second, every rank's process exits with this code. It does
+   * not return. A callback on the event loop, which cannot wait for the exit, gets a {@link
+   * RoundhouseException} instead.
+   */
+  @SuppressWarnings("DoNotCallSuggester") // The process exits before anything is thrown.
+  public void abort(int exitCode) {
+    throw RoundhouseException.of(job.abort(exitCode), "the job");
+  }
+
+  /**
    * Leaves the job. It waits for pending collectives, up to {@code roundhouse.timeouts.close}, then
    * fails unmatched receives, and finishes pending sends: a large one is finished when its receiver
    * takes it, closes or dies. If that time is over first, it returns, and those sends go on from

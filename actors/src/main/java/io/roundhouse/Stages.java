@@ -2,6 +2,7 @@ package io.roundhouse;
 
 import io.roundhouse.internal.loop.EventLoop;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
@@ -45,13 +46,8 @@ final class Stages {
   }
 
   static Request<Void> all(Collection<? extends Request<?>> requests) {
-    Promise<?>[] parts = Objects.requireNonNull(requests, "requests").toArray(new Promise<?>[0]);
-    EventLoop loop = null;
-    for (Promise<?> part : parts) {
-      Objects.requireNonNull(part, "an element of requests");
-      loop = loop == null ? part.loop() : loop;
-    }
-    Promise<Void> all = Promise.ofOthers(loop);
+    Promise<?>[] parts = partsOf(requests);
+    Promise<Void> all = Promise.ofOthers(loopOf(parts));
     if (parts.length == 0) {
       all.succeed(null);
     }
@@ -68,6 +64,52 @@ final class Stages {
       part.react(countDown);
     }
     return all;
+  }
+
+  static Request<Integer> any(List<? extends Request<?>> requests) {
+    Promise<?>[] parts = partsOf(requests);
+    if (parts.length == 0) {
+      throw new IllegalArgumentException("any() of no requests would never end");
+    }
+    Promise<Integer> any = Promise.ofOthers(loopOf(parts));
+    for (int index = 0; index < parts.length && !any.isDone(); index++) {
+      if (parts[index].isDone()) {
+        any.succeed(index);
+      }
+    }
+    for (int index = 0; index < parts.length && !any.isDone(); index++) {
+      parts[index].reactForAWhile(new Candidate(any, index));
+    }
+    return any;
+  }
+
+  private record Candidate(Promise<Integer> any, int index) implements Promise.Reaction {
+    @Override
+    public @Nullable Promise<?> onEnded() {
+      return any.settle(index) ? any : null;
+    }
+
+    @Override
+    public boolean isSpent() {
+      return any.isDone();
+    }
+  }
+
+  private static Promise<?>[] partsOf(Collection<? extends Request<?>> requests) {
+    Promise<?>[] parts = Objects.requireNonNull(requests, "requests").toArray(new Promise<?>[0]);
+    for (Promise<?> part : parts) {
+      Objects.requireNonNull(part, "an element of requests");
+    }
+    return parts;
+  }
+
+  private static @Nullable EventLoop loopOf(Promise<?>[] parts) {
+    for (Promise<?> part : parts) {
+      if (part.loop() != null) {
+        return part.loop();
+      }
+    }
+    return null;
   }
 
   /** Runs it here, unless callbacks are nested too deeply already. */

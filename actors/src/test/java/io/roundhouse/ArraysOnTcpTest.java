@@ -131,7 +131,12 @@ class ArraysOnTcpTest {
           meet.await();
           world.barrier().join();
           if (world.rank() == 1) {
-            holdLoopAfter(world, () -> world.send(Buffer.of(data), 0, 0), expired);
+            holdLoopAfter(
+                world,
+                () -> {
+                  var _ = world.send(Buffer.of(data), 0, 0);
+                },
+                expired);
             meet.await();
             meet.await();
             world.send(Buffer.of(data), 0, 1).join();

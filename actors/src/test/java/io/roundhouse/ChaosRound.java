@@ -39,10 +39,14 @@ final class ChaosRound {
 
   void startOne() {
     int count = shared.nextInt(1 << shared.nextInt(sizeBits));
-    switch (shared.nextInt(4)) {
+    switch (shared.nextInt(5)) {
       // On the team each rank has one sender, so that order alone decides what a receive gets.
       case 0 -> message(team, streamDistance, 4 * count, shared.nextBoolean(), false);
       case 1 -> message(graph, shared.nextInt(team.size()), 4 * count, false, true);
+      case 2 -> {
+        ObjectCase call = ObjectCase.start(graph, shared, 4 * count, tag++);
+        bounded.add(new Watched("objects." + call.name(), call.request(), List.of(), call::check));
+      }
       default -> collective(count);
     }
   }

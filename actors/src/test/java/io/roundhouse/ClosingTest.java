@@ -101,7 +101,7 @@ class ClosingTest {
             world -> {
               int[] data = Clusters.pattern(100_000, world.rank());
               if (world.rank() == 0) {
-                world.send(Buffer.of(data), 1, 0);
+                var _ = world.send(Buffer.of(data), 1, 0);
                 world.members.job().close();
                 Arrays.fill(data, 0);
                 overwritten.countDown();

@@ -26,8 +26,8 @@ class CommunicatorsTest {
 
               Communicator twin = part.duplicate().join();
               int next = (part.rank() + 1) % part.size();
-              part.send(Buffer.of(new int[] {1}), next, 0);
-              twin.send(Buffer.of(new int[] {2}), next, 0);
+              var _ = part.send(Buffer.of(new int[] {1}), next, 0);
+              var _ = twin.send(Buffer.of(new int[] {2}), next, 0);
               int[] got = new int[1];
               Status status = twin.receive(Buffer.of(got), Communicator.ANY_SOURCE, 0).join();
               assertThat(got).containsExactly(2);

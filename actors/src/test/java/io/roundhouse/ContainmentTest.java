@@ -129,7 +129,11 @@ class ContainmentTest {
               }
               assertThatThrownBy(world.send(Buffer.empty(), peer, 1)::join)
                   .hasMessageContainingAll("3 sends wait", "roundhouse.limits.transfers");
-              IntStream.range(0, 3).forEach(_ -> world.receive(Buffer.empty(), peer, 2));
+              IntStream.range(0, 3)
+                  .forEach(
+                      _ -> {
+                        var _ = world.receive(Buffer.empty(), peer, 2);
+                      });
               assertThatThrownBy(world.receive(Buffer.empty(), peer, 2)::join)
                   .hasMessageContainingAll("3 receives wait", "roundhouse.limits.transfers");
               world.agree(0).join();

@@ -139,7 +139,7 @@ class ExhaustionTest {
                   }
                 }
               } else {
-                world.receive(Buffer.of(new byte[bytes]), 0, 0);
+                var _ = world.receive(Buffer.of(new byte[bytes]), 0, 0);
               }
               assertThat(world.allreduce(1, Reduction.SUM).join()).isEqualTo(2);
             });

@@ -38,9 +38,9 @@ class LifecycleTest {
             world -> {
               int[] data = pattern(LARGE, world.rank());
               if (world.rank() == 0) {
-                world.broadcast(Buffer.of(data), 0);
-                world.send(Buffer.of(data), 1, 0);
-                world.send(Buffer.of(data).slice(0, 3), 1, 1);
+                var _ = world.broadcast(Buffer.of(data), 0);
+                var _ = world.send(Buffer.of(data), 1, 0);
+                var _ = world.send(Buffer.of(data).slice(0, 3), 1, 1);
                 return;
               }
               world.broadcast(Buffer.of(data), 0).join();

@@ -72,7 +72,10 @@ class PublicApiTest {
     assertThat(TYPES)
         .filteredOn(type -> !type.isSealed() && !Modifier.isFinal(type.getModifiers()))
         .allMatch(
-            type -> type.isAnnotation() || type.isAnnotationPresent(FunctionalInterface.class));
+            type ->
+                type.isAnnotation()
+                    || type == Codec.class
+                    || type.isAnnotationPresent(FunctionalInterface.class));
   }
 
   private static boolean isVisible(Class<?> type) {

@@ -136,7 +136,7 @@ class RecoveryTest {
               } else if (world.rank() == 3) {
                 assertThatThrownBy(world.probe(1, 0)::join).isInstanceOf(RankFailedException.class);
                 assertThatThrownBy(world.probe(2, 0)::join).isInstanceOf(RankFailedException.class);
-                world.send(Buffer.empty(), 0, 0);
+                var _ = world.send(Buffer.empty(), 0, 0);
               } else if (world.rank() == 0) {
                 assertThat(
                         world.receive(Buffer.empty(), Communicator.ANY_SOURCE, 0).join().source())

@@ -35,7 +35,7 @@ class RequestTest {
               for (int i = 0; i < STEPS; i++) {
                 chain = chain.thenCompose(n -> finishedAtOnce.get().thenApply(sent -> n + 1));
               }
-              world.send(Buffer.empty(), world.rank(), 0);
+              var _ = world.send(Buffer.empty(), world.rank(), 0);
               assertThat(chain.join()).isEqualTo(STEPS);
             });
   }
@@ -64,10 +64,10 @@ class RequestTest {
               Request<Status> chain =
                   gate.thenCompose(
                       status -> {
-                        world.send(Buffer.empty(), 1, 0);
+                        var _ = world.send(Buffer.empty(), 1, 0);
                         return barriersUntil(alone, reply);
                       });
-              alone.send(Buffer.empty(), 0, 0);
+              var _ = alone.send(Buffer.empty(), 0, 0);
               assertThat(chain.toCompletableFuture().get().source()).isEqualTo(1);
             });
   }
@@ -110,7 +110,7 @@ class RequestTest {
               assertThat(both.isDone()).isFalse();
               slow.toCompletableFuture().complete(null);
               assertThat(slow.isDone()).isFalse();
-              world.send(Buffer.empty(), 0, 1);
+              var _ = world.send(Buffer.empty(), 0, 1);
               assertThatThrownBy(both::join).isInstanceOf(CancelledException.class);
             });
   }
@@ -127,7 +127,7 @@ class RequestTest {
                 Thread.ofPlatform().start(waiter::interrupt);
                 assertThatThrownBy(pending::join).isInstanceOf(WaitInterruptedException.class);
                 assertThat(Thread.interrupted()).isTrue();
-                world.send(Buffer.empty(), 0, i);
+                var _ = world.send(Buffer.empty(), 0, i);
                 assertThat(pending.join().tag()).isEqualTo(i);
               }
             });

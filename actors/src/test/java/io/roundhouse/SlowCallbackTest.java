@@ -13,7 +13,7 @@ class SlowCallbackTest {
               world -> {
                 Request<Void> held =
                     world.receive(Buffer.empty(), 0, 0).thenRun(() -> logs.await("Logs.await"));
-                world.send(Buffer.empty(), 0, 0);
+                var _ = world.send(Buffer.empty(), 0, 0);
                 held.join();
               });
       assertThat(logs.toString()).containsOnlyOnce("A callback has held roundhouse-loop-0");

@@ -39,7 +39,7 @@ class StagesTest {
               for (int i = 0; i < DEPTH; i++) {
                 outermost = wrap.apply(outermost);
               }
-              world.send(Buffer.empty(), 0, 0);
+              var _ = world.send(Buffer.empty(), 0, 0);
               outermost.join();
               assertThat(world.allreduce(1, Reduction.SUM).join()).isOne();
             });
@@ -64,7 +64,10 @@ class StagesTest {
                             },
                             pool);
                 running.await();
-                pool.execute(() -> world.send(Buffer.empty(), 0, 7));
+                pool.execute(
+                    () -> {
+                      var _ = world.send(Buffer.empty(), 0, 7);
+                    });
                 assertThat(received.join().tag()).isEqualTo(7);
               } finally {
                 pool.shutdownNow();

@@ -27,7 +27,7 @@ class StallTest {
                 logs.await("stalled in allreduce #1");
                 logs.await("stalled in receive");
                 if (world.rank() == 0) {
-                  team.send(Buffer.empty(), 2, 5);
+                  var _ = team.send(Buffer.empty(), 2, 5);
                 }
                 (world.rank() == 2
                         ? awaited.thenCompose(_ -> team.allreduce(1, Reduction.SUM))
@@ -49,7 +49,7 @@ class StallTest {
           .run(
               world -> {
                 for (int i = 0; i < 50 && world.rank() == 0; i++) {
-                  world.send(Buffer.empty(), 1, 7);
+                  var _ = world.send(Buffer.empty(), 1, 7);
                 }
                 logs.await("stalled in send");
                 for (int i = 0; i < 50 && world.rank() == 1; i++) {
@@ -69,8 +69,8 @@ class StallTest {
           .run(
               world -> {
                 if (world.rank() == 0) {
-                  world.send(Buffer.of(new int[3]), 1, 8);
-                  world.send(Buffer.of(new double[1]), 1, 9);
+                  var _ = world.send(Buffer.of(new int[3]), 1, 8);
+                  var _ = world.send(Buffer.of(new double[1]), 1, 9);
                 } else {
                   world.probe(0, 9).join();
                 }
@@ -176,14 +176,14 @@ class StallTest {
                                 paused.countDown();
                                 Uninterruptibly.await(expired::await);
                               });
-                  world.send(Buffer.of(data), 0, 1);
-                  world.send(Buffer.empty(), 1, 9);
+                  var _ = world.send(Buffer.of(data), 0, 1);
+                  var _ = world.send(Buffer.empty(), 1, 9);
                   resumed.join();
                 } else {
                   paused.await();
                   try {
                     for (int i = 0; i < 20; i++) {
-                      world.send(Buffer.of(new byte[8000]), 1, 2);
+                      var _ = world.send(Buffer.of(new byte[8000]), 1, 2);
                     }
                     logs.await("stalled in send");
                     assertThatThrownBy(world.receive(Buffer.of(data), 1, 1)::join)
@@ -225,7 +225,7 @@ class StallTest {
                 return;
               }
               reversed.probe(1, 5).join();
-              reversed.receive(Buffer.of(new int[1]), 1, 6);
+              var _ = reversed.receive(Buffer.of(new int[1]), 1, 6);
               assertThat(reportOf(world))
                   .contains(
                       "receive(source 1 (world rank 0), tag 6) on world.split(0), where it is rank 0",
@@ -243,7 +243,7 @@ class StallTest {
             world -> {
               if (world.rank() == 0) {
                 assertThatThrownBy(world.probe(2, 0)::join).isInstanceOf(RankFailedException.class);
-                world.receive(Buffer.empty(), Communicator.ANY_SOURCE, 0);
+                var _ = world.receive(Buffer.empty(), Communicator.ANY_SOURCE, 0);
                 assertThat(reportOf(world)).contains("Rank 2 can send no more");
                 reported.countDown();
               } else if (world.rank() == 1) {
@@ -258,7 +258,7 @@ class StallTest {
     Clusters.of(2)
         .run(
             world -> {
-              world.send(Buffer.of(new int[50_000]), 1 - world.rank(), 0);
+              var _ = world.send(Buffer.of(new int[50_000]), 1 - world.rank(), 0);
               meet.await();
               assertThat(reportOf(world))
                   .contains("Both send first", "8192 bytes (roundhouse.messages.eager-limit)");

@@ -170,7 +170,7 @@ class ZeroCopyTest {
           RegisteredBuffer data = allocated(world, pattern(LARGE, world.rank() == 0 ? 1 : 0));
           buffers.add(data);
           if (world.rank() == 0) {
-            world.send(data, 1, 0);
+            var _ = world.send(data, 1, 0);
             unmatched.add(world.send(data, 1, 1));
             return;
           }

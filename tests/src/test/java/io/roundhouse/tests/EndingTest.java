@@ -24,7 +24,7 @@ class EndingTest {
     static void main() throws Exception {
       try (Roundhouse job = Roundhouse.start()) {
         if (job.world().rank() == 1) {
-          job.world().send(Buffer.of(new int[50_000]), 0, 0);
+          var _ = job.world().send(Buffer.of(new int[50_000]), 0, 0);
           throw new IllegalStateException("the real bug");
         }
         Thread.sleep(Duration.ofMinutes(10));
@@ -37,7 +37,7 @@ class EndingTest {
       try (Roundhouse job = Roundhouse.start()) {
         job.world().barrier().join();
         if (job.world().rank() == 1) {
-          job.world().send(Buffer.of(new int[50_000]), 0, 0);
+          var _ = job.world().send(Buffer.of(new int[50_000]), 0, 0);
         } else {
           Thread.sleep(3500);
           System.out.println(
@@ -60,7 +60,7 @@ class EndingTest {
             hoard.add(new byte[1000]);
           }
           for (int i = 0; i < 200; i++) {
-            world.send(Buffer.of(new byte[4000]), 0, 0);
+            var _ = world.send(Buffer.of(new byte[4000]), 0, 0);
             Thread.sleep(10);
           }
         } catch (OutOfMemoryError full) {

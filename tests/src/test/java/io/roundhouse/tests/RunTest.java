@@ -82,7 +82,10 @@ class RunTest {
         .filteredOn(entry -> entry.endsWith(".jar"))
         .map(jar -> Path.of(jar).getFileName().toString())
         .as("the library's jars, and none that only the command uses")
-        .allMatch(name -> name.matches("(agrona|akka|config|jspecify|scala|slf4j)-.*"));
+        .allMatch(
+            name ->
+                name.matches(
+                    "(agrona|akka|config|error_prone_annotations|jspecify|scala|slf4j)-.*"));
     tool("javac", "-cp", classPath, source.toString());
     tool("jar", "cfe", home + "/app.jar", "App", "-C", home.toString(), "App.class");
 

@@ -45,8 +45,8 @@ public final class Advertiser {
     if (peer.isSelf || !receives.isIdle() || all.size() >= MOST || indexOf(topic) >= 0) {
       return;
     }
-    long capacity = receive.sink.target.bytes();
-    int length = ChunkSizes.cut(sizes.firstFor(capacity), receive.sink.unitBytes(), capacity);
+    long capacity = receive.sink().target.bytes();
+    int length = ChunkSizes.cut(sizes.firstFor(capacity), receive.sink().unitBytes(), capacity);
     Route route = peer.routes.forChunk(capacity, length, length);
     if (route != null) {
       Lane lane = route.lane();

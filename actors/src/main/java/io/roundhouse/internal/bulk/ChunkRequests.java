@@ -120,7 +120,7 @@ final class ChunkRequests {
       int length =
           ChunkSizes.cut(
               Math.min(turns.chunkBytes(), sizes.largest()),
-              next.receive.sink.unitBytes(),
+              next.receive.sink().unitBytes(),
               next.unasked());
       if (!next.requests.askForMore(next, length)) {
         return;
@@ -139,7 +139,7 @@ final class ChunkRequests {
             started.link(),
             started.rail(),
             entry.message(),
-            entry.receive.sink,
+            entry.receive.sink(),
             0,
             length,
             true,
@@ -174,7 +174,7 @@ final class ChunkRequests {
       Matched entry = pulling.getFirst();
       if (!askForMore(
           entry,
-          ChunkSizes.cut(nextChunk(entry), entry.receive.sink.unitBytes(), entry.unasked()))) {
+          ChunkSizes.cut(nextChunk(entry), entry.receive.sink().unitBytes(), entry.unasked()))) {
         return;
       }
       entry.nextChunk = sizes.after(entry.nextChunk);
@@ -210,7 +210,7 @@ final class ChunkRequests {
             lane.link,
             lane.rail,
             entry.message(),
-            entry.receive.sink,
+            entry.receive.sink(),
             offset,
             length,
             lost != null && lost.advertised(),

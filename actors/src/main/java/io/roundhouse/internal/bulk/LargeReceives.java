@@ -79,7 +79,7 @@ public final class LargeReceives {
     }
     waits.add(receive, Waits.Place.MATCHED, envelope.source());
     matched.put(entry.message(), entry);
-    RegisteredMemory memory = envelope.lease() == null ? null : receive.sink.registered();
+    RegisteredMemory memory = envelope.lease() == null ? null : receive.sink().registered();
     if (memory != null && memory.retain()) {
       entry.held = memory;
     }
@@ -174,7 +174,7 @@ public final class LargeReceives {
             route.breakOff(peer.rank, "a read has passed its deadline");
           }
           entry.detaching++;
-          route.rail.tell(new RailActor.Detach(peer.rank, entry.message(), entry.receive.sink));
+          route.rail.tell(new RailActor.Detach(peer.rank, entry.message(), entry.receive.sink()));
         }
         abandon(entry, fault);
       }
@@ -275,7 +275,7 @@ public final class LargeReceives {
     Fault fault = entry.fault;
     if (entry.held != null) {
       entry.held.release();
-      if (fault == null && !entry.receive.sink.target.span().isAlive()) {
+      if (fault == null && !entry.receive.sink().target.span().isAlive()) {
         fault = Fault.of(Fault.Kind.OTHER, "the buffer was closed");
       }
     }

@@ -55,7 +55,7 @@ final class Matched {
     }
     Lease.Place place = lease.on(route.pair.remote());
     Registration target = held == null ? null : held.on(route.pair.local());
-    long targetOffset = held == null ? 0 : receive.sink.target.offsetIn(held) + offset;
+    long targetOffset = held == null ? 0 : receive.sink().target.offsetIn(held) + offset;
     return new Pull.Read(place.address() + offset, place.key(), target, targetOffset);
   }
 }

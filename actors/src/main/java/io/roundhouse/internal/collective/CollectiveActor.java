@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one collective at a time, with one message for each finished round. */
 public final class CollectiveActor extends LoopActor<CollectiveActor.Command>
-    implements Transfers.Listener {
-  /** The collective actor's protocol. A {@link Run} is only for an actor that is idle. */
+    implements Transfers.Listener, Sequel.Answer {
+  /**
+   * The collective actor's protocol. A {@link Run} is only for an actor that is idle, or that waits
+   * for a sequel.
+   */
   public sealed interface Command permits Run, Continue, TransferFailed {}
 
   /** A round has ended, or the loop has had its turn between two slices of local work. */
@@ -82,6 +85,20 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command>
     self.tell(new TransferFailed(fault));
   }
 
+  /** For a sequel, during which the actor leaves its run alone. */
+  @Override
+  public void proceed(Run.Plan next) {
+    Run current = Objects.requireNonNull(run);
+    self.tell(new Run(current.group(), current.sequence(), next, current.outcome()));
+  }
+
+  /** For a sequel. */
+  @Override
+  public void giveUp(Fault fault) {
+    onFailure(fault);
+    onEnded();
+  }
+
   @Override
   protected void onStop() {
     execution.scratch.free();
@@ -98,7 +115,21 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command>
         return;
       }
     }
-    finish(current);
+    Sequel sequel = current.plan().routine().sequel();
+    if (sequel == null || failure != null) {
+      finish(current);
+    } else {
+      execution.end();
+      ask(sequel, current);
+    }
+  }
+
+  private void ask(Sequel sequel, Run current) {
+    try {
+      sequel.after(current.plan(), this);
+    } catch (OutOfMemoryError e) {
+      giveUp(Fault.causedBy("rank " + current.group().rank() + " has no room for the data", e));
+    }
   }
 
   /** Returns whether the round's local steps are done. If not, a message follows. */

@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * errors.
  */
 public record Routine(
-    Call call, Script script, ElementType type, int unitBytes, @Nullable Combiner combiner) {
+    Call call,
+    Script script,
+    ElementType type,
+    int unitBytes,
+    @Nullable Combiner combiner,
+    @Nullable Sequel sequel) {
   long scratchBytes() {
     return script.scratchUnits * unitBytes;
   }

@@ -12,7 +12,20 @@ import io.roundhouse.internal.transfer.Outcome;
 public record Run(Group group, long sequence, Plan plan, Outcome<Void> outcome)
     implements CollectivePool.Command, CollectiveActor.Command {
   /** A routine bound to buffers. */
-  public record Plan(Routine routine, Memory input, Memory output) {}
+  public record Plan(Routine routine, Memory input, Memory output) {
+    public Plan followedBy(Sequel sequel) {
+      return new Plan(
+          new Routine(
+              routine.call(),
+              routine.script(),
+              routine.type(),
+              routine.unitBytes(),
+              routine.combiner(),
+              sequel),
+          input,
+          output);
+    }
+  }
 
   @Override
   public String toString() {

@@ -4,6 +4,7 @@ import io.roundhouse.internal.collective.CollectivePool;
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.hca.Allocator;
 import io.roundhouse.internal.loop.EventLoop;
+import io.roundhouse.internal.loop.Uninterruptibly;
 import io.roundhouse.internal.membership.Agreements;
 import io.roundhouse.internal.membership.MembershipActor;
 import io.roundhouse.internal.messaging.Messaging;
@@ -14,7 +15,6 @@ import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.transfer.Inbound;
 import io.roundhouse.internal.transfer.Outbound;
-import io.roundhouse.internal.transfer.Probe;
 import io.roundhouse.internal.transfer.Wanted;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.roster.Roster;
@@ -22,11 +22,14 @@ import io.roundhouse.internal.watchdog.WatchdogActor;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
@@ -50,6 +53,9 @@ public final class Job {
   private final Allocator allocator;
   private final Shutdown shutdown;
   private final Fuse fuse;
+  private final JobAbort abort;
+  private final AtomicReference<BitSet> failedRanks;
+  private final int mostAllocated;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   Job(Roster roster, RankActor.Parts parts, Allocator allocator, Shutdown shutdown) {
@@ -61,6 +67,9 @@ public final class Job {
     addresses = parts.addresses();
     messaging = addresses.messaging;
     fuse = parts.fuse();
+    abort = parts.abort();
+    failedRanks = parts.failedRanks();
+    mostAllocated = parts.settings().limits().allocatedMessage();
     OPEN.add(this);
     var unused = shutdown.ended.thenRun(() -> OPEN.remove(this));
     if (ON_START.isBound()) {
@@ -116,6 +125,30 @@ public final class Job {
         .toList();
   }
 
+  /** The bytes that may be allocated for one message or object. */
+  public int mostAllocated() {
+    return mostAllocated;
+  }
+
+  /** The ranks that are known to have failed or closed. Do not change the set. */
+  public BitSet failedRanks() {
+    return Objects.requireNonNull(failedRanks.get());
+  }
+
+  /**
+   * Ends the job. It returns only on the event loop, which has to send the news, or where ranks
+   * share a process.
+   */
+  public Fault abort(int exitCode) {
+    Notice.Aborted notice = new Notice.Aborted(roster.rank(), exitCode);
+    tell(new MessagingActor.AbortJob(notice));
+    Thread ending = abort.begin(notice);
+    if (!loop.isOwner()) {
+      Uninterruptibly.await(ending::join);
+    }
+    return JobAbort.faultOf(notice);
+  }
+
   public void requireOpen() {
     if (closed.get()) {
       throw new IllegalStateException("This Roundhouse is closed");
@@ -129,12 +162,14 @@ public final class Job {
   }
 
   public void receive(Inbound receive) {
+    long bytes = receive.sink().target.bytes();
     loop.submit(messaging.receives(), receive);
-    onSubmitted(receive.sink.target.bytes());
+    onSubmitted(bytes);
   }
 
-  public void probe(Probe probe) {
-    loop.submit(messaging.commands(), new MessagingActor.Look(probe));
+  /** For a command that starts an operation. */
+  public void submit(MessagingActor.Command command) {
+    loop.submit(messaging.commands(), command);
   }
 
   public void start(Run run) {
@@ -171,8 +206,8 @@ public final class Job {
     tell(new MessagingActor.Expect(context));
   }
 
-  public void cancel(Wanted wanted) {
-    tell(new MessagingActor.Cancel(wanted));
+  public void cancel(Wanted wanted, Fault fault) {
+    tell(new MessagingActor.Cancel(wanted, fault));
   }
 
   public void revoke(Group group, Fault fault) {

@@ -26,10 +26,12 @@ import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.watchdog.WatchdogActor;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.agrona.concurrent.SystemNanoClock;
@@ -50,7 +52,9 @@ final class RankActor extends LoopActor<RankActor.Command> {
       ControlPlane control,
       Loops loops,
       Addresses addresses,
-      Fuse fuse) {}
+      Fuse fuse,
+      JobAbort abort,
+      AtomicReference<BitSet> failedRanks) {}
 
   private final ActorContext<Command> context;
   private final Parts parts;
@@ -147,6 +151,8 @@ final class RankActor extends LoopActor<RankActor.Command> {
             at.observations,
             (peer, step) -> control.send(peer, step.encode(), step.descriptors()),
             parts.fuse::blow,
+            parts.failedRanks::set,
+            parts.abort::begin,
             loop::defer,
             SystemNanoClock.INSTANCE);
     spawn(

@@ -22,8 +22,10 @@ import io.roundhouse.internal.transport.roster.Roster;
 import io.roundhouse.internal.wire.ChunkHeader;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -113,7 +115,16 @@ public final class Startup {
             FIRST_SEQUENCE.orElse(0L));
     Addresses addresses = new Addresses(settings, topology, devices.ports(), loops);
     RankActor.Parts parts =
-        new RankActor.Parts(settings, topology, devices.list(), control, loops, addresses, fuse);
+        new RankActor.Parts(
+            settings,
+            topology,
+            devices.list(),
+            control,
+            loops,
+            addresses,
+            fuse,
+            new JobAbort(roster.rank(), fuse, /* ownsProcess= */ !BOOTSTRAP.isBound()),
+            new AtomicReference<>(new BitSet()));
     Allocator allocator = new Allocator(REGISTER_EACH_MESSAGE.orElse(false));
     // Before the actors' own closer, so that it runs after them.
     resources.add(allocator::close);

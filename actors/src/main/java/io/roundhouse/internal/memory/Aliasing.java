@@ -1,8 +1,8 @@
 package io.roundhouse.internal.memory;
 
 /**
- * Exact answers to whether spans share memory. Addresses rise with offsets in every span, so two
- * spans can be walked side by side, one gapless run at a time.
+ * Exact answers to whether spans share memory. Addresses rise with offsets in every span that is
+ * not joined, so two such spans can be walked side by side, one gapless run at a time.
  */
 final class Aliasing {
   private Aliasing() {}
@@ -16,7 +16,13 @@ final class Aliasing {
     if (bytes == 0 || a.equals(b)) {
       return true;
     }
-    if (!root(a).intersects(root(b))) {
+    if (a instanceof Joined joined) {
+      return joined.isSameAs(b);
+    }
+    if (b instanceof Joined joined) {
+      return joined.isSameAs(a);
+    }
+    if (!rootsIntersect(a, b)) {
       return false;
     }
     for (long at = 0; at < bytes; at += Math.min(run(a, at), run(b, at))) {
@@ -28,7 +34,16 @@ final class Aliasing {
   }
 
   static boolean overlap(Span a, Span b) {
-    if (a.bytes() == 0 || b.bytes() == 0 || !root(a).intersects(root(b))) {
+    if (a.bytes() == 0 || b.bytes() == 0) {
+      return false;
+    }
+    if (a instanceof Joined joined) {
+      return joined.overlaps(b);
+    }
+    if (b instanceof Joined joined) {
+      return joined.overlaps(a);
+    }
+    if (!rootsIntersect(a, b)) {
       return false;
     }
     if (a instanceof Strided first && b instanceof Strided second && sideBySide(first, second)) {
@@ -61,14 +76,21 @@ final class Aliasing {
     return shift >= a.blockBytes() && shift + b.blockBytes() <= a.stride();
   }
 
-  private static Contiguous root(Span span) {
-    return span instanceof Strided strided ? root(strided.parent()) : (Contiguous) span;
+  private static boolean rootsIntersect(Span a, Span b) {
+    return root(a) instanceof Contiguous first
+        ? root(b) instanceof Contiguous second && first.intersects(second)
+        : root(b) instanceof Booleans flags && flags.intersects((Booleans) root(a));
   }
 
-  private static long address(Span span, long offset) {
+  /** The memory without gaps that a span lies in. */
+  static Span root(Span span) {
+    return span instanceof Strided strided ? root(strided.parent()) : span;
+  }
+
+  static long address(Span span, long offset) {
     return span instanceof Strided strided
         ? address(strided.parent(), strided.parentOffset(offset))
-        : ((Contiguous) span).address() + offset;
+        : (span instanceof Booleans flags ? flags.first() : ((Contiguous) span).address()) + offset;
   }
 
   /** How many bytes from {@code offset} on are sure to have no gap. */

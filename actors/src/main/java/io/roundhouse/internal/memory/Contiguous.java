@@ -62,7 +62,8 @@ public final class Contiguous implements Span {
   public MemorySegment segment() {
     MemorySegment made = segment;
     if (made == null) {
-      made = segment = wholeArray().asSlice(address, bytes);
+      MemorySegment whole = wholeArray();
+      made = segment = whole.byteSize() == bytes ? whole : whole.asSlice(address, bytes);
     }
     return made;
   }
@@ -192,6 +193,8 @@ public final class Contiguous implements Span {
     } else if (array instanceof float[] elements) {
       return MemorySegment.ofArray(elements);
     } else if (array instanceof int[] elements) {
+      return MemorySegment.ofArray(elements);
+    } else if (array instanceof char[] elements) {
       return MemorySegment.ofArray(elements);
     } else if (array instanceof short[] elements) {
       return MemorySegment.ofArray(elements);

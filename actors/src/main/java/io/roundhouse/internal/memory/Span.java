@@ -6,9 +6,9 @@ import java.util.Objects;
 
 /**
  * A user's memory seen as a run of packed bytes. Offsets and lengths are in bytes of that run, and
- * may fall anywhere in a block. A span is immutable; reads, writes and copies allocate nothing.
+ * may fall anywhere in a block. A span is immutable.
  */
-public sealed interface Span permits Contiguous, Strided {
+public sealed interface Span permits Contiguous, Strided, Joined, Booleans {
 
   /** The packed size. */
   long bytes();

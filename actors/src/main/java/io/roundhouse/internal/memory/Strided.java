@@ -108,7 +108,16 @@ record Strided(Span parent, long blockBytes, long stride, long skip, long bytes)
       }
       return;
     }
-    Strided outer = (Strided) span;
+    if (!(span instanceof Strided outer)) {
+      for (long block = 0; block < count; block++) {
+        if (direction == Direction.PACK) {
+          span.read(offset + block * step, packed, packedOffset + block * size, size);
+        } else {
+          span.write(offset + block * step, packed, packedOffset + block * size, size);
+        }
+      }
+      return;
+    }
     long done = 0;
     while (done < count) {
       long at = offset + done * step;

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Departures {
 
+  final FailureWatch failures;
+
   private final int rank;
   private final Contacts contacts;
   private final Refusals refusals;
@@ -55,6 +57,7 @@ final class Departures {
       MessagingActor.Wiring wiring) {
     this.waits = waits;
     control = wiring.control();
+    failures = new FailureWatch(wiring.onFailedRanks());
     this.contacts = contacts;
     this.refusals = refusals;
     this.receiver = receiver;
@@ -210,6 +213,7 @@ final class Departures {
   private void onDeparted(Contact contact, News.How how) {
     int peer = contact.peer.rank;
     Fault fault = contact.peer.departure();
+    failures.onFailed(peer);
     membership.tell(new News.Departed(peer, how));
     receiver.failWaiting(
         wanted -> wanted.member != Entry.ANY && wanted.peer() == peer ? fault : null);
@@ -220,6 +224,7 @@ final class Departures {
 
   private List<Envelope> refuseEverything(Fault fault) {
     refusals.close(fault);
+    failures.close(fault);
     membership.tell(new News.Closed(fault));
     receiver.failWaiting(_ -> fault);
     return receiver.dropAll();

@@ -51,7 +51,19 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
   public record Look(Probe probe) implements Command {}
 
   /** Fails a receive or probe, unless it has been matched. */
-  public record Cancel(Wanted wanted) implements Command {}
+  public record Cancel(Wanted wanted, Fault fault) implements Command {}
+
+  /** Posts a probe, and cancels it once the rails have been polled. */
+  public record Glance(Probe probe) implements Command {}
+
+  /** Waits for a rank to fail. */
+  public record AwaitFailure(FailureWatch.Watcher watcher) implements Command {}
+
+  /** Ends an {@link AwaitFailure}, unless that has been answered. */
+  public record CancelWatch(FailureWatch.Watcher watcher, Fault fault) implements Command {}
+
+  /** Brings the news that this rank ends the job to all others. */
+  public record AbortJob(Notice.Aborted notice) implements Command {}
 
   /** A call that makes a communicator with this context is about to start. */
   public record Expect(long context) implements Command {}
@@ -123,6 +135,8 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
    *
    * @param control sends a step of a link's set-up over the control plane
    * @param failRank ends this rank's part in the job
+   * @param onFailedRanks gets the ranks that are known to be gone
+   * @param onAborted ends this process, as another rank has ended the job
    * @param deferred see {@link EventLoop#defer}
    */
   public record Wiring(
@@ -133,13 +147,15 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
       ActorRef<Observation> watchdog,
       BiConsumer<Integer, LinkSetup> control,
       Consumer<Fault> failRank,
+      Consumer<BitSet> onFailedRanks,
+      Consumer<Notice.Aborted> onAborted,
       Executor deferred,
       NanoClock clock) {}
 
-  private static final Fault CANCELLED = Fault.of(Fault.Kind.CANCELLED, "it was cancelled");
   private static final Fault COMMUNICATOR_CLOSED =
       Fault.of(Fault.Kind.OTHER, "the communicator was closed while the call began");
 
+  private final Messaging self;
   private final Wiring wiring;
   private final Contacts contacts;
   private final Contexts contexts = new Contexts();
@@ -159,6 +175,7 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
 
   public MessagingActor(Messaging self, Wiring wiring, Consumer<Throwable> faults) {
     super(faults);
+    this.self = self;
     this.wiring = wiring;
     Waits waits = new Waits();
     int rank = wiring.topology.rank();
@@ -191,7 +208,19 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
   public void onMessage(Command command) {
     switch (command) {
       case Look(Probe probe) -> receiver.probe(probe);
-      case Cancel(Wanted wanted) -> receiver.withdraw(wanted, CANCELLED);
+      case Cancel(Wanted wanted, Fault fault) -> receiver.withdraw(wanted, fault);
+      case Glance(Probe probe) -> {
+        receiver.probe(probe);
+        if (!probe.hasEnded()) {
+          wiring.deferred.execute(() -> self.commands().tell(new Cancel(probe, Fault.CANCELLED)));
+        }
+      }
+      case AwaitFailure(FailureWatch.Watcher watcher) -> departures.failures.add(watcher);
+      case CancelWatch(FailureWatch.Watcher watcher, Fault fault) ->
+          departures.failures.withdraw(watcher, fault);
+      case AbortJob(Notice.Aborted notice) ->
+          relays.spread(
+              Group.world(notice.rank(), wiring.topology.pairs().size()).others(), notice);
       case Expect(long context) -> contexts.expect(context);
       case Open(Group group) -> {
         contexts.open(group);
@@ -364,6 +393,7 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
                 waiting.longest(wiring.clock.nanoTime())));
       }
       case Notice.Answer answer -> relays.answer(answer);
+      case Notice.Aborted aborted -> wiring.onAborted.accept(aborted);
       case Notice.Closing() -> departures.onPeerClosing(from);
       case Notice.Farewell() -> departures.onFarewell(from);
     }

@@ -4,6 +4,7 @@ import io.roundhouse.ElementType;
 import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.memory.Joined;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.memory.Workspace;
 import io.roundhouse.internal.transport.FrameMemory;
@@ -68,6 +69,10 @@ record CanonicalNans(Combiner inner, ElementType type) implements Combiner {
   }
 
   private void mend(Span target, long offset, long length) {
+    if (target instanceof Joined parts) {
+      parts.forEachPiece(offset, length, (part, at, _, bytes) -> mend(part, at, bytes));
+      return;
+    }
     if (target instanceof Contiguous memory
         && isFreeOfNans(memory.array(), memory.address() + offset, length)) {
       return;

@@ -29,6 +29,20 @@ public final class Combiners {
         : combiner;
   }
 
+  /** The sum that an average starts from. Refuses an integer type. */
+  public static Combiner sumForAverage(ElementType type) {
+    if (Elements.isInteger(type)) {
+      throw new IllegalArgumentException(
+          "AVERAGE needs floating-point elements, not " + type + ": use SUM, and divide");
+    }
+    return elementwise(BuiltIn.SUM, type);
+  }
+
+  /** Yields its left operand over the divisor. */
+  public static Combiner dividing(ElementType type, int divisor) {
+    return new Quotients(type, divisor);
+  }
+
   /** Over pairs of value and location; {@code extreme} is MIN or MAX. */
   public static Combiner locating(BuiltIn extreme, ElementType type) {
     return new PairCombiner(

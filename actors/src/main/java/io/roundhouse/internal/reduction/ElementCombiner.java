@@ -4,6 +4,7 @@ import io.roundhouse.ElementType;
 import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.memory.Joined;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.memory.Workspace;
 import io.roundhouse.internal.transport.FrameMemory;
@@ -57,6 +58,10 @@ final class ElementCombiner<A> implements Combiner {
       boolean arrivedIsLeft) {
     Objects.checkFromIndexSize(operandOffset, length, operand.bytes());
     Objects.checkFromIndexSize(targetOffset, length, target.bytes());
+    if (target instanceof Joined || operand instanceof Joined) {
+      byParts(arrived, arrivedOffset, operand, operandOffset, target, targetOffset, length);
+      return;
+    }
     A out = arrayOf(target);
     if (out == null) {
       throughBlock(arrived, arrivedOffset, operand, operandOffset, target, targetOffset, length);
@@ -117,6 +122,47 @@ final class ElementCombiner<A> implements Combiner {
           Elements.apply(type, operation, Elements.load(type, in, from + i), theirs));
     }
     return true;
+  }
+
+  /** Each row of a matrix is an array that a kernel can work in. */
+  private void byParts(
+      MemorySegment arrived,
+      long arrivedOffset,
+      Span operand,
+      long operandOffset,
+      Span target,
+      long targetOffset,
+      long length) {
+    if (target instanceof Joined targets) {
+      targets.forEachPiece(
+          targetOffset,
+          length,
+          (part, at, done, bytes) ->
+              combine(
+                  arrived,
+                  arrivedOffset + done,
+                  operand,
+                  operandOffset + done,
+                  part,
+                  at,
+                  bytes,
+                  true));
+    } else {
+      ((Joined) operand)
+          .forEachPiece(
+              operandOffset,
+              length,
+              (part, at, done, bytes) ->
+                  combine(
+                      arrived,
+                      arrivedOffset + done,
+                      part,
+                      at,
+                      target,
+                      targetOffset + done,
+                      bytes,
+                      true));
+    }
   }
 
   /** Lets {@code other} play the part of staging memory. */

@@ -85,7 +85,7 @@ final class Elements {
     };
   }
 
-  private static double value(ElementType type, long bits) {
+  static double value(ElementType type, long bits) {
     return switch (type) {
       case DOUBLE -> Double.longBitsToDouble(bits);
       case FLOAT -> Float.intBitsToFloat((int) bits);

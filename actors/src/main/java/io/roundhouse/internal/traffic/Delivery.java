@@ -33,8 +33,9 @@ public final class Delivery {
     Fault fault = receive.objection(envelope);
     if (fault == null) {
       fault =
-          receive.sink.store(
-              frame.ring(), frame.offset() + envelope.headerBytes(), (int) envelope.bytes());
+          receive
+              .sink()
+              .store(frame.ring(), frame.offset() + envelope.headerBytes(), (int) envelope.bytes());
     }
     from.peer.creditFor(envelope);
     receive.end(envelope, fault);
@@ -48,7 +49,7 @@ public final class Delivery {
       Fault fault = receive.objection(envelope);
       receive.end(
           envelope,
-          fault != null ? fault : receive.sink.store(0, message.payload, 0, envelope.bytes()));
+          fault != null ? fault : receive.sink().store(0, message.payload, 0, envelope.bytes()));
     } else {
       message.from.largeReceives.start(receive, envelope, null);
     }
@@ -82,7 +83,7 @@ public final class Delivery {
   private void copyOwn(Outbound send, Envelope envelope, Inbound receive, long done) {
     Extent source = send.source();
     long length = Math.min(source.bytes() - done, EventLoop.SLICE_BYTES);
-    Fault fault = receive.sink.store(done, source.span(), source.offset() + done, length);
+    Fault fault = receive.sink().store(done, source.span(), source.offset() + done, length);
     if (fault == null && done + length < source.bytes()) {
       deferred.execute(() -> copyOwn(send, envelope, receive, done + length));
       return;

@@ -85,7 +85,7 @@ public final class Receiver {
     if (!receiveStored(receive)
         && await(receive, posted)
         && mayAdvertise
-        && receive.sink.target.bytes() > advertisedAbove) {
+        && receive.sink().target.bytes() > advertisedAbove) {
       advertise(receive, posted);
     }
   }

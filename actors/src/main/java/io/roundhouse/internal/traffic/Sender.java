@@ -94,6 +94,7 @@ public final class Sender {
     long bytes = send.source().bytes();
     // Eager messages wait for no turn, so all of an all-to-all's must fit the port window together.
     return bytes <= eagerLimit
+        && !send.isSynchronous()
         && credits.hasPayload(bytes)
         && (send.delivery != Round.Delivery.IN_TURNS || bytes <= portWindow / send.group.size());
   }

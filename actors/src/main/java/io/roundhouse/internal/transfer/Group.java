@@ -61,6 +61,11 @@ public final class Group {
         : member + " (world rank " + worldRanks[member] + ")";
   }
 
+  /** The members that have these ranks in the job. */
+  public IntStream membersAmong(BitSet ranks) {
+    return IntStream.range(0, size()).filter(member -> ranks.get(worldRanks[member]));
+  }
+
   /** The other members' ranks in the job. */
   public BitSet others() {
     BitSet others = new BitSet();

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.transfer;
 
 import io.roundhouse.Status;
+import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Extent;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
@@ -11,7 +12,13 @@ import org.jspecify.annotations.Nullable;
 public final class Inbound extends Wanted {
   public static final long NO_TURN = -1;
 
-  public final Sink sink;
+  private static final int HAS_BUFFER = -1;
+  private static final Sink NOWHERE = new Sink(Extent.NONE);
+
+  /** How much it may allocate for its message. */
+  private final int mostBytes;
+
+  private Sink sink;
 
   /** Its place in the order of turns, or {@link #NO_TURN}. */
   private long turn = NO_TURN;
@@ -25,6 +32,18 @@ public final class Inbound extends Wanted {
       Outcome<? super Status> outcome) {
     super(group, source, tag, call, outcome);
     this.sink = sink;
+    mostBytes = HAS_BUFFER;
+  }
+
+  /** A receive that allocates an array for its message, once that has matched. */
+  public Inbound(Group group, int source, int tag, int mostBytes, Outcome<? super Status> outcome) {
+    super(group, source, tag, null, outcome);
+    sink = NOWHERE;
+    this.mostBytes = mostBytes;
+  }
+
+  public Sink sink() {
+    return sink;
   }
 
   /** Makes it part of an all-to-all whose senders take turns. */
@@ -36,8 +55,11 @@ public final class Inbound extends Wanted {
     return turn;
   }
 
-  /** Why the matched message cannot be received, if it cannot. */
+  /** Call it once, when a message has matched. Says why that cannot be received, if it cannot. */
   public @Nullable Fault objection(Envelope message) {
+    if (mostBytes != HAS_BUFFER) {
+      return allocateFor(message);
+    }
     Extent target = sink.target;
     Signature signature = message.signature();
     boolean typeFits = message.type() == target.type() || message.bytes() == 0;
@@ -61,6 +83,25 @@ public final class Inbound extends Wanted {
   @Override
   public String verb() {
     return "receive";
+  }
+
+  private @Nullable Fault allocateFor(Envelope message) {
+    if (message.bytes() > mostBytes) {
+      return Fault.tooLarge(
+          "rank %d's message with tag %d".formatted(message.source(), message.tag()),
+          message.bytes(),
+          mostBytes);
+    }
+    try {
+      sink =
+          new Sink(
+              Extent.whole(
+                  Contiguous.allocate(message.type(), (int) message.bytes()), message.type()));
+      return null;
+    } catch (OutOfMemoryError e) {
+      return Fault.causedBy(
+          "there is no room for " + message.bytes() + " bytes" + Fault.cureFor(e), e);
+    }
   }
 
   private Fault mismatch(Call mine, Signature theirs, Envelope message) {

@@ -19,6 +19,7 @@ public final class Outbound extends Transfer {
 
   private final Outcome<? super Void> outcome;
   private Extent source;
+  private boolean synchronous;
 
   public Outbound(
       Group group,
@@ -61,6 +62,15 @@ public final class Outbound extends Transfer {
       fail(Fault.unreadable(e));
       return false;
     }
+  }
+
+  /** Call it before it starts. It then ends only once a receive has matched it. */
+  public void makeSynchronous() {
+    synchronous = true;
+  }
+
+  public boolean isSynchronous() {
+    return synchronous;
   }
 
   /** Whether it is part of a round that also waits for receives. */

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param rank the failed rank in the world communicator, if the fault is about one
  */
 public record Fault(Kind kind, int rank, String reason, @Nullable Throwable cause) {
+  public static final Fault CANCELLED = of(Kind.CANCELLED, "it was cancelled");
+
   /** Selects the exception that users see. */
   public enum Kind {
     RANK_FAILED,
@@ -34,6 +36,13 @@ public record Fault(Kind kind, int rank, String reason, @Nullable Throwable caus
 
   public static Fault causedBy(String reason, Throwable cause) {
     return new Fault(Kind.OTHER, -1, reason + ": " + cause, cause);
+  }
+
+  public static Fault tooLarge(String what, long bytes, long mostBytes) {
+    return of(
+        Kind.TRUNCATED,
+        "%s has %d bytes, but the limit is %d (roundhouse.limits.allocated-message)"
+            .formatted(what, bytes, mostBytes));
   }
 
   public static Fault unreadable(Throwable cause) {

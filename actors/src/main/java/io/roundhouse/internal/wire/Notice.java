@@ -86,7 +86,7 @@ public sealed interface Notice {
     }
   }
 
-  /** A revocation or a query for the receiver, which is to pass it on to these ranks. */
+  /** A revocation, a query or an abort for the receiver, which is to pass it on to these ranks. */
   record Relay(long id, BitSet ranks, Notice notice) implements Notice {}
 
   /** The receiver of a {@link Relay} has passed it on. */
@@ -96,6 +96,9 @@ public sealed interface Notice {
    * The answer to {@link Done} for a revocable lease: whether the data stayed as it was until then.
    */
   record Returned(long message, boolean intact) implements Notice {}
+
+  /** A rank ends the whole job. */
+  record Aborted(int rank, int exitCode) implements Notice {}
 
   /** The sender will start no more messages. */
   record Closing() implements Notice {}

@@ -41,6 +41,7 @@ public final class NoticeFrame implements OutgoingFrame {
   private static final byte RELAY = 18;
   private static final byte RELAYED = 19;
   private static final byte RETURNED = 20;
+  private static final byte ABORTED = 21;
 
   private final ByteBuffer bytes;
 
@@ -135,6 +136,7 @@ public final class NoticeFrame implements OutgoingFrame {
       case Notice.Returned(long message, boolean intact) ->
           which(RETURNED).putLong(message).putInt(intact ? 1 : 0);
       case Notice.Matched(long message) -> which(MATCHED).putLong(message);
+      case Notice.Aborted(int rank, int exitCode) -> which(ABORTED).putInt(rank).putInt(exitCode);
       case Notice.Closing() -> which(CLOSING);
       case Notice.Farewell() -> which(FAREWELL);
     }
@@ -198,6 +200,7 @@ public final class NoticeFrame implements OutgoingFrame {
       case RELAYED -> new Notice.Relayed(in.getLong());
       case RETURNED -> new Notice.Returned(in.getLong(), in.getInt() != 0);
       case MATCHED -> new Notice.Matched(in.getLong());
+      case ABORTED -> new Notice.Aborted(in.getInt(), in.getInt());
       case CLOSING -> new Notice.Closing();
       case FAREWELL -> new Notice.Farewell();
       default -> throw Frames.malformed(NAME, "has an unknown number, " + which);
@@ -210,7 +213,7 @@ public final class NoticeFrame implements OutgoingFrame {
     Frames.requireWhole(NAME, in.remaining(), Integer.toUnsignedLong(setBytes));
     BitSet ranks = BitSet.valueOf(in.slice(in.position(), setBytes));
     byte which = in.position(in.position() + setBytes).get();
-    if (which != REVOKE && which != QUERY) {
+    if (which != REVOKE && which != QUERY && which != ABORTED) {
       throw Frames.malformed(NAME, "relays the wrong kind, " + which);
     }
     return new Notice.Relay(id, ranks, getNotice(which, in));

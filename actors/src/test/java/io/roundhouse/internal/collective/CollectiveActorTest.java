@@ -71,6 +71,7 @@ class CollectiveActorTest {
             new Script(new Schedule(List.of(schedule), 0)),
             ElementType.BYTE,
             1,
+            null,
             null);
     Run.Plan plan =
         new Run.Plan(

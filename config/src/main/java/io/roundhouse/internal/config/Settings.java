@@ -137,7 +137,7 @@ public record Settings(
   public record Collectives(Map<String, String> algorithms, OptionalInt degree) {}
 
   /** How much may be pending at once. */
-  public record Limits(int transfers, int collectives) {}
+  public record Limits(int transfers, int collectives, int allocatedMessage) {}
 
   /** Deadlines of the job's life cycle, and of operations. */
   public record Timeouts(

@@ -105,7 +105,8 @@ public final class SettingsReader {
             setting("timeouts.operation").durationOrNone(SHORTEST_SWEPT_WAIT)),
         new Settings.Limits(
             setting("limits.transfers").count(1, Integer.MAX_VALUE),
-            setting("limits.collectives").count(1, Integer.MAX_VALUE)),
+            setting("limits.collectives").count(1, Integer.MAX_VALUE),
+            (int) setting("limits.allocated-message").size(0, 2047L << 20)),
         profile);
   }
 

@@ -71,6 +71,7 @@ class StoredSettingsTest {
     Settings later =
         SettingsReader.read(SettingsFiles.parse(STORED.resolveSibling("settings-0.2.conf")));
     assertThat(later.messages().unexpectedTotal()).isEqualTo(40_000);
+    assertThat(later.limits().allocatedMessage()).isEqualTo(64 << 20);
   }
 
   @Test

@@ -90,6 +90,30 @@ public final class Grid {
     return shifted;
   }
 
+  /** The grid of some dimensions alone. Without any, it is a single cell. */
+  public Grid keeping(boolean[] keep) {
+    if (keep.length != dimensions.length) {
+      throw new IllegalArgumentException(
+          "There must be %d keep flags, not %d".formatted(dimensions.length, keep.length));
+    }
+    int[] kept = IntStream.range(0, keep.length).filter(d -> keep[d]).toArray();
+    if (kept.length == 0) {
+      return new Grid(new int[] {1}, new boolean[1]);
+    }
+    boolean[] wraps = new boolean[kept.length];
+    for (int d = 0; d < kept.length; d++) {
+      wraps[d] = periodic[kept[d]];
+    }
+    return new Grid(Arrays.stream(kept).map(d -> dimensions[d]).toArray(), wraps);
+  }
+
+  /** The lowest rank that differs from this one only in the kept dimensions. */
+  public int firstAlong(boolean[] keep, int rank) {
+    int[] offset = coordinates(rank);
+    Arrays.setAll(offset, d -> keep[d] ? -offset[d] : 0);
+    return shifted(rank, offset);
+  }
+
   public int[] along(int dimension, int steps) {
     int[] offset = new int[dimensions.length];
     offset[dimension] = steps;

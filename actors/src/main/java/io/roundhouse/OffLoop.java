@@ -1,0 +1,71 @@
+package io.roundhouse;
+
+import io.roundhouse.internal.wire.Fault;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs codecs and operators, which may take long, away from the event loop. */
+final class OffLoop {
+  /** Says whose bytes a codec has refused. */
+  static final class Undecodable extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Undecodable(int source, Throwable cause) {
+      super("the object from rank " + source + " cannot be decoded", cause);
+    }
+  }
+
+  private OffLoop() {}
+
+  /**
+   * The loader is that of the thread which started the operation, where a codec may look for
+   * classes.
+   */
+  static void run(@Nullable ClassLoader loader, Runnable work) {
+    Thread thread =
+        Thread.ofVirtual()
+            .name("roundhouse-codec")
+            .inheritInheritableThreadLocals(false)
+            .unstarted(work);
+    thread.setContextClassLoader(loader);
+    thread.start();
+  }
+
+  /**
+   * Yields what the decoder makes of an operation's result, and can be withdrawn like that
+   * operation.
+   */
+  static <R extends @Nullable Object, T> Request<T> decode(
+      Request<R> operation, Supplier<String> name, Function<R, T> decoder) {
+    Promise<R> source = (Promise<R>) operation;
+    Promise<T> decoded = Promise.ofOthers(source.loop());
+    decoded.onCancel(source::withdraw);
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    source.whenEnded(
+        () -> {
+          Throwable failure = source.failure();
+          if (failure != null) {
+            decoded.fail(failure);
+            return;
+          }
+          run(
+              loader,
+              () -> {
+                try {
+                  decoded.succeed(decoder.apply(source.join()));
+                } catch (Throwable e) {
+                  decoded.fail(
+                      e instanceof Undecodable refusal
+                          ? Fault.causedBy(
+                              String.valueOf(refusal.getMessage()),
+                              Objects.requireNonNull(refusal.getCause()))
+                          : Fault.causedBy("the result could not be made", e),
+                      name.get());
+                }
+              });
+        });
+    return decoded;
+  }
+}

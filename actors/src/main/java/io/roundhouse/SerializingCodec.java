@@ -1,0 +1,93 @@
+package io.roundhouse;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The JDK's serialisation, behind a filter. */
+record SerializingCodec<T>(Class<T> type, AllowedClasses allowed) implements Codec<T> {
+  /** A hash table has spare places, but any array is short beside the bytes that fill it. */
+  private static final int MOST_ELEMENTS_PER_BYTE = 8;
+
+  @Override
+  public byte[] encode(T value) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  @Override
+  public T decode(byte[] bytes) {
+    List<String> refusals = new ArrayList<>();
+    try (ObjectInputStream in = new Input(bytes, allowed)) {
+      in.setObjectInputFilter(
+          found -> {
+            Optional<String> refusal = refusal(found, bytes.length);
+            refusal.ifPresent(refusals::add);
+            return refusal.isPresent()
+                ? ObjectInputFilter.Status.REJECTED
+                : ObjectInputFilter.Status.ALLOWED;
+          });
+      return type.cast(in.readObject());
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalArgumentException(
+          refusals.isEmpty()
+              ? "the bytes are no " + type.getName() + ": " + e
+              : refusals.getFirst(),
+          e);
+    }
+  }
+
+  private Optional<String> refusal(ObjectInputFilter.FilterInfo found, long streamBytes) {
+    Class<?> wanted = found.serialClass();
+    if (wanted != null && !allowed.admits(wanted)) {
+      return Optional.of(
+          "the class " + wanted.getTypeName() + " is not allowed: name it in Codec.serializable");
+    }
+    return found.arrayLength() > MOST_ELEMENTS_PER_BYTE * streamBytes
+        ? Optional.of(
+            "%d bytes cannot hold an array of %d elements"
+                .formatted(streamBytes, found.arrayLength()))
+        : Optional.empty();
+  }
+
+  private static final class Input extends ObjectInputStream {
+    private final AllowedClasses allowed;
+
+    Input(byte[] bytes, AllowedClasses allowed) throws IOException {
+      super(new ByteArrayInputStream(bytes));
+      this.allowed = allowed;
+    }
+
+    @Override
+    protected Class<?> resolveClass(ObjectStreamClass description)
+        throws IOException, ClassNotFoundException {
+      String name = description.getName();
+      int depth = name.lastIndexOf('[') + 1;
+      Class<?> known =
+          allowed.named(
+              depth > 0 && name.endsWith(";")
+                  ? name.substring(depth + 1, name.length() - 1)
+                  : name);
+      if (known == null) {
+        return super.resolveClass(description);
+      }
+      for (int dimension = 0; dimension < depth; dimension++) {
+        known = known.arrayType();
+      }
+      return known;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package io.roundhouse.internal.job;
+
+import io.roundhouse.internal.loop.Uninterruptibly;
+import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Notice;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Ends this rank because some rank has aborted the job. */
+final class JobAbort {
+  private static final Logger LOG = LoggerFactory.getLogger(JobAbort.class);
+
+  /**
+   * For passing the news on. The aborting rank stays longer, so that the others hear of the abort
+   * before they see it end.
+   */
+  private static final Duration RELAYING_TIME = Duration.ofMillis(300);
+
+  private static final Duration ANNOUNCING_TIME = Duration.ofSeconds(1);
+
+  private final int rank;
+  private final Fuse fuse;
+  private final boolean ownsProcess;
+  private @Nullable Thread ending;
+
+  JobAbort(int rank, Fuse fuse, boolean ownsProcess) {
+    this.rank = rank;
+    this.fuse = fuse;
+    this.ownsProcess = ownsProcess;
+  }
+
+  static Fault faultOf(Notice.Aborted notice) {
+    return Fault.of(
+        Fault.Kind.OTHER,
+        "rank %d has aborted the job with exit code %d"
+            .formatted(notice.rank(), notice.exitCode()));
+  }
+
+  /** Returns the thread that ends the rank. The first abort counts. */
+  synchronized Thread begin(Notice.Aborted notice) {
+    if (ending == null) {
+      ending = Thread.ofPlatform().name("roundhouse-abort").daemon(false).start(() -> end(notice));
+    }
+    return ending;
+  }
+
+  private void end(Notice.Aborted notice) {
+    boolean isOwn = notice.rank() == rank;
+    if (isOwn) {
+      LOG.error("Rank {} aborts the job with exit code {}", rank, notice.exitCode());
+    }
+    Uninterruptibly.await(() -> Thread.sleep(isOwn ? ANNOUNCING_TIME : RELAYING_TIME));
+    if (ownsProcess) {
+      LateSends.abandonAll();
+      System.exit(notice.exitCode());
+    }
+    fuse.blow(faultOf(notice));
+  }
+}
