@@ -3,6 +3,7 @@ package io.roundhouse.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,6 +74,38 @@ class StoppingTest {
             "0,2",
             "-Droundhouse.transports=" + transport);
     assertThat(result.assertExit(137).out()).contains("2 of 4 ranks found 78498 primes");
+  }
+
+  @Test
+  void theFarmGivesTheAnswerOfOneRankAfterTwoWorkersAreKilled() throws Exception {
+    var alone = Launch.run(folder, "example", "farm", "-n", "1", "--tasks", "30");
+    var result =
+        Launch.run(
+            folder, "example", "farm", "-n", "4", "--tasks", "30", "--keep-going", "--kill", "1,3");
+
+    assertThat(result.assertExit(137).out())
+        .startsWith("30 throws")
+        .isEqualTo(alone.assertExit(0).out());
+    assertThat(result.err()).contains("worker 1 has died", "worker 3 has died");
+  }
+
+  @Test
+  void abortEndsEveryRankAlsoWhenTheLauncherWouldKeepGoing() throws Exception {
+    Files.writeString(
+        folder.resolve("Abort.java"),
+        """
+            void main() throws Exception {
+              var job = io.roundhouse.Roundhouse.start();
+              if (job.world().rank() == 1) {
+                job.abort(7);
+              }
+              Thread.sleep(600_000);
+            }
+            """);
+
+    var result = Launch.run(folder, "run", "-n", "3", "--keep-going", "Abort.java");
+
+    assertThat(result.assertExit(7).err()).contains("Rank 1 aborts the job with exit code 7");
   }
 
   @ParameterizedTest

@@ -1,9 +1,11 @@
 package io.roundhouse.internal.cli;
 
 import io.roundhouse.examples.actors.Actors;
+import io.roundhouse.examples.farm.Farm;
 import io.roundhouse.examples.heat.Heat;
 import io.roundhouse.examples.nas.Cg;
 import io.roundhouse.examples.nas.Fft;
+import io.roundhouse.examples.particles.Particles;
 import io.roundhouse.examples.smooth.Smooth;
 import io.roundhouse.examples.survive.Survive;
 import io.roundhouse.examples.train.Train;
@@ -20,6 +22,8 @@ import picocli.CommandLine.Command;
       Heat.class,
       Smooth.class,
       Survive.class,
+      Farm.class,
+      Particles.class,
       Wave.class,
       Fft.class,
       Cg.class,

@@ -109,6 +109,6 @@ public final class Heat extends OverlapCommand {
     }
     requireRange("--steps", steps, 0, Integer.MAX_VALUE);
     requireRange("--warm-up", warmUp, 0, steps);
-    requireOutputFile(output);
+    requireOutputFile("--output", output);
   }
 }

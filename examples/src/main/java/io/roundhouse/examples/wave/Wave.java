@@ -97,6 +97,6 @@ public final class Wave extends OverlapCommand {
     requireRange("--size", size, Stencil.REACH, LONGEST_SIDE);
     requireRange("--steps", steps, 0, MOST_STEPS);
     requireRange("--warm-up", warmUp, 0, steps);
-    requireOutputFile(output);
+    requireOutputFile("--output", output);
   }
 }
