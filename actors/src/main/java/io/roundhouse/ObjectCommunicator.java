@@ -78,6 +78,7 @@ public final class ObjectCommunicator<T> {
       members.requireRank("source", source);
     }
     return OffLoop.decode(
+        members.job(),
         pointToPoint.receive(source, tag),
         () -> "objects.receive() on " + members.group().name(),
         message -> {
@@ -202,6 +203,7 @@ public final class ObjectCommunicator<T> {
     Run.Plan plan = fault == null ? planning.apply(call, bytes) : call.failing(fault);
     Call name = plan.routine().call();
     return OffLoop.decode(
+        members.job(),
         members.calls().start(plan),
         () -> name + " on " + members.group().name(),
         _ -> result.apply(call.values));

@@ -1,5 +1,6 @@
 package io.roundhouse;
 
+import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.wire.Fault;
 import java.util.Objects;
 import java.util.function.Function;
@@ -38,34 +39,44 @@ final class OffLoop {
    * operation.
    */
   static <R extends @Nullable Object, T> Request<T> decode(
-      Request<R> operation, Supplier<String> name, Function<R, T> decoder) {
+      Job job, Request<R> operation, Supplier<String> name, Function<R, T> decoder) {
     Promise<R> source = (Promise<R>) operation;
     Promise<T> decoded = Promise.ofOthers(source.loop());
     decoded.onCancel(source::withdraw);
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    source.whenEnded(
+    source.react(
         () -> {
-          Throwable failure = source.failure();
-          if (failure != null) {
-            decoded.fail(failure);
-            return;
+          if (source.hasFailed()) {
+            decoded.settleAs(source);
+            return decoded;
           }
           run(
               loader,
               () -> {
                 try {
-                  decoded.succeed(decoder.apply(source.join()));
-                } catch (Throwable e) {
-                  decoded.fail(
-                      e instanceof Undecodable refusal
-                          ? Fault.causedBy(
-                              String.valueOf(refusal.getMessage()),
-                              Objects.requireNonNull(refusal.getCause()))
-                          : Fault.causedBy("the result could not be made", e),
-                      name.get());
+                  end(decoded, name, () -> decoder.apply(source.join()));
+                } catch (RuntimeException | Error e) {
+                  // Ending it has failed half way, as it may on a full heap. That is a fault of the
+                  // rank, as on the loop.
+                  job.fail(e);
+                  decoded.abandon(Fault.internal(job.world().rank(), e));
                 }
               });
+          return null;
         });
     return decoded;
+  }
+
+  private static <T> void end(Promise<T> decoded, Supplier<String> name, Supplier<T> decoding) {
+    T value;
+    try {
+      value = decoding.get();
+    } catch (Undecodable e) {
+      decoded.fail(
+          Fault.causedBy(String.valueOf(e.getMessage()), Objects.requireNonNull(e.getCause())),
+          name.get());
+      return;
+    }
+    decoded.succeed(value);
   }
 }

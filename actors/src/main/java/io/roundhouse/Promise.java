@@ -273,6 +273,10 @@ final class Promise<T extends @Nullable Object>
     return future().copy();
   }
 
+  boolean hasFailed() {
+    return state instanceof Failure;
+  }
+
   /** Why it failed; null if it did not, or has not ended. */
   @Nullable Throwable failure() {
     return state instanceof Failure failure ? failure.cause() : null;

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -154,6 +155,28 @@ class ObjectsTest {
               assertThat(all.join())
                   .hasSize(3)
                   .allMatch(bytes -> Arrays.equals(bytes, new byte[50_000]));
+            });
+  }
+
+  @Test
+  void whatWaitsForAnObjectEndsAlthoughTheHeapRunsOutAsItArrives() {
+    Clusters.of(1)
+        .run(
+            world -> {
+              Request<?> arrival = world.objects(Codec.STRING).receive(0, 0);
+              Request<Void> all = Request.all(List.of(arrival));
+              AtomicBoolean thrown = new AtomicBoolean();
+              ((Promise<?>) arrival)
+                  .whenEnded(
+                      () -> {
+                        if (!thrown.getAndSet(true)) {
+                          throw new OutOfMemoryError("Java heap space");
+                        }
+                      });
+
+              var _ = world.objects(Codec.STRING).send("a", 0, 0);
+
+              assertThat(all.await(Duration.ofMinutes(1))).isTrue();
             });
   }
 
