@@ -148,7 +148,7 @@ public sealed class Buffer permits RegisteredBuffer {
    *
    * @param bytes as for {@link #of(ByteBuffer)}
    * @param type the type of its elements
-   * @throws IllegalArgumentException if the buffer's order is not {@link ByteOrder#nativeOrder()},
+   * @throws IllegalArgumentException if the buffer's order is not {@code ByteOrder.nativeOrder()},
    *     or it does not hold a whole number of elements
    */
   public static Buffer of(ByteBuffer bytes, ElementType type) {

@@ -184,8 +184,7 @@ final class Promise<T extends @Nullable Object>
     throw cause instanceof RuntimeException unchecked ? unchecked : new CompletionException(cause);
   }
 
-  @Override
-  public boolean await(Duration timeout) {
+  boolean endsWithin(Duration timeout) {
     long nanos = TimeUnit.NANOSECONDS.convert(Objects.requireNonNull(timeout, "timeout"));
     if (nanos > 0 && !isDone()) {
       await(new TimedWait(this, nanos));
@@ -240,8 +239,7 @@ final class Promise<T extends @Nullable Object>
     withdraw(Fault.CANCELLED);
   }
 
-  @Override
-  public Request<T> orTimeout(Duration timeout) {
+  void withdrawAfter(Duration timeout) {
     long nanos = TimeUnit.NANOSECONDS.convert(Objects.requireNonNull(timeout, "timeout"));
     if (canceller != null && !isDone()) {
       // Completing the alarm also takes it off the JDK's timer.
@@ -259,7 +257,6 @@ final class Promise<T extends @Nullable Object>
                 }
               });
     }
-    return this;
   }
 
   void withdraw(Fault fault) {

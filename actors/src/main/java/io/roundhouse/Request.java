@@ -63,7 +63,9 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
    * @throws IllegalStateException if it would have to wait in a callback on the event loop
    */
   @CheckReturnValue
-  boolean await(Duration timeout);
+  default boolean await(Duration timeout) {
+    return ((Promise<T>) this).endsWithin(timeout);
+  }
 
   /**
    * Withdraws a receive or probe that no message has matched within this time, and fails it with
@@ -73,7 +75,10 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
    *
    * @return this request
    */
-  Request<T> orTimeout(Duration timeout);
+  default Request<T> orTimeout(Duration timeout) {
+    ((Promise<T>) this).withdrawAfter(timeout);
+    return this;
+  }
 
   /** Returns whether it has ended, with a result or a failure. */
   boolean isDone();
