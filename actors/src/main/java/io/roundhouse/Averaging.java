@@ -6,7 +6,6 @@ import io.roundhouse.internal.reduction.Combiners;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Region;
 import io.roundhouse.internal.schedules.Round;
-import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Script;
 import io.roundhouse.internal.schedules.Step;
 import java.util.List;
@@ -31,7 +30,7 @@ final class Averaging {
     Routine dividing =
         new Routine(
             summing.call(),
-            new Script(new Schedule(List.of(round), 0)),
+            Script.of(round),
             summing.type(),
             summing.unitBytes(),
             Combiners.dividing(summing.type(), ranks),

@@ -16,7 +16,7 @@ record GatheringCalls(Members members) {
 
   Run.Plan gather(Buffer send, Buffer receive, int root) {
     boolean isRoot = isRoot(root);
-    boolean inPlace = isOwnBlock(send, receive) || Buffers.isInPlace(send, receive);
+    boolean inPlace = isInPlace(send, receive);
     Buffer own = inPlace ? ownBlock("receive", receive) : send;
     if (isRoot) {
       Buffers.requireCount("receive", receive, own.count() * members.size());
@@ -27,8 +27,9 @@ record GatheringCalls(Members members) {
   }
 
   Run.Plan scatter(Buffer send, Buffer receive, int root) {
+    Buffers.requirePresent(send, receive);
     boolean isRoot = isRoot(root);
-    boolean inPlace = isOwnBlock(receive, send) || Buffers.isInPlace(send, receive);
+    boolean inPlace = isInPlace(receive, send);
     Buffer own = inPlace ? ownBlock("send", send) : receive;
     if (isRoot) {
       Buffers.requireCount("send", send, own.count() * members.size());
@@ -40,7 +41,7 @@ record GatheringCalls(Members members) {
 
   Run.Plan gatherv(Buffer send, Buffer receive, long[] counts, int root) {
     boolean isRoot = isRoot(root);
-    boolean inPlace = isOwnBlock(send, receive, counts) || Buffers.isInPlace(send, receive);
+    boolean inPlace = isInPlace(send, receive, counts);
     Counts blocks = isRoot || inPlace ? counts("receive", receive, counts) : Counts.of();
     Buffer own = inPlace ? ownBlock(receive, blocks) : send;
     if (isRoot) {
@@ -53,8 +54,9 @@ record GatheringCalls(Members members) {
   }
 
   Run.Plan scatterv(Buffer send, long[] counts, Buffer receive, int root) {
+    Buffers.requirePresent(send, receive);
     boolean isRoot = isRoot(root);
-    boolean inPlace = isOwnBlock(receive, send, counts) || Buffers.isInPlace(send, receive);
+    boolean inPlace = isInPlace(receive, send, counts);
     Counts blocks = isRoot || inPlace ? counts("send", send, counts) : Counts.of();
     Buffer own = inPlace ? ownBlock(send, blocks) : receive;
     if (isRoot) {
@@ -68,7 +70,7 @@ record GatheringCalls(Members members) {
 
   Run.Plan allgather(Buffer send, Buffer receive) {
     Binding data = Binding.of(send, receive, null);
-    boolean inPlace = isOwnBlock(send, receive) || Buffers.isInPlace(send, receive);
+    boolean inPlace = isInPlace(send, receive);
     long count = inPlace ? Buffers.blockCount("receive", receive, members.size()) : send.count();
     Buffers.requireCount("receive", receive, count * members.size());
     return data.plan(members, Shape.allgather(count, data.unitBytes(), inPlace), 0, count);
@@ -76,7 +78,7 @@ record GatheringCalls(Members members) {
 
   Run.Plan allgatherv(Buffer send, Buffer receive, long[] counts) {
     Binding data = Binding.of(send, receive, null);
-    boolean inPlace = isOwnBlock(send, receive, counts) || Buffers.isInPlace(send, receive);
+    boolean inPlace = isInPlace(send, receive, counts);
     Counts blocks = counts("receive", receive, counts);
     if (!inPlace) {
       Buffers.requireCount("send", send, blocks.get(members.rank()));
@@ -85,15 +87,18 @@ record GatheringCalls(Members members) {
     return data.plan(members, shape, (int) Digest.of(counts), blocks.total());
   }
 
-  private boolean isOwnBlock(Buffer block, Buffer whole) {
-    return isWithin(block, whole)
-        && block.count() * members.size() == whole.count()
-        && Span.same(block.span(), ownBlock("whole", whole).span());
+  /** Whether the block is this rank's own slice of the whole, or all of it. */
+  private boolean isInPlace(Buffer block, Buffer whole) {
+    return (isWithin(block, whole)
+            && block.count() * members.size() == whole.count()
+            && Span.same(block.span(), ownBlock("whole", whole).span()))
+        || Buffers.isInPlace(block, whole);
   }
 
-  private boolean isOwnBlock(Buffer block, Buffer whole, long[] counts) {
-    return isWithin(block, whole)
-        && Span.same(block.span(), ownBlock(whole, counts("whole", whole, counts)).span());
+  private boolean isInPlace(Buffer block, Buffer whole, long[] counts) {
+    return (isWithin(block, whole)
+            && Span.same(block.span(), ownBlock(whole, counts("whole", whole, counts)).span()))
+        || Buffers.isInPlace(block, whole);
   }
 
   private static boolean isWithin(Buffer block, Buffer whole) {

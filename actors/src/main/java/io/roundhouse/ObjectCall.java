@@ -5,7 +5,6 @@ import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.collective.Sequel;
 import io.roundhouse.internal.schedules.Counts;
 import io.roundhouse.internal.schedules.Round;
-import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Script;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.schedules.Step;
@@ -152,8 +151,7 @@ final class ObjectCall {
 
   /** One round of the caller's own making. */
   Run.Plan plan(List<Step.Transfer> transfers, Buffer input, Buffer output) {
-    return plan(
-        new Script(new Schedule(List.of(new Round(List.of(), transfers)), 0)), input, output);
+    return plan(Script.of(new Round(List.of(), transfers)), input, output);
   }
 
   /** Goes on with the next plan, unless one of the values that are to come is too large. */

@@ -13,10 +13,8 @@ import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -209,29 +207,7 @@ final class Promise<T extends @Nullable Object>
 
   @Override
   public void parkUntilDone() {
-    Thread waiter = Thread.currentThread();
-    whenEnded(() -> LockSupport.unpark(waiter));
-    // A pool, such as that of Async callbacks, puts another thread in this one's place.
-    ForkJoinPool.ManagedBlocker parking =
-        new ForkJoinPool.ManagedBlocker() {
-          @Override
-          public boolean isReleasable() {
-            return isDone() || waiter.isInterrupted();
-          }
-
-          @Override
-          public boolean block() {
-            while (!isReleasable()) {
-              LockSupport.park(Promise.this);
-            }
-            return true;
-          }
-        };
-    try {
-      ForkJoinPool.managedBlock(parking);
-    } catch (InterruptedException poolStops) {
-      waiter.interrupt();
-    }
+    new TimedWait(this, Long.MAX_VALUE).parkUntilDone();
   }
 
   @Override

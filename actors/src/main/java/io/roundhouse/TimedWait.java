@@ -5,7 +5,10 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A wait for a request that gives up after a time. */
+/**
+ * A wait for a request that gives up after a time. A pool, such as that of Async callbacks, puts
+ * another thread in the waiter's place.
+ */
 final class TimedWait implements Awaitable, Promise.Reaction, ForkJoinPool.ManagedBlocker {
   private final Promise<?> promise;
   private final long startNanos = System.nanoTime();

@@ -23,6 +23,8 @@ public final class Joined implements Span {
   /** Threads may race to make it, which is harmless as it is immutable. */
   private @Nullable PartIndex index;
 
+  private boolean knownDisjoint;
+
   private Joined(Span[] parts) {
     this.parts = parts;
     starts = new long[parts.length + 1];
@@ -67,7 +69,10 @@ public final class Joined implements Span {
 
   /** Whether some memory is in it twice. */
   public boolean overlapsItself() {
-    return (index != null || PartIndex.mayShareAnArray(parts)) && index().overlapsItself;
+    if (!knownDisjoint) {
+      knownDisjoint = !(PartIndex.mayShareAnArray(parts) && index().overlapsItself);
+    }
+    return !knownDisjoint;
   }
 
   @Override

@@ -32,6 +32,11 @@ public final class Script {
     scratchUnits = schedule.scratchUnits();
   }
 
+  /** One round, which needs no scratch memory. */
+  public static Script of(Round round) {
+    return new Script(new Schedule(List.of(round), 0));
+  }
+
   private static Steps sort(Round round, boolean exchanges) {
     List<Step.Send> sends = new ArrayList<>();
     List<Step.Transfer> receives = new ArrayList<>();
