@@ -14,7 +14,7 @@ final class PipelineReader {
   private static final int USUAL_FIRST_CHUNK = 16 * KIB;
   private static final double USUAL_GROWTH = 1.25;
   private static final int USUAL_LARGEST_CHUNK = 128 * KIB;
-  private static final int USUAL_LARGEST_ON_TCP = 512 * KIB;
+  private static final int USUAL_LARGEST_ON_TCP = 1024 * KIB;
   private static final int USUAL_PORT_WINDOW = 96 * KIB;
   private static final int LARGEST_AUTO_PORT_WINDOW = 2 * KIB * KIB;
 

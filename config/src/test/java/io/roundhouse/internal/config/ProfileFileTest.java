@@ -108,7 +108,7 @@ class ProfileFileTest {
     assertThat(read("").profile()).isEmpty();
     assertThat(read("").messages().eagerLimit()).isEqualTo(8192);
     assertThat(read("").pipeline())
-        .isEqualTo(new Settings.Pipeline(16384, 1.25, 131072, 524288, 32, 8, 96 << 10));
+        .isEqualTo(new Settings.Pipeline(16384, 1.25, 131072, 1 << 20, 32, 8, 96 << 10));
     assertThat(read(TUNED).pipeline())
         .isEqualTo(new Settings.Pipeline(32768, 2, 262144, 262144, 32, 8, 240_000));
     assertThat(read(TUNED).messages().eagerLimit()).isEqualTo(65536 / 4 - 256);

@@ -223,7 +223,7 @@ class SettingsReaderTest {
     assertThat(SettingsReader.read(explicit).shared())
         .containsEntry("roundhouse.pipeline.largest-chunk", "131072");
     assertThat(SettingsReader.read(ConfigFactory.empty()).shared())
-        .containsEntry("roundhouse.pipeline.largest-chunk", "131072 (524288 on TCP)");
+        .containsEntry("roundhouse.pipeline.largest-chunk", "131072 (1048576 on TCP)");
   }
 
   static Settings read(String body) {

@@ -121,26 +121,14 @@ public final class TcpSocket extends StreamSocket {
     return moved(SEND.call(descriptor(), buffers.address(), MSG_NOSIGNAL | MSG_MORE));
   }
 
-  /** Writes as much of a heap array's part as there is room for. */
+  /** Writes a bounded amount of a heap array's part. */
   public int write(MemorySegment array) {
-    int done = 0;
-    for (int step = ArrayCalls.MOST_BYTES;
-        step == ArrayCalls.MOST_BYTES && done < array.byteSize();
-        done += step) {
-      step = moved(ArrayCalls.call(WRITE, descriptor(), array.asSlice(done), MSG_NOSIGNAL));
-    }
-    return done;
+    return moved(ArrayCalls.call(WRITE, descriptor(), array, MSG_NOSIGNAL));
   }
 
-  /** Reads what has come into a heap array's part, up to its end. */
+  /** Reads a bounded amount of what has come into a heap array's part. */
   public int read(MemorySegment array) {
-    int done = 0;
-    for (int step = ArrayCalls.MOST_BYTES;
-        step == ArrayCalls.MOST_BYTES && done < array.byteSize();
-        done += step) {
-      step = received(ArrayCalls.call(READ, descriptor(), array.asSlice(done), 0));
-    }
-    return done;
+    return received(ArrayCalls.call(READ, descriptor(), array, 0));
   }
 
   public int read(long address, int bytes) {

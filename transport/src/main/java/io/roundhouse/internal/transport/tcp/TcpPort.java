@@ -9,6 +9,7 @@ import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.SlotPool;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.BufferPair;
+import io.roundhouse.internal.transport.os.LazyMemory;
 import io.roundhouse.internal.transport.os.Subnet;
 import io.roundhouse.internal.transport.os.TcpSocket;
 import java.lang.foreign.Arena;
@@ -73,8 +74,8 @@ final class TcpPort implements Port {
     acceptor.open();
     long poolBytes = (long) options.slots() * options.slotBytes();
     try {
-      sendSlots = new SlotPool(arena.allocate(poolBytes, 64), options.slotBytes());
-      receiveSlots = new SlotPool(arena.allocate(poolBytes, 64), options.slotBytes());
+      sendSlots = new SlotPool(LazyMemory.allocate(poolBytes, arena), options.slotBytes());
+      receiveSlots = new SlotPool(LazyMemory.allocate(poolBytes, arena), options.slotBytes());
       readAhead = arena.allocate(READ_AHEAD_BYTES, 64);
       buffers = new BufferPair(arena);
     } catch (OutOfMemoryError e) {
