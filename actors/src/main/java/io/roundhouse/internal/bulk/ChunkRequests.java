@@ -24,8 +24,8 @@ final class ChunkRequests {
   /** Rails that share a message finish up to a chunk's time apart. */
   private static final long STRIPED_CHUNK_NANOS = 500_000;
 
-  /** On one rail, a long chunk only delays the signs that the message moves. */
-  private static final long CHUNK_NANOS = 20_000_000;
+  /** On one rail, each chunk wakes both loops, and a long one only delays the signs of progress. */
+  private static final long CHUNK_NANOS = 100_000_000;
 
   private static final int FEWEST_CHUNKS = 4;
   private static final int PAGE_BYTES = 4096;
