@@ -40,8 +40,15 @@ public sealed class Buffer permits RegisteredBuffer {
 
   private final Extent extent;
 
+  final boolean untyped;
+
   Buffer(Span span, ElementType type) {
+    this(span, type, false);
+  }
+
+  private Buffer(Span span, ElementType type, boolean untyped) {
     extent = Extent.whole(span, type);
+    this.untyped = untyped;
   }
 
   /** {@return a buffer without elements, for a rank that has nothing to give or take} */
@@ -418,6 +425,16 @@ public sealed class Buffer permits RegisteredBuffer {
     int width = type().bytes();
     return new Buffer(
         span().strided(offset * width, blocks, blockLength * width, stride * width), type());
+  }
+
+  /**
+   * {@return a view of the same memory as {@link ElementType#BYTE} elements, whose message is not
+   * checked for its type} What is sent from it fits a receive of any type, and it receives a
+   * message of any type. That suits data that a program has packed itself. Collectives, and views
+   * that are made from it, treat it as plain bytes.
+   */
+  public Buffer untyped() {
+    return new Buffer(span(), ElementType.BYTE, true);
   }
 
   /** {@return the number of elements, not counting the gaps of a strided buffer} */

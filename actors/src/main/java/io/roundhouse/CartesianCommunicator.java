@@ -22,6 +22,18 @@ public final class CartesianCommunicator extends Communicator {
     this.grid = grid;
   }
 
+  /**
+   * Returns the dimensions that {@link Communicator#cartesian} would give so many ranks.
+   *
+   * @param wanted 0 for each dimension that is to be chosen
+   */
+  public static int[] dimensionsFor(int ranks, int... wanted) {
+    if (ranks < 1) {
+      throw new IllegalArgumentException("A grid has 1 rank or more, not " + ranks);
+    }
+    return Grid.of(ranks, wanted, new boolean[wanted.length]).dimensions();
+  }
+
   /** Returns the number of ranks in each dimension. */
   public int[] dimensions() {
     return grid.dimensions();

@@ -105,7 +105,17 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * @throws IllegalStateException if called from a callback on the event loop
    */
   public final Optional<Status> tryProbe(int source, int tag) {
-    return pointToPoint.tryProbe(source, tag);
+    return tryPreview(source, tag).map(Preview::status);
+  }
+
+  /** Like {@link #probe}, and also yields the type of the message's elements. */
+  public final Request<Preview> preview(int source, int tag) {
+    return pointToPoint.preview(source, tag);
+  }
+
+  /** Like {@link #tryProbe}, and also returns the type of the message's elements. */
+  public final Optional<Preview> tryPreview(int source, int tag) {
+    return pointToPoint.tryPreview(source, tag);
   }
 
   /**
@@ -159,6 +169,15 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    */
   public final Request<Optional<Communicator>> subset(boolean member) {
     return new Derivations(members).subset(member);
+  }
+
+  /**
+   * Makes a communicator of these members, in this order. Unlike {@link #subset}, only they call
+   * it, all with the same arguments. Calls with the same members and tag match in the order in
+   * which they are made, so threads that call it at once need different tags.
+   */
+  public final Request<Communicator> among(int[] ranks, int tag) {
+    return new Assembly(members, Objects.requireNonNull(ranks, "ranks").clone(), tag).start();
   }
 
   /** Makes a communicator of the ranks on this rank's host, in their order. It is a collective. */

@@ -26,6 +26,7 @@ final class Members {
   private final Series calls;
   private final AtomicLong seriesMade = new AtomicLong();
   private final Map<Object, Script> schedules = new ConcurrentHashMap<>();
+  private final Map<Long, Long> assemblies = new ConcurrentHashMap<>();
   private final Function<Shape, Schedule> planning;
   private volatile boolean closed;
 
@@ -111,6 +112,11 @@ final class Members {
   Series newSeries() {
     requireOpen();
     return new Series(this, 1 + seriesMade.getAndIncrement() % Series.MOST, job.firstSequence());
+  }
+
+  /** Counts the calls of {@link Communicator#among} whose arguments have this digest. */
+  long countAssembly(long arguments) {
+    return assemblies.merge(arguments, 1L, Long::sum);
   }
 
   Script script(Shape shape) {

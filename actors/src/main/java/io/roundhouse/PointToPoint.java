@@ -45,6 +45,9 @@ final class PointToPoint {
     if (synchronous) {
       send.makeSynchronous();
     }
+    if (data.untyped) {
+      send.makeUntyped();
+    }
     sent.recordIfWanted(group, send);
     job.send(send);
     return sent;
@@ -55,6 +58,9 @@ final class PointToPoint {
     Promise<Status> received = new Promise<>(job.loop());
     if (expectsMessage(source, tag, received)) {
       Inbound receive = new Inbound(group, source, tag, new Sink(into.extent()), null, received);
+      if (into.untyped) {
+        receive.makeUntyped();
+      }
       start(receive, received);
     }
     return received;
@@ -86,13 +92,13 @@ final class PointToPoint {
     job.receive(receive);
   }
 
-  Optional<Status> tryProbe(int source, int tag) {
+  Optional<Preview> tryPreview(int source, int tag) {
     if (!expectsMessage(source, tag)) {
-      return Optional.of(FROM_NOBODY);
+      return Optional.of(new Preview(FROM_NOBODY, ElementType.BYTE));
     }
     if (job.loop().isOwner()) {
       throw new IllegalStateException(
-          "tryProbe() asks the event loop, so a callback on that loop cannot call it: use probe()");
+          "tryProbe() and tryPreview() ask the event loop, so a callback on that loop cannot call them: use probe()");
     }
     Promise<Optional<Status>> found = new Promise<>(job.loop());
     Outcome<Status> outcome =
@@ -111,19 +117,38 @@ final class PointToPoint {
             }
           }
         };
-    job.submit(new MessagingActor.Glance(new Probe(group, source, tag, outcome)));
-    return found.join();
+    Probe probe = new Probe(group, source, tag, outcome);
+    job.submit(new MessagingActor.Glance(probe));
+    return found.join().map(status -> new Preview(status, probe.type()));
   }
 
   Request<Status> probe(int source, int tag) {
     Promise<Status> found = new Promise<>(job.loop());
     if (expectsMessage(source, tag, found)) {
-      Probe probe = new Probe(group, source, tag, found);
-      found.onCancel(fault -> job.cancel(probe, fault));
-      found.recordIfWanted(group, probe);
-      job.submit(new MessagingActor.Look(probe));
+      look(new Probe(group, source, tag, found), found);
     }
     return found;
+  }
+
+  Request<Preview> preview(int source, int tag) {
+    Promise<Preview> found = new Promise<>(job.loop());
+    if (!expectsMessage(source, tag)) {
+      found.succeed(new Preview(FROM_NOBODY, ElementType.BYTE));
+      return found;
+    }
+    Probe[] probe = new Probe[1];
+    Outcome<Status> outcome =
+        new Yielding<>(
+            found, status -> new Preview(Objects.requireNonNull(status), probe[0].type()));
+    probe[0] = new Probe(group, source, tag, outcome);
+    look(probe[0], found);
+    return found;
+  }
+
+  private void look(Probe probe, Promise<?> found) {
+    found.onCancel(fault -> job.cancel(probe, fault));
+    found.recordIfWanted(group, probe);
+    job.submit(new MessagingActor.Look(probe));
   }
 
   /** Checks the arguments, and answers at once for {@link Communicator#NO_RANK}. */

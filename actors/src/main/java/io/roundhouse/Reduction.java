@@ -211,6 +211,27 @@ public final class Reduction {
     return commutative;
   }
 
+  /**
+   * Combines two of this rank's buffers, without communication, and leaves the result in the
+   * second.
+   *
+   * @param left the operands that stand for the lower rank's
+   * @param right as many elements of the same type, in other memory
+   * @throws IllegalArgumentException if the buffers do not fit each other or this reduction
+   */
+  public void combine(Buffer left, Buffer right) {
+    if (equals(AVERAGE)) {
+      throw new IllegalArgumentException("AVERAGE is only for collectives: use SUM, and divide");
+    }
+    Binding data = Binding.reducing(left, right, this);
+    Buffers.requireDisjoint(left, right);
+    Buffers.requireCount("right", right, left.count());
+    if (data.units(left.count()) > 0) {
+      combiner(data.type())
+          .combine(left.span(), 0, right.span(), 0, right.span(), 0, right.span().bytes());
+    }
+  }
+
   /** {@return the reduction's name} */
   @Override
   public String toString() {

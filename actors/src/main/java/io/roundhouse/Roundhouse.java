@@ -3,6 +3,7 @@ package io.roundhouse;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
+import io.roundhouse.internal.config.HostName;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.config.SettingsReader;
@@ -94,6 +95,11 @@ public final class Roundhouse implements AutoCloseable {
   /** Returns the communicator of all ranks. */
   public Communicator world() {
     return world;
+  }
+
+  /** Returns the name of this rank's host, without asking a name server. */
+  public static String hostName() {
+    return HostName.read();
   }
 
   /** Returns the rails on which this rank reaches the others: none, in a job of one rank. */

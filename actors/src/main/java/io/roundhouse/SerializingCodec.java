@@ -32,14 +32,16 @@ record SerializingCodec<T>(Class<T> type, AllowedClasses allowed) implements Cod
   public T decode(byte[] bytes) {
     List<String> refusals = new ArrayList<>();
     try (ObjectInputStream in = new Input(bytes, allowed)) {
-      in.setObjectInputFilter(
+      ObjectInputFilter own =
           found -> {
             Optional<String> refusal = refusal(found, bytes.length);
             refusal.ifPresent(refusals::add);
             return refusal.isPresent()
                 ? ObjectInputFilter.Status.REJECTED
                 : ObjectInputFilter.Status.ALLOWED;
-          });
+          };
+      // A stream's filter would else replace the one that jdk.serialFilter sets.
+      in.setObjectInputFilter(ObjectInputFilter.merge(own, in.getObjectInputFilter()));
       return type.cast(in.readObject());
     } catch (IOException | ClassNotFoundException e) {
       throw new IllegalArgumentException(

@@ -196,6 +196,7 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
     links = new Links(contacts, sender, departures, wiring);
     waiting = new Waiting(contacts, contexts, receiver, blocks, waits);
     contexts.expect(Group.WORLD);
+    contexts.expect(Group.LOBBY);
     listen(self.sends(), sender::send);
     listen(self.receives(), receive -> receiver.receive(receive, true));
     listen(self.rounds(), this::onRound);

@@ -9,6 +9,9 @@ public final class Group {
   /** The world communicator's context. */
   public static final long WORLD = 0;
 
+  /** Where ranks tell each other that they expect a communicator which has no other beginning. */
+  public static final long LOBBY = 1;
+
   private final long context;
   private final String name;
   private final int rank;

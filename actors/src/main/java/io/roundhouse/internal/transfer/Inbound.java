@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transfer;
 
+import io.roundhouse.ElementType;
 import io.roundhouse.Status;
 import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Extent;
@@ -19,6 +20,7 @@ public final class Inbound extends Wanted {
   private final int mostBytes;
 
   private Sink sink;
+  private boolean untyped;
 
   /** Its place in the order of turns, or {@link #NO_TURN}. */
   private long turn = NO_TURN;
@@ -51,6 +53,11 @@ public final class Inbound extends Wanted {
     turn = place;
   }
 
+  /** Call it before it starts. It then takes the bytes of a message of any type. */
+  public void makeUntyped() {
+    untyped = true;
+  }
+
   public long turn() {
     return turn;
   }
@@ -74,7 +81,8 @@ public final class Inbound extends Wanted {
   /** Succeeds if there is no fault. */
   public void end(Envelope message, @Nullable Fault fault) {
     if (fault == null) {
-      succeed(message);
+      succeed(
+          message, message.bytes() >> Integer.numberOfTrailingZeros(sink.target.type().bytes()));
     } else {
       fail(fault);
     }
@@ -120,13 +128,27 @@ public final class Inbound extends Wanted {
     return Fault.of(Fault.Kind.MISMATCH, reason);
   }
 
-  private Fault misfit(Envelope message) {
+  /** Null for a message that fits after all, because one of the two ends is untyped. */
+  private @Nullable Fault misfit(Envelope message) {
+    ElementType type = sink.target.type();
+    boolean typeFits =
+        message.type() == type
+            || untyped
+            || (message.untyped() && message.bytes() % type.bytes() == 0);
+    if (typeFits && message.bytes() <= sink.target.bytes()) {
+      return null;
+    }
     String what =
         "rank %d sent %d %s elements with tag %d"
             .formatted(message.source(), message.count(), message.type(), message.tag());
-    return message.type() == sink.target.type()
-        ? Fault.of(Fault.Kind.TRUNCATED, what + ", but the buffer holds " + capacity())
-        : Fault.of(Fault.Kind.OTHER, what + ", but the buffer's type is " + sink.target.type());
+    return typeFits
+        ? Fault.of(
+            Fault.Kind.TRUNCATED,
+            what
+                + ", but the buffer holds "
+                + capacity()
+                + (message.type() == type ? "" : " " + type))
+        : Fault.of(Fault.Kind.OTHER, what + ", but the buffer's type is " + type);
   }
 
   private long capacity() {

@@ -20,6 +20,7 @@ public final class Outbound extends Transfer {
   private final Outcome<? super Void> outcome;
   private Extent source;
   private boolean synchronous;
+  private boolean untyped;
 
   public Outbound(
       Group group,
@@ -47,7 +48,8 @@ public final class Outbound extends Transfer {
         eager,
         signature,
         started,
-        lease);
+        lease,
+        untyped);
   }
 
   /** Writes an eager frame. If that fails, so does the send, and it returns false. */
@@ -67,6 +69,11 @@ public final class Outbound extends Transfer {
   /** Call it before it starts. It then ends only once a receive has matched it. */
   public void makeSynchronous() {
     synchronous = true;
+  }
+
+  /** Call it before it starts. Its bytes then fit a receive of any type. */
+  public void makeUntyped() {
+    untyped = true;
   }
 
   public boolean isSynchronous() {

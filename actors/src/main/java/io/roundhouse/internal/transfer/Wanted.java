@@ -13,10 +13,10 @@ public abstract sealed class Wanted extends Transfer permits Inbound, Probe {
     this.outcome = outcome;
   }
 
-  public final void succeed(Envelope message) {
+  final void succeed(Envelope message, long count) {
     if (end()) {
       outcome.succeed(
-          call != null ? null : new Status(message.source(), (int) message.tag(), message.count()));
+          call != null ? null : new Status(message.source(), (int) message.tag(), count));
     }
   }
 }

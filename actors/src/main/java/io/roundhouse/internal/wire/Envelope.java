@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param source the sender's rank in the communicator
  * @param tag the user's tag, or a collective's sequence number
  * @param started whether its first chunk is on its way to an advertised slot
+ * @param untyped whether its bytes fit a receive of any type
  */
 public record Envelope(
     long sequence,
@@ -28,7 +29,8 @@ public record Envelope(
     boolean eager,
     @Nullable Signature signature,
     boolean started,
-    @Nullable Lease lease)
+    @Nullable Lease lease,
+    boolean untyped)
     implements OutgoingFrame {
   private static final int COLLECTIVE_HEADER_BYTES = 48;
   static final int LONGEST_HEADER_BYTES = COLLECTIVE_HEADER_BYTES + Long.BYTES;
@@ -47,6 +49,7 @@ public record Envelope(
   private static final int COLLECTIVE = 1 << 17;
   private static final int STARTED = 1 << 18;
   private static final int REVOCABLE = 1 << 19;
+  private static final int UNTYPED = 1 << 20;
 
   public static Envelope read(FrameMemory ring, int frame, int length) {
     Frames.requireWhole(NAME, length, CALL);
@@ -76,7 +79,8 @@ public record Envelope(
         (head & STARTED) != 0,
         eager || places == 0
             ? null
-            : Lease.read(ring, frame + lease, length - lease, places, (head & REVOCABLE) != 0));
+            : Lease.read(ring, frame + lease, length - lease, places, (head & REVOCABLE) != 0),
+        (head & UNTYPED) != 0);
   }
 
   public boolean isCollective() {
@@ -108,7 +112,8 @@ public record Envelope(
         Frames.ENVELOPE
             | type.ordinal() << TYPE_SHIFT
             | (eager ? EAGER : 0)
-            | (started ? STARTED : 0);
+            | (started ? STARTED : 0)
+            | (untyped ? UNTYPED : 0);
     if (signature != null) {
       head |= COLLECTIVE;
       ring.putLong(frame + CALL, signature.call());

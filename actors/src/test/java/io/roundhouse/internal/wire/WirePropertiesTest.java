@@ -64,7 +64,8 @@ class WirePropertiesTest {
 
   @Example
   void aLargeMessageWithoutItsSizeIsRefused() {
-    byte[] whole = encode(new Envelope(0, 0, 0, 0, ElementType.BYTE, 9, false, null, false, null));
+    byte[] whole =
+        encode(new Envelope(0, 0, 0, 0, ElementType.BYTE, 9, false, null, false, null, false));
     byte[] bytes = Arrays.copyOf(whole, whole.length - 1);
     assertThatThrownBy(() -> readEnvelope(bytes))
         .hasMessage(BROKEN + " with an envelope that is cut short");
@@ -100,7 +101,8 @@ class WirePropertiesTest {
               eager,
               f.flag() ? f.signature() : null,
               f.flag(),
-              places.isEmpty() ? null : new Lease(places, f.flag()));
+              places.isEmpty() ? null : new Lease(places, f.flag()),
+              f.flag());
         });
   }
 
