@@ -22,6 +22,7 @@
     <module>schedules</module>
     <module>transport</module>
     <module>actors</module>
+    <module>mpi</module>
     <module>examples</module>
     <module>cli</module>
     <module>tests</module>
@@ -64,6 +65,11 @@
       <dependency>
         <groupId>io.roundhouse</groupId>
         <artifactId>roundhouse</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.roundhouse</groupId>
+        <artifactId>roundhouse-mpi</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>io.roundhouse</groupId>
+      <artifactId>roundhouse-mpi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.roundhouse</groupId>
       <artifactId>roundhouse-examples</artifactId>
     </dependency>
     <dependency>

@@ -29,7 +29,7 @@ class ModuleRulesTest {
   private static final JavaClasses PROJECT =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-          .importPackages("io.roundhouse");
+          .importPackages("io.roundhouse", "mpi", "mpjbuf");
 
   @ParameterizedTest
   @ValueSource(strings = {CONFIG, SCHEDULES, TRANSPORT})
@@ -61,10 +61,10 @@ class ModuleRulesTest {
   }
 
   @Test
-  void examplesUseOnlyThePublicApi() {
+  void theExamplesAndTheMpiPackageUseOnlyThePublicApi() {
     noClasses()
         .that()
-        .resideInAPackage(EXAMPLES)
+        .resideInAnyPackage(EXAMPLES, "mpi", "mpjbuf")
         .should()
         .dependOnClassesThat()
         .resideInAPackage(INTERNAL)
@@ -87,7 +87,13 @@ class ModuleRulesTest {
     classes()
         .should()
         .resideInAnyPackage(
-            "io.roundhouse", "io.roundhouse.akka", "io.roundhouse.testkit", INTERNAL, EXAMPLES)
+            "io.roundhouse",
+            "io.roundhouse.akka",
+            "io.roundhouse.testkit",
+            "mpi",
+            "mpjbuf",
+            INTERNAL,
+            EXAMPLES)
         .check(PROJECT);
   }
 

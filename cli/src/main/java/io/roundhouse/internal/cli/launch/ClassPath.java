@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import mpi.MPI;
 import org.HdrHistogram.Histogram;
 import org.apache.commons.math3.linear.RealVector;
 import org.jfree.chart.JFreeChart;
@@ -67,9 +68,16 @@ public record ClassPath(List<Path> entries) {
 
   /** This path, then what a rank needs besides. A logger on this path replaces the default one. */
   ClassPath withRankRuntime() {
-    ClassPath runtime = ofRank();
+    ClassPath runtime = withoutMpiIfOwn(ofRank());
     ClassPath all = then(contains(LOG_PROVIDER) ? runtime.without(SimpleLogger.class) : runtime);
     return new ClassPath(all.entries.stream().distinct().toList());
+  }
+
+  /** A program that brings its own {@code mpi} package must not get parts of another. */
+  ClassPath withoutMpiIfOwn(ClassPath library) {
+    return contains("mpi/MPI.class") || contains("mpi/MPI.java")
+        ? library.without(MPI.class)
+        : library;
   }
 
   ClassPath then(ClassPath later) {

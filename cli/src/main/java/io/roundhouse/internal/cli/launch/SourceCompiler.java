@@ -45,7 +45,9 @@ final class SourceCompiler {
               "-sourcepath",
               sourceRoot.toString(),
               "-cp",
-              given.then(ClassPath.ofLibrary()).toString());
+              given
+                  .then(given.then(ClassPath.of(sourceRoot)).withoutMpiIfOwn(ClassPath.ofLibrary()))
+                  .toString());
       if (!javac.getTask(null, null, null, options, null, source).call()) {
         throw new LaunchException(file + " does not compile");
       }

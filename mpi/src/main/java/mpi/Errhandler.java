@@ -1,0 +1,9 @@
+package mpi;
+
+/** What an error does: {@code MPI.ERRORS_RETURN} throws it, and the others end the job. */
+public final class Errhandler {
+  static final Errhandler FATAL = new Errhandler();
+  static final Errhandler RETURN = new Errhandler();
+
+  Errhandler() {}
+}

@@ -1,0 +1,6 @@
+package mpi;
+
+/** A handle that a program can give up. */
+public interface Freeable {
+  void free();
+}

@@ -1,0 +1,80 @@
+package io.roundhouse.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Programs that say {@code import mpi.*}, under the launcher. */
+class MpiProgramsTest {
+  private static final Path PROGRAMS = Launch.SCRIPT.resolveSibling("mpi/src/test/java/programs");
+  private static final String MPJ = PROGRAMS.resolve("mpj/MpjSuite.java").toString();
+  private static final String LIFECYCLE = PROGRAMS.resolve("openmpi/Lifecycle.java").toString();
+
+  @TempDir Path folder;
+
+  @Test
+  void theMpjDialectPassesItsChecks() throws Exception {
+    assertThat(Launch.run(folder, "run", "-n", "4", MPJ).assertExit(0).out().lines())
+        .hasSize(4)
+        .allMatch(line -> line.endsWith("has passed"));
+  }
+
+  @Test
+  void abortGivesItsCode() throws Exception {
+    assertThat(Launch.run(folder, "run", MPJ, "now", "abort").assertExit(9).out()).isEmpty();
+  }
+
+  @Test
+  void anErrorIsThrownAndTheJvmsSerialisationFilterHolds() throws Exception {
+    var result =
+        Launch.run(folder, "run", "-Djdk.serialFilter=!java.util.Random", LIFECYCLE, "catch");
+    assertThat(result.assertExit(0).out())
+        .contains(
+            "[true, true, false, true, 3.1, Roundhouse, true, 2, 2, MPI_COMM_WORLD, 1]",
+            "caught: ",
+            "REJECTED");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"fatal, 3, REJECTED", "call, 4, with the code 4"})
+  void aFatalHandlerEndsTheJobWithTheErrorsClass(String way, int code, String words)
+      throws Exception {
+    var result =
+        Launch.run(folder, "run", "-Djdk.serialFilter=!java.util.Random", LIFECYCLE, way)
+            .assertExit(code);
+    assertThat(result.err()).contains(words);
+    assertThat(result.out()).doesNotContain("caught");
+  }
+
+  @Test
+  void aProgramKeepsItsOwnMpiPackageAndGetsNoPartOfOurs() throws Exception {
+    Files.writeString(
+        Files.createDirectory(folder.resolve("mpi")).resolve("MPI.java"),
+        "package mpi; public class MPI { public static String whose = \"mine\"; }");
+    Files.setLastModifiedTime(folder.resolve("mpi/MPI.java"), FileTime.fromMillis(0));
+    Files.writeString(
+        folder.resolve("App.java"),
+        "void main() { IO.println(mpi.MPI.whose + ClassLoader.getSystemResource(\"mpi/Comm.class\")); }");
+    assertThat(Launch.run(folder, "run", "-n", "1", "App.java").assertExit(0).out())
+        .isEqualTo("[0] minenull\n");
+  }
+
+  @Test
+  void theManualsProgramPrintsWhatItsPageShows() throws Exception {
+    String page = Files.readString(Launch.SCRIPT.resolveSibling("docs/from-mpi.md"));
+    Matcher listing = Pattern.compile("(?ms)^```java\\n(.*?)^```$").matcher(page);
+    assertThat(listing.find()).isTrue();
+    Files.writeString(folder.resolve("Old.java"), listing.group(1));
+    assertThat(Launch.run(folder, "run", "-n", "4", "Old.java").assertExit(0).out().lines())
+        .isNotEmpty()
+        .allMatch(page::contains);
+  }
+}
