@@ -151,7 +151,7 @@ public class Comm extends BufferOverloads implements Freeable, Cloneable {
   }
 
   public Errhandler getErrhandler() {
-    return Objects.requireNonNullElse(handler, Errhandler.FATAL);
+    return handler;
   }
 
   /** Ends the job, unless the handler is {@code MPI.ERRORS_RETURN}. */

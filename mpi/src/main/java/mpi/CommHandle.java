@@ -16,10 +16,7 @@ abstract class CommHandle {
 
   final Attributes attributes = new Attributes();
 
-  /**
-   * Null until the program sets one. An error is then thrown, which is fatal unless it is caught.
-   */
-  volatile @Nullable Errhandler handler;
+  volatile Errhandler handler = Errhandler.INITIAL;
 
   private volatile @Nullable Bound bound;
   private volatile io.roundhouse.@Nullable Request<Communicator> coming;
@@ -100,7 +97,7 @@ abstract class CommHandle {
         Environment.hasFinished()
             ? new MPIException(MPI.ERR_OTHER, Environment.whyUnusable(), cause)
             : Errors.translate(cause);
-    if (handler != null && !handler.equals(Errhandler.RETURN)) {
+    if (!handler.equals(Errhandler.INITIAL) && !handler.equals(Errhandler.RETURN)) {
       abortFor(error);
     }
     return error;

@@ -8,22 +8,21 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.lang.reflect.Array;
-import java.nio.ByteBuffer;
 
-/** A region as bytes. Objects are their number, and then the JDK's serialisation of their array. */
+/** A region as bytes. Objects are the JDK's serialisation of their array. */
 final class Encoding {
   static final Codec<byte[]> BYTES = Codec.of(bytes -> bytes, bytes -> bytes);
 
   private Encoding() {}
 
   static byte[] encode(Region region) {
-    if (!region.holdsObjects()) {
+    if (!region.holdsObjects() || region.bytes() == 0) {
       byte[] bytes = (byte[]) Basic.BYTE.newArray(region.bytes());
       region.packInto(bytes, 0);
       return bytes;
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    bytes.writeBytes(ByteBuffer.allocate(Integer.BYTES).putInt((int) region.bytes()).array());
+
     try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
       out.writeObject(region.pack());
     } catch (IOException e) {
@@ -34,7 +33,7 @@ final class Encoding {
 
   /** Returns a store of the packed elements. The stream obeys the JVM's serialisation filter. */
   static Object decode(byte[] bytes, Basic kind) {
-    if (kind != Basic.OBJECT) {
+    if (kind != Basic.OBJECT || bytes.length == 0) {
       return bytes;
     }
     try (ObjectInputStream in = new Input(bytes)) {
@@ -63,14 +62,10 @@ final class Encoding {
     return length;
   }
 
-  static int countObjects(byte[] bytes) {
-    return bytes.length < Integer.BYTES ? MPI.UNDEFINED : ByteBuffer.wrap(bytes).getInt();
-  }
-
   /** A program that {@code java App.java} has compiled is hidden from this class's own loader. */
   private static final class Input extends ObjectInputStream {
     Input(byte[] bytes) throws IOException {
-      super(new ByteArrayInputStream(bytes, Integer.BYTES, bytes.length));
+      super(new ByteArrayInputStream(bytes));
     }
 
     @Override

@@ -53,6 +53,15 @@ final class Environment {
     describe(Integer.toString(world.size()));
     mainThread = Thread.currentThread();
     job = started;
+    Runtime.getRuntime().addShutdownHook(new Thread(Environment::finishIfForgotten));
+  }
+
+  /** Sends go on from copies, which a program that just returns from main would lose. */
+  private static void finishIfForgotten() {
+    Thread main = mainThread;
+    if (main != null && !main.isAlive() && !finalized) {
+      finish();
+    }
   }
 
   static synchronized void finish() {

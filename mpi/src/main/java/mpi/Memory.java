@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 record Memory(Object store, long origin, long end) {
   private static final Memory NONE = new Memory(new byte[0], 0, 0);
 
-  /** In Open MPI's dialect, any memory may be taken for any type, and a position means nothing. */
+  /** Open MPI's programs use NIO buffers, byte[] and int[] as raw memory, and ignore positions. */
   static Memory of(@Nullable Object buffer, Basic kind) {
     if (buffer == null) {
       return NONE;
@@ -32,7 +32,13 @@ record Memory(Object store, long origin, long end) {
       return new Memory(buffer, 0, (long) Array.getLength(buffer) * kind.bytes);
     }
     Basic actual = Basic.ofArray(buffer);
-    if (kind == Basic.OBJECT || actual == Basic.OBJECT || actual == Basic.BOOLEAN) {
+    boolean isRaw =
+        actual == null
+            || actual == Basic.BYTE
+            || actual == Basic.INT
+            || kind == Basic.BYTE
+            || kind == Basic.PACKED;
+    if (!isRaw || kind == Basic.OBJECT || actual == Basic.OBJECT || actual == Basic.BOOLEAN) {
       throw misfit(buffer, kind);
     }
     if (actual != null) {

@@ -3,6 +3,7 @@ package mpi;
 import io.roundhouse.Buffer;
 import io.roundhouse.Communicator;
 import io.roundhouse.ObjectCommunicator;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -39,19 +40,23 @@ record Movements(Communicator communicator) {
    * MPIs let pass, so for those types the root's count goes first.
    */
   Pending<?> broadcastUpTo(Region data, int root) {
-    if (!(data.type.equals(MPI.BYTE)
-        || data.type.equals(MPI.CHAR)
-        || data.type.equals(MPI.PACKED))) {
+    if (data.kind() != Basic.BYTE && data.kind() != Basic.CHAR && data.kind() != Basic.PACKED) {
       return broadcast(data, root);
     }
-    long[] count = {data.count};
-    var _ = broadcast(Region.of(count, 1, MPI.LONG), root).await();
-    // A count that is too small is left for the broadcast to report.
-    return broadcast(data.block(0, Math.min(count[0], data.count)), root);
+    var _ = isRoot(root);
+    long[] length = {data.bytes()};
+    var _ =
+        Waiting.join(
+            communicator.broadcast(
+                Buffer.of(MemorySegment.ofArray(length), Errors.LENGTH_TYPE), root));
+    // A length that does not fit is left for the broadcast to report.
+    return broadcast(
+        length[0] < data.bytes() ? data.block(0, length[0] / data.type.layout().size()) : data,
+        root);
   }
 
   Pending<?> gather(Region own, Supplier<Blocks> atRoot, boolean varying, int root) {
-    Blocks all = isRoot(root) ? atRoot.get() : null;
+    Blocks all = isRoot(root) ? fitting(atRoot.get(), own) : null;
     if (own.holdsObjects()) {
       return Pending.then(
           objects().gather(Encoding.encode(own), root),
@@ -71,7 +76,7 @@ record Movements(Communicator communicator) {
   }
 
   Pending<?> scatter(Supplier<Blocks> atRoot, Region own, boolean varying, int root) {
-    Blocks all = isRoot(root) ? atRoot.get() : null;
+    Blocks all = isRoot(root) ? fitting(atRoot.get(), own) : null;
     if (own.holdsObjects()) {
       return Pending.then(
           objects().scatter(all == null ? List.of() : encode(all), root),
@@ -95,6 +100,7 @@ record Movements(Communicator communicator) {
   }
 
   Pending<?> allgather(Region own, Blocks all, boolean varying) {
+    fitting(all, own);
     if (own.holdsObjects()) {
       return Pending.then(
           objects().allgather(Encoding.encode(own)), values -> decodeInto(all, values));
@@ -109,6 +115,7 @@ record Movements(Communicator communicator) {
   }
 
   Pending<?> alltoall(Blocks out, Blocks in, boolean varying) {
+    fitting(in, out.get(communicator.rank()));
     if (out.get(0).holdsObjects()) {
       return Pending.then(objects().alltoall(encode(out)), values -> decodeInto(in, values));
     }
@@ -147,6 +154,21 @@ record Movements(Communicator communicator) {
         varying
             ? communicator.neighbourAlltoallv(send, out.elements(), receive, in.elements())
             : communicator.neighbourAlltoall(send, receive));
+  }
+
+  /** A rank is among its own partners, so it can compare its two sides without a message. */
+  private Blocks fitting(Blocks all, Region own) {
+    Region block = all.get(communicator.rank());
+    boolean typesFit =
+        own.kind().wire == block.kind().wire && own.holdsObjects() == block.holdsObjects();
+    if (own.bytes() != block.bytes()
+        || (!typesFit && (own.bytes() > 0 || own.holdsObjects() || block.holdsObjects()))) {
+      throw new MPIException(
+          typesFit ? MPI.ERR_COUNT : MPI.ERR_TYPE,
+          "A rank must send itself what it receives from itself, but one count is %d of %s and the other %d of %s"
+              .formatted(own.count, own.type, block.count, block.type));
+    }
+    return all;
   }
 
   private ObjectCommunicator<byte[]> objects() {

@@ -6,22 +6,12 @@ import io.roundhouse.Communicator;
 import io.roundhouse.ElementType;
 import io.roundhouse.Message;
 import io.roundhouse.Preview;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator's receives and probes. */
 final class Receives {
   private final Communicator communicator;
-
-  /**
-   * A probe cannot see how many objects a message has. A program that asks gets the message, and
-   * its sender's earlier ones, taken in here. They come before all that Roundhouse still holds.
-   */
-  private final List<Message> early = new ArrayList<>(0);
-
-  private volatile boolean anyEarly;
 
   Receives(Communicator communicator) {
     this.communicator = communicator;
@@ -38,10 +28,7 @@ final class Receives {
 
   Pending<?> start(Region into, int source, int tag) {
     check(source, tag);
-    Message taken = anyEarly ? findEarly(source, tag, true) : null;
-    if (taken != null) {
-      return delivering(taken, into);
-    }
+
     if (into.holdsObjects()) {
       return new Pending<>(communicator.receive(source, tag), message -> deliver(message, into));
     }
@@ -63,30 +50,19 @@ final class Receives {
   /** Null if it would have to wait and may not. */
   @Nullable Status probe(int source, int tag, boolean mayWait) {
     check(source, tag);
-    Message taken = anyEarly ? findEarly(source, tag, false) : null;
     Preview found =
-        taken != null
-            ? new Preview(taken.status(), taken.data().type())
-            : mayWait
-                ? Waiting.join(communicator.preview(source, tag))
-                : look(source, tag).orElse(null);
-    return found == null
-        ? null
-        : new Status(found.status(), found.type()).countingObjects(() -> countObjects(found));
+        mayWait ? Waiting.join(communicator.preview(source, tag)) : look(source, tag).orElse(null);
+    return found == null ? null : new Status(found.status(), found.type());
   }
 
   /** Takes a message of any length. Null if it would have to wait and may not. */
   @Nullable Message take(int source, int tag, boolean mayWait) {
     check(source, tag);
-    Message taken = anyEarly ? findEarly(source, tag, true) : null;
-    return taken != null
-        ? taken
-        : mayWait ? Waiting.join(communicator.receive(source, tag)) : tryTake(source, tag);
+    return mayWait ? Waiting.join(communicator.receive(source, tag)) : tryTake(source, tag);
   }
 
   static Status statusOf(Message message) {
-    return new Status(message.status(), message.data().type())
-        .countingObjects(() -> countObjects(message));
+    return new Status(message.status(), message.data().type());
   }
 
   static Pending<?> delivering(Message message, Region into) {
@@ -109,7 +85,9 @@ final class Receives {
           MPI.ERR_TYPE, "The message is " + message + ", but the receive's type is " + into.type);
     }
     if (into.holdsObjects()) {
-      return new Status(sent.source(), sent.tag(), Encoding.decodeInto(into, message.bytes()), 1);
+      Status status = statusOf(message);
+      status.count = status.numEls = (int) Encoding.decodeInto(into, message.bytes());
+      return status;
     }
     if (bytes > into.bytes()) {
       throw new MPIException(
@@ -136,40 +114,5 @@ final class Receives {
     } catch (CancelledException e) {
       return null;
     }
-  }
-
-  private synchronized int countObjects(Preview probed) {
-    int source = probed.status().source();
-    int tag = probed.status().tag();
-    if (source == MPI.PROC_NULL) {
-      return 0;
-    }
-    while (findEarly(source, tag, false) == null && look(source, tag).isPresent()) {
-      Optional.ofNullable(tryTake(source, MPI.ANY_TAG)).ifPresent(early::add);
-      anyEarly = !early.isEmpty();
-    }
-    Message message = findEarly(source, tag, false);
-    return message != null && message.status().equals(probed.status())
-        ? countObjects(message)
-        : MPI.UNDEFINED;
-  }
-
-  private static int countObjects(Message message) {
-    return message.data().type() == ElementType.BYTE
-        ? Encoding.countObjects(message.bytes())
-        : MPI.UNDEFINED;
-  }
-
-  private synchronized @Nullable Message findEarly(int source, int tag, boolean takeIt) {
-    for (int i = 0; i < early.size(); i++) {
-      io.roundhouse.Status status = early.get(i).status();
-      if ((source == MPI.ANY_SOURCE || source == status.source())
-          && (tag == MPI.ANY_TAG || tag == status.tag())) {
-        Message found = takeIt ? early.remove(i) : early.get(i);
-        anyEarly = !early.isEmpty();
-        return found;
-      }
-    }
-    return null;
   }
 }

@@ -86,7 +86,7 @@ final class Region {
   @Nullable Buffer view() {
     Buffer view =
         bytes() == 0
-            ? Buffer.empty()
+            ? copy()
             : isGapless()
                 ? Stores.view(kind(), memory.store(), memory.origin() + lowest(), bytes())
                 : stridedView();

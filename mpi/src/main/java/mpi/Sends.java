@@ -33,7 +33,7 @@ final class Sends {
 
   Pending<?> start(Region data, int destination, int tag, Mode mode) {
     check(destination, tag);
-    byte[] objects = data.holdsObjects() ? Encoding.encode(data) : null;
+    byte[] objects = data.holdsObjects() ? ObjectMessage.of(data) : null;
     long bytes = objects != null ? objects.length : data.bytes();
     boolean buffered =
         mode == Mode.BUFFERED || (mode == Mode.STANDARD && bytes <= MOST_BUFFERED_BYTES);

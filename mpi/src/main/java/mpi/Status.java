@@ -1,8 +1,6 @@
 package mpi;
 
 import io.roundhouse.ElementType;
-import java.util.function.IntSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** What a receive or a probe has found. */
 public class Status implements Freeable {
@@ -22,7 +20,6 @@ public class Status implements Freeable {
 
   private long bytes;
   private boolean cancelled;
-  private @Nullable IntSupplier objects;
 
   /** Makes an empty status. */
   public Status() {
@@ -33,18 +30,12 @@ public class Status implements Freeable {
     this(status.source(), status.tag(), status.count(), type.bytes());
   }
 
-  Status(int source, int tag, long elements, int width) {
+  private Status(int source, int tag, long elements, int width) {
     this.source = source;
     this.tag = tag;
     bytes = elements * width;
     count = numEls = fitting(elements);
     countInBytes = fitting(bytes);
-  }
-
-  /** For a message that has not been decoded. */
-  Status countingObjects(IntSupplier counter) {
-    objects = counter;
-    return this;
   }
 
   /** Returns how many whole items there are, or {@code MPI.UNDEFINED} if there is a rest. */
@@ -60,8 +51,7 @@ public class Status implements Freeable {
   }
 
   public Count getElementsX(Datatype datatype) {
-    long length = lengthAs(Datatype.require(datatype));
-    long elements = length < 0 ? -1 : datatype.layout().elementsIn(length);
+    long elements = Datatype.require(datatype).layout().elementsIn(lengthAs(datatype));
     return new Count(elements < 0 ? MPI.UNDEFINED : elements);
   }
 
@@ -71,7 +61,6 @@ public class Status implements Freeable {
 
   public void setElementsX(Datatype datatype, Count count) {
     bytes = Datatype.require(datatype).layout().bytesOf(count.getCount());
-    objects = null;
   }
 
   public boolean isCancelled() {
@@ -116,13 +105,7 @@ public class Status implements Freeable {
   public void free() {}
 
   private long lengthAs(Datatype datatype) {
-    if (objects != null && bytes > 0 && datatype.layout().kind() == Basic.OBJECT) {
-      int counted = objects.getAsInt();
-      // The answer must stay the same once the message has been received.
-      objects = () -> counted;
-      return counted;
-    }
-    return bytes;
+    return datatype.layout().kind() == Basic.OBJECT ? ObjectMessage.countIn(bytes) : bytes;
   }
 
   private static int fitting(long count) {

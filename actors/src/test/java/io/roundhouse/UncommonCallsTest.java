@@ -97,6 +97,10 @@ class UncommonCallsTest {
               if (world.rank() != gone) {
                 assertThatThrownBy(world.among(new int[] {0, 1, 2}, 0)::join)
                     .isInstanceOfAny(RankFailedException.class, RevokedException.class);
+                // Neither may have needed the other's end to find out.
+                int other = 3 - gone - world.rank();
+                Request.all(List.of(world.send(Buffer.empty(), other, 0), world.receive(other, 0)))
+                    .join();
               }
             });
   }

@@ -140,6 +140,17 @@ final class Messages {
     same(got, new double[][] {{peer, 1.5}, null, {}});
     holds(numbers, 7, 8);
 
+    for (int count : new int[] {0, 1, 2, 3, 127, 128, 5000}) {
+      world.Bsend(new Object[count], 0, count, MPI.OBJECT, peer, 0);
+      Status probed = world.Probe(peer, 0);
+      same(world.Recv(new Object[5000], 0, 5000, MPI.OBJECT, peer, 0).count, count);
+      same(probed.Get_count(MPI.OBJECT), count);
+    }
+    world.Send(null, 0, 0, MPI.INT, peer, 0);
+    world.Send(null, 0, 0, MPI.OBJECT, peer, 0);
+    same(world.Recv(got, 0, 1, MPI.OBJECT, peer, 0).Get_count(MPI.OBJECT), 0);
+    same(world.Recv(numbers, 0, 1, MPI.INT, peer, 0).Get_count(MPI.INT), 0);
+
     world.Send(new String[] {"a", "b"}, 0, 2, MPI.OBJECT, peer, 0);
     world.Send(new String[] {"a"}, 0, 1, MPI.OBJECT, peer, 0);
     refused("2 objects were sent", () -> world.Recv(new String[1], 0, 1, MPI.OBJECT, peer, 0));
@@ -158,6 +169,12 @@ final class Messages {
     refused("destination rank is 4", () -> world.Send(four, 0, 1, MPI.INT, 4, 0));
     refused("source rank is -1", () -> world.Irecv(four, 0, 1, MPI.INT, -1, 0));
     refused("root rank is 7", () -> world.Bcast(four, 0, 1, MPI.INT, 7));
+    refused(
+        "1 of MPI.OBJECT and the other 1 of MPI.BYTE",
+        () -> world.Allgather(new String[1], 0, 1, MPI.OBJECT, new byte[4], 0, 1, MPI.BYTE));
+    refused(
+        "2 of MPI.INT and the other 1 of",
+        () -> world.Allgather(four, 0, 2, MPI.INT, four, 0, 1, MPI.INT));
     refused("tag is 0 or more", () -> world.Send(four, 0, 1, MPI.INT, peer, -5));
     world.Send(four, 0, 4, MPI.INT, peer, 0);
     world.Send(four, 0, 2, MPI.INT, peer, 0);

@@ -457,6 +457,19 @@ class CollectivesTest {
           char[] text = (world.getRank() == 1 ? "hi" : "....").toCharArray();
           world.bcast(text, text.length, MPI.CHAR, 1);
           assertThat(new String(text)).isEqualTo(world.getRank() == 1 ? "hi" : "hi..");
+          byte[] bytes = {(byte) world.getRank(), 7, 8};
+          Datatype ends = Datatype.createVector(2, 1, 2, MPI.BYTE);
+          world.bcast(
+              bytes, world.getRank() == 1 ? 1 : 3, world.getRank() == 1 ? ends : MPI.BYTE, 1);
+          assertThat(bytes).containsExactly(1, world.getRank() == 1 ? 7 : 8, 8);
+          var other = world.dup();
+          assertRefused(
+              MPI.ERR_NOT_SAME,
+              "broadcast(BYTE, CHAR or PACKED",
+              () -> {
+                other.bcast(new byte[8], 1, other.getRank() == 0 ? MPI.LONG : MPI.BYTE, 0);
+                other.barrier();
+              });
           assertRefused(
               MPI.ERR_NOT_SAME,
               "broadcast(4 SHORT",

@@ -151,7 +151,7 @@ class DatatypesTest {
           assertRefused(
               MPI.ERR_TRUNCATE, "position 9", () -> world.pack(got, 1, MPI.INT, packed, 9));
           assertRefused(
-              MPI.ERR_OTHER,
+              MPI.ERR_TYPE,
               "BYTE",
               () -> world.sendRecv(packed, 12, MPI.BYTE, 0, 0, got, 3, MPI.INT, 0, 0));
 

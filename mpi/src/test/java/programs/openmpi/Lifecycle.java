@@ -14,6 +14,17 @@ public final class Lifecycle {
     int level = MPI.InitThread(args, MPI.THREAD_FUNNELED);
     Comm world = MPI.COMM_WORLD;
     MPI.pControl(1, null);
+    if (args[0].equals("forget")) {
+      for (int i = 0; i < 50; i++) {
+        if (world.getRank() == 0) {
+          world.send(new byte[100_000], 100_000, MPI.BYTE, 1, 0);
+        } else {
+          world.recv(new byte[100_000], 100_000, MPI.BYTE, 0, 0);
+        }
+      }
+      System.out.println("done");
+      return;
+    }
     if (world.getRank() == 0) {
       System.out.println(
           List.of(

@@ -211,6 +211,12 @@ class MessagesTest {
               () -> world.send(IntBuffer.wrap(new int[9], 1, 2).slice(), 3, MPI.INT, 0, 0));
           assertRefused(MPI.ERR_COUNT, "-2", () -> world.iRecv(two, -2, MPI.INT, 0, 0));
           assertRefused(MPI.ERR_TYPE, "not String", () -> world.send("text", 1, MPI.CHAR, 0, 0));
+          assertRefused(
+              MPI.ERR_TYPE, "int[], not long[]", () -> world.send(new long[2], 2, MPI.INT, 0, 0));
+          assertRefused(
+              MPI.ERR_TRUNCATE,
+              "holds 0",
+              () -> world.sendRecv(two, 2, MPI.INT, 0, 0, null, 0, MPI.INT, 0, 0));
           assertRefused(MPI.ERR_TYPE, "null", () -> world.send(two, 1, MPI.DATATYPE_NULL, 0, 0));
           assertRefused(
               MPI.ERR_RANK,

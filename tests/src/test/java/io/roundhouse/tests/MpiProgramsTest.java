@@ -28,6 +28,12 @@ class MpiProgramsTest {
   }
 
   @Test
+  void aRankThatForgetsFinalizeLosesNoMessage() throws Exception {
+    assertThat(Launch.run(folder, "run", LIFECYCLE, "forget").assertExit(0).out())
+        .contains("[1] done");
+  }
+
+  @Test
   void abortGivesItsCode() throws Exception {
     assertThat(Launch.run(folder, "run", MPJ, "now", "abort").assertExit(9).out()).isEmpty();
   }
