@@ -34,6 +34,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.agrona.concurrent.SystemNanoClock;
 
 /** The root of a rank's actors: starts, watches and stops them. Their faults blow the fuse. */
@@ -54,7 +55,8 @@ final class RankActor extends LoopActor<RankActor.Command> {
       Addresses addresses,
       Fuse fuse,
       JobAbort abort,
-      AtomicReference<BitSet> failedRanks) {}
+      AtomicReference<BitSet> failedRanks,
+      IntFunction<String> processOf) {}
 
   private final ActorContext<Command> context;
   private final Parts parts;
@@ -183,6 +185,7 @@ final class RankActor extends LoopActor<RankActor.Command> {
               new WatchdogActor(
                   at.watchdog,
                   topology.rank(),
+                  parts.processOf(),
                   settings,
                   messaging,
                   SystemNanoClock.INSTANCE,

@@ -19,6 +19,7 @@ import io.roundhouse.internal.transport.roster.Card;
 import io.roundhouse.internal.transport.roster.Devices;
 import io.roundhouse.internal.transport.roster.RailSurvey;
 import io.roundhouse.internal.transport.roster.Roster;
+import io.roundhouse.internal.transport.roster.Whereabouts;
 import io.roundhouse.internal.wire.ChunkHeader;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
@@ -124,7 +125,8 @@ public final class Startup {
             addresses,
             fuse,
             new JobAbort(roster.rank(), fuse, /* ownsProcess= */ !BOOTSTRAP.isBound()),
-            new AtomicReference<>(new BitSet()));
+            new AtomicReference<>(new BitSet()),
+            roster::describeProcess);
     Allocator allocator = new Allocator(REGISTER_EACH_MESSAGE.orElse(false));
     // Before the actors' own closer, so that it runs after them.
     resources.add(allocator::close);
@@ -155,6 +157,7 @@ public final class Startup {
     Card mine =
         new Card(
             control.address(),
+            Whereabouts.ofThisRank(),
             devices.ports().stream().map(Port::address).toList(),
             settings.shared(),
             devices.refusals(),

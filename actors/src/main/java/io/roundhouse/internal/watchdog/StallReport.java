@@ -76,6 +76,13 @@ final class StallReport {
         });
   }
 
+  /** The other ranks, by their numbers in the job, that this one may be waiting for. */
+  IntStream suspects() {
+    return states.entrySet().stream()
+        .filter(state -> !state.getValue().equals(ENTERED))
+        .mapToInt(state -> wait.group().worldRank(state.getKey()));
+  }
+
   boolean isComplete() {
     return unanswered.isEmpty();
   }

@@ -15,8 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,6 +30,7 @@ import org.slf4j.LoggerFactory;
 final class Stalls {
   private static final Logger LOG = LoggerFactory.getLogger("io.roundhouse.Stalls");
   private static final long NO_COLLECTIVE = -1;
+  private static final int MOST_LOCATED = 4;
   private static final Duration PATIENCE = Duration.ofSeconds(1);
 
   /** In a larger communicator the query is relayed, and may have to go round a paused rank. */
@@ -36,6 +39,7 @@ final class Stalls {
   private static final Duration RELAYED_PATIENCE = Duration.ofSeconds(3);
 
   private final int rank;
+  private final IntFunction<String> processOf;
   private final int eagerLimit;
   private final ActorRef<MessagingActor.Command> messaging;
   private final Map<Long, StallReport> asking = new HashMap<>();
@@ -50,7 +54,12 @@ final class Stalls {
   private int sweepsOverdue;
   private String agreeing = "";
 
-  Stalls(int rank, ActorRef<MessagingActor.Command> messaging, Settings settings) {
+  Stalls(
+      int rank,
+      IntFunction<String> processOf,
+      ActorRef<MessagingActor.Command> messaging,
+      Settings settings) {
+    this.processOf = processOf;
     this.rank = rank;
     this.messaging = messaging;
     eagerLimit = settings.messages().eagerLimit();
@@ -190,13 +199,20 @@ final class Stalls {
                 wait.call() == null ? NO_COLLECTIVE : wait.tag())));
   }
 
+  /** Where to look with jstack or a debugger. */
+  private String processes(StallReport report) {
+    return IntStream.concat(IntStream.of(rank), report.suspects().limit(MOST_LOCATED))
+        .mapToObj(other -> "world rank " + other + " is " + processOf.apply(other))
+        .collect(Collectors.joining(", "));
+  }
+
   private void publish(StallReport report) {
     Consumer<String> reader = readers.remove(report);
     String text = report.describe(eagerLimit);
     if (reader != null) {
       reader.accept(text);
     } else if (!report.isSuperseded()) {
-      LOG.warn("Rank {} is stalled in {}", rank, text);
+      LOG.warn("Rank {} is stalled in {} [{}]", rank, text, processes(report));
       Recorded.incident(rank, "stalled in " + text);
     }
   }

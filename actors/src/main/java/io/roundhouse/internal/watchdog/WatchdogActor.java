@@ -11,6 +11,7 @@ import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.agrona.concurrent.NanoClock;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,7 @@ public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
   public WatchdogActor(
       ActorRef<Command> self,
       int rank,
+      IntFunction<String> processOf,
       Settings settings,
       ActorRef<MessagingActor.Command> messaging,
       NanoClock clock,
@@ -55,7 +57,7 @@ public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
     this.messaging = messaging;
     this.clock = clock;
     deadline = settings.timeouts().operation();
-    stalls = new Stalls(rank, messaging, settings);
+    stalls = new Stalls(rank, processOf, messaging, settings);
     inquiries = new Inquiries(messaging);
   }
 

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.control.ControlAddress;
 import io.roundhouse.internal.transport.roster.Card;
+import io.roundhouse.internal.transport.roster.Whereabouts;
 import io.roundhouse.internal.wire.Parsing;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.BitSet;
 import java.util.TreeMap;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -51,7 +53,16 @@ class CardPropertiesTest {
             Arbitraries.maps(text, text).ofMaxSize(2).map(map -> new TreeMap<>(map)),
             text,
             text)
-        .as(Card::new)
+        .as(
+            (control, rails, settings, refusals, idle) ->
+                new Card(
+                    control,
+                    new Whereabouts(
+                        idle, refusals.hashCode(), BitSet.valueOf(new long[] {idle.hashCode()})),
+                    rails,
+                    settings,
+                    refusals,
+                    idle))
         .withoutEdgeCases();
   }
 }

@@ -8,4 +8,11 @@ package io.roundhouse.internal.transport;
  * @param remoteMemory whether its links have a {@link BlockRing}
  */
 public record PortAddress(
-    String transport, String name, String network, boolean hostLocal, boolean remoteMemory) {}
+    String transport, String name, String network, boolean hostLocal, boolean remoteMemory) {
+  /** How the name of an InfiniBand subnet begins. */
+  public static final String INFINIBAND = "infiniband:";
+
+  public boolean isInfiniBand() {
+    return network.startsWith(INFINIBAND);
+  }
+}

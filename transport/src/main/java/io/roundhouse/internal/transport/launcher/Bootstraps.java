@@ -24,13 +24,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Chooses how a rank joins its job. */
 public final class Bootstraps {
 
   private static final AtomicBoolean PMI_USED = new AtomicBoolean();
+
+  /** Those of PMIx, Cray's PALS and ALPS, MVAPICH, and Flux. */
+  private static final List<String> OTHER_RANK_VARIABLES =
+      List.of("PMIX_RANK", "PALS_RANKID", "ALPS_APP_PE", "MV2_COMM_WORLD_RANK", "FLUX_TASK_RANK");
 
   private Bootstraps() {}
 
@@ -49,6 +55,7 @@ public final class Bootstraps {
     Optional<KnownLauncher> found = KnownLauncher.of(env);
     if (found.isEmpty()) {
       requireNoHalfJob(env);
+      requireNoUnknownLauncher(env);
       return alone();
     }
     KnownLauncher launcher = found.get();
@@ -130,6 +137,26 @@ public final class Bootstraps {
                 .formatted(variable, RANK));
       }
     }
+  }
+
+  /** These launchers do not tell a rank the job's size, or how to reach the others. */
+  private static void requireNoUnknownLauncher(Variables env) {
+    for (String variable : OTHER_RANK_VARIABLES) {
+      if (env.has(variable)) {
+        throw new TransportException(
+            "%1$s is set, so a launcher that Roundhouse does not know has started this process. Set %2$s=$%1$s, %3$s to the number of ranks, and %4$s to host:port, with rank 0's host and a free port (for a job of one rank, set %2$s=0 and %3$s=1)"
+                .formatted(variable, RANK, SIZE, Variables.RENDEZVOUS));
+      }
+    }
+  }
+
+  /** How many ranks the launcher that started this one says are on its host, if it says. */
+  public static OptionalInt ranksOnHost(Map<String, String> environment) {
+    Variables env = new Variables(environment);
+    return Stream.of("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "LOCAL_WORLD_SIZE")
+        .filter(env::has)
+        .mapToInt(name -> env.number(name, 1, Bootstrap.MAX_RANKS))
+        .findFirst();
   }
 
   private static Bootstrap atLaunchersServer(

@@ -69,7 +69,7 @@ enum KnownLauncher {
       // Where pmi2 is Slurm's default, its shells get PMI's variables too.
       case PMI ->
           (env.has(rankVariable) || env.has("PMI_PORT"))
-              && (env.has("MPI_LOCALNRANKS") || !isSlurmShell(env));
+              && (env.has("MPI_LOCALNRANKS") || !(isSlurmShell(env) || isInherited(env)));
       // A batch script has a rank, but no step.
       case SLURM -> env.has(rankVariable) && env.has(sizeVariable) && !isSlurmShell(env);
     };
@@ -79,5 +79,12 @@ enum KnownLauncher {
   private static boolean isSlurmShell(Variables env) {
     return env.text("SLURM_STEP_ID").equals(SLURM_INTERACTIVE_STEP)
         || (env.has("SLURM_PTY_PORT") && env.text(SLURM.sizeVariable).equals("1"));
+  }
+
+  /** A step that is started from a shell without PMI of its own keeps that shell's variables. */
+  private static boolean isInherited(Variables env) {
+    return env.text(PMI.sizeVariable).equals("1")
+        && SLURM.started(env)
+        && !env.text(SLURM.sizeVariable).equals("1");
   }
 }

@@ -23,6 +23,12 @@ public final class TcpSocket extends StreamSocket {
   private static final int IP_BIND_ADDRESS_NO_PORT = 24;
   private static final int IPPROTO_TCP = 6;
   private static final int TCP_NODELAY = 1;
+  private static final int SO_KEEPALIVE = 9;
+  private static final int TCP_KEEPIDLE = 4;
+  private static final int TCP_KEEPINTVL = 5;
+  private static final int TCP_KEEPCNT = 6;
+  private static final int KEEPALIVE_SECONDS = 60;
+  private static final int MOST_KEEPALIVE_PROBES = 127;
   private static final int SIOCOUTQ = 0x5411;
   private static final int MSG_MORE = 0x8000;
 
@@ -46,8 +52,8 @@ public final class TcpSocket extends StreamSocket {
     for (int port = address.firstPort(); port <= address.lastPort(); port++) {
       TcpSocket socket = new TcpSocket(create(InetAddresses.family(address.bind())));
       try {
-        // Accepted sockets inherit this.
-        socket.set(IPPROTO_TCP, TCP_NODELAY, 1);
+        // Accepted sockets inherit these.
+        socket.setUsualOptions();
         socket.set(SOL_SOCKET, SO_REUSEADDR, 1);
         long result = socket.callWithAddress(BIND, address.bind(), port);
         if (result == 0) {
@@ -76,7 +82,7 @@ public final class TcpSocket extends StreamSocket {
   public static TcpSocket dial(InetSocketAddress target, @Nullable InetAddress source) {
     TcpSocket socket = new TcpSocket(create(InetAddresses.family(target.getAddress())));
     try {
-      socket.set(IPPROTO_TCP, TCP_NODELAY, 1);
+      socket.setUsualOptions();
       if (source != null) {
         // Without this, each connection would use up a port for all destinations.
         socket.set(IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, 1);
@@ -156,6 +162,17 @@ public final class TcpSocket extends StreamSocket {
     MemorySegment count = ARGUMENT.get();
     IOCTL.check(IOCTL.call(descriptor(), SIOCOUTQ, count.address()));
     return count.get(JAVA_INT, 0) > 0;
+  }
+
+  /**
+   * Firewalls forget a connection that is idle for some minutes. The probes are not for failing it.
+   */
+  private void setUsualOptions() {
+    set(IPPROTO_TCP, TCP_NODELAY, 1);
+    set(SOL_SOCKET, SO_KEEPALIVE, 1);
+    set(IPPROTO_TCP, TCP_KEEPIDLE, KEEPALIVE_SECONDS);
+    set(IPPROTO_TCP, TCP_KEEPINTVL, KEEPALIVE_SECONDS);
+    set(IPPROTO_TCP, TCP_KEEPCNT, MOST_KEEPALIVE_PROBES);
   }
 
   private static int received(long result) {

@@ -11,6 +11,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -25,6 +26,7 @@ import java.util.TreeMap;
  */
 public record Card(
     ControlAddress control,
+    Whereabouts process,
     List<PortAddress> rails,
     SortedMap<String, String> settings,
     String refusals,
@@ -35,6 +37,11 @@ public record Card(
     try (DataOutputStream out = new DataOutputStream(bytes)) {
       out.writeInt(Handshake.WIRE_VERSION);
       control.writeTo(out);
+      out.writeUTF(process.host());
+      out.writeLong(process.id());
+      byte[] processors = process.processors().toByteArray();
+      out.writeShort(processors.length);
+      out.write(processors);
       out.writeInt(rails.size());
       for (PortAddress rail : rails) {
         out.writeUTF(rail.transport());
@@ -65,6 +72,9 @@ public record Card(
                 .formatted(rank, version, Handshake.WIRE_VERSION));
       }
       ControlAddress control = ControlAddress.readFrom(in);
+      Whereabouts process =
+          new Whereabouts(
+              in.readUTF(), in.readLong(), BitSet.valueOf(in.readNBytes(in.readUnsignedShort())));
       List<PortAddress> rails = new ArrayList<>();
       for (int left = in.readInt(); left > 0; left--) {
         rails.add(
@@ -75,7 +85,7 @@ public record Card(
       for (int left = in.readInt(); left > 0; left--) {
         settings.put(in.readUTF(), in.readUTF());
       }
-      return new Card(control, rails, settings, in.readUTF(), in.readUTF());
+      return new Card(control, process, rails, settings, in.readUTF(), in.readUTF());
     } catch (IOException e) {
       throw new TransportException("rank " + rank + " introduced itself with a damaged card", e);
     }

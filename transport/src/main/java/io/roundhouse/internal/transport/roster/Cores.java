@@ -5,18 +5,43 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 
 /**
- * Who competes for this rank's cores. Ranks in other containers on the same kernel count against
- * the machine's cores, and ranks on the same host against those that this process may use.
+ * Who competes for this rank's processors: the ranks on its kernel that may use any of them.
+ *
+ * @param rivals how many such ranks there are, with this one
+ * @param processors how many they may use between them
+ * @param rivalsOnHost those that are also in its container, and so share any quota that it has
+ * @param quota the processors that the container's limits allow, or {@link #NO_QUOTA}
  */
-public record Cores(int ranksOnHost, int ranksOnKernel) {
+public record Cores(int rivals, int processors, int rivalsOnHost, int quota) {
+  static final int NO_QUOTA = Integer.MAX_VALUE;
+
   private static final int CPU_FIELD_AFTER_NAME = 36;
 
+  static Cores of(Card mine, List<Card> all) {
+    BitSet own = mine.process().processors();
+    List<Card> rivals =
+        all.stream()
+            .filter(
+                card ->
+                    card.control().kernel().equals(mine.control().kernel())
+                        && card.process().processors().intersects(own))
+            .toList();
+    BitSet shared = new BitSet();
+    rivals.forEach(card -> shared.or(card.process().processors()));
+    int allowed = Runtime.getRuntime().availableProcessors();
+    return new Cores(
+        rivals.size(),
+        shared.cardinality(),
+        (int) rivals.stream().filter(mine::sharesHostWith).count(),
+        allowed < own.cardinality() ? allowed : NO_QUOTA);
+  }
+
   public boolean sufficeFor(int threadsPerRank) {
-    return ranksOnHost * threadsPerRank <= Runtime.getRuntime().availableProcessors()
-        && (ranksOnKernel == ranksOnHost || (long) ranksOnKernel * threadsPerRank <= ofMachine());
+    return rivals * threadsPerRank <= processors && rivalsOnHost * threadsPerRank <= quota;
   }
 
   /** Whether this thread runs on a NUMA node now. */
@@ -27,10 +52,6 @@ public record Cores(int ranksOnHost, int ranksOnKernel) {
     String stat = String.join(" ", lines("/proc/thread-self/stat"));
     String cpu = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[CPU_FIELD_AFTER_NAME];
     return Files.exists(Path.of("/sys/devices/system/node/node" + numaNode, "cpu" + cpu));
-  }
-
-  private static long ofMachine() {
-    return lines("/proc/stat").stream().filter(line -> line.matches("cpu\\d.*")).count();
   }
 
   private static List<String> lines(String file) {

@@ -34,9 +34,17 @@ final class Pairing {
       if (pairs.isEmpty()) {
         BiPredicate<PortAddress, PortAddress> remote =
             both.and((a, b) -> !a.hostLocal() && !b.hostLocal());
-        add(pairs, lower, higher, remote.and((a, b) -> a.network().equals(b.network())));
-        // Those that share no network may be routed.
-        add(pairs, lower, higher, remote);
+        BiPredicate<PortAddress, PortAddress> sameNetwork =
+            (a, b) -> a.network().equals(b.network());
+        // Where a fabric joins only the adapters of one number, those have the same name.
+        BiPredicate<PortAddress, PortAddress> sameName = (a, b) -> a.name().equals(b.name());
+        add(pairs, lower, higher, remote.and(sameNetwork).and(sameName));
+        add(pairs, lower, higher, remote.and(sameNetwork));
+        // Those that share no network may be routed, but never between InfiniBand and Ethernet.
+        BiPredicate<PortAddress, PortAddress> routed =
+            remote.and((a, b) -> a.isInfiniBand() == b.isInfiniBand());
+        add(pairs, lower, higher, routed.and(sameName));
+        add(pairs, lower, higher, routed);
       }
       if (!pairs.isEmpty()) {
         break;

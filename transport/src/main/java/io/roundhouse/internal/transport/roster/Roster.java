@@ -54,10 +54,11 @@ public record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
 
   public Cores cores() {
     Card mine = cards.get(rank);
-    String kernel = mine.control().kernel();
-    return new Cores(
-        (int) cards.stream().filter(mine::sharesHostWith).count(),
-        (int) cards.stream().filter(card -> card.control().kernel().equals(kernel)).count());
+    return Cores.of(mine, cards);
+  }
+
+  public String describeProcess(int peer) {
+    return cards.get(peer).process().toString();
   }
 
   public int localRank() {

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.verbs;
 
+import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Problem;
 import io.roundhouse.internal.transport.os.Sysfs;
@@ -96,7 +97,7 @@ record PortInfo(
     GidEntry source = source();
     return ethernet
         ? source.gid().subnet(prefixLength(source))
-        : "infiniband:%016x".formatted(source.gid().prefix());
+        : PortAddress.INFINIBAND + "%016x".formatted(source.gid().prefix());
   }
 
   private static int prefixLength(GidEntry entry) {
