@@ -3,7 +3,6 @@ package io.roundhouse;
 import io.roundhouse.internal.loop.Awaitable;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.Unfinished;
-import io.roundhouse.internal.observe.OperationEvent;
 import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.transfer.Outcome;
@@ -103,8 +102,7 @@ final class Promise<T extends @Nullable Object>
   /** Call it before the operation starts. */
   void recordIfWanted(Group group, Object operation) {
     if (Recorded.operations()) {
-      OperationEvent event = OperationEvent.begin(group.ownWorldRank(), operation.toString());
-      whenEnded(() -> event.finish(failure()));
+      Recording.start(this, group, operation);
     }
   }
 

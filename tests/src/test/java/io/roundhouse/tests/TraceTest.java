@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import io.roundhouse.Buffer;
+import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
 import io.roundhouse.Roundhouse;
 import java.nio.file.Path;
@@ -41,6 +42,31 @@ class TraceTest {
       assertThat(named(own, "round ").getString("args.collective"))
           .isEqualTo("allreduce #1 on world");
     }
+    Config send = named(events, "send(");
+    Config receive = named(events, "receive(");
+    assertThat(
+            List.of(
+                send.getInt("args.bytes"),
+                receive.getInt("args.bytes"),
+                named(events, "allreduce(100000").getInt("args.bytes")))
+        .containsExactly(12, 12, 800_000);
+    assertThat(receive.getString("args.matched")).isEqualTo("rank 1, tag 7");
+    assertThat(
+            events.stream()
+                .filter(it -> it.hasPath("cat"))
+                .map(it -> it.getString("ph") + it.getLong("tid")))
+        .containsExactly("s" + send.getLong("tid"), "f" + receive.getLong("tid"));
+  }
+
+  @Test
+  void aRecordingWithoutRoundhouseEventsIsNamed() throws Exception {
+    try (jdk.jfr.Recording recording = new jdk.jfr.Recording()) {
+      recording.start();
+      recording.dump(folder.resolve("other.jfr"));
+    }
+    assertThat(Launch.run(folder, "trace", "other.jfr").assertExit(2).err())
+        .contains("no Roundhouse events in [other.jfr]");
+    assertThat(folder.resolve("trace.json")).doesNotExist();
   }
 
   private static Config named(List<? extends Config> events, String start) {
@@ -54,6 +80,11 @@ class TraceTest {
     static void main() {
       try (Roundhouse job = Roundhouse.start()) {
         job.world().allreduce(Buffer.of(new long[100_000]), Reduction.SUM).join();
+        if (job.world().rank() == 1) {
+          job.world().send(Buffer.of(new int[3]), 0, 7).join();
+        } else {
+          job.world().receive(Buffer.of(new int[9]), Communicator.ANY_SOURCE, 7).join();
+        }
         Reduction throwing =
             Reduction.ofLongs(
                 "throwing",

@@ -35,6 +35,18 @@ final class TraceCommand implements Runnable {
           throw new LaunchException("--out would overwrite the recording " + recording);
         }
       }
+      List<Path> empty =
+          scanned.stream().filter(it -> it.slices() == 0).map(RecordedRank::file).toList();
+      if (!empty.isEmpty()) {
+        String complaint =
+            "there are no Roundhouse events in "
+                + empty
+                + ": record with --trace, or enable io.roundhouse.Operation";
+        if (empty.size() == scanned.size()) {
+          throw new LaunchException(complaint);
+        }
+        System.err.println("roundhouse: " + complaint);
+      }
       write(scanned, out);
     } catch (IOException e) {
       throw new LaunchException("cannot make the timeline: " + e.getMessage(), e);

@@ -24,6 +24,7 @@ public final class Timeline {
 
   private final Writer out;
   private final Set<Integer> ranks = new HashSet<>();
+  private final Arrows arrows = new Arrows();
   private final long originNanos;
   private int threads;
   private String separator = "\n";
@@ -44,6 +45,7 @@ public final class Timeline {
           timeline.write(track);
         }
       }
+      timeline.writeArrows();
       out.write("\n]}\n");
       return timeline.ranks.size();
     }
@@ -77,12 +79,40 @@ public final class Timeline {
       }
       int thread = free.remove();
       busy.add(new Row(thread, slice.endNanos()));
+      Slice.End end = slice.end();
+      if (end != null) {
+        arrows.add(end, new Arrows.Place(rank, thread, slice.startNanos(), slice.endNanos()));
+      }
       String time =
           "\"ts\":"
               + micros(slice.startNanos() - originNanos)
               + ",\"dur\":"
               + micros(slice.endNanos() - slice.startNanos());
       event("\"ph\":\"X\"," + time, slice.name(), rank, thread, slice.details());
+    }
+  }
+
+  /** An arrow goes from the start of a send to the last moment of its receive. */
+  private void writeArrows() throws IOException {
+    int id = 0;
+    for (Arrows.Arrow arrow : arrows.all()) {
+      String flow = "\"cat\":\"message\",\"id\":" + ++id + ",\"ts\":";
+      Arrows.Place from = arrow.from();
+      Arrows.Place to = arrow.to();
+      event(
+          "\"ph\":\"s\"," + flow + micros(from.startNanos() - originNanos),
+          "message",
+          from.rank(),
+          from.thread(),
+          "");
+      event(
+          "\"ph\":\"f\",\"bp\":\"e\","
+              + flow
+              + micros(Math.max(to.startNanos(), to.endNanos() - 1) - originNanos),
+          "message",
+          to.rank(),
+          to.thread(),
+          "");
     }
   }
 
