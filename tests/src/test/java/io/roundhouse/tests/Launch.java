@@ -87,9 +87,13 @@ final class Launch implements AutoCloseable {
     return Files.readString(out, ISO_8859_1);
   }
 
+  String errSoFar() throws IOException {
+    return Files.readString(err, ISO_8859_1);
+  }
+
   Result result() throws Exception {
     assertThat(process.waitFor(PATIENCE)).as("the launcher ends").isTrue();
-    return new Result(process.exitValue(), outSoFar(), Files.readString(err, ISO_8859_1));
+    return new Result(process.exitValue(), outSoFar(), errSoFar());
   }
 
   @Override

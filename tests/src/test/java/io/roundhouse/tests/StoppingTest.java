@@ -86,7 +86,8 @@ class StoppingTest {
     assertThat(result.assertExit(137).out())
         .startsWith("30 throws")
         .isEqualTo(alone.assertExit(0).out());
-    assertThat(result.err()).contains("worker 1 has died", "worker 3 has died");
+    assertThat(result.err())
+        .contains("worker 1 has died", "worker 3 has died", "failed, and the others finished");
   }
 
   @Test

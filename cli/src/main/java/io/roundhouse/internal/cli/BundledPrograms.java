@@ -2,6 +2,7 @@ package io.roundhouse.internal.cli;
 
 import io.roundhouse.RoundhouseException;
 import io.roundhouse.internal.cli.bench.BenchCommand;
+import io.roundhouse.internal.cli.check.CheckCommand;
 import io.roundhouse.internal.cli.launch.OutputStyle;
 import io.roundhouse.internal.cli.launch.Program;
 import io.roundhouse.internal.cli.rank.RankMain;
@@ -56,6 +57,10 @@ final class BundledPrograms {
       // Each of its many jobs would announce itself between the lines of progress.
       job.settings.properties.putIfAbsent(
           "org.slf4j.simpleLogger.log.io.roundhouse.Roundhouse", "warn");
+    }
+    if (program.getCommand() instanceof CheckCommand) {
+      // Its report says what the jobs would warn of.
+      job.settings.properties.putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "error");
     }
     try {
       return job.launch(

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.cli;
 
+import io.roundhouse.internal.cli.launch.Collector;
 import io.roundhouse.internal.cli.launch.Exec;
 import io.roundhouse.internal.cli.launch.JobPlan;
 import io.roundhouse.internal.cli.launch.LaunchException;
@@ -14,10 +15,13 @@ import io.roundhouse.internal.cli.rank.RankMain;
 import io.roundhouse.internal.cli.rank.ScratchFolder;
 import io.roundhouse.internal.cli.trace.Recorder;
 import io.roundhouse.internal.transport.launcher.Bootstraps;
+import io.roundhouse.internal.transport.os.Affinity;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -26,9 +30,12 @@ import picocli.CommandLine.Option;
 
 /** The options of every command that starts ranks. */
 final class JobOptions {
+  private static final Duration USUAL_GRACE = Duration.ofSeconds(3);
+
   @Mixin PlacementOptions placement = new PlacementOptions();
 
   @Mixin SettingsOptions settings = new SettingsOptions();
+  @Mixin RankOptions ranks = new RankOptions();
 
   @Option(
       names = "-J",
@@ -45,6 +52,19 @@ final class JobOptions {
 
   @Option(names = "--keep-going", description = "Let the other ranks run on when one fails.")
   boolean keepGoing;
+
+  @Option(
+      names = "--grace",
+      paramLabel = "TIME",
+      converter = DurationConverter.class,
+      description = "How long ranks have between SIGTERM and SIGKILL (default: 3s).")
+  Optional<Duration> grace = Optional.empty();
+
+  @Option(names = "--no-prefix", description = "Do not start lines of output with their rank.")
+  boolean noPrefix;
+
+  @Option(names = "--list-ranks", description = "Say each rank's host and process id as it starts.")
+  boolean listRanks;
 
   @Option(
       names = "--trace",
@@ -65,6 +85,7 @@ final class JobOptions {
       throw Exec.become(commandOfThisRank(finder, arguments));
     }
     RankPlacement places = placement.read();
+    ranks.check(places.ranks());
     boolean oneHost = places.isAllOnThisHost();
     ScratchFolder.Place place =
         oneHost ? ScratchFolder.Place.THIS_HOST : ScratchFolder.Place.ALL_HOSTS;
@@ -80,15 +101,41 @@ final class JobOptions {
     if (oneHost || !keepGoing) {
       folders.forEach(folder -> options.add(folder.asJvmOption()));
     }
-    List<String> command = RankCommand.of(RankMain.class, options, program, arguments);
-    return Launcher.run(new JobPlan(places, command, style, timeout, keepGoing));
+    // Most ranks have the same options, and making a command looks at the start-up cache.
+    Map<List<String>, List<String>> byOptions = new HashMap<>();
+    List<List<String>> commands = new ArrayList<>();
+    for (int rank = 0; rank < places.ranks(); rank++) {
+      List<String> own = ranks.of(rank, options, places);
+      if (!byOptions.containsKey(own)) {
+        byOptions.put(own, RankCommand.of(RankMain.class, own, program, arguments));
+      }
+      commands.add(byOptions.get(own));
+    }
+    return Launcher.run(
+        new JobPlan(
+            places,
+            commands,
+            style,
+            !noPrefix,
+            timeout,
+            grace.orElse(USUAL_GRACE),
+            keepGoing,
+            listRanks,
+            ranks.debug));
   }
 
   private List<String> commandOfThisRank(
       Function<ScratchFolder.Place, Program> finder, List<String> arguments)
       throws InterruptedException {
     List<String> misplaced =
-        Stream.concat(placement.given(), Stream.of("--keep-going").filter(_ -> keepGoing)).toList();
+        Stream.of(
+                placement.given(),
+                ranks.given(),
+                grace.stream().map(_ -> "--grace"),
+                Stream.of("--keep-going").filter(_ -> keepGoing),
+                Stream.of("--list-ranks").filter(_ -> listRanks))
+            .flatMap(given -> given)
+            .toList();
     if (!misplaced.isEmpty()) {
       throw new LaunchException(
           "leave out %s: a launcher such as srun or mpiexec started this process as one rank, so it decides that"
@@ -100,7 +147,18 @@ final class JobOptions {
     timeout.ifPresent(limit -> options.add("-D" + ExternalRankMain.TIMEOUT_PROPERTY + "=" + limit));
     trace.ifPresent(TracedJob::requireWritable);
     trace.map(Recorder::jvmOption).ifPresent(options::add);
-    return RankCommand.of(ExternalRankMain.class, options, program, arguments);
+    return Collector.fillIn(
+        RankCommand.of(ExternalRankMain.class, options, program, arguments), sharingProcessors());
+  }
+
+  /**
+   * A rank that its launcher has bound has its processors to itself. Where nothing is known, it may
+   * have none to spare.
+   */
+  private static int sharingProcessors() {
+    return Affinity.isNarrowed()
+        ? 1
+        : Bootstraps.ranksOnHost(System.getenv()).orElse(Integer.MAX_VALUE);
   }
 
   private List<String> checkedJvmOptions(Program program) {

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.cli;
 
 import io.roundhouse.internal.cli.bench.BenchCommand;
+import io.roundhouse.internal.cli.check.CheckCommand;
 import io.roundhouse.internal.cli.hosts.HostsException;
 import io.roundhouse.internal.cli.launch.LaunchException;
 import io.roundhouse.internal.cli.tune.TuneCommand;
@@ -33,6 +34,7 @@ public final class Main {
           PredictCommand.class,
           TraceCommand.class,
           InfoCommand.class,
+          CheckCommand.class,
           ClasspathCommand.class);
 
   @Option(
@@ -79,8 +81,7 @@ public final class Main {
       switch (command.<Object>getCommand()) {
         case RunCommand _ -> command.setStopAtPositional(true);
         case ExampleCommand _ -> command.getSubcommands().values().forEach(BundledPrograms::adopt);
-        case BenchCommand _ -> BundledPrograms.adopt(command);
-        case TuneCommand _ -> BundledPrograms.adopt(command);
+        case BenchCommand _, TuneCommand _, CheckCommand _ -> BundledPrograms.adopt(command);
         default -> {}
       }
     }

@@ -7,12 +7,20 @@ import java.util.Optional;
 /**
  * A job to run.
  *
- * @param command the same for every rank; only the environment differs
+ * @param commands by rank
+ * @param prefixed whether lines of output may start with their rank
+ * @param grace how long a rank has between SIGTERM and SIGKILL
  * @param keepGoing whether the other ranks run on when one fails
+ * @param listRanks whether to say where each rank runs
+ * @param debugged the rank that waits for a debugger
  */
 public record JobPlan(
     RankPlacement placement,
-    List<String> command,
+    List<List<String>> commands,
     OutputStyle style,
+    boolean prefixed,
     Optional<Duration> timeout,
-    boolean keepGoing) {}
+    Duration grace,
+    boolean keepGoing,
+    boolean listRanks,
+    Optional<Integer> debugged) {}

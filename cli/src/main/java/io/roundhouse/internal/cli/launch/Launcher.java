@@ -20,8 +20,8 @@ public final class Launcher {
   private static final int INTERRUPTED = 130;
   private static final int BROKEN_PIPE = 141;
 
-  /** How long a rank has between SIGTERM and SIGKILL. */
-  private static final Duration GRACE = Duration.ofSeconds(3);
+  /** How long the launcher may take, after its ranks' grace, to pass on their last output. */
+  private static final Duration LAST_OUTPUT = Duration.ofSeconds(3);
 
   /** By default sshd drops connections once ten are logging in. */
   private static final int LOGINS_AT_ONCE = 8;
@@ -48,7 +48,7 @@ public final class Launcher {
     waiting = new ArrayList<>(IntStream.range(0, plan.placement().ranks()).boxed().toList());
   }
 
-  /** Returns 0, or the exit code of the first rank to fail. */
+  /** Returns 0, the timeout's exit code, or else that of the first rank to fail. */
   public static int run(JobPlan plan) throws InterruptedException {
     return new Launcher(plan).run();
   }
@@ -94,6 +94,7 @@ public final class Launcher {
   private int supervise(RendezvousServer rendezvous) throws InterruptedException {
     long timeoutNanos = plan.timeout().map(Duration::toNanos).orElse(Long.MAX_VALUE);
     int firstFailure = 0;
+    List<Integer> failed = new ArrayList<>();
     int unfinished = plan.placement().ranks();
     while (unfinished > 0) {
       startRanks(rendezvous);
@@ -105,7 +106,7 @@ public final class Launcher {
           Thread.sleep(RankMain.REPORTING_TIME);
           stopRanks();
           terminal.report("timed out after " + timeoutNanos / 1e9 + " s; stopped ranks " + late);
-          return firstFailure != 0 ? firstFailure : RankMain.TIMED_OUT;
+          return RankMain.TIMED_OUT;
         }
         case Abandoned(int exitCode) -> {
           return exitCode;
@@ -127,9 +128,14 @@ public final class Launcher {
             rank.drainOutput();
             terminal.report(rank.describeFailure());
             firstFailure = firstFailure != 0 ? firstFailure : rank.exitCode();
+            failed.add(rank.rank());
           }
         }
       }
+    }
+    if (!failed.isEmpty() && failed.size() < ranks.size()) {
+      stopRanks();
+      terminal.report("ranks " + failed + " failed, and the others finished");
     }
     return firstFailure;
   }
@@ -138,7 +144,7 @@ public final class Launcher {
   private void stopRanks() throws InterruptedException {
     List<ProcessHandle> processes = ranks.stream().flatMap(RankProcess::family).toList();
     ranks.forEach(RankProcess::askToStop);
-    long deadlineNanos = System.nanoTime() + GRACE.toNanos();
+    long deadlineNanos = System.nanoTime() + plan.grace().toNanos();
     for (RankProcess rank : ranks) {
       rank.process().waitFor(deadlineNanos - System.nanoTime(), NANOSECONDS);
     }
@@ -154,7 +160,7 @@ public final class Launcher {
   private void onSignal() {
     events.add(new Abandoned(INTERRUPTED));
     try {
-      var _ = ended.await(GRACE.multipliedBy(2).toNanos(), NANOSECONDS);
+      var _ = ended.await(plan.grace().plus(LAST_OUTPUT).toNanos(), NANOSECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

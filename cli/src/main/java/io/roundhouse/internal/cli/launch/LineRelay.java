@@ -1,10 +1,13 @@
 package io.roundhouse.internal.cli.launch;
 
+import io.roundhouse.internal.cli.rank.RankInput;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream of bytes into lines on a thread of its own. Every line ends with a newline. */
 final class LineRelay {
@@ -16,11 +19,17 @@ final class LineRelay {
   private final InputStream source;
   private final Consumer<byte[]> lines;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+  private final @Nullable Runnable signal;
   private final Thread thread;
   private long reads;
 
-  LineRelay(String name, InputStream source, Consumer<byte[]> lines) {
+  /**
+   * {@code signal} runs in place of {@link RankInput#REQUEST}, which may come in the middle of a
+   * line.
+   */
+  LineRelay(String name, InputStream source, Consumer<byte[]> lines, @Nullable Runnable signal) {
     this.source = source;
+    this.signal = signal;
     this.lines = lines;
     thread = Thread.ofPlatform().daemon().name(name).unstarted(this::relay);
     thread.start();
@@ -55,7 +64,9 @@ final class LineRelay {
     for (int i = 0; i < count; i++) {
       if (chunk[i] == '\n') {
         line.write(chunk, start, i - start);
-        emit();
+        if (!tookSignal()) {
+          emit();
+        }
         start = i + 1;
       }
     }
@@ -70,7 +81,19 @@ final class LineRelay {
     return reads;
   }
 
-  private synchronized void endLine() {
+  private boolean tookSignal() {
+    if (signal == null || !line.toString(StandardCharsets.ISO_8859_1).endsWith(RankInput.REQUEST)) {
+      return false;
+    }
+    byte[] all = line.toByteArray();
+    line.reset();
+    line.write(all, 0, all.length - RankInput.REQUEST.length());
+    signal.run();
+    return true;
+  }
+
+  /** Passes on a line that has no end yet. */
+  synchronized void endLine() {
     if (line.size() > 0) {
       emit();
     }

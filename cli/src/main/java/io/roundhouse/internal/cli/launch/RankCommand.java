@@ -13,7 +13,7 @@ public final class RankCommand {
   private static final List<String> DEFAULTS =
       List.of(
           "--enable-native-access=ALL-UNNAMED",
-          "--sun-misc-unsafe-memory-access=allow",
+
           // A killed JVM would leave its counters' file in /tmp.
           "-XX:-UsePerfData",
           // Standard output is the program's alone.
@@ -39,14 +39,26 @@ public final class RankCommand {
           "-Xshare|-XX:[+-]?(AOT|\\w*Shared|ArchiveClasses|DumpLoadedClassList|Flags|VMOptionsFile)"
               + "|-javaagent|-agent(lib|path)|-Djava\\.system\\.class\\.loader|(^|\\s)@");
 
+  /** The class behind the option that silences warnings about Unsafe. */
+  private static final String UNSAFE_OPTION_CLASS = "sun/misc/Unsafe$MemoryAccessOption.class";
+
   private RankCommand() {}
 
   static List<String> java() {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
-    return Stream.concat(Stream.of(java.toString()), DEFAULTS.stream()).toList();
+    // The option is to go in a later JDK, which would then refuse to start.
+    Stream<String> unsafe =
+        Stream.of("--sun-misc-unsafe-memory-access=allow")
+            .filter(_ -> ClassLoader.getSystemResource(UNSAFE_OPTION_CLASS) != null);
+    return Stream.of(Stream.of(java.toString()), unsafe, DEFAULTS.stream())
+        .flatMap(part -> part)
+        .toList();
   }
 
-  /** The user's {@code jvmOptions} come after the defaults, so they win. */
+  /**
+   * The user's {@code jvmOptions} come after the defaults, so they win. See {@link
+   * Collector#fillIn}.
+   */
   public static List<String> of(
       Class<?> rankMain, List<String> jvmOptions, Program program, List<String> arguments)
       throws InterruptedException {
@@ -54,8 +66,8 @@ public final class RankCommand {
     command.addAll(CompilerHints.options());
     command.addAll(SPARING_COMPILER);
     if (!mentions(jvmOptions, COLLECTOR)) {
-      // It has no threads to take cores from other ranks. Given two collectors, a JVM won't start.
-      command.add("-XX:+UseSerialGC");
+      // Given two collectors, a JVM won't start.
+      command.add(Collector.PLACEHOLDER);
     }
 
     ClassPath classPath = program.classPath();

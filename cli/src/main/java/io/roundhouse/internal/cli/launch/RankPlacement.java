@@ -3,6 +3,7 @@ package io.roundhouse.internal.cli.launch;
 import io.roundhouse.internal.cli.hosts.Host;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Where each rank runs, and how the launcher gets there.
@@ -19,6 +20,20 @@ public record RankPlacement(List<Host> hosts, Optional<String> remoteShell, Stri
 
   public boolean isAllOnThisHost() {
     return hosts.stream().allMatch(host -> host.isLoopback() || host.isCalled(ownName));
+  }
+
+  /** The ranks on this rank's host, in order. */
+  public List<Integer> beside(int rank) {
+    return IntStream.range(0, ranks())
+        .filter(other -> hostName(other).equals(hostName(rank)))
+        .boxed()
+        .toList();
+  }
+
+  String hostName(int rank) {
+    return hosts.get(rank).isLoopback() || hosts.get(rank).isCalled(ownName)
+        ? ownName
+        : hosts.get(rank).name();
   }
 
   /** Empty if the rank is simply a child of the launcher. */

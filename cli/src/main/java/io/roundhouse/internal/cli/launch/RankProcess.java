@@ -7,6 +7,7 @@ import io.roundhouse.internal.cli.rank.RankMain;
 import io.roundhouse.internal.transport.JobSecret;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +19,7 @@ final class RankProcess {
   private static final Map<Integer, String> SIGNAL_EXIT_CODES =
       Map.of(129, "SIGHUP", 130, "SIGINT", 134, "SIGABRT", 137, "SIGKILL", 143, "SIGTERM");
   private static final int SSH_FAILED = 255;
+  private static final String DEBUGGER_AWAITED = "Listening for transport dt_socket at address: ";
 
   private final int rank;
   private final Host host;
@@ -27,6 +29,8 @@ final class RankProcess {
   private final LineRelay output;
   private final LineRelay errors;
   private final CompletableFuture<Boolean> started = new CompletableFuture<>();
+  private final String hostName;
+  private volatile String processId = "";
   private volatile String reason = "";
 
   RankProcess(
@@ -40,8 +44,14 @@ final class RankProcess {
     host = plan.placement().hosts().get(rank);
     Optional<RemoteShell> shell = plan.placement().shellFor(rank);
     remote = shell.isPresent();
+    hostName = plan.placement().hostName(rank);
+    List<String> command = plan.commands().get(rank);
+    int ranksOnHost = plan.placement().beside(rank).size();
     ProcessBuilder builder =
-        new ProcessBuilder(shell.map(s -> s.command(host)).orElse(plan.command()));
+        new ProcessBuilder(
+            shell
+                .map(s -> s.command(host))
+                .orElseGet(() -> Collector.fillIn(command, ranksOnHost)));
     builder.environment().putAll(environment);
     try {
       process = builder.start();
@@ -49,25 +59,37 @@ final class RankProcess {
       throw new LaunchException("cannot start rank " + rank + ": " + e.getMessage(), e);
     }
     if (remote) {
-      String script = RemoteShell.script(Path.of("").toAbsolutePath(), environment, plan.command());
+      String script =
+          RemoteShell.script(Path.of("").toAbsolutePath(), environment, command, ranksOnHost);
       // A long script fills the pipe until the remote shell has connected.
       Thread.ofPlatform().daemon().name("script-" + rank).start(() -> send(script));
     } else {
-      sendSecret();
+      sendSecret(Long.toString(process.pid()));
     }
-    String prefix = plan.style().prefix(rank);
+    if (plan.listRanks()) {
+      onStart(() -> terminal.report("rank " + rank + " is " + place()));
+    }
+    String prefix = plan.prefixed() ? plan.style().prefix(rank) : "";
+    boolean debugged = plan.debugged().equals(Optional.of(rank));
     output =
         new LineRelay(
             "out-" + rank,
             process.getInputStream(),
             line -> {
+              String text = hasStarted() && !debugged ? "" : new String(line, UTF_8);
               // What a login script printed may be on the same line.
-              if (!hasStarted() && new String(line, UTF_8).endsWith(RemoteShell.READY)) {
-                sendSecret();
+              if (!hasStarted() && text.endsWith(RemoteShell.READY)) {
+                sendSecret(RemoteShell.processIn(text));
+              } else if (debugged && text.startsWith(DEBUGGER_AWAITED)) {
+                terminal.report(
+                    "rank %d, %s, waits for a debugger. On that host, run: jdb -attach 127.0.0.1:%s"
+                        .formatted(
+                            rank, place(), text.substring(DEBUGGER_AWAITED.length()).strip()));
               } else {
                 terminal.out(prefix, line);
               }
-            });
+            },
+            null);
     errors =
         new LineRelay(
             "err-" + rank,
@@ -76,7 +98,8 @@ final class RankProcess {
               if (plan.style() == OutputStyle.PREFIXED || !keepIfReason(line)) {
                 terminal.err(prefix, line);
               }
-            });
+            },
+            rank == 0 ? new InputRelay(this::send, output::endLine, terminal)::onRequest : null);
   }
 
   /** Whether the rank has its secret. Until then, its remote shell is still logging in. */
@@ -156,14 +179,23 @@ final class RankProcess {
   }
 
   /** Standard input stays open afterwards: the rank ends itself when it closes. */
-  private void sendSecret() {
+  private void sendSecret(String id) {
+    processId = id;
     send(secret.toLine() + "\n");
     started.complete(true);
   }
 
+  private String place() {
+    return "process " + processId + " on " + hostName;
+  }
+
   private void send(String text) {
+    send(text.getBytes(Exec.ARGUMENTS));
+  }
+
+  private synchronized void send(byte[] bytes) {
     try {
-      process.getOutputStream().write(text.getBytes(Exec.ARGUMENTS));
+      process.getOutputStream().write(bytes);
       process.getOutputStream().flush();
     } catch (IOException alreadyEnded) {
       // Its exit code and output say why.

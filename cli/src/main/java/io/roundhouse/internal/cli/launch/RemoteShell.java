@@ -31,7 +31,8 @@ record RemoteShell(String text) {
   }
 
   /** One compound command, which sh reads to its end before it runs any of it. */
-  static String script(Path folder, Map<String, String> environment, List<String> command) {
+  static String script(
+      Path folder, Map<String, String> environment, List<String> command, int ranksOnHost) {
     Map<String, String> variables = new TreeMap<>(environment);
     LOCALE_VARIABLES.forEach(name -> variables.put(name, System.getenv().getOrDefault(name, "")));
     return """
@@ -39,7 +40,8 @@ record RemoteShell(String text) {
         cd %1$s || exit
         [ -x %2$s ] || { printf 'there is no %%s on this host\\n' %2$s >&2; exit 127; }
         export %3$s
-        printf %4$s
+        %6$s
+          printf '%%s' " $$ "%4$s
         exec %5$s
         }
         """
@@ -50,7 +52,16 @@ record RemoteShell(String text) {
                 .map(variable -> variable.getKey() + "=" + quote(variable.getValue()))
                 .collect(joining(" ")),
             quote(READY),
-            command.stream().map(RemoteShell::quote).collect(joining(" ")));
+            command.stream()
+                .map(word -> word.equals(Collector.PLACEHOLDER) ? "$collector" : quote(word))
+                .collect(joining(" ")),
+            Collector.inShell(ranksOnHost));
+  }
+
+  /** The script prints its process's id, which the rank keeps, before its last word. */
+  static String processIn(String readyLine) {
+    String before = readyLine.substring(0, readyLine.length() - READY.length()).strip();
+    return before.substring(before.lastIndexOf(' ') + 1);
   }
 
   private static String quote(String word) {

@@ -6,11 +6,14 @@ import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.job.LateSends;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.meeting.Variables;
+import io.roundhouse.internal.transport.os.Affinity;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -31,16 +34,32 @@ public final class RankMain {
   private static final Duration CULPRIT_HEAD_START = Duration.ofSeconds(3);
   private static final int CAUSES_EXAMINED = 16;
 
+  private static final String SHARE_PROPERTY = "io.roundhouse.launcher.share";
+  private static final String SHARES_PROPERTY = "io.roundhouse.launcher.shares";
+
   private RankMain() {}
+
+  /** The JVM options that bind a rank to one of so many shares of its host's processors. */
+  public static List<String> binding(int share, int shares) {
+    return List.of("-D" + SHARE_PROPERTY + "=" + share, "-D" + SHARES_PROPERTY + "=" + shares);
+  }
 
   public static void main(String[] arguments) throws InterruptedException {
     InputStream lifeline = System.in;
+    RankInput input = new RankInput();
     try {
       JobSecret.fromStandardInput();
     } finally {
-      Thread.ofPlatform().daemon().name("roundhouse-lifeline").start(() -> endWith(lifeline));
+      Thread.ofPlatform()
+          .daemon()
+          .name("roundhouse-lifeline")
+          .start(() -> endWith(lifeline, input));
     }
-    System.setIn(InputStream.nullInputStream());
+    System.setIn("0".equals(System.getenv(Variables.RANK)) ? input : InputStream.nullInputStream());
+    Integer shares = Integer.getInteger(SHARES_PROPERTY);
+    if (shares != null) {
+      Affinity.bindToShare(Integer.getInteger(SHARE_PROPERTY, 0), shares);
+    }
     runProgram(arguments);
   }
 
@@ -100,22 +119,22 @@ public final class RankMain {
   }
 
   /**
-   * The launcher holds the other end of this pipe, and the kernel closes it however that dies. Any
-   * other byte on it asks the rank to stop.
+   * The launcher holds the other end of this pipe, and the kernel closes it however that dies. A
+   * byte * on it that means nothing else asks the rank to stop.
    */
-  private static void endWith(InputStream input) {
+  private static void endWith(InputStream pipe, RankInput input) {
     try {
-      Lifeline lifeline = new Lifeline(input);
-      int request = lifeline.read();
-      if (request == REPORT_STALLS) {
-        Thread.ofPlatform().daemon().name("roundhouse-report").start(RankMain::reportStalls);
-        request = lifeline.read();
-      }
-      if (request >= 0) {
-        Thread.ofPlatform().name("roundhouse-stop").start(RankMain::stop);
-      }
-      while (request >= 0) {
-        request = lifeline.read();
+      Lifeline lifeline = new Lifeline(pipe);
+      boolean stopping = false;
+      for (int request = lifeline.read(); request >= 0; request = lifeline.read()) {
+        if (request == RankInput.PIECE) {
+          input.takePiece(pipe);
+        } else if (request == REPORT_STALLS) {
+          Thread.ofPlatform().daemon().name("roundhouse-report").start(RankMain::reportStalls);
+        } else if (!stopping) {
+          stopping = true;
+          Thread.ofPlatform().name("roundhouse-stop").start(RankMain::stop);
+        }
       }
     } catch (IOException | TransportException broken) {
       // A broken lifeline means the same as a closed one.
