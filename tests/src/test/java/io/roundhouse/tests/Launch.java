@@ -58,6 +58,7 @@ final class Launch implements AutoCloseable {
 
   static Result run(Path folder, String... arguments) throws Exception {
     try (Launch launch = new Launch(SCRIPT, folder, arguments)) {
+      launch.process.getOutputStream().close();
       return launch.result();
     }
   }
