@@ -63,7 +63,8 @@ public final class Startup {
             settings.pipeline().slots(),
             bootstrap.ranksInProcess(),
             bootstrap.secret(),
-            this::listenAddress);
+            this::listenAddress,
+            settings);
   }
 
   /** Returns once every rank has got this far. The job takes over the bootstrap. */

@@ -23,7 +23,6 @@ public final class Health {
 
   private final int rank;
 
-  private final Duration silence;
   private final Duration unreachable;
   private long now;
   private long elapsed;
@@ -31,7 +30,7 @@ public final class Health {
   public Health(int rank, Settings settings, long now) {
     this.rank = rank;
     this.now = now;
-    silence = settings.rails().silence();
+
     unreachable = settings.timeouts().unreachable();
   }
 
@@ -81,6 +80,7 @@ public final class Health {
       }
       route.ticksStaging -= route.heard && route.ticksStaging > 0 ? 1 : 0;
       route.heard = false;
+      Duration silence = route.traits.silence();
       if (route.silentNanos >= silence.toNanos()) {
         route.breakOff(routes.peer, "it was silent for " + silence.toMillis() + " ms");
       } else if (inDoubt && !route.pinged) {

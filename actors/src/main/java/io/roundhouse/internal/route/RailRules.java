@@ -6,6 +6,7 @@ import io.roundhouse.internal.config.Settings.Rails.Policy;
 import io.roundhouse.internal.observe.Counters;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortReport;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -23,7 +24,12 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
    * @param hostLocal whether it stays within the host, so that its failure means the peer's
    */
   public record Traits(
-      String name, boolean hostLocal, double weight, int largestChunk, Counters counters) {}
+      String name,
+      boolean hostLocal,
+      double weight,
+      int largestChunk,
+      Duration silence,
+      Counters counters) {}
 
   /** The rails, by index, for messages up to a size. */
   public record Rule(long upToBytes, BitSet rails, Policy policy) {}
@@ -41,6 +47,7 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
               port.address().hostLocal(),
               weight(wanted, report),
               settings.pipeline().largestChunkOn(port.address().transport()),
+              settings.silenceOn(port.address().transport()),
               new Counters()));
     }
     List<Rule> rules = new ArrayList<>();

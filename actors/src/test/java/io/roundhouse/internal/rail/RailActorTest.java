@@ -50,7 +50,7 @@ class RailActorTest {
     End(int rank) {
       this.rank = rank;
       PortOptions options =
-          new PortOptions(rank, 2, RING_BYTES, 4096, 2, 1, JobSecret.generate(), null);
+          new PortOptions(rank, 2, RING_BYTES, 4096, 2, 1, JobSecret.generate(), null, null);
       device = new ShmTransport().open(List.of(), options);
       RailContext context =
           new RailContext(

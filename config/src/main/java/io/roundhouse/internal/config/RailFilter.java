@@ -52,4 +52,9 @@ public final class RailFilter {
         "it matches nothing in roundhouse.rails.include "
             + include.stream().map(RailPattern::text).toList());
   }
+
+  /** Whether a pattern in include, such as a CIDR block, asks for this address of a rail. */
+  public boolean names(InetAddress address) {
+    return include.stream().anyMatch(pattern -> pattern.matches("", "", List.of(address)));
+  }
 }

@@ -2,6 +2,7 @@ package io.roundhouse.internal.config;
 
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +20,36 @@ public record Settings(
     Collectives collectives,
     Timeouts timeouts,
     Limits limits,
+    Verbs verbs,
     Optional<Profile> profile) {
+
+  /**
+   * The section {@code verbs}. What is empty is chosen for each port.
+   *
+   * @param ackTimeoutExponent the timeout is 4.096 µs times 2 to this power
+   */
+  public record Verbs(
+      OptionalInt trafficClass,
+      int serviceLevel,
+      OptionalInt partitionKey,
+      int ackTimeoutExponent,
+      int retries,
+      boolean sharedReceiveQueue,
+      boolean relaxedOrdering) {
+    static final long ACK_UNIT_NANOS = 4096;
+
+    public Duration ackTimeout() {
+      return Duration.ofNanos(ACK_UNIT_NANOS << ackTimeoutExponent);
+    }
+  }
+
+  /**
+   * An adapter repeats a lost packet only after its timeout, so its rail may be silent for a few.
+   */
+  public Duration silenceOn(String transport) {
+    Duration least = transport.equals("verbs") ? verbs.ackTimeout().multipliedBy(4) : Duration.ZERO;
+    return Collections.max(List.of(least, rails.silence()));
+  }
 
   /** The settings on which all ranks must agree, by full key. Sizes are in bytes. */
   public SortedMap<String, String> shared() {

@@ -107,6 +107,7 @@ public final class SettingsReader {
             setting("limits.transfers").count(1, Integer.MAX_VALUE),
             setting("limits.collectives").count(1, Integer.MAX_VALUE),
             (int) setting("limits.allocated-message").size(0, 2047L << 20)),
+        VerbsReader.read(setting("verbs")),
         profile);
   }
 

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;
 
 /** A settings file of the first release keeps every value. */
@@ -72,6 +73,11 @@ class StoredSettingsTest {
         SettingsReader.read(SettingsFiles.parse(STORED.resolveSibling("settings-0.2.conf")));
     assertThat(later.messages().unexpectedTotal()).isEqualTo(40_000);
     assertThat(later.limits().allocatedMessage()).isEqualTo(64 << 20);
+    assertThat(later.verbs())
+        .isEqualTo(
+            new Settings.Verbs(
+                OptionalInt.of(160), 3, OptionalInt.of(0x8001), 20, 5, false, false));
+    assertThat(later.silenceOn("verbs").toMillis()).isEqualTo(17_179);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport;
 
+import io.roundhouse.internal.config.Settings;
 import java.util.function.Function;
 
 /**
@@ -11,6 +12,7 @@ import java.util.function.Function;
  * @param portsInProcess the ports, of all ranks in this process, that share its locked memory
  * @param secret what a TCP connection must prove
  * @param listen where a TCP port listens; other transports never ask
+ * @param settings for what only one transport needs
  */
 public record PortOptions(
     int rank,
@@ -20,13 +22,16 @@ public record PortOptions(
     int slots,
     int portsInProcess,
     JobSecret secret,
-    Function<PortReport, ListenAddress> listen) {
+    Function<PortReport, ListenAddress> listen,
+    Settings settings) {
   public PortOptions withPortsInProcess(int ports) {
-    return new PortOptions(rank, ranks, ringBytes, slotBytes, slots, ports, secret, listen);
+    return new PortOptions(
+        rank, ranks, ringBytes, slotBytes, slots, ports, secret, listen, settings);
   }
 
   public PortOptions withSlotBytes(int bytes) {
-    return new PortOptions(rank, ranks, ringBytes, bytes, slots, portsInProcess, secret, listen);
+    return new PortOptions(
+        rank, ranks, ringBytes, bytes, slots, portsInProcess, secret, listen, settings);
   }
 
   /** The longest frame. With a transport's own header it takes at most a quarter of the ring. */

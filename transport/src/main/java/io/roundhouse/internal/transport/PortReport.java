@@ -1,8 +1,11 @@
 package io.roundhouse.internal.transport;
 
 import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * One port as found on this host.
@@ -24,4 +27,17 @@ public record PortReport(
     int numaNode,
     boolean loopback) {
   public static final int UNKNOWN_NODE = -1;
+
+  /** Puts the wanted addresses first, since a rail uses its first. */
+  public PortReport preferring(Predicate<InetAddress> wanted) {
+    List<InetAddress> ordered =
+        addresses.stream().sorted(Comparator.comparing(address -> !wanted.test(address))).toList();
+    if (ordered.equals(addresses)) {
+      return this;
+    }
+    List<String> lines = new ArrayList<>(details);
+    lines.add(
+        "roundhouse.rails.include chooses " + ordered.getFirst().getHostAddress() + " instead");
+    return new PortReport(device, name, ordered, lines, problem, numaNode, loopback);
+  }
 }

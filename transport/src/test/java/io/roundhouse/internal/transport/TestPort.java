@@ -3,6 +3,8 @@ package io.roundhouse.internal.transport;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.typesafe.config.ConfigFactory;
+import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.transport.os.Epoll;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
@@ -51,7 +53,8 @@ public final class TestPort implements PortListener, AutoCloseable {
         slots,
         1,
         SECRET,
-        port -> anyPort(port.addresses().getFirst()));
+        port -> anyPort(port.addresses().getFirst()),
+        SettingsReader.read(ConfigFactory.load()));
   }
 
   public static ListenAddress anyPort(InetAddress address) {

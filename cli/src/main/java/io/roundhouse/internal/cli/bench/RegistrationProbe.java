@@ -1,6 +1,8 @@
 package io.roundhouse.internal.cli.bench;
 
+import com.typesafe.config.ConfigFactory;
 import io.roundhouse.Rail;
+import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.PortOptions;
@@ -38,7 +40,8 @@ record RegistrationProbe(double fixed, double perByte) {
             JobSecret.generate(),
             _ -> {
               throw new AssertionError("only TCP listens");
-            });
+            },
+            SettingsReader.read(ConfigFactory.load()));
     try (Arena arena = Arena.ofConfined();
         Device device = verbs.open(port, smallest)) {
       MemorySegment memory = arena.allocate(LARGE_BYTES, PAGE_BYTES);

@@ -28,8 +28,11 @@ public final class SharedMemory {
   private SharedMemory() {}
 
   public static long physicalBytes() {
-    return SYSCONF.check(SYSCONF.call(SC_PHYS_PAGES, 0))
-        * SYSCONF.check(SYSCONF.call(SC_PAGESIZE, 0));
+    return SYSCONF.check(SYSCONF.call(SC_PHYS_PAGES, 0)) * pageBytes();
+  }
+
+  public static int pageBytes() {
+    return SYSCONF.checkInt(SYSCONF.call(SC_PAGESIZE, 0));
   }
 
   /** Returns the descriptor of a new, empty file. The label shows only under /proc. */

@@ -6,6 +6,7 @@ import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
+import io.roundhouse.internal.transport.TransportException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -14,6 +15,8 @@ import java.util.stream.Collectors;
 
 /** Opens a rank's devices, which its HCA actors then own. Their ports, in order, are its rails. */
 public final class Devices implements AutoCloseable {
+  private static final List<String> ARCHITECTURES = List.of("amd64", "aarch64");
+
   private final Settings settings;
   private final List<Device> devices = new ArrayList<>();
   private final List<PortReport> reports = new ArrayList<>();
@@ -33,6 +36,14 @@ public final class Devices implements AutoCloseable {
    *     enough, and if it has a loopback port, nothing listens on any other.
    */
   public void open(PortOptions options, int headerBytes, boolean oneHost) {
+    String architecture = System.getProperty("os.arch");
+    if (!ARCHITECTURES.contains(architecture)) {
+      throw new TransportException(
+          "this machine is "
+              + architecture
+              + ", but the system calls' numbers and layouts are those of "
+              + ARCHITECTURES);
+    }
     for (String transport : settings.transports()) {
       RailSurvey survey = RailSurvey.of(transport, settings);
       List<PortReport> ports = survey.usablePorts();

@@ -49,7 +49,8 @@ public record RailSurvey(List<Finding> findings) {
     survey
         .problem()
         .ifPresent(why -> findings.add(new Finding(transport, Optional.empty(), Optional.of(why))));
-    for (PortReport port : survey.ports()) {
+    for (PortReport found : survey.ports()) {
+      PortReport port = found.preferring(RailFilter.of(settings.rails())::names);
       Optional<Problem> refusal = port.problem().or(() -> refusal(transport, port, settings));
       findings.add(new Finding(transport, Optional.of(port), refusal));
     }
@@ -89,6 +90,7 @@ public record RailSurvey(List<Finding> findings) {
         new TcpTransport()
             .survey().ports().stream()
                 .filter(port -> port.problem().isEmpty() && !port.loopback())
+                .map(port -> port.preferring(filter::names))
                 .toList();
     List<PortReport> admitted =
         working.stream()

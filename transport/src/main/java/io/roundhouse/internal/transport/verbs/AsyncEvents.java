@@ -42,7 +42,9 @@ final class AsyncEvents {
       case Constants.IBV_EVENT_DEVICE_FATAL -> down(ports.stream(), text);
       case Constants.IBV_EVENT_CQ_ERR -> down(ownerOf(Structs.EVENT_CQ), text);
       case Constants.IBV_EVENT_SRQ_ERR -> down(ownerOf(Structs.EVENT_SRQ), text);
-      case Constants.IBV_EVENT_GID_CHANGE, Constants.IBV_EVENT_LID_CHANGE ->
+      case Constants.IBV_EVENT_GID_CHANGE,
+          Constants.IBV_EVENT_LID_CHANGE,
+          Constants.IBV_EVENT_PKEY_CHANGE ->
           changedPort().findAny().isPresent() ? notice : List.of();
       case Constants.IBV_EVENT_QP_FATAL,
           Constants.IBV_EVENT_QP_REQ_ERR,
@@ -53,6 +55,8 @@ final class AsyncEvents {
       }
       // Every connect and close may raise these.
       case Constants.IBV_EVENT_COMM_EST, Constants.IBV_EVENT_QP_LAST_WQE_REACHED -> List.of();
+      // A subnet manager raises these whenever it restarts or sweeps anew.
+      case Constants.IBV_EVENT_SM_CHANGE, Constants.IBV_EVENT_CLIENT_REREGISTER -> List.of();
       default -> notice;
     };
   }

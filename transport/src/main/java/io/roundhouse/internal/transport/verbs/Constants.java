@@ -18,6 +18,7 @@ final class Constants {
   static final int IBV_ACCESS_LOCAL_WRITE = 1;
   static final int IBV_ACCESS_REMOTE_WRITE = 2;
   static final int IBV_ACCESS_REMOTE_READ = 4;
+  static final int IBV_ACCESS_RELAXED_ORDERING = 1 << 20;
 
   static final int IBV_QPT_RC = 2;
   static final int IBV_QPS_INIT = 1;
@@ -59,8 +60,11 @@ final class Constants {
   static final int IBV_EVENT_PORT_ACTIVE = 9;
   static final int IBV_EVENT_PORT_ERR = 10;
   static final int IBV_EVENT_LID_CHANGE = 11;
+  static final int IBV_EVENT_PKEY_CHANGE = 12;
+  static final int IBV_EVENT_SM_CHANGE = 13;
   static final int IBV_EVENT_SRQ_ERR = 14;
   static final int IBV_EVENT_QP_LAST_WQE_REACHED = 16;
+  static final int IBV_EVENT_CLIENT_REREGISTER = 17;
   static final int IBV_EVENT_GID_CHANGE = 18;
 
   static final int EPERM = 1;

@@ -2,15 +2,18 @@ package io.roundhouse.internal.transport.verbs;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import io.roundhouse.internal.transport.TransportException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** An open {@code ibv_context}, and the questions that can be put to it. */
 public record Context(String name, long address, boolean iwarpOrOther) implements AutoCloseable {
@@ -94,8 +97,21 @@ public record Context(String name, long address, boolean iwarpOrOther) implement
           Structs.PORT_MTU.getInt(port),
           (int) Math.min(Structs.PORT_MAX_MESSAGE.get(port), LARGEST_MESSAGE),
           PortInfo.bitsPerSecond(Structs.PORT_WIDTH.getInt(port), Structs.PORT_SPEED.getInt(port)),
-          gids(number, Structs.PORT_GIDS.getInt(port), Structs.GID.allocate(arena)));
+          gids(number, Structs.PORT_GIDS.getInt(port), Structs.GID.allocate(arena)),
+          partitionKeys(number, Structs.PORT_KEYS.getInt(port), arena));
     }
+  }
+
+  /** A row that cannot be read counts as empty. */
+  private List<Integer> partitionKeys(int port, int tableLength, Arena arena) {
+    MemorySegment key = arena.allocate(Short.BYTES, Short.BYTES);
+    return IntStream.range(0, tableLength)
+        .mapToObj(
+            index ->
+                Verbs.IBV_QUERY_PKEY.callForInt(address, port, index, key.address()) != 0
+                    ? 0
+                    : Short.toUnsignedInt(key.get(JAVA_SHORT.withOrder(ByteOrder.BIG_ENDIAN), 0)))
+        .toList();
   }
 
   private List<GidEntry> gids(int port, int tableLength, MemorySegment entry) {

@@ -29,12 +29,14 @@ final class DataPath {
   private final MemorySegment pollCq;
   private final MemorySegment notifyCq;
   private final MemorySegment postSrq;
+  private final MemorySegment postReceive;
   private final MemorySegment postSend;
 
   DataPath(long context) {
     pollCq = MemorySegment.ofAddress(Structs.CONTEXT_POLL_CQ.getAt(context));
     notifyCq = MemorySegment.ofAddress(Structs.CONTEXT_NOTIFY_CQ.getAt(context));
     postSrq = MemorySegment.ofAddress(Structs.CONTEXT_POST_SRQ.getAt(context));
+    postReceive = MemorySegment.ofAddress(Structs.CONTEXT_POST_RECEIVE.getAt(context));
     postSend = MemorySegment.ofAddress(Structs.CONTEXT_POST_SEND.getAt(context));
   }
 
@@ -60,8 +62,9 @@ final class DataPath {
     return post(postSend, qp, request, rejected);
   }
 
-  int postReceives(long srq, long requests, long rejected) {
-    return post(postSrq, srq, requests, rejected);
+  /** The queue is a shared one, or a queue pair. */
+  int postReceives(boolean shared, long queue, long requests, long rejected) {
+    return post(shared ? postSrq : postReceive, queue, requests, rejected);
   }
 
   private static int post(MemorySegment function, long queue, long request, long rejected) {

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.verbs;
 
+import io.roundhouse.internal.transport.os.SharedMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -9,10 +10,13 @@ import java.lang.ref.Reference;
  *
  * @param protection the {@code ibv_pd}
  * @param arena where registered memory comes from
+ * @param relaxedOrdering lets the bus reorder writes. That is safe since only completions announce
+ *     data
  */
-record Domain(Context context, long protection, DataPath dataPath, Arena arena) {
+record Domain(
+    Context context, long protection, DataPath dataPath, Arena arena, boolean relaxedOrdering) {
   /** The device pins whole pages, and hides them from forked children. */
-  static final int PAGE_BYTES = 4096;
+  static final int PAGE_BYTES = SharedMemory.pageBytes();
 
   /** Memory that the device may use until {@code owner} closes. */
   record Region(MemorySegment memory, int localKey, int remoteKey) {
@@ -23,7 +27,7 @@ record Domain(Context context, long protection, DataPath dataPath, Arena arena) 
 
   /** For memory that is still read after its owner has closed, and must not pile up. */
   Domain withCollectedMemory() {
-    return new Domain(context, protection, dataPath, Arena.ofAuto());
+    return new Domain(context, protection, dataPath, Arena.ofAuto(), relaxedOrdering);
   }
 
   Region registerSource(long bytes, NativeObjects owner) {
@@ -40,7 +44,14 @@ record Domain(Context context, long protection, DataPath dataPath, Arena arena) 
   }
 
   Region register(MemorySegment memory, int access, NativeObjects owner) {
-    long region = Verbs.IBV_REG_MR.create(protection, memory.address(), memory.byteSize(), access);
+    // A kernel or an adapter that lacks relaxed ordering ignores that flag.
+    long region =
+        Verbs.IBV_REG_MR_IOVA2.create(
+            protection,
+            memory.address(),
+            memory.byteSize(),
+            memory.address(),
+            access | (relaxedOrdering ? Constants.IBV_ACCESS_RELAXED_ORDERING : 0));
     owner.onClose(
         () -> {
           try {

@@ -3,14 +3,20 @@ package io.roundhouse.internal.transport.verbs;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Problem;
+import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.Sysfs;
 import java.net.InetAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * What a port said about itself at one moment.
@@ -28,7 +34,10 @@ record PortInfo(
     int mtu,
     int maxMessageBytes,
     long bitsPerSecond,
-    List<GidEntry> gids) {
+    List<GidEntry> gids,
+    List<Integer> partitionKeys) {
+  /** A key without this bit reaches only the partition's full members. */
+  private static final int FULL_MEMBER = 0x8000;
 
   /** The nominal rate for the codes in {@code active_width} and {@code active_speed}, or 0. */
   static long bitsPerSecond(int width, int speed) {
@@ -53,6 +62,48 @@ record PortInfo(
           default -> 0;
         };
     return lanes * megabitsPerLane * 1_000_000;
+  }
+
+  /** Keeps to the wanted addresses, if the port has any of them. */
+  PortInfo preferring(Predicate<InetAddress> wanted) {
+    List<GidEntry> named =
+        gids.stream()
+            .filter(
+                entry -> ethernet && entry.isAssigned() && wanted.test(entry.gid().toInetAddress()))
+            .toList();
+    return named.isEmpty()
+        ? this
+        : new PortInfo(
+            device,
+            number,
+            state,
+            ethernet,
+            needsGlobalRoute,
+            lid,
+            mtu,
+            maxMessageBytes,
+            bitsPerSecond,
+            named,
+            partitionKeys);
+  }
+
+  /** The row of the wanted partition, or else of the first in which the port is a full member. */
+  int partitionIndex(OptionalInt wanted) {
+    IntPredicate fits =
+        partition -> partition != 0 && partition == (wanted.orElse(partition) & ~FULL_MEMBER);
+    Optional<Integer> found =
+        IntStream.range(0, partitionKeys.size())
+            .filter(index -> fits.test(partitionKeys.get(index) & ~FULL_MEMBER))
+            .boxed()
+            .min(
+                Comparator.comparing((Integer index) -> partitionKeys.get(index) < FULL_MEMBER)
+                    .thenComparing(index -> index));
+    if (found.isEmpty() && wanted.isPresent()) {
+      throw new TransportException(
+          "port %s is not in the partition 0x%04x (change roundhouse.verbs.partition-key, or the subnet manager's partitions)"
+              .formatted(name(), wanted.getAsInt()));
+    }
+    return found.orElse(0);
   }
 
   String name() {

@@ -77,7 +77,7 @@ final class Poster {
   void write(long local, int localKey, long remote, int remoteKey, int length, int immediate) {
     int last = postAllButLast(IBV_WR_RDMA_WRITE, local, localKey, remote, remoteKey, length);
     if (running) {
-      int inline = last > 0 && last <= queuePair.inlineBytes() ? Constants.IBV_SEND_INLINE : 0;
+      int inline = last <= queuePair.inlineBytes() ? Constants.IBV_SEND_INLINE : 0;
       request.immediate(immediate);
       post(IBV_WR_RDMA_WRITE_WITH_IMM, inline | takeSlot(), 0);
     }

@@ -16,8 +16,10 @@ import static io.roundhouse.internal.transport.verbs.Constants.IBV_QP_SQ_PSN;
 import static io.roundhouse.internal.transport.verbs.Constants.IBV_QP_STATE;
 import static io.roundhouse.internal.transport.verbs.Constants.IBV_QP_TIMEOUT;
 
+import io.roundhouse.internal.config.Settings;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A reliable-connected queue pair, and its changes of state. */
 record QueuePair(long address, int number, int inlineBytes) {
@@ -27,11 +29,10 @@ record QueuePair(long address, int number, int inlineBytes) {
   /** With its headers, a write of this many bytes fills four 64-byte blocks of an mlx5 queue. */
   private static final int BEST_INLINE_BYTES = 220;
 
-  /** 4.096 µs × 2^17, about half a second. With the retries, a silent peer fails in about 4 s. */
-  private static final int ACK_TIMEOUT = 17;
+  private static final int INLINE_STEP = 16;
 
-  /** Soft-RoCE takes 7 to mean for ever. */
-  private static final int RETRIES = 6;
+  /** DSCP 26 with ECN, which RoCE fabrics commonly keep lossless, and which UCX uses too. */
+  private static final int ROCE_TRAFFIC_CLASS = 106;
 
   /** For ever: a peer that is out of receives is alive, perhaps collecting garbage. */
   private static final int RNR_RETRIES = 7;
@@ -43,15 +44,20 @@ record QueuePair(long address, int number, int inlineBytes) {
 
   /** No query tells how much a device can inline, so this asks for less until it agrees. */
   static QueuePair create(
-      Domain domain, CompletionQueue completions, ReceiveQueue receives, int depth) {
+      Domain domain, CompletionQueue completions, @Nullable ReceiveQueue shared, QueueSizes sizes) {
     try (Arena arena = Arena.ofConfined()) {
-      for (int inline = BEST_INLINE_BYTES; ; inline /= 2) {
+      for (int inline = BEST_INLINE_BYTES; ; inline = lessInline(inline)) {
         MemorySegment init = Structs.QP_INIT.allocate(arena);
         Structs.QP_INIT_TYPE.set(init, Constants.IBV_QPT_RC);
         Structs.QP_INIT_SEND_CQ.set(init, completions.address());
         Structs.QP_INIT_RECEIVE_CQ.set(init, completions.address());
-        Structs.QP_INIT_SRQ.set(init, receives.address());
-        Structs.QP_INIT_MAX_SEND_WR.set(init, depth);
+        if (shared != null) {
+          Structs.QP_INIT_SRQ.set(init, shared.address());
+        } else {
+          Structs.QP_INIT_MAX_RECEIVE_WR.set(init, sizes.receives());
+          Structs.QP_INIT_MAX_RECEIVE_SGE.set(init, 1);
+        }
+        Structs.QP_INIT_MAX_SEND_WR.set(init, sizes.sendDepth());
         Structs.QP_INIT_MAX_SEND_SGE.set(init, 1);
         Structs.QP_INIT_MAX_INLINE.set(init, inline);
         long address = Verbs.IBV_CREATE_QP.call(domain.protection(), init.address());
@@ -82,55 +88,67 @@ record QueuePair(long address, int number, int inlineBytes) {
     }
   }
 
-  /** Takes it from reset to ready-to-send. */
-  void connect(int port, int gidIndex, Endpoint local, Endpoint remote) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment attributes = Structs.QP_ATTR.allocate(arena);
-      Structs.QP_ATTR_PORT.set(attributes, port);
-      Structs.QP_ATTR_ACCESS.set(
-          attributes, Constants.IBV_ACCESS_REMOTE_WRITE | Constants.IBV_ACCESS_REMOTE_READ);
-      modify(
-          attributes,
-          Constants.IBV_QPS_INIT,
-          IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS);
+  static int lessInline(int refused) {
+    return (refused - 1) / INLINE_STEP * INLINE_STEP;
+  }
 
-      Structs.QP_ATTR_MTU.set(attributes, local.mtuTo(remote));
-      Structs.QP_ATTR_DESTINATION.set(attributes, remote.queuePair());
-      Structs.QP_ATTR_RECEIVE_PSN.set(attributes, remote.firstPacket());
-      Structs.QP_ATTR_READS_SERVED.set(attributes, local.readsWith(remote));
-      Structs.QP_ATTR_RNR_TIMER.set(attributes, RNR_TIMER);
-      Structs.QP_ATTR_PATH_PORT.set(attributes, port);
-      Structs.QP_ATTR_DLID.set(attributes, remote.lid());
-      if (local.routesGloballyTo(remote)) {
-        Structs.QP_ATTR_IS_GLOBAL.set(attributes, 1);
-        Structs.QP_ATTR_SGID_INDEX.set(attributes, gidIndex);
-        Structs.QP_ATTR_HOP_LIMIT.set(attributes, HOP_LIMIT);
-        remote.gid().write(Structs.QP_ATTR_DGID.slice(attributes));
-      }
-      modify(
-          attributes,
-          Constants.IBV_QPS_RTR,
-          IBV_QP_AV
-              | IBV_QP_PATH_MTU
-              | IBV_QP_DEST_QPN
-              | IBV_QP_RQ_PSN
-              | IBV_QP_MAX_DEST_RD_ATOMIC
-              | IBV_QP_MIN_RNR_TIMER);
+  /** Takes it from reset to ready-to-send, with attributes that {@link #describe} has filled. */
+  void connect(MemorySegment attributes) {
+    modify(
+        attributes, Constants.IBV_QPS_INIT, IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS);
+    modify(
+        attributes,
+        Constants.IBV_QPS_RTR,
+        IBV_QP_AV
+            | IBV_QP_PATH_MTU
+            | IBV_QP_DEST_QPN
+            | IBV_QP_RQ_PSN
+            | IBV_QP_MAX_DEST_RD_ATOMIC
+            | IBV_QP_MIN_RNR_TIMER);
+    modify(
+        attributes,
+        Constants.IBV_QPS_RTS,
+        IBV_QP_SQ_PSN
+            | IBV_QP_TIMEOUT
+            | IBV_QP_RETRY_CNT
+            | IBV_QP_RNR_RETRY
+            | IBV_QP_MAX_QP_RD_ATOMIC);
+  }
 
-      Structs.QP_ATTR_SEND_PSN.set(attributes, local.firstPacket());
-      Structs.QP_ATTR_READS_POSTED.set(attributes, local.readsWith(remote));
-      Structs.QP_ATTR_TIMEOUT.set(attributes, ACK_TIMEOUT);
-      Structs.QP_ATTR_RETRIES.set(attributes, RETRIES);
-      Structs.QP_ATTR_RNR_RETRIES.set(attributes, RNR_RETRIES);
-      modify(
+  static MemorySegment describe(
+      PortInfo port, Endpoint local, Endpoint remote, Settings.Verbs settings, Arena arena) {
+    MemorySegment attributes = Structs.QP_ATTR.allocate(arena);
+    Structs.QP_ATTR_PORT.set(attributes, port.number());
+    Structs.QP_ATTR_KEY_INDEX.set(attributes, port.partitionIndex(settings.partitionKey()));
+    Structs.QP_ATTR_ACCESS.set(
+        attributes, Constants.IBV_ACCESS_REMOTE_WRITE | Constants.IBV_ACCESS_REMOTE_READ);
+
+    Structs.QP_ATTR_MTU.set(attributes, local.mtuTo(remote));
+    Structs.QP_ATTR_DESTINATION.set(attributes, remote.queuePair());
+    Structs.QP_ATTR_RECEIVE_PSN.set(attributes, remote.firstPacket());
+    Structs.QP_ATTR_READS_SERVED.set(attributes, local.readsWith(remote));
+    Structs.QP_ATTR_RNR_TIMER.set(attributes, RNR_TIMER);
+    Structs.QP_ATTR_PATH_PORT.set(attributes, port.number());
+    Structs.QP_ATTR_DLID.set(attributes, remote.lid());
+    Structs.QP_ATTR_SERVICE_LEVEL.set(attributes, settings.serviceLevel());
+    if (local.routesGloballyTo(remote)) {
+      Structs.QP_ATTR_IS_GLOBAL.set(attributes, 1);
+      Structs.QP_ATTR_SGID_INDEX.set(attributes, port.source().index());
+      Structs.QP_ATTR_HOP_LIMIT.set(attributes, HOP_LIMIT);
+      Structs.QP_ATTR_TRAFFIC_CLASS.set(
           attributes,
-          Constants.IBV_QPS_RTS,
-          IBV_QP_SQ_PSN
-              | IBV_QP_TIMEOUT
-              | IBV_QP_RETRY_CNT
-              | IBV_QP_RNR_RETRY
-              | IBV_QP_MAX_QP_RD_ATOMIC);
+          settings
+              .trafficClass()
+              .orElse(local.gidType() == Constants.IBV_GID_TYPE_ROCE_V2 ? ROCE_TRAFFIC_CLASS : 0));
+      remote.gid().write(Structs.QP_ATTR_DGID.slice(attributes));
     }
+
+    Structs.QP_ATTR_SEND_PSN.set(attributes, local.firstPacket());
+    Structs.QP_ATTR_READS_POSTED.set(attributes, local.readsWith(remote));
+    Structs.QP_ATTR_TIMEOUT.set(attributes, settings.ackTimeoutExponent());
+    Structs.QP_ATTR_RETRIES.set(attributes, settings.retries());
+    Structs.QP_ATTR_RNR_RETRIES.set(attributes, RNR_RETRIES);
+    return attributes;
   }
 
   /** Moves it to the error state, where it neither sends nor receives. */

@@ -8,6 +8,7 @@ final class Structs {
   static final Field CONTEXT_NOTIFY_CQ = new Field("ibv_context", "ops.req_notify_cq", 104, 8);
   static final Field CONTEXT_POST_SRQ = new Field("ibv_context", "ops.post_srq_recv", 168, 8);
   static final Field CONTEXT_POST_SEND = new Field("ibv_context", "ops.post_send", 208, 8);
+  static final Field CONTEXT_POST_RECEIVE = new Field("ibv_context", "ops.post_recv", 216, 8);
   static final Field CONTEXT_ASYNC_FD = new Field("ibv_context", "async_fd", 268, 4);
   static final Field CONTEXT_VECTORS = new Field("ibv_context", "num_comp_vectors", 272, 4);
   static final Field CHANNEL_FD = new Field("ibv_comp_channel", "fd", 8, 4);
@@ -29,6 +30,7 @@ final class Structs {
   static final Field PORT_MTU = PORT.field("active_mtu", 8, 4);
   static final Field PORT_GIDS = PORT.field("gid_tbl_len", 12, 4);
   static final Field PORT_MAX_MESSAGE = PORT.field("max_msg_sz", 20, 4);
+  static final Field PORT_KEYS = PORT.field("pkey_tbl_len", 32, 2);
   static final Field PORT_LID = PORT.field("lid", 34, 2);
   static final Field PORT_WIDTH = PORT.field("active_width", 43, 1);
   static final Field PORT_SPEED = PORT.field("active_speed", 44, 1);
@@ -63,7 +65,9 @@ final class Structs {
   static final Field QP_INIT_RECEIVE_CQ = QP_INIT.field("recv_cq", 16, 8);
   static final Field QP_INIT_SRQ = QP_INIT.field("srq", 24, 8);
   static final Field QP_INIT_MAX_SEND_WR = QP_INIT.field("cap.max_send_wr", 32, 4);
+  static final Field QP_INIT_MAX_RECEIVE_WR = QP_INIT.field("cap.max_recv_wr", 36, 4);
   static final Field QP_INIT_MAX_SEND_SGE = QP_INIT.field("cap.max_send_sge", 40, 4);
+  static final Field QP_INIT_MAX_RECEIVE_SGE = QP_INIT.field("cap.max_recv_sge", 44, 4);
   static final Field QP_INIT_MAX_INLINE = QP_INIT.field("cap.max_inline_data", 48, 4);
   static final Field QP_INIT_TYPE = QP_INIT.field("qp_type", 52, 4);
 
@@ -77,9 +81,12 @@ final class Structs {
   static final Field QP_ATTR_DGID = QP_ATTR.field("ah_attr.grh.dgid", 56, 16);
   static final Field QP_ATTR_SGID_INDEX = QP_ATTR.field("ah_attr.grh.sgid_index", 76, 1);
   static final Field QP_ATTR_HOP_LIMIT = QP_ATTR.field("ah_attr.grh.hop_limit", 77, 1);
+  static final Field QP_ATTR_TRAFFIC_CLASS = QP_ATTR.field("ah_attr.grh.traffic_class", 78, 1);
   static final Field QP_ATTR_DLID = QP_ATTR.field("ah_attr.dlid", 80, 2);
+  static final Field QP_ATTR_SERVICE_LEVEL = QP_ATTR.field("ah_attr.sl", 82, 1);
   static final Field QP_ATTR_IS_GLOBAL = QP_ATTR.field("ah_attr.is_global", 85, 1);
   static final Field QP_ATTR_PATH_PORT = QP_ATTR.field("ah_attr.port_num", 86, 1);
+  static final Field QP_ATTR_KEY_INDEX = QP_ATTR.field("pkey_index", 120, 2);
   static final Field QP_ATTR_READS_POSTED = QP_ATTR.field("max_rd_atomic", 126, 1);
   static final Field QP_ATTR_READS_SERVED = QP_ATTR.field("max_dest_rd_atomic", 127, 1);
   static final Field QP_ATTR_RNR_TIMER = QP_ATTR.field("min_rnr_timer", 128, 1);
@@ -106,6 +113,8 @@ final class Structs {
   static final Struct RECEIVE = new Struct("ibv_recv_wr", 32);
   static final Field RECEIVE_ID = RECEIVE.field("wr_id", 0, 8);
   static final Field RECEIVE_NEXT = RECEIVE.field("next", 8, 8);
+  static final Field RECEIVE_SGES = RECEIVE.field("sg_list", 16, 8);
+  static final Field RECEIVE_SGE_COUNT = RECEIVE.field("num_sge", 24, 4);
 
   private Structs() {}
 }

@@ -70,11 +70,11 @@ final class Surveyor {
   private static List<PortReport> ports(String device) {
     try (Context context = Context.open(device)) {
       Context.Limits limits = context.limits();
-      if (context.iwarpOrOther() || limits.sharedQueues() == 0) {
+      if (context.iwarpOrOther()) {
         return unusable(
             device,
             new Problem(
-                device + " is not an InfiniBand or RoCE adapter with shared receive queues",
+                device + " is not an InfiniBand or RoCE adapter",
                 "use another adapter or transport"));
       }
       return IntStream.rangeClosed(1, limits.ports())

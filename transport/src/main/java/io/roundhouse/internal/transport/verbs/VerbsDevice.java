@@ -35,7 +35,13 @@ final class VerbsDevice implements Device {
     Descriptors.setNonBlocking(eventDescriptor);
     long protection =
         resources.own(Verbs.IBV_ALLOC_PD.create(context.address()), Verbs.IBV_DEALLOC_PD);
-    Domain domain = new Domain(context, protection, new DataPath(context.address()), arena);
+    Domain domain =
+        new Domain(
+            context,
+            protection,
+            new DataPath(context.address()),
+            arena,
+            options.settings().verbs().relaxedOrdering());
     MemoryBudget budget = new MemoryBudget(options, MemoryLockLimit.enforcedBytes());
     // Queue pairs stop before the buffers that they may be reading into go.
     buffers = new RegisteredRegions(domain, budget);

@@ -7,6 +7,7 @@ import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.TransportException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ final class VerbsLink implements Link {
   private final Poster sender;
   private final VerbsRing frames;
   private final VerbsRing blocks;
-  private final int gidIndex;
+  private final PortInfo info;
   private final Endpoint local;
 
   /** This end itself until it is connected; nothing is posted before that. */
@@ -38,6 +39,9 @@ final class VerbsLink implements Link {
   private State state = State.NEW;
   private boolean closed;
   private @Nullable VerbsReads reads;
+
+  /** Null where the port's links share their receives. */
+  private @Nullable ReceiveQueue receives;
 
   VerbsLink(VerbsPort port, int peer, long epoch, PortInfo info, NativeObjects resources) {
     this.port = port;
@@ -65,7 +69,7 @@ final class VerbsLink implements Link {
             BlockRing.LARGEST_BLOCK,
             out.slice(ringBytes, BlockRing.BYTES),
             in.slice(ringBytes, BlockRing.BYTES));
-    gidIndex = info.source().index();
+    this.info = info;
     local =
         Endpoint.of(
             epoch,
@@ -105,8 +109,10 @@ final class VerbsLink implements Link {
     local.checkFits(remote);
     int maxMessageBytes = local.maxMessageBytesTo(remote);
     port.sizes().checkPiecesFit(port.address().name(), port.options(), maxMessageBytes);
-    try {
-      queuePair.connect(port.number(), gidIndex, local, remote);
+    try (Arena arena = Arena.ofConfined()) {
+      queuePair.connect(
+          QueuePair.describe(info, local, remote, port.options().settings().verbs(), arena));
+      receives = port.ownReceives(queuePair);
     } catch (VerbsException e) {
       throw new TransportException(
           "cannot connect %s (%s) to rank %d (%s): %s (check that the two ports reach each other)"
@@ -205,9 +211,21 @@ final class VerbsLink implements Link {
       if (id != ReceiveQueue.REQUEST_ID) {
         return onSent(id, listener);
       }
+      replaceReceive();
       onArrival(immediate, listener);
     }
     return 1;
+  }
+
+  private void replaceReceive() {
+    if (receives != null) {
+      receives.consumed();
+      try {
+        receives.refill();
+      } catch (VerbsException e) {
+        failLater(String.valueOf(e.getMessage()));
+      }
+    }
   }
 
   private int onSent(long id, PortListener listener) {

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.verbs;
 
+import io.roundhouse.internal.config.RailFilter;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortAddress;
@@ -29,7 +30,11 @@ final class VerbsPort implements Port {
   private final PortAddress address;
   private final QueueSizes sizes;
   private final CompletionQueue completions;
-  private final ReceiveQueue receives;
+  private final ReceiveQueue.Batch receiveBatch;
+
+  /** Null where each link has its own. */
+  private final @Nullable ReceiveQueue receives;
+
   private final int reads;
   private final LockedMemory.PortEntry lockedMemory;
   private final WorkRequest request;
@@ -54,7 +59,12 @@ final class VerbsPort implements Port {
     info = query();
     address = new PortAddress(VerbsTransport.NAME, info.name(), info.network(), false, true);
     Context.Limits limits = domain.context().limits();
-    sizes = QueueSizes.fit(info.device(), limits, options.ranks());
+    sizes =
+        QueueSizes.fit(
+            info.device(),
+            limits,
+            options.ranks(),
+            options.settings().verbs().sharedReceiveQueue());
     sizes.checkPiecesFit(info.name(), options, info.maxMessageBytes());
     reads = Math.min(MOST_READS, limits.reads());
     lockedMemory = LockedMemory.PROCESS.admitPort(info.name(), budget, owner);
@@ -70,16 +80,21 @@ final class VerbsPort implements Port {
         new Endpoint.Target(
             target.memory().address(), target.remoteKey(), options.slotBytes(), slots);
     completions = new CompletionQueue(domain, sizes.completions(), options.rank(), owner);
-    receives = new ReceiveQueue(domain, sizes.receives(), owner);
+    receiveBatch = ReceiveQueue.Batch.of(domain, target);
+    receives =
+        sizes.shared() ? ReceiveQueue.shared(domain, receiveBatch, sizes.receives(), owner) : null;
     request = new WorkRequest(domain);
     owner.onClose(() -> links().forEach(VerbsLink::close));
   }
 
   private PortInfo query() {
-    PortInfo found = domain.context().port(number);
+    PortInfo found =
+        domain.context().port(number).preferring(RailFilter.of(options.settings().rails())::names);
     if (found.problem().isPresent()) {
       throw new TransportException(found.problem().get().toString());
     }
+    // A partition that is missing should stop the start, and not each link.
+    var _ = found.partitionIndex(options.settings().verbs().partitionKey());
     return found;
   }
 
@@ -132,7 +147,7 @@ final class VerbsPort implements Port {
    * because other providers leave them, and the next queue pair may get the same number.
    */
   QueuePair createQueuePair(NativeObjects owner) {
-    QueuePair queuePair = QueuePair.create(domain, completions, receives, sizes.sendDepth());
+    QueuePair queuePair = QueuePair.create(domain, completions, receives, sizes);
     owner.onClose(() -> linksByQueuePair.remove(queuePair.number()));
     owner.onClose(this::deferCompletions);
     owner.own(queuePair.address(), Verbs.IBV_DESTROY_QP);
@@ -163,7 +178,9 @@ final class VerbsPort implements Port {
   public int poll(PortListener listener) {
     try {
       int count = deferred.isEmpty() ? pollCompletions(listener) : pollDeferred(listener);
-      receives.refill();
+      if (receives != null) {
+        receives.refill();
+      }
       return count;
     } catch (VerbsException e) {
       failLinks(e);
@@ -203,7 +220,7 @@ final class VerbsPort implements Port {
       int vendorError,
       int immediate,
       PortListener listener) {
-    if (id == ReceiveQueue.REQUEST_ID) {
+    if (id == ReceiveQueue.REQUEST_ID && receives != null) {
       receives.consumed();
     }
     return link == null ? 1 : link.onCompletion(id, status, vendorError, immediate, listener);
@@ -244,7 +261,12 @@ final class VerbsPort implements Port {
 
   /** Whether the completion or receive queue at this address is this port's. */
   boolean ownsQueue(long queue) {
-    return queue == completions.address() || queue == receives.address();
+    return queue == completions.address() || (receives != null && queue == receives.address());
+  }
+
+  /** Fills a connected queue pair's own receive queue, if it has one. */
+  @Nullable ReceiveQueue ownReceives(QueuePair queuePair) {
+    return sizes.shared() ? null : ReceiveQueue.of(queuePair, receiveBatch, sizes.receives());
   }
 
   int number() {

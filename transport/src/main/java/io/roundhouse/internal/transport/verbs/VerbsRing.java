@@ -98,9 +98,12 @@ final class VerbsRing implements BlockRing {
 
   /** A credit that finds the send queue full goes first when a completion frees it. */
   void returnCredit() {
-    if (reader.owesCredit() && sender.hasRoom(0)) {
+    if (reader.owesCredit() && sender.hasRoom(RingWriter.HEADER_BYTES)) {
       int credit = Immediate.credit(creditKind, reader.takeCredit());
-      sender.write(0, 0, remoteAddress, remoteKey, 0, credit);
+      // Some adapters mishandle an empty write. A ring starts with a header, which only its mirror
+      // uses.
+      sender.write(
+          outbox.address(), outboxKey, remoteAddress, remoteKey, RingWriter.HEADER_BYTES, credit);
     }
   }
 

@@ -15,14 +15,13 @@ final class WorkRequest {
     local = Structs.SGE.allocate(domain.arena());
     rejected = domain.arena().allocate(Long.BYTES, Long.BYTES).address();
     Structs.SEND_SGES.set(request, local.address());
+    Structs.SEND_SGE_COUNT.set(request, 1);
   }
 
   void local(long address, int key, int length) {
     Structs.SGE_ADDRESS.set(local, address);
     Structs.SGE_LENGTH.set(local, length);
     Structs.SGE_LKEY.set(local, key);
-    // An empty write has no source: some adapters read a length of 0 as 2 GiB.
-    Structs.SEND_SGE_COUNT.set(request, length == 0 ? 0 : 1);
   }
 
   void remote(long address, int key) {

@@ -294,7 +294,8 @@ class TcpLinkTest extends TransportFixture {
   }
 
   private static PortOptions options(int rank, JobSecret secret, ListenAddress address) {
-    return new PortOptions(rank, RANKS, RING_BYTES, SLOT_BYTES, SLOTS, 1, secret, _ -> address);
+    return new PortOptions(
+        rank, RANKS, RING_BYTES, SLOT_BYTES, SLOTS, 1, secret, _ -> address, null);
   }
 
   private static Link awaitingCalls(TestPort port) {

@@ -70,6 +70,7 @@ class DiagnosisTest {
 
   private static PortInfo port(boolean ethernet, int state, int lid, List<GidEntry> gids) {
     long rate = PortInfo.bitsPerSecond(2, 64);
-    return new PortInfo("mlx5_0", 1, state, ethernet, false, lid, 5, 1 << 30, rate, gids);
+    return new PortInfo(
+        "mlx5_0", 1, state, ethernet, false, lid, 5, 1 << 30, rate, gids, List.of());
   }
 }

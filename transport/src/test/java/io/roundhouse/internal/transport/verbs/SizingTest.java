@@ -14,13 +14,13 @@ class SizingTest {
 
   @Test
   void aLargeAdapterGivesEveryLinkAFullSendQueue() {
-    assertThat(QueueSizes.fit("big", LARGE, 1024).sendDepth()).isEqualTo(128);
+    assertThat(QueueSizes.fit("big", LARGE, 1024, true).sendDepth()).isEqualTo(128);
   }
 
   @Test
   void theCompletionQueueHoldsEverythingAtOnce() {
     for (int links = 1; links <= 1024; links++) {
-      QueueSizes sizes = QueueSizes.fit("small", SMALL, links);
+      QueueSizes sizes = QueueSizes.fit("small", SMALL, links, true);
       assertThat(sizes.completions())
           .isBetween(sizes.receives() + links * (sizes.sendDepth() + 1), SMALL.completions());
     }
@@ -28,14 +28,14 @@ class SizingTest {
 
   @Test
   void refusesMoreRanksThanTheQueuesCanServe() {
-    assertThatThrownBy(() -> QueueSizes.fit("small", SMALL, 10_000))
+    assertThatThrownBy(() -> QueueSizes.fit("small", SMALL, 10_000, true))
         .isInstanceOf(TransportException.class)
         .hasMessageContaining("too small for 10000 ranks");
   }
 
   @Test
   void refusesSlotsOfMorePiecesThanASendQueueTakes() {
-    QueueSizes sizes = QueueSizes.fit("big", LARGE, 2);
+    QueueSizes sizes = QueueSizes.fit("big", LARGE, 2, true);
     sizes.checkPiecesFit("big:1", TestPort.options(0, 2, 64 << 10, 94 << 20, 2), 1 << 20);
     assertThatThrownBy(
             () ->
@@ -69,5 +69,13 @@ class SizingTest {
         .hasValue(65536);
     assertThat(MemoryLockLimit.parse(above + "Max locked memory    unlimited   unlimited  bytes\n"))
         .isEmpty();
+  }
+
+  @Test
+  void withoutSharedReceivesTheCompletionQueueHoldsEveryLinksOwn() {
+    QueueSizes sizes =
+        QueueSizes.fit("irdma", new Context.Limits(1, 4096, 1 << 20, 0, 0, 16), 100, true);
+    assertThat(sizes).isEqualTo(new QueueSizes(128, false, 128, 100 * 257));
+    assertThat(QueueSizes.fit("big", LARGE, 100, false)).isEqualTo(sizes);
   }
 }

@@ -3,9 +3,13 @@ package io.roundhouse.internal.transport.verbs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.typesafe.config.ConfigFactory;
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.DeviceEvent;
 import io.roundhouse.internal.transport.Port;
+import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.Transport;
@@ -70,6 +74,38 @@ class SoftRoceTest extends TransportFixture {
     old.far().close();
     send(connect(a, b, 1).near(), payload(1, 8));
     assertThat(nextFrame(b).bytes()).isEqualTo(payload(1, 8));
+  }
+
+  @Test
+  void aPortWithTwoAddressesUsesTheOneThatIncludeNames() throws Exception {
+    PortOptions usual = options(0);
+    Settings settings =
+        SettingsReader.read(
+            ConfigFactory.parseString("roundhouse.rails.\"include\" = 203.0.113.0/24"));
+    PortOptions named =
+        new PortOptions(
+            0,
+            usual.ranks(),
+            usual.ringBytes(),
+            usual.slotBytes(),
+            usual.slots(),
+            1,
+            usual.secret(),
+            usual.listen(),
+            settings);
+    Commands.run("ip", "address", "add", "203.0.113.1/24", "dev", "rail1");
+    try {
+      await(
+          "the address",
+          () -> portOf(0).addresses().contains(InetAddress.ofLiteral("203.0.113.1")));
+      try (Device device = transport().open(List.of(portOf(0)), named)) {
+        Port port = device.ports().getFirst();
+        assertThat(port.address().network()).isEqualTo("203.0.113.0/24");
+        assertThat(Endpoint.from(port.createLink(1, 0).offer()).gid()).hasToString("203.0.113.1");
+      }
+    } finally {
+      Commands.run("ip", "address", "delete", "203.0.113.1/24", "dev", "rail1");
+    }
   }
 
   private static void awaitEvent(Device device, Predicate<DeviceEvent> wanted) {
