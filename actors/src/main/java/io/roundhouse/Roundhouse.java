@@ -102,7 +102,10 @@ public final class Roundhouse implements AutoCloseable {
     return HostName.read();
   }
 
-  /** Returns the rails on which this rank reaches the others: none, in a job of one rank. */
+  /**
+   * Returns the rails on which this rank reaches the others: none, in a job of one rank. Those of a
+   * transport that stands in for a broken one are listed once they have carried data.
+   */
   public List<Rail> rails() {
     return job.usedRails((rail, counters) -> new Rail(rail.transport(), rail.name(), counters));
   }

@@ -46,7 +46,14 @@ final class FaultyRails implements Transport {
   private final AtomicInteger breakAtAdvertisement = new AtomicInteger();
   private final Map<List<Integer>, Boolean> live = new ConcurrentHashMap<>();
 
+  private final String transport;
+
   FaultyRails(int rails) {
+    this("tcp", rails);
+  }
+
+  FaultyRails(String transport, int rails) {
+    this.transport = transport;
     conditions = new AtomicIntegerArray(rails);
     chunks = new AtomicLongArray(rails);
   }
@@ -97,7 +104,7 @@ final class FaultyRails implements Transport {
 
   @Override
   public String name() {
-    return "tcp";
+    return transport;
   }
 
   @Override
@@ -199,7 +206,7 @@ final class FaultyRails implements Transport {
 
     @Override
     public PortAddress address() {
-      return new PortAddress("tcp", name, name, false, false);
+      return new PortAddress(transport, name, name, false, false);
     }
 
     @Override

@@ -15,15 +15,18 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Stands between the ranks and shared memory: its devices, ports and links. */
+/** Stands between the ranks and a transport: its devices, ports and links. */
 interface Intercepted {
   /** Answers a call that a rank makes on any of them. */
   Object answer(int rank, String method, Callable<Object> real) throws Exception;
 
   /** The hook for {@link Clusters#runScoped}. */
   static ScopedValue.Carrier shm(Intercepted calls) {
-    Transport transport =
-        calls.wrap(Transport.class, new ShmTransport(), -1, new ConcurrentHashMap<>());
+    return of(new ShmTransport(), calls);
+  }
+
+  static ScopedValue.Carrier of(Transport real, Intercepted calls) {
+    Transport transport = calls.wrap(Transport.class, real, -1, new ConcurrentHashMap<>());
     return ScopedValue.where(RailSurvey.TRANSPORTS, List.of(transport));
   }
 

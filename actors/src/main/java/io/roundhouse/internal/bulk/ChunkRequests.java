@@ -189,7 +189,7 @@ final class ChunkRequests {
     if (entry.nextChunk < sizes.largest()) {
       return entry.nextChunk;
     }
-    long nanos = peer.routes.all.size() > 1 ? STRIPED_CHUNK_NANOS : CHUNK_NANOS;
+    long nanos = peer.routes.all().size() > 1 ? STRIPED_CHUNK_NANOS : CHUNK_NANOS;
     long stretched = Math.min(peer.routes.chunkFor(nanos), entry.envelope.bytes() / FEWEST_CHUNKS);
     return (int) Math.max(entry.nextChunk, stretched & -PAGE_BYTES);
   }

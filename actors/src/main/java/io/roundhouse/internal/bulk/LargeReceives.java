@@ -169,7 +169,7 @@ public final class LargeReceives {
       Fault fault =
           entry.detaching == 0 && !entry.receive.hasEnded() ? verdict.on(entry.receive) : null;
       if (fault != null) {
-        for (Route route : peer.routes.all) {
+        for (Route route : peer.routes.all()) {
           if (entry.held != null && entry.pulls > 0 && !peer.routes.isHostLocal()) {
             route.breakOff(peer.rank, "a read has passed its deadline");
           }

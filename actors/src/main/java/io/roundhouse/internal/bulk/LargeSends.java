@@ -91,8 +91,11 @@ public final class LargeSends {
     return offered.size() == abandoned;
   }
 
-  /** Sends the envelope. */
-  public void offer(Outbound send) {
+  /** Sends the envelope, or returns false while it is not known which rails will carry the data. */
+  public boolean offer(Outbound send) {
+    if (peer.routes.isUndecided()) {
+      return false;
+    }
     long message = peer.nextSequence();
     Advertisements.Heard advertised =
         advertisements.take(send.context, send.tag, send.call != null, message);
@@ -102,7 +105,7 @@ public final class LargeSends {
     offered.put(message, entry);
     bulk.waits().add(send, Waits.Place.OFFERED);
     peer.routes.onStaging();
-    List<Route> routes = peer.routes.all;
+    List<Route> routes = peer.routes.all();
     entry.holders = routes.size();
     tellCopyActors(
         new CopyActor.Offer(
@@ -121,6 +124,7 @@ public final class LargeSends {
           .copy
           .tell(new CopyActor.Fill(advertised.link(), grant, null));
     }
+    return true;
   }
 
   public void onFilled(ChunkReport.Filled report) {
@@ -254,12 +258,12 @@ public final class LargeSends {
     RegisteredMemory memory = source.registered();
     if (memory == null
         || source.bytes() == 0
-        || !Lease.fits(peer.routes.all.size(), peer.maxFrameBytes)
+        || !Lease.fits(peer.routes.all().size(), peer.maxFrameBytes)
         || !memory.retain()) {
       return null;
     }
     List<Lease.Place> places = new ArrayList<>();
-    for (Route route : peer.routes.all) {
+    for (Route route : peer.routes.all()) {
       Registration registration = memory.on(route.pair.local());
       if (registration == null) {
         memory.release();
@@ -311,8 +315,8 @@ public final class LargeSends {
   }
 
   private void tellCopyActors(CopyActor.Command command) {
-    for (int i = 0; i < peer.routes.all.size(); i++) {
-      peer.routes.all.get(i).copy.tell(command);
+    for (int i = 0; i < peer.routes.all().size(); i++) {
+      peer.routes.all().get(i).copy.tell(command);
     }
   }
 }

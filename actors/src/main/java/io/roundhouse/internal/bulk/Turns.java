@@ -55,7 +55,7 @@ public final class Turns {
       }
     }
     return best != null
-            && bytesOnTheWay() < (long) portWindow * best.requests.peer.routes.all.size()
+            && bytesOnTheWay() < (long) portWindow * best.requests.peer.routes.all().size()
         ? best
         : null;
   }

@@ -10,6 +10,7 @@ import io.roundhouse.internal.messaging.News;
 import io.roundhouse.internal.messaging.Observation;
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.PostActor;
+import io.roundhouse.internal.rail.Dialler;
 import io.roundhouse.internal.rail.ProgressActor;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.rail.RailContext;
@@ -39,7 +40,7 @@ final class Addresses {
   final List<LoopRef<ProgressActor.Command>> progress = new ArrayList<>();
   final List<OfRail> rails = new ArrayList<>();
 
-  Addresses(Settings settings, Topology topology, List<Port> ports, Loops loops) {
+  Addresses(Settings settings, Topology topology, List<Port> ports, Loops loops, Dialler dialler) {
     EventLoop main = loops.main();
     messaging = Messaging.on(main);
     membership = new LoopRef<>(main);
@@ -59,12 +60,14 @@ final class Addresses {
       RailContext context =
           new RailContext(
               rails.size(),
+              topology.rank(),
               port,
               topology.pairs().size(),
               settings.messages().ringSize(),
               topology.maxFrameBytes(),
               loopIndex == 0,
               loop::isOwner,
+              dialler,
               rail,
               copy,
               post,

@@ -10,6 +10,7 @@ import io.roundhouse.internal.membership.MembershipActor;
 import io.roundhouse.internal.messaging.Messaging;
 import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.observe.Counters;
+import io.roundhouse.internal.route.RailRules;
 import io.roundhouse.internal.route.Topology;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.transfer.Group;
@@ -32,6 +33,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** A running rank, as the public API sees it: the way into the actors, and the way to end them. */
 public final class Job {
@@ -118,10 +120,13 @@ public final class Job {
   }
 
   public <T> List<T> usedRails(BiFunction<PortAddress, Counters, T> view) {
-    return roster
-        .usedRails()
-        .mapToObj(
-            rail -> view.apply(roster.rail(rail), topology.rules().rails().get(rail).counters()))
+    List<RailRules.Traits> rails = topology.rules().rails();
+    IntStream reserves =
+        IntStream.range(0, rails.size()).filter(rail -> rails.get(rail).counters().hasCarried());
+    return IntStream.concat(roster.usedRails(), reserves)
+        .distinct()
+        .sorted()
+        .mapToObj(rail -> view.apply(roster.rail(rail), rails.get(rail).counters()))
         .toList();
   }
 

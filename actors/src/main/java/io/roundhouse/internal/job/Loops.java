@@ -8,6 +8,7 @@ import io.roundhouse.internal.transport.roster.Roster;
 import java.util.ArrayList;
 import java.util.List;
 import org.agrona.concurrent.SystemNanoClock;
+import org.slf4j.LoggerFactory;
 
 /**
  * A rank's event loops. The first runs messaging, collectives and callbacks.
@@ -19,6 +20,11 @@ record Loops(List<EventLoop> all, List<Integer> railsWithOwnLoop) {
     List<Integer> network =
         roster.usedRails().filter(rail -> !roster.rail(rail).hostLocal()).boxed().toList();
     Cores cores = roster.cores();
+    LoggerFactory.getLogger(Loops.class)
+        .debug(
+            "Rank {} has {}",
+            roster.rank(),
+            cores.sufficeFor(1) ? "a core for its loop" : "to share its cores");
     boolean perRail =
         switch (settings.rails().threading()) {
           case SINGLE -> false;

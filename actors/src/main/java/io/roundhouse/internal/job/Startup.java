@@ -6,6 +6,7 @@ import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.hca.Allocator;
 import io.roundhouse.internal.hca.Hca;
 import io.roundhouse.internal.loop.EventLoop;
+import io.roundhouse.internal.rail.Dialler;
 import io.roundhouse.internal.route.RailRules;
 import io.roundhouse.internal.route.Topology;
 import io.roundhouse.internal.transport.ListenAddress;
@@ -115,7 +116,9 @@ public final class Startup {
             RailRules.of(settings, devices.ports(), devices.reports(), roster.localRank()),
             options.maxFrameBytes(),
             FIRST_SEQUENCE.orElse(0L));
-    Addresses addresses = new Addresses(settings, topology, devices.ports(), loops);
+    Dialler dialler = new Dialler(roster.rank(), fuse);
+    resources.add(dialler::close);
+    Addresses addresses = new Addresses(settings, topology, devices.ports(), loops, dialler);
     RankActor.Parts parts =
         new RankActor.Parts(
             settings,

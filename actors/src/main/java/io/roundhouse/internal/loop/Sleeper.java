@@ -10,6 +10,10 @@ final class Sleeper {
   private final EventFd doorbell;
 
   private final IntConsumer onReadable = this::onReadable;
+
+  /** The descriptor of an adapter that has been removed would else end every sleep at once. */
+  private final IntConsumer onBroken = epoll::remove;
+
   private boolean closed;
 
   Sleeper() {
@@ -27,7 +31,7 @@ final class Sleeper {
   }
 
   void sleep() {
-    epoll.await(-1, onReadable);
+    epoll.await(-1, onReadable, onBroken);
   }
 
   /** Ends this sleep, or else the next. Once closed, the descriptor may be somebody else's. */

@@ -89,7 +89,7 @@ final class Departures {
   /** Says nothing more, or peers would fail with this rank's own error and not with its end. */
   boolean dropIfAborted(Contact contact) {
     if (aborted != null) {
-      contact.routes.all.forEach(route -> route.stopUsing(Long.MAX_VALUE));
+      contact.routes.all().forEach(route -> route.stopUsing(Long.MAX_VALUE));
       disconnect(contact, aborted, false);
     }
     return aborted != null;

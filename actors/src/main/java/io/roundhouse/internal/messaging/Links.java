@@ -31,6 +31,7 @@ final class Links {
    */
   private static final long GRACE_NANOS = Duration.ofSeconds(2).toNanos();
 
+  final Fallback fallback;
   private final Map<Contact, Long> hopelessSince = new HashMap<>();
   private final Contacts contacts;
   private final Sender sender;
@@ -44,6 +45,7 @@ final class Links {
     this.sender = sender;
     this.departures = departures;
     this.wiring = wiring;
+    fallback = new Fallback(contacts, wiring);
     failover = new Failover(wiring.topology().rank(), wiring.clock());
     health = new Health(wiring.topology().rank(), wiring.settings(), wiring.clock().nanoTime());
   }
@@ -61,6 +63,8 @@ final class Links {
       if (now - hopelessSince.getOrDefault(contact, now) > GRACE_NANOS
           || (watched && !health.check(contact.routes, busy > (needsSlots(contact) ? 1 : 0)))) {
         giveUp(contact);
+      } else if (watched) {
+        fallback.onTick(contact.routes);
       }
     }
   }
@@ -95,6 +99,7 @@ final class Links {
 
   void relay(int peer, LinkSetup setup) {
     Contact contact = contacts.get(peer);
+    fallback.onNewsOf(contact, setup.fromRail());
     if (Failover.goesByLink(contact.routes, setup)) {
       contact.peer.tell(new Notice.Negotiation(setup));
     } else {
@@ -105,6 +110,7 @@ final class Links {
   void onUp(Lane lane) {
     Contact contact = contacts.get(lane.link.peer());
     if (!departures.dropIfAborted(contact)) {
+      fallback.onUp(contact);
       failover.onLinkUp(contact.routes, lane);
       resume(contact);
     }
@@ -118,18 +124,21 @@ final class Links {
     if (!peer.isConnected()) {
       return;
     }
+    fallback.onNewsOf(contact, link.rail());
     failover.onLinkDown(route, link);
     boolean needless = peer.departure() != null && !peer.holdsPayloadForUs();
     if (!contact.routes.anyUp() && needless) {
       departures.disconnect(contact, contact.routes.unreachable(), true);
       return;
     }
-    if (!contact.routes.anyUp() && Failover.isHopeless(contact.routes)) {
+    if (contact.routes.isUndecided()) {
+      fallback.onDown(contact);
+    } else if (!contact.routes.anyUp() && Failover.isHopeless(contact.routes)) {
       if (contact.routes.hasFailedLocally()) {
         giveUp(contact);
       }
       hopelessSince.putIfAbsent(contact, wiring.clock().nanoTime());
-    } else if (peer.departure() == null) {
+    } else if (peer.departure() == null && contact.routes.all().contains(route)) {
       failover.report(route, link);
     }
     link.frames().forEach(contact.routes::post);

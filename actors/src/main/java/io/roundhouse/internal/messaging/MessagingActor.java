@@ -266,7 +266,7 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
     Contact contact = contacts.getUnlinked(fault.rank());
     boolean silent = fault.kind() == Fault.Kind.RANK_SILENT;
     if (!silent) {
-      contact.routes.all.forEach(route -> route.rail.tell(new RailActor.PeerEnded(fault.rank())));
+      contact.routes.all().forEach(route -> route.rail.tell(new RailActor.PeerEnded(fault.rank())));
     }
     // A rank that was never reached may have left in good order; whoever needs it finds out.
     departures.disconnect(contact, fault, silent || contact.routes.anyEverUp());
@@ -320,6 +320,8 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
       case RailEvent.Idle() -> blocks.stopHolding();
       case RailEvent.LinkUp(Lane lane) -> links.onUp(lane);
       case RailEvent.LinkDown link -> links.onDown(link);
+      case RailEvent.Delayed(int peer, int rail, String cause) ->
+          contacts.get(peer).routes.on(rail).onDelayed(cause);
       case RailEvent.Relay(int peer, LinkSetup setup) -> links.relay(peer, setup);
       case RailEvent.Unsent(Lane lane, OutgoingFrame frame) -> links.onUnsent(lane, frame);
       case RailEvent.Disconnected(int peer) -> departures.onDisconnected(contacts.get(peer));
@@ -364,6 +366,7 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
       }
       case Notice.Retracted(Topic topic) -> from.advertiser.onRetracted(topic);
       case Notice.LinkLost link -> links.onLost(from, link);
+      case Notice.FellBack(String warning) -> links.fallback.warn(warning);
       case Notice.Negotiation(LinkSetup setup) ->
           from.routes
               .on(setup.toRail())

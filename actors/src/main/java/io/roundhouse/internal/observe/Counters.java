@@ -30,4 +30,8 @@ public final class Counters {
   public long get(Kind kind) {
     return totals[kind.ordinal()].get();
   }
+
+  public boolean hasCarried() {
+    return get(Kind.BYTES_SENT) + get(Kind.BYTES_RECEIVED) > 0;
+  }
 }

@@ -135,14 +135,14 @@ public final class Peer {
   public void disconnect(Fault why) {
     life = Life.DISCONNECTING;
     loss = why;
-    for (Route route : routes.all) {
+    for (Route route : routes.withReserve) {
       route.rail.tell(new RailActor.Disconnect(rank, why.reason()));
     }
   }
 
   /** One rail has handed back all that it held. Returns whether it was the last. */
   public boolean onRailDisconnected() {
-    if (++railsDisconnected == routes.all.size()) {
+    if (++railsDisconnected == routes.withReserve.size()) {
       life = Life.GONE;
       departure = departure != null ? departure : loss;
     }

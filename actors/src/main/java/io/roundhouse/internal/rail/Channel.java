@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Channel {
   enum State {
     OFFERED,
+    DIALLING,
     CONNECTED,
     GREETED,
     UP
@@ -21,6 +22,7 @@ final class Channel {
   final Reads reads;
 
   State state = State.OFFERED;
+  boolean peerIsReady;
   long chunksArrived;
   boolean failedLocally;
 
@@ -32,7 +34,7 @@ final class Channel {
   /** What the link's spare slot is granted to. */
   @Nullable Pull inSpare;
 
-  /** Null while it is only offered. */
+  /** Null until it is connected. */
   @Nullable Lane lane;
 
   Channel(Link link, int remoteRail) {

@@ -24,10 +24,12 @@ final class Channels {
   private final BiConsumer<Channel, String> onClosed;
   private final @Nullable Channel[] open;
   private final long[] latestEpoch;
+  private final boolean isHostLocal;
 
   Channels(RailContext rail, BiConsumer<Channel, String> onClosed) {
     this.rail = rail;
     this.onClosed = onClosed;
+    isHostLocal = rail.port().address().hostLocal();
     open = new Channel[rail.ranks()];
     latestEpoch = new long[rail.ranks()];
     Arrays.fill(latestEpoch, -1);
@@ -36,13 +38,32 @@ final class Channels {
   /** The channel of a link that something came in on, or null if it has been closed since. */
   @Nullable Channel receivingOn(Link link) {
     Channel channel = of(link);
-    // Only an arrival shows that the rails really reach each other.
     if (channel != null && channel.state != Channel.State.UP) {
+      onFirstArrivals(channel);
+    }
+    return channel;
+  }
+
+  /**
+   * Only arrivals show that the rails reach each other. On a network the lower rank greets, the
+   * higher one answers, and the lower one confirms. So a link is up only if both directions work,
+   * and never at the higher rank alone, which lets the lower one decide whether a transport works.
+   */
+  private void onFirstArrivals(Channel channel) {
+    boolean answers = channel.state == Channel.State.CONNECTED;
+    if (answers) {
       greet(channel);
+    } else if (leads(channel)) {
+      channel.post(LinkSignal.GREETING);
+    }
+    if (!answers || isHostLocal) {
       channel.state = Channel.State.UP;
       rail.events().tell(new RailEvent.LinkUp(Objects.requireNonNull(channel.lane)));
     }
-    return channel;
+  }
+
+  private boolean leads(Channel channel) {
+    return !isHostLocal && rail.rank() < channel.link.peer();
   }
 
   @Nullable Channel of(Link link) {
@@ -73,7 +94,7 @@ final class Channels {
         connect(peer, setup.fromRail(), setup.epoch());
         accept(find(peer, setup.epoch()), offer);
       }
-      case LinkSetup.Ready() -> greet(find(peer, setup.epoch()));
+      case LinkSetup.Ready() -> onPeerReady(find(peer, setup.epoch()));
       case LinkSetup.Broken(String cause) -> close(peer, setup.epoch(), cause);
       case LinkSetup.Dismissed _ ->
           throw new IllegalArgumentException("a dismissal is not for a rail");
@@ -129,18 +150,71 @@ final class Channels {
       return;
     }
     try {
-      channel.link.connect(offer);
-      channel.lane = new Lane(channel.link, rail);
-      channel.state = Channel.State.CONNECTED;
-      send(channel, new LinkSetup.Ready());
+      Runnable dial = channel.link.dial(offer);
+      if (dial == null) {
+        finishConnecting(channel, offer);
+      } else {
+        channel.state = Channel.State.DIALLING;
+        dial(channel.link, offer, dial);
+      }
     } catch (TransportException e) {
       fail(channel, String.valueOf(e.getMessage()), e.isLocal());
     }
   }
 
+  private void dial(Link link, LinkOffer offer, Runnable dial) {
+    rail.dialler()
+        .attempt(
+            dial, failure -> rail.rail().tell(new RailActor.Dialled(link, offer, dial, failure)));
+  }
+
+  /** A peer that does not answer is dialled again until the link is closed. */
+  void onDialled(RailActor.Dialled attempt) {
+    Link link = attempt.link();
+    Channel channel = of(link);
+    TransportException failure = attempt.failure();
+    if (channel == null) {
+      link.close();
+    } else if (failure == null) {
+      finishConnecting(channel, attempt.offer());
+    } else if (failure.blame() == TransportException.Blame.NETWORK) {
+      rail.events()
+          .tell(
+              new RailEvent.Delayed(
+                  link.peer(), rail.index(), String.valueOf(failure.getMessage())));
+      dial(link, attempt.offer(), attempt.dial());
+    } else {
+      fail(channel, String.valueOf(failure.getMessage()), failure.isLocal());
+    }
+  }
+
+  private void finishConnecting(Channel channel, LinkOffer offer) {
+    try {
+      channel.link.connect(offer);
+    } catch (TransportException e) {
+      fail(channel, String.valueOf(e.getMessage()), e.isLocal());
+      return;
+    }
+    channel.lane = new Lane(channel.link, rail);
+    channel.state = Channel.State.CONNECTED;
+    send(channel, new LinkSetup.Ready());
+    if (channel.peerIsReady) {
+      onPeerReady(channel);
+    }
+  }
+
+  private void onPeerReady(@Nullable Channel channel) {
+    if (channel != null) {
+      channel.peerIsReady = true;
+      if (isHostLocal || leads(channel)) {
+        greet(channel);
+      }
+    }
+  }
+
   /** Sends the first frame, once the peer is known to have connected. */
-  private static void greet(@Nullable Channel channel) {
-    if (channel != null && channel.state == Channel.State.CONNECTED) {
+  private static void greet(Channel channel) {
+    if (channel.state == Channel.State.CONNECTED) {
       channel.state = Channel.State.GREETED;
       channel.post(LinkSignal.GREETING);
     }

@@ -5,7 +5,9 @@ import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.Pull;
 import io.roundhouse.internal.transfer.Sink;
 import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.Slot;
+import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.wire.LinkSetup;
 import io.roundhouse.internal.wire.OutgoingFrame;
 import io.roundhouse.internal.wire.Topic;
@@ -70,6 +72,9 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   /** The device says that the port is down. */
   public record PortFailed(String cause) implements Command {}
 
+  record Dialled(Link link, LinkOffer offer, Runnable dial, @Nullable TransportException failure)
+      implements Command {}
+
   record Greeted(Link link) implements Command {}
 
   record ChunkArrived(Link link, int slot) implements Command {}
@@ -121,6 +126,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
         rail.copy().tell(new CopyActor.Detach(peer, message, sink));
       }
       case RoomFreed(Link link) -> onRoom(channels.of(link));
+      case Dialled attempt -> channels.onDialled(attempt);
       case Greeted(Link link) -> channels.receivingOn(link);
       case Connect(int peer, int remoteRail, long epoch) ->
           watchedChannels().connect(peer, remoteRail, epoch);

@@ -16,12 +16,14 @@ import java.util.function.BooleanSupplier;
  */
 public record RailContext(
     int index,
+    int rank,
     Port port,
     int ranks,
     int ringBytes,
     int maxFrameBytes,
     boolean onFirstLoop,
     BooleanSupplier isOwner,
+    Dialler dialler,
     ActorRef<RailActor.Command> rail,
     ActorRef<CopyActor.Command> copy,
     ActorRef<PostActor.Command> post,

@@ -29,6 +29,9 @@ public sealed interface RailEvent {
       long chunksArrived)
       implements RailEvent {}
 
+  /** A link has yet to be connected, and the rail keeps trying. */
+  record Delayed(int peer, int rail, String cause) implements RailEvent {}
+
   /** The rail is done with a peer for good. */
   record Disconnected(int peer) implements RailEvent {}
 

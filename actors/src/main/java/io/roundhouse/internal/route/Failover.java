@@ -33,11 +33,17 @@ public final class Failover {
   /** Whether all that is left is routes which have never worked, or cannot fail by themselves. */
   public static boolean isHopeless(Routes routes) {
     return routes.isHostLocal()
-        || routes.all.stream().allMatch(route -> !route.everUp && route.failures > 0);
+        || routes.all().stream().allMatch(route -> !route.everUp && route.failures > 0);
   }
 
   public void onLinkUp(Routes routes, Lane lane) {
     Route route = routes.on(lane.rail);
+    if (routes.isUndecided()) {
+      routes.keepTransport();
+      routes.all().stream()
+          .filter(other -> other.failures > 0)
+          .forEach(other -> warn(other, routes.peer));
+    }
     if (route.failures > 0) {
       LOG.info("Rank {} uses rail {} to rank {} again", rank, route.traits.name(), routes.peer);
     }
@@ -74,12 +80,23 @@ public final class Failover {
     if (route.failures != 1) {
       return;
     }
-    String rail = "rail %s to rank %d".formatted(route.traits.name(), link.peer());
-    LOG.warn("Rank {} goes on without {}, and will try it again: {}", rank, rail, link.cause());
+    warn(route, link.peer());
     if (route.everUp) {
       route.count(Counters.Kind.FAILOVERS, 1);
       route.count(Counters.Kind.RETRANSMISSIONS, link.frames().size());
-      Recorded.incident(rank, rail + " failed: " + link.cause());
+      Recorded.incident(
+          rank,
+          "rail %s to rank %d failed: %s"
+              .formatted(route.traits.name(), link.peer(), link.cause()));
     }
+  }
+
+  private void warn(Route route, int peer) {
+    LOG.warn(
+        "Rank {} goes on without rail {} to rank {}, and will try it again: {}",
+        rank,
+        route.traits.name(),
+        peer,
+        route.lastFailure);
   }
 }

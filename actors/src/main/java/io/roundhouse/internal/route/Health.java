@@ -1,7 +1,6 @@
 package io.roundhouse.internal.route;
 
 import io.roundhouse.internal.config.Settings;
-import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.wire.LinkSignal;
 import java.time.Duration;
 
@@ -47,27 +46,27 @@ public final class Health {
    */
   public boolean check(Routes routes, boolean othersWait) {
     boolean responsive =
-        routes.all.stream().anyMatch(route -> route.isUp() && (route.heard || !route.pinged));
+        routes.all().stream().anyMatch(route -> route.isUp() && (route.heard || !route.pinged));
     routes.unheardNanos = responsive ? 0 : routes.unheardNanos + elapsed;
     if (routes.unheardNanos > unreachable.toNanos()) {
       return false;
     }
     watch(routes, othersWait);
-    if (rank < routes.peer) {
-      routes.all.forEach(route -> probe(routes, route));
+    if (rank < routes.peer && !routes.isUndecided()) {
+      routes.all().forEach(route -> probe(routes, route));
     }
     return true;
   }
 
   private void watch(Routes routes, boolean othersWait) {
-    boolean peerIsAlive = routes.all.stream().anyMatch(route -> route.heard);
+    boolean peerIsAlive = routes.all().stream().anyMatch(route -> route.heard);
     boolean inDoubt =
         routes.active
-            || routes.all.stream()
+            || routes.all().stream()
                 .anyMatch(
                     route -> route.isUp() && (route.pinged || route.meter.chunksInFlight() > 0));
     routes.active = false;
-    for (Route route : routes.all) {
+    for (Route route : routes.all()) {
       if (!route.isUp()) {
         route.heard = false;
         continue;
@@ -96,7 +95,7 @@ public final class Health {
     if (route.connecting) {
       if (waited > PROBE_PATIENCE_NANOS && (route.everUp || routes.anyUp())) {
         route.changedNanos = now;
-        close(routes, route, "it did not answer");
+        route.giveUp(routes.peer);
       }
     } else if (!route.isUp() && route.failures > 0) {
       // A pair of rails that has never worked probably never will.
@@ -105,10 +104,5 @@ public final class Health {
         route.connect(routes.peer, route.epoch + 1, now);
       }
     }
-  }
-
-  private static void close(Routes routes, Route route, String cause) {
-    route.stopUsing(route.epoch);
-    route.rail.tell(new RailActor.Close(routes.peer, route.epoch, cause));
   }
 }

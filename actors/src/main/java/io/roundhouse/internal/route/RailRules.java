@@ -24,6 +24,7 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
    * @param hostLocal whether it stays within the host, so that its failure means the peer's
    */
   public record Traits(
+      String transport,
       String name,
       boolean hostLocal,
       double weight,
@@ -43,6 +44,7 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
       PortReport report = reports.get(traits.size());
       traits.add(
           new Traits(
+              port.address().transport(),
               report.name(),
               port.address().hostLocal(),
               weight(wanted, report),

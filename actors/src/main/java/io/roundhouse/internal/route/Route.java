@@ -78,6 +78,10 @@ public final class Route {
     traits.counters().add(kind, amount);
   }
 
+  public void onDelayed(String cause) {
+    lastFailure = cause;
+  }
+
   /** Something has come in on it. */
   public void onHeard() {
     heard = true;
@@ -127,6 +131,12 @@ public final class Route {
 
   boolean isUp() {
     return lane != null;
+  }
+
+  /** Ends an attempt at a link. */
+  void giveUp(int peer) {
+    stopUsing(epoch);
+    rail.tell(new RailActor.Close(peer, epoch, lastFailure));
   }
 
   void connect(int peer, long newEpoch, long now) {

@@ -10,23 +10,70 @@ import org.jspecify.annotations.Nullable;
 /** All routes to one peer, and the numbered frames that wait for one to come up. */
 public final class Routes {
   public final int peer;
-  public final List<Route> all;
+
+  /** Those in use, and those of the other transport. */
+  public final List<Route> withReserve;
+
+  private List<Route> all;
+  private boolean undecided;
 
   /** Whether there has been traffic since the routes were last pinged. */
   boolean active;
 
-  /** For how long no route has been up, or has answered its ping. */
   long unheardNanos;
 
   private final Striper striper;
-  private final @Nullable Route only;
+  private @Nullable Route only;
   private final List<OutgoingFrame> unrouted = new ArrayList<>(0);
 
-  public Routes(int peer, List<Route> all, Striper striper) {
+  public Routes(int peer, List<Route> withReserve, Striper striper) {
     this.peer = peer;
-    this.all = all;
+    this.withReserve = withReserve;
     this.striper = striper;
+    all = new ArrayList<>(withReserve.size());
+    for (Route route : withReserve) {
+      if (!route.pair.isReserve()) {
+        all.add(route);
+      }
+    }
+    undecided = all.size() < withReserve.size();
     only = all.size() == 1 ? all.getFirst() : null;
+  }
+
+  /** The routes in use. They change only while it {@link #isUndecided}. */
+  public List<Route> all() {
+    return all;
+  }
+
+  /** Whether there is a reserve, and no link has come up yet. */
+  public boolean isUndecided() {
+    return undecided;
+  }
+
+  public boolean haveAllFailed() {
+    return all.stream().allMatch(route -> !route.connecting && route.failures > 0);
+  }
+
+  public void giveUpConnecting() {
+    all.stream().filter(route -> route.connecting).forEach(route -> route.giveUp(peer));
+  }
+
+  /** For how long no route has been up, or has answered its ping. */
+  public long unheardNanos() {
+    return unheardNanos;
+  }
+
+  void keepTransport() {
+    undecided = false;
+  }
+
+  /** Changes to the reserve for good. */
+  public void useReserve(long now) {
+    undecided = false;
+    unheardNanos = 0;
+    all = withReserve.stream().filter(route -> route.pair.isReserve()).toList();
+    only = all.size() == 1 ? all.getFirst() : null;
+    connect(now);
   }
 
   public void connect(long now) {
@@ -36,7 +83,7 @@ public final class Routes {
   }
 
   public Route on(int rail) {
-    return only != null ? only : find(rail);
+    return only != null && only.pair.local() == rail ? only : find(rail);
   }
 
   /** Has the routes watched for a while, as something travels on them or waits for the peer. */
@@ -95,6 +142,10 @@ public final class Routes {
     return all.stream().anyMatch(route -> route.everUp);
   }
 
+  public String transport() {
+    return all.getFirst().traits.transport();
+  }
+
   public boolean isHostLocal() {
     return all.getFirst().traits.hostLocal();
   }
@@ -135,9 +186,9 @@ public final class Routes {
   }
 
   private Route find(int rail) {
-    for (int i = 0; i < all.size(); i++) {
-      if (all.get(i).pair.local() == rail) {
-        return all.get(i);
+    for (int i = 0; i < withReserve.size(); i++) {
+      if (withReserve.get(i).pair.local() == rail) {
+        return withReserve.get(i);
       }
     }
     throw new IllegalStateException("rail " + rail + " does not lead to rank " + peer);

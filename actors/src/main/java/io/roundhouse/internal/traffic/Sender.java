@@ -86,7 +86,7 @@ public final class Sender {
 
   private static void countStall(Contact to, SendQueue queue) {
     if (to.routes.anyUp() && queue.isNewStall()) {
-      to.routes.all.getFirst().count(Counters.Kind.CREDIT_STALLS, 1);
+      to.routes.all().getFirst().count(Counters.Kind.CREDIT_STALLS, 1);
     }
   }
 
@@ -109,8 +109,7 @@ public final class Sender {
     // A collective's send that waited here could hold up the very call that frees its credit. As a
     // large message it stays pending instead, which bounds their number as well.
     if (!inCredit || !isEager(send, credits)) {
-      to.largeSends.offer(send);
-      return true;
+      return to.largeSends.offer(send);
     }
     Route route = to.routes.forFrame(send.source().bytes());
     if (route == null) {

@@ -40,6 +40,9 @@ public sealed interface Notice {
   /** A step in setting up a link on another rail. */
   record Negotiation(LinkSetup setup) implements Notice {}
 
+  /** Some pair of ranks uses its reserve transport. Rank 0 is to log the first such warning. */
+  record FellBack(String warning) implements Notice {}
+
   /** The fault's rank has failed. */
   record Failed(Fault fault) implements Notice {}
 

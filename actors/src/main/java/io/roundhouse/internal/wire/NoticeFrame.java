@@ -42,6 +42,7 @@ public final class NoticeFrame implements OutgoingFrame {
   private static final byte RELAYED = 19;
   private static final byte RETURNED = 20;
   private static final byte ABORTED = 21;
+  private static final byte FELL_BACK = 22;
 
   private final ByteBuffer bytes;
 
@@ -66,6 +67,7 @@ public final class NoticeFrame implements OutgoingFrame {
           Notice.Revoke _,
           Notice.Negotiation _,
           Notice.Failed _,
+          Notice.FellBack _,
           Notice.Answer _ ->
           Math.min(MOST_BYTES, maxFrameBytes);
       case Notice.Relay relay ->
@@ -85,6 +87,7 @@ public final class NoticeFrame implements OutgoingFrame {
   private void putAny(Notice notice) {
     switch (notice) {
       case Notice.Credit credit -> put(credit);
+      case Notice.FellBack(String warning) -> putRest(which(FELL_BACK), warning.getBytes(UTF_8));
       case Notice.Done(long message) -> which(DONE).putLong(message);
       case Notice.Reject(long message, Fault fault) -> put(which(REJECT).putLong(message), fault);
       case Notice.Revoke(long context, long collective, Fault fault) ->
@@ -201,6 +204,7 @@ public final class NoticeFrame implements OutgoingFrame {
       case RETURNED -> new Notice.Returned(in.getLong(), in.getInt() != 0);
       case MATCHED -> new Notice.Matched(in.getLong());
       case ABORTED -> new Notice.Aborted(in.getInt(), in.getInt());
+      case FELL_BACK -> new Notice.FellBack(UTF_8.decode(in).toString());
       case CLOSING -> new Notice.Closing();
       case FAREWELL -> new Notice.Farewell();
       default -> throw Frames.malformed(NAME, "has an unknown number, " + which);

@@ -55,12 +55,14 @@ class RailActorTest {
       RailContext context =
           new RailContext(
               0,
+              rank,
               device.ports().getFirst(),
               2,
               RING_BYTES,
               options.maxFrameBytes(),
               true,
               () -> onItsLoop,
+              new Dialler(rank, Assertions::fail),
               self.getRef(),
               copy.getRef(),
               TestInbox.<PostActor.Command>create().getRef(),

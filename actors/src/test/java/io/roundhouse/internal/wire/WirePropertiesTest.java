@@ -170,6 +170,7 @@ class WirePropertiesTest {
                         new Notice.Query(f.wide(), f.word(), f.wide(), f.wide()))),
                 new Notice.Relayed(f.wide()),
                 new Notice.Returned(f.wide(), f.flag()),
+                new Notice.FellBack(f.fault().reason()),
                 new Notice.Closing(),
                 new Notice.Farewell()));
   }

@@ -31,6 +31,18 @@ public interface Link extends AutoCloseable {
   LinkOffer offer();
 
   /**
+   * Returns the part of connecting that may block, or null if there is none. Any thread may run it
+   * before {@link #connect}, and again after a failure that {@linkplain
+   * TransportException.Blame#NETWORK blames the network}. A link that is closed while it runs must
+   * be closed again afterwards. Such a link's offer has no descriptors.
+   *
+   * @throws TransportException if the ends do not fit together
+   */
+  default @Nullable Runnable dial(LinkOffer remote) {
+    return null;
+  }
+
+  /**
    * Connects to the other end. The offer's descriptors stay the caller's to close.
    *
    * @throws TransportException if the ends do not fit together

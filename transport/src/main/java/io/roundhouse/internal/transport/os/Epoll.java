@@ -14,6 +14,7 @@ public final class Epoll implements AutoCloseable {
   private static final int CTL_MOD = 3;
   private static final int READABLE = 1;
   private static final int WRITABLE = 4;
+  private static final int FAILED_OR_HUNG_UP = 8 | 16;
   private static final int MAX_EVENTS = 64;
 
   // struct epoll_event is packed on x86-64 alone.
@@ -59,6 +60,11 @@ public final class Epoll implements AutoCloseable {
    * @param timeoutMillis -1 to wait for ever
    */
   public int await(int timeoutMillis, IntConsumer ready) {
+    return await(timeoutMillis, ready, ready);
+  }
+
+  /** Reports the descriptors that have failed, or have been hung up on, apart from the others. */
+  public int await(int timeoutMillis, IntConsumer ready, IntConsumer broken) {
     long startNanos = System.nanoTime();
     long result = waitOnce(timeoutMillis);
     while (result == -Errno.EINTR) {
@@ -67,7 +73,8 @@ public final class Epoll implements AutoCloseable {
     }
     int count = WAIT.checkInt(result);
     for (int index = 0; index < count; index++) {
-      ready.accept(events.get(JAVA_INT, index * EVENT_BYTES + DATA_OFFSET));
+      boolean works = (events.get(JAVA_INT, index * EVENT_BYTES) & FAILED_OR_HUNG_UP) == 0;
+      (works ? ready : broken).accept(events.get(JAVA_INT, index * EVENT_BYTES + DATA_OFFSET));
     }
     return count;
   }

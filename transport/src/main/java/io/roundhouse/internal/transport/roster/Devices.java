@@ -7,11 +7,13 @@ import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.verbs.VerbsTransport;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Opens a rank's devices, which its HCA actors then own. Their ports, in order, are its rails. */
 public final class Devices implements AutoCloseable {
@@ -22,6 +24,7 @@ public final class Devices implements AutoCloseable {
   private final List<PortReport> reports = new ArrayList<>();
   private final List<String> refusals = new ArrayList<>();
   private String idleHardware = "";
+  private @Nullable TransportException notOpened;
   private boolean closedByActors;
 
   public Devices(Settings settings) {
@@ -32,8 +35,8 @@ public final class Devices implements AutoCloseable {
    * Opens every admitted port, those near this thread first.
    *
    * @param headerBytes what a slot holds beside a chunk
-   * @param oneHost whether all ranks share this host. Then the first transport that works is
-   *     enough, and if it has a loopback port, nothing listens on any other.
+   * @param oneHost whether all ranks share this host. Then a transport that stays within the host
+   *     is enough, and nothing listens on any other port.
    */
   public void open(PortOptions options, int headerBytes, boolean oneHost) {
     String architecture = System.getProperty("os.arch");
@@ -59,25 +62,42 @@ public final class Devices implements AutoCloseable {
           .collect(
               Collectors.groupingBy(PortReport::device, LinkedHashMap::new, Collectors.toList()))
           .values()
-          .forEach(
-              ofDevice -> {
-                devices.add(RailSurvey.transport(transport).open(ofDevice, shared));
-                reports.addAll(ofDevice);
-              });
+          .forEach(ofDevice -> open(transport, ofDevice, shared));
       if (!survey.describeRefusals().isEmpty()) {
         refusals.add(survey.describeRefusals());
       }
       if (survey.hasOnlyUnusableRdmaHardware()) {
         idleHardware = survey.describeRefusals();
       }
-      if (oneHost && !devices.isEmpty()) {
+      if (oneHost
+          && (loopbackOnly || ports().stream().anyMatch(port -> port.address().hostLocal()))) {
         break;
       }
+    }
+    if (devices.isEmpty() && notOpened != null) {
+      throw notOpened;
     }
     if (devices.isEmpty()) {
       throw new SettingsException(
           "roundhouse.transports is %s, but there is no usable rail. %s"
               .formatted(settings.transports(), refusals()));
+    }
+  }
+
+  /**
+   * Many an Ethernet card offers RDMA that nobody has set up, so such a device is only left out.
+   */
+  private void open(String transport, List<PortReport> ports, PortOptions options) {
+    try {
+      devices.add(RailSurvey.transport(transport).open(ports, options));
+      reports.addAll(ports);
+    } catch (TransportException e) {
+      if (!transport.equals(VerbsTransport.NAME)) {
+        throw e;
+      }
+      notOpened = e;
+      idleHardware = ports.getFirst().device() + ": " + e.getMessage();
+      refusals.add(idleHardware);
     }
   }
 
@@ -93,7 +113,7 @@ public final class Devices implements AutoCloseable {
     return String.join("; ", refusals);
   }
 
-  /** Why this host's RDMA adapters cannot be used; empty if one can, or it has none. */
+  /** Why an RDMA adapter did not open, or why none can be used; else empty. */
   public String idleHardware() {
     return idleHardware;
   }

@@ -11,54 +11,65 @@ import java.util.function.BiPredicate;
  * traffic only once its link has come up, so a guess that is wrong costs nothing.
  */
 final class Pairing {
-  private Pairing() {}
+  private final Card lower;
+  private final Card higher;
+  private final List<RailPair> pairs = new ArrayList<>();
 
-  /** The pairs of the first transport, in the lower rank's order, that both have; or none. */
+  private Pairing(Card lower, Card higher) {
+    this.lower = lower;
+    this.higher = higher;
+  }
+
+  /**
+   * The pairs of the first transport, in the lower rank's order, that both have; or none. If that
+   * is a network, the pairs of the next such transport are the reserve.
+   */
   static List<RailPair> between(int rank, Card mine, int peer, Card theirs) {
     List<RailPair> pairs =
         rank < peer
-            ? fromLower(mine, theirs)
-            : fromLower(theirs, mine).stream().map(RailPair::reversed).toList();
+            ? new Pairing(mine, theirs).find()
+            : new Pairing(theirs, mine).find().stream().map(RailPair::reversed).toList();
     return pairs.stream().sorted(Comparator.comparingInt(RailPair::local)).toList();
   }
 
-  private static List<RailPair> fromLower(Card lower, Card higher) {
-    List<RailPair> pairs = new ArrayList<>();
+  private List<RailPair> find() {
     for (String transport :
         lower.rails().stream().map(PortAddress::transport).distinct().toList()) {
       BiPredicate<PortAddress, PortAddress> both =
           (a, b) -> a.transport().equals(transport) && b.transport().equals(transport);
+      int before = pairs.size();
       if (lower.sharesHostWith(higher)) {
-        add(pairs, lower, higher, both.and((a, b) -> a.hostLocal() && b.hostLocal()));
+        add(both.and((a, b) -> a.hostLocal() && b.hostLocal()), before > 0);
+        if (pairs.size() > before) {
+          break;
+        }
       }
-      if (pairs.isEmpty()) {
-        BiPredicate<PortAddress, PortAddress> remote =
-            both.and((a, b) -> !a.hostLocal() && !b.hostLocal());
-        BiPredicate<PortAddress, PortAddress> sameNetwork =
-            (a, b) -> a.network().equals(b.network());
-        // Where a fabric joins only the adapters of one number, those have the same name.
-        BiPredicate<PortAddress, PortAddress> sameName = (a, b) -> a.name().equals(b.name());
-        add(pairs, lower, higher, remote.and(sameNetwork).and(sameName));
-        add(pairs, lower, higher, remote.and(sameNetwork));
-        // Those that share no network may be routed, but never between InfiniBand and Ethernet.
-        BiPredicate<PortAddress, PortAddress> routed =
-            remote.and((a, b) -> a.isInfiniBand() == b.isInfiniBand());
-        add(pairs, lower, higher, routed.and(sameName));
-        add(pairs, lower, higher, routed);
-      }
-      if (!pairs.isEmpty()) {
+      addNetworks(both.and((a, b) -> !a.hostLocal() && !b.hostLocal()), before > 0);
+      if (before > 0 && pairs.size() > before) {
         break;
       }
     }
     return pairs;
   }
 
+  private void addNetworks(BiPredicate<PortAddress, PortAddress> both, boolean isReserve) {
+    BiPredicate<PortAddress, PortAddress> sameNetwork = (a, b) -> a.network().equals(b.network());
+    // Where a fabric joins only the adapters of one number, those have the same name.
+    BiPredicate<PortAddress, PortAddress> sameName = (a, b) -> a.name().equals(b.name());
+    add(both.and(sameNetwork).and(sameName), isReserve);
+    add(both.and(sameNetwork), isReserve);
+    // Those that share no network may be routed, but never between InfiniBand and Ethernet.
+    BiPredicate<PortAddress, PortAddress> routed =
+        both.and((a, b) -> a.isInfiniBand() == b.isInfiniBand());
+    add(routed.and(sameName), isReserve);
+    add(routed, isReserve);
+  }
+
   /** Pairs up, in order, the rails that fit and are still free. */
-  private static void add(
-      List<RailPair> pairs, Card lower, Card higher, BiPredicate<PortAddress, PortAddress> fit) {
+  private void add(BiPredicate<PortAddress, PortAddress> fit, boolean isReserve) {
     for (int local = 0; local < lower.rails().size(); local++) {
       for (int remote = 0; remote < higher.rails().size(); remote++) {
-        RailPair pair = new RailPair(local, remote);
+        RailPair pair = new RailPair(local, remote, isReserve);
         if (pairs.stream().noneMatch(p -> p.local() == pair.local() || p.remote() == pair.remote())
             && fit.test(lower.rails().get(local), higher.rails().get(remote))) {
           pairs.add(pair);

@@ -122,9 +122,14 @@ public record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
                     .formatted(measured, used));
   }
 
-  /** The indexes of this rank's rails that lead to some peer. */
+  /** The indexes of this rank's rails that lead to some peer, and not only as a reserve. */
   public IntStream usedRails() {
-    return pairs.stream().flatMap(List::stream).mapToInt(RailPair::local).distinct().sorted();
+    return pairs.stream()
+        .flatMap(List::stream)
+        .filter(pair -> !pair.isReserve())
+        .mapToInt(RailPair::local)
+        .distinct()
+        .sorted();
   }
 
   public PortAddress rail(int index) {

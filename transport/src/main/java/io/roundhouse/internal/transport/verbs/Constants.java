@@ -71,6 +71,7 @@ final class Constants {
   static final int EIO = 5;
   static final int ENOMEM = 12;
   static final int EACCES = 13;
+  static final int ETIMEDOUT = 110;
 
   private Constants() {}
 }

@@ -92,7 +92,11 @@ record QueuePair(long address, int number, int inlineBytes) {
     return (refused - 1) / INLINE_STEP * INLINE_STEP;
   }
 
-  /** Takes it from reset to ready-to-send, with attributes that {@link #describe} has filled. */
+  /**
+   * Takes it from reset to ready-to-send, with attributes that {@link #describe} has filled. On
+   * RoCE the kernel looks the peer's Ethernet address up meanwhile, for up to a second. After a
+   * timeout the call may be repeated.
+   */
   void connect(MemorySegment attributes) {
     modify(
         attributes, Constants.IBV_QPS_INIT, IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS);

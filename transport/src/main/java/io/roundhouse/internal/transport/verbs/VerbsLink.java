@@ -10,6 +10,7 @@ import io.roundhouse.internal.transport.TransportException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** A queue pair and its rings. Frames, blocks, chunks and credits are writes with immediate. */
@@ -37,7 +38,12 @@ final class VerbsLink implements Link {
   private Endpoint remote;
 
   private State state = State.NEW;
-  private boolean closed;
+  private volatile boolean closed;
+
+  /** Held while another thread works on the queue pair, which must not be destroyed then. */
+  private final ReentrantLock dialling = new ReentrantLock();
+
+  private volatile boolean dialled;
   private @Nullable VerbsReads reads;
 
   /** Null where the port's links share their receives. */
@@ -101,23 +107,49 @@ final class VerbsLink implements Link {
   }
 
   @Override
-  public void connect(LinkOffer offer) {
+  public Runnable dial(LinkOffer offer) {
     if (state != State.NEW) {
       throw new TransportException("the link to rank " + peer + " is already connected or closed");
     }
-    remote = Endpoint.from(offer);
-    local.checkFits(remote);
-    int maxMessageBytes = local.maxMessageBytesTo(remote);
-    port.sizes().checkPiecesFit(port.address().name(), port.options(), maxMessageBytes);
+    Endpoint other = Endpoint.from(offer);
+    local.checkFits(other);
+    port.sizes()
+        .checkPiecesFit(port.address().name(), port.options(), local.maxMessageBytesTo(other));
+    return () -> connectQueuePair(other);
+  }
+
+  private void connectQueuePair(Endpoint other) {
+    dialling.lock();
     try (Arena arena = Arena.ofConfined()) {
-      queuePair.connect(
-          QueuePair.describe(info, local, remote, port.options().settings().verbs(), arena));
+      if (!closed && !dialled) {
+        queuePair.connect(
+            QueuePair.describe(info, local, other, port.options().settings().verbs(), arena));
+        dialled = true;
+      }
+    } catch (VerbsException e) {
+      throw cannotConnect(other, e);
+    } finally {
+      dialling.unlock();
+    }
+  }
+
+  private TransportException cannotConnect(Endpoint other, VerbsException failure) {
+    return new TransportException(
+        "cannot connect %s (%s) to rank %d (%s): %s (check that the two ports reach each other)"
+            .formatted(port.address().name(), local.gid(), peer, other.gid(), failure.getMessage()),
+        failure.errno() == Constants.ETIMEDOUT
+            ? TransportException.Blame.NETWORK
+            : TransportException.Blame.OTHER);
+  }
+
+  @Override
+  public void connect(LinkOffer offer) {
+    dial(offer).run();
+    remote = Endpoint.from(offer);
+    try {
       receives = port.ownReceives(queuePair);
     } catch (VerbsException e) {
-      throw new TransportException(
-          "cannot connect %s (%s) to rank %d (%s): %s (check that the two ports reach each other)"
-              .formatted(port.address().name(), local.gid(), peer, remote.gid(), e.getMessage()),
-          e);
+      throw cannotConnect(remote, e);
     }
     resources.onClose(queuePair::halt);
     Endpoint.Target ring = remote.ring();
@@ -125,7 +157,7 @@ final class VerbsLink implements Link {
     blocks.connect(ring.address() + ring.bytes(), ring.key());
     reads = local.readsWith(remote) > 0 ? new VerbsReads(port, sender) : null;
 
-    sender.start(maxMessageBytes);
+    sender.start(local.maxMessageBytesTo(remote));
     state = State.CONNECTED;
   }
 
@@ -294,9 +326,25 @@ final class VerbsLink implements Link {
 
   @Override
   public void close() {
-    closed = true;
+    if (!closed) {
+      closed = true;
+      port.onClosed(peer);
+    }
     state = State.SILENT;
     sender.stop();
-    resources.close();
+    if (dialling.tryLock()) {
+      dialling.unlock();
+      resources.close();
+    }
+  }
+
+  /** As {@link #close}, but waits for a dial that is under way. */
+  void closeAtOnce() {
+    dialling.lock();
+    try {
+      close();
+    } finally {
+      dialling.unlock();
+    }
   }
 }

@@ -84,7 +84,7 @@ final class VerbsPort implements Port {
     receives =
         sizes.shared() ? ReceiveQueue.shared(domain, receiveBatch, sizes.receives(), owner) : null;
     request = new WorkRequest(domain);
-    owner.onClose(() -> links().forEach(VerbsLink::close));
+    owner.onClose(() -> links().forEach(VerbsLink::closeAtOnce));
   }
 
   private PortInfo query() {
@@ -114,13 +114,17 @@ final class VerbsPort implements Port {
       linksByQueuePair.put(link.queuePair().number(), link);
       lockedMemory.addLink(resources);
       linkedPeers.set(peer);
-      resources.onClose(() -> linkedPeers.clear(peer));
+
       return link;
     } catch (VerbsException e) {
       resources.close();
       throw MemoryLockLimit.explain(
           "cannot create a link to rank " + peer + " on " + address.name(), e, options);
     }
+  }
+
+  void onClosed(int peer) {
+    linkedPeers.clear(peer);
   }
 
   private PortInfo currentInfo() {

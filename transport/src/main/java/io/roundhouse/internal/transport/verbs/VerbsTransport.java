@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** InfiniBand and RoCE adapters. Nothing native is loaded before a survey or an open. */
 public final class VerbsTransport implements Transport {
-  static final String NAME = "verbs";
+  public static final String NAME = "verbs";
 
   @Override
   public String name() {

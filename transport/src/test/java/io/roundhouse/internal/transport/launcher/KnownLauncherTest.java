@@ -40,6 +40,7 @@ class KnownLauncherTest {
     "JOB_COMPLETION_INDEX=6 ROUNDHOUSE_SIZE=10, 6, 10",
     STEP + "JOB_COMPLETION_INDEX=6, 5, 9",
     STEP + PMI + ", 4, 8",
+    STEP + "PMI_RANK=0 PMI_SIZE=1, 5, 9",
     SHELL + PMI + "MPI_LOCALNRANKS=2, 4, 8",
     STEP + PMI + MPIRUN + ", 3, 7",
     STEP + PMI + MPIRUN + TORCHRUN + ", 2, 6",

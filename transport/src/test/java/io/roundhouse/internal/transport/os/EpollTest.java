@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.roundhouse.internal.transport.TransportException;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,6 +32,23 @@ class EpollTest {
       assertThat(ready(epoll, -1)).containsExactly(second.descriptor());
       epoll.remove(second.descriptor());
       assertThat(ready(epoll, 0)).isEmpty();
+    }
+  }
+
+  @Test
+  void tellsADescriptorThatWasHungUpOnFromAReadableOne() throws IOException {
+    List<Integer> broken = new ArrayList<>();
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    try (Epoll epoll = new Epoll();
+        Socket notListening = new Socket()) {
+      notListening.bind(new InetSocketAddress(loopback, 0));
+      try (TcpSocket refused =
+          TcpSocket.dial(new InetSocketAddress(loopback, notListening.getLocalPort()), null)) {
+        epoll.add(refused.descriptor());
+
+        assertThat(epoll.await(-1, _ -> {}, broken::add)).isOne();
+        assertThat(broken).containsExactly(refused.descriptor());
+      }
     }
   }
 

@@ -46,10 +46,10 @@ class RosterTest {
     assertThat(Roster.of(0, cards).pairs())
         .containsExactly(
             List.of(),
-            List.of(new RailPair(0, 0)),
-            List.of(new RailPair(1, 3), new RailPair(2, 1)));
+            List.of(new RailPair(0, 0, false)),
+            List.of(new RailPair(1, 3, false), new RailPair(2, 1, false)));
     assertThat(Roster.of(2, cards).pairs().getFirst())
-        .containsExactly(new RailPair(1, 2), new RailPair(3, 1));
+        .containsExactly(new RailPair(1, 2, false), new RailPair(3, 1, false));
   }
 
   @Test
@@ -97,7 +97,7 @@ class RosterTest {
     assertThat(Roster.of(0, List.of(first, turned, roce)).pairs())
         .containsExactly(
             List.of(),
-            List.of(new RailPair(0, 1), new RailPair(1, 0)),
-            List.of(new RailPair(2, 1)));
+            List.of(new RailPair(0, 1, false), new RailPair(1, 0, false), new RailPair(2, 2, true)),
+            List.of(new RailPair(2, 1, false)));
   }
 }
