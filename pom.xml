@@ -227,6 +227,43 @@
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.3.1</version>
         </plugin>
+        <!-- Libraries need versions of Agrona that exclude each other, so the installed jars hold their own copy. -->
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+          <executions>
+            <execution>
+              <id>own-agrona</id>
+              <phase>install</phase>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+              <configuration>
+                <artifactSet>
+                  <includes>
+                    <include>org.agrona:agrona</include>
+                  </includes>
+                </artifactSet>
+                <minimizeJar>true</minimizeJar>
+                <filters>
+                  <filter>
+                    <artifact>org.agrona:agrona</artifact>
+                    <excludes>
+                      <exclude>META-INF/**</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
+                <relocations>
+                  <relocation>
+                    <pattern>org.agrona</pattern>
+                    <shadedPattern>${agrona.package}</shadedPattern>
+                  </relocation>
+                </relocations>
+                <dependencyReducedPomLocation>${project.basedir}/dependency-reduced-pom.xml</dependencyReducedPomLocation>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <artifactId>maven-source-plugin</artifactId>
           <version>3.3.1</version>

@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>io.roundhouse</module.name>
+    <agrona.package>io.roundhouse.internal.agrona</agrona.package>
   </properties>
 
   <dependencies>
@@ -130,7 +131,10 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Named here so that it runs after the two above. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+      </plugin>
+      <!-- Named here so that it runs after those above. -->
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
       </plugin>

@@ -13,6 +13,7 @@
   <description>Devices, links and job start-up</description>
 
   <properties>
+    <agrona.package>io.roundhouse.internal.transport.agrona</agrona.package>
     <!-- The optimising compiler. The tests of allocation need its escape analysis. -->
     <tests.compilerTier>4</tests.compilerTier>
     <!-- javac's warning of FrameMemory's Unsafe is silenced only without a release, and in a process of its own. -->
@@ -62,6 +63,13 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+      </plugin>
+      <!-- Named here so that it runs after the one above. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

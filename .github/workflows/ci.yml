@@ -33,3 +33,22 @@ jobs:
       - name: Give the checkout to root, or git will not clone it
         run: chown -R root .
       - run: .ci/run
+
+  portable:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 25
+      - run: tests/lab/portable-tests mvn
+        shell: bash

@@ -10,6 +10,9 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
+      <excludes>
+        <exclude>org.agrona:agrona</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 

@@ -1,13 +1,18 @@
 package io.roundhouse;
 
+import io.roundhouse.internal.collective.Routine;
 import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.schedules.Counts;
+import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.wire.Signature;
 import java.util.List;
 
 /** Checks and plans the all-to-alls. In place they send other messages, so all ranks must be. */
 record AlltoallCalls(Members members) {
+  /** Among fewer ranks, comparing the counts would take about as many links as the empty blocks. */
+  private static final int FEWEST_RANKS_TO_SKIP_BLOCKS = 8;
+
   Run.Plan alltoall(Buffer send, Buffer receive) {
     Binding data = Binding.of(send, receive, null);
     long count = Buffers.blockCount("send", send, members.size());
@@ -27,7 +32,7 @@ record AlltoallCalls(Members members) {
       throw new IllegalArgumentException("In place, the send and receive counts must be equal");
     }
     int detail = out.total() + in.total() == 0 ? Signature.ANY_DETAIL : inPlace ? 1 : 0;
-    return data.plan(members, Shape.alltoallv(out, in, data.unitBytes(), inPlace), detail, 0);
+    return plan(data, Shape.alltoallv(out, in, data.unitBytes(), inPlace), detail);
   }
 
   Run.Plan alltoallw(List<Buffer> send, List<Buffer> receive) {
@@ -36,7 +41,52 @@ record AlltoallCalls(Members members) {
     requireOwnBlocksAgree(out, in);
     Buffers.commonType(send.get(members.rank()), receive.get(members.rank()));
     Buffers.requireDisjoint(send, receive);
-    return Binding.ofBlocks(send, receive).plan(members, Shape.alltoallw(out, in), 0, 0);
+    return plan(Binding.ofBlocks(send, receive), Shape.alltoallw(out, in), 0);
+  }
+
+  /**
+   * The ranks first add up their {@link #balance}s. If the sum is 0 they agree on all counts, and
+   * leave the empty blocks out. Otherwise they send every block, which shows the pair that differs.
+   */
+  private Run.Plan plan(Binding data, Shape shape, int detail) {
+    if (members.size() < FEWEST_RANKS_TO_SKIP_BLOCKS) {
+      return data.plan(members, shape, detail, 0);
+    }
+    Run.Plan sparse =
+        data.plan(
+            members,
+            members.scriptWithoutEmptyTransfers(shape),
+            shape.operation().ordinal(),
+            detail,
+            0);
+    long[] sum = new long[1];
+    Routine summing =
+        new Routine(
+            sparse.routine().call(),
+            members.script(Shape.allreduce(1, Long.BYTES, false, true)),
+            ElementType.LONG,
+            Long.BYTES,
+            Reduction.SUM.combiner(ElementType.LONG),
+            (_, answer) ->
+                answer.proceed(sum[0] == 0 ? sparse : data.plan(members, shape, detail, 0)));
+    return new Run.Plan(
+        summing, Buffer.of(new long[] {balance(shape)}).extent(), Buffer.of(sum).extent());
+  }
+
+  /** A hash of each block that this rank sends, less one of each that it expects. */
+  private long balance(Shape shape) {
+    int rank = members.rank();
+    long balance = 0;
+    for (int peer = 0; peer < members.size(); peer++) {
+      balance +=
+          hash(rank, peer, shape.sends().get(peer), shape)
+              - hash(peer, rank, shape.receives().get(peer), shape);
+    }
+    return balance;
+  }
+
+  private static long hash(int from, int to, long units, Shape shape) {
+    return units == 0 ? 0 : Digest.of(from, to, units * shape.unitBytes(), shape.inPlace() ? 1 : 0);
   }
 
   private void requireOwnBlocksAgree(Counts out, Counts in) {

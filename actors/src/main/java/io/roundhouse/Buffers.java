@@ -56,19 +56,23 @@ final class Buffers {
   static void requireDisjoint(Buffer send, Buffer receive) {
     requirePresent(send, receive);
     if (Span.overlap(send.span(), receive.span())) {
-      throw new IllegalArgumentException(
-          "A receive buffer overlaps another buffer, and this operation has no in-place form");
+      throw overlapWithoutInPlaceForm();
     }
   }
 
   /** No receive buffer may overlap any other buffer. */
   static void requireDisjoint(List<Buffer> send, List<Buffer> receive) {
     requirePresent(send, receive);
-    for (int i = 0; i < receive.size(); i++) {
-      Buffer target = receive.get(i);
-      send.forEach(source -> requireDisjoint(source, target));
-      receive.subList(0, i).forEach(other -> requireDisjoint(other, target));
+    Span targets = Joined.of(receive.stream().map(Buffer::span).toList());
+    if ((targets instanceof Joined parts && parts.overlapsItself())
+        || Span.overlap(Joined.of(send.stream().map(Buffer::span).toList()), targets)) {
+      throw overlapWithoutInPlaceForm();
     }
+  }
+
+  private static IllegalArgumentException overlapWithoutInPlaceForm() {
+    return new IllegalArgumentException(
+        "A receive buffer overlaps another buffer, and this operation has no in-place form");
   }
 
   static void requireCount(String role, Buffer buffer, long count) {

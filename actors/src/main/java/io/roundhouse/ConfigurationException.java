@@ -4,6 +4,10 @@ package io.roundhouse;
 public final class ConfigurationException extends RoundhouseException {
   private static final long serialVersionUID = 1L;
 
+  ConfigurationException(String message) {
+    super(message, null);
+  }
+
   ConfigurationException(String message, Throwable cause) {
     super(message, cause);
   }

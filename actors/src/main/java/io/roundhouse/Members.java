@@ -123,6 +123,11 @@ final class Members {
     return script(shape, planning);
   }
 
+  Script scriptWithoutEmptyTransfers(Shape shape) {
+    record Sparse(Shape shape) {}
+    return script(new Sparse(shape), _ -> planning.apply(shape).withoutEmptyTransfers());
+  }
+
   /** For a shape that will hardly come again, and would only push others out of the cache. */
   Script uncachedScript(Shape shape) {
     return new Script(planning.apply(shape));

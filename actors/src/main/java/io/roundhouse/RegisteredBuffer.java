@@ -13,14 +13,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * and shared memory, receivers read a large message straight out of it or of a {@link #slice}.
  */
 public final class RegisteredBuffer extends Buffer implements AutoCloseable {
-  private final Arena access;
+  private final Runnable endAccess;
   private final RegisteredMemory memory;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private RegisteredBuffer(
-      Arena access, RegisteredMemory memory, MemorySegment segment, ElementType type) {
+      Runnable endAccess, RegisteredMemory memory, MemorySegment segment, ElementType type) {
     super(new Contiguous(segment, memory), type);
-    this.access = access;
+    this.endAccess = endAccess;
     this.memory = memory;
   }
 
@@ -36,9 +36,13 @@ public final class RegisteredBuffer extends Buffer implements AutoCloseable {
     } catch (TransportException | OutOfMemoryError e) {
       throw new RoundhouseException(refusal + ": " + e.getMessage(), e);
     }
+    // This way needs no native access.
+    if (memory.isPlain()) {
+      return new RegisteredBuffer(() -> {}, memory, memory.segment().asSlice(0, bytes), type);
+    }
     Arena access = Arena.ofShared();
     MemorySegment segment = memory.segment().reinterpret(bytes, access, null);
-    return new RegisteredBuffer(access, memory, segment, type);
+    return new RegisteredBuffer(access::close, memory, segment, type);
   }
 
   /**
@@ -49,12 +53,12 @@ public final class RegisteredBuffer extends Buffer implements AutoCloseable {
   public void close() {
     if (!closed.getAndSet(true)) {
       try {
-        access.close();
+        endAccess.run();
+        memory.close();
       } catch (IllegalStateException inUseByNativeCall) {
         closed.set(false);
         throw inUseByNativeCall;
       }
-      memory.close();
     }
   }
 }

@@ -7,14 +7,16 @@ import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.launcher.Bootstraps;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import io.roundhouse.internal.transport.meeting.HostAndPort;
+import io.roundhouse.internal.transport.meeting.Ticket;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * A rank's place in a job that no launcher describes. All ranks give the same size, address and
- * secret. Rank 0 listens on the address's port: on loopback alone if the host is {@code localhost}
- * or a loopback address, else on every interface. The others keep trying until it does.
+ * A rank's place in a job that no launcher describes. It comes from a {@link Meeting}'s ticket, or
+ * all ranks give the same size, address and secret. In that case rank 0 listens on the address's
+ * port: on loopback alone if the host is {@code localhost} or a loopback address, else on every
+ * interface. The others keep trying until it does.
  *
  * {@snippet :
  * Rendezvous rendezvous = Rendezvous.of(rank, 4, "driver.example.org:7400", secret);
@@ -26,24 +28,48 @@ import java.util.function.Supplier;
 public final class Rendezvous {
   private final int rank;
   private final int size;
-  private final HostAndPort address;
-  private final JobSecret secret;
+  private final List<HostAndPort> addresses;
+  private final Supplier<Bootstrap> bootstrap;
 
-  private Rendezvous(int rank, int size, HostAndPort address, byte[] secret) {
+  Rendezvous(int rank, int size, List<HostAndPort> addresses, Supplier<Bootstrap> bootstrap) {
+    requireSize(size);
+    if (rank < 0 || rank >= size) {
+      throw new IllegalArgumentException("A job of " + size + " ranks has no rank " + rank);
+    }
+    this.rank = rank;
+    this.size = size;
+    this.addresses = addresses;
+    this.bootstrap = bootstrap;
+  }
+
+  static void requireSize(int size) {
     if (size < 1 || size > Bootstrap.MAX_RANKS) {
       throw new IllegalArgumentException(
           "A job has 1 to " + Bootstrap.MAX_RANKS + " ranks, not " + size);
     }
-    if (rank < 0 || rank >= size) {
-      throw new IllegalArgumentException("A job of " + size + " ranks has no rank " + rank);
-    }
+  }
+
+  private static Rendezvous at(int rank, int size, HostAndPort address, byte[] phrase) {
     if (address.port() == 0) {
       throw new IllegalArgumentException("The address needs a port that all ranks know, not 0");
     }
-    this.rank = rank;
-    this.size = size;
-    this.address = address;
-    this.secret = checked(() -> JobSecret.of(secret, "The secret"));
+    JobSecret secret = checked(() -> JobSecret.of(phrase, "The secret"));
+    return new Rendezvous(
+        rank,
+        size,
+        List.of(address),
+        () -> Bootstraps.atRankZero(rank, size, List.of(address), secret));
+  }
+
+  /**
+   * Describes a rank of the job that meets where {@link Meeting#ticket()} says. White space around
+   * the ticket does no harm.
+   *
+   * @throws IllegalArgumentException if the ticket is damaged, or its job has no such rank
+   */
+  public static Rendezvous of(int rank, String ticket) {
+    Ticket parsed = checked(() -> Ticket.parse(ticket));
+    return new Rendezvous(rank, parsed.size(), parsed.addresses(), () -> parsed.join(rank));
   }
 
   /**
@@ -57,7 +83,7 @@ public final class Rendezvous {
   public static Rendezvous of(int rank, int size, String address, String secret) {
     HostAndPort parsed = checked(() -> HostAndPort.parse("the address", address));
     String text = secret.replaceFirst("^\uFEFF", "").replace("\r\n", "\n").strip();
-    return new Rendezvous(rank, size, parsed, text.getBytes(UTF_8));
+    return at(rank, size, parsed, text.getBytes(UTF_8));
   }
 
   /**
@@ -68,18 +94,17 @@ public final class Rendezvous {
    * @throws IllegalArgumentException if an argument is out of range or too short
    */
   public static Rendezvous of(int rank, int size, InetSocketAddress address, byte[] secret) {
-    return new Rendezvous(
-        rank, size, new HostAndPort(address.getHostString(), address.getPort()), secret);
+    return at(rank, size, new HostAndPort(address.getHostString(), address.getPort()), secret);
   }
 
   /** Names the rank, the size and the address, but not the secret. */
   @Override
   public String toString() {
-    return "Rendezvous[rank " + rank + " of " + size + " at " + address + "]";
+    return "Rendezvous[rank " + rank + " of " + size + " at " + addresses.getFirst() + "]";
   }
 
   Bootstrap open() {
-    return Bootstraps.atRankZero(rank, size, List.of(address), secret);
+    return bootstrap.get();
   }
 
   private static <T> T checked(Supplier<T> argument) {

@@ -64,7 +64,7 @@ public final class Roundhouse implements AutoCloseable {
         settings ->
             Startup.BOOTSTRAP.isBound()
                 ? Startup.BOOTSTRAP.get()
-                : Bootstraps.fromEnvironment(System.getenv(), settings.timeouts().start()));
+                : Bootstraps.fromEnvironment(System.getenv(), settings));
   }
 
   /**
@@ -78,6 +78,7 @@ public final class Roundhouse implements AutoCloseable {
   }
 
   private static Roundhouse join(Config config, Function<Settings, Bootstrap> bootstraps) {
+    Libraries.requireSupported();
     try {
       Settings settings = SettingsReader.read(Objects.requireNonNull(config, "config"));
       Planner planner = new Planner(settings.collectives(), settings.profile());
@@ -129,6 +130,16 @@ public final class Roundhouse implements AutoCloseable {
   @SuppressWarnings("DoNotCallSuggester") // The process exits before anything is thrown.
   public void abort(int exitCode) {
     throw RoundhouseException.of(job.abort(exitCode), "the job");
+  }
+
+  /**
+   * Ends the whole job because this rank cannot go on, but ends no process. Within about a second,
+   * every rank's pending and later operations fail with a {@link RoundhouseException} that names
+   * this rank and the cause. Use it where the processes belong to a framework, such as Spark. Each
+   * rank must still call {@link #close()}. If the job has ended already, it does nothing.
+   */
+  public void fail(Throwable cause) {
+    job.abort(Objects.requireNonNull(cause, "cause"));
   }
 
   /**

@@ -90,7 +90,9 @@ final class ChaosNetwork implements Transport {
     @Override
     public Allocation allocate(long bytes) {
       Allocation real = device.allocate(bytes);
-      return real == null ? null : new Allocation(real.memory(), counting(real.free()));
+      return real == null
+          ? null
+          : new Allocation(real.memory(), counting(real.free()), real.isChecked());
     }
 
     @Override

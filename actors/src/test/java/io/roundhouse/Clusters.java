@@ -75,7 +75,11 @@ final class Clusters {
   }
 
   private static Config parse(String settings) {
-    return ConfigFactory.parseString("roundhouse {\n" + settings + "\n}");
+    // Without this, a cluster would use the in-process transport.
+    Config usual = ConfigFactory.parseString("roundhouse.transports = [shm, verbs, tcp]");
+    return ConfigFactory.parseString("roundhouse {\n" + settings + "\n}")
+        .withFallback(ConfigFactory.systemProperties().withOnlyPath("roundhouse.transports"))
+        .withFallback(usual);
   }
 
   static int[] pattern(int count, int seed) {

@@ -7,6 +7,7 @@ import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
+import io.roundhouse.internal.transport.Sleeper;
 import io.roundhouse.internal.transport.SlotPool;
 import io.roundhouse.internal.transport.Survey;
 import io.roundhouse.internal.transport.Transport;
@@ -224,8 +225,8 @@ final class FaultyRails implements Transport {
     }
 
     @Override
-    public int wakeDescriptor() {
-      return port.wakeDescriptor();
+    public void wakeWith(Sleeper sleeper) {
+      port.wakeWith(sleeper);
     }
 
     @Override

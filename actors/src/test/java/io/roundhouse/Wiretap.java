@@ -11,6 +11,7 @@ import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Registration;
+import io.roundhouse.internal.transport.Sleeper;
 import io.roundhouse.internal.transport.SlotPool;
 import io.roundhouse.internal.transport.Survey;
 import io.roundhouse.internal.transport.Transport;
@@ -196,8 +197,8 @@ final class Wiretap {
     }
 
     @Override
-    public int wakeDescriptor() {
-      return real.wakeDescriptor();
+    public void wakeWith(Sleeper sleeper) {
+      real.wakeWith(sleeper);
     }
 
     @Override

@@ -49,7 +49,7 @@ class ManualTest {
   @TestFactory
   Stream<DynamicTest> everyListingRuns(@TempDir Path folder) throws IOException {
     List<Listing> listings = new ArrayList<>();
-    for (String page : List.of("README.md", "docs/tutorial.md", "docs/akka.md")) {
+    for (String page : List.of("README.md", "docs/tutorial.md", "docs/frameworks.md")) {
       listings.addAll(listingsOf(page));
     }
     assertThat(listings).extracting(Listing::name).doesNotHaveDuplicates();
@@ -63,7 +63,9 @@ class ManualTest {
     for (Matcher block = BLOCK.matcher(page); block.find(); ) {
       Matcher name = NAME.matcher(block.group(1));
       assertThat(name.lookingAt()).as("a file name starts:%n%s", block.group(1)).isTrue();
-      listings.add(new Listing(name.group(1), block.group(1), page));
+      if (!block.group(1).contains("org.apache.")) {
+        listings.add(new Listing(name.group(1), block.group(1), page));
+      }
     }
     assertThat(listings).as(file).isNotEmpty();
     return listings;

@@ -4,7 +4,6 @@ import io.roundhouse.internal.memory.RegisteredMemory;
 import io.roundhouse.internal.transport.Allocation;
 import io.roundhouse.internal.transport.Registration;
 import io.roundhouse.internal.transport.TransportException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +22,6 @@ import org.slf4j.LoggerFactory;
 /** Allocates users' buffers so that every device in use can move them without a copy. */
 public final class Allocator implements RegisteredMemory.Registrar {
   private static final Logger LOG = LoggerFactory.getLogger(Allocator.class);
-  private static final long PAGE_BYTES = 4096;
 
   private final List<Hca> devices = new ArrayList<>();
   private final boolean forEachUse;
@@ -92,8 +90,7 @@ public final class Allocator implements RegisteredMemory.Registrar {
         return allocation;
       }
     }
-    Arena arena = Arena.ofShared();
-    return new Allocation(arena.allocate(bytes, PAGE_BYTES), arena::close);
+    return Allocation.plain(bytes);
   }
 
   private @Nullable Registration tryRegister(Hca device, MemorySegment memory) {

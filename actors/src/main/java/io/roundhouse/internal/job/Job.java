@@ -112,7 +112,7 @@ public final class Job {
   }
 
   public Group world() {
-    return Group.world(roster.rank(), roster.cards().size());
+    return Group.world(roster.rank(), roster.size());
   }
 
   public Placement placement() {
@@ -145,7 +145,17 @@ public final class Job {
    * share a process.
    */
   public Fault abort(int exitCode) {
-    Notice.Aborted notice = new Notice.Aborted(roster.rank(), exitCode);
+    return abort(new Notice.Aborted(roster.rank(), exitCode, ""));
+  }
+
+  /** Ends the job, and leaves its processes running. */
+  public void abort(Throwable cause) {
+    if (!closed.get() && !fuse.isBlown()) {
+      var _ = abort(new Notice.Aborted(roster.rank(), 0, cause.toString()));
+    }
+  }
+
+  private Fault abort(Notice.Aborted notice) {
     tell(new MessagingActor.AbortJob(notice));
     Thread ending = abort.begin(notice);
     if (!loop.isOwner()) {

@@ -34,8 +34,10 @@ final class JobAbort {
   static Fault faultOf(Notice.Aborted notice) {
     return Fault.of(
         Fault.Kind.OTHER,
-        "rank %d has aborted the job with exit code %d"
-            .formatted(notice.rank(), notice.exitCode()));
+        notice.exits()
+            ? "rank %d has aborted the job with exit code %d"
+                .formatted(notice.rank(), notice.exitCode())
+            : "rank %d has failed the job: %s".formatted(notice.rank(), notice.cause()));
   }
 
   /** Returns the thread that ends the rank. The first abort counts. */
@@ -48,11 +50,11 @@ final class JobAbort {
 
   private void end(Notice.Aborted notice) {
     boolean isOwn = notice.rank() == rank;
-    if (isOwn) {
+    if (isOwn && notice.exits()) {
       LOG.error("Rank {} aborts the job with exit code {}", rank, notice.exitCode());
     }
     Uninterruptibly.await(() -> Thread.sleep(isOwn ? ANNOUNCING_TIME : RELAYING_TIME));
-    if (ownsProcess) {
+    if (ownsProcess && notice.exits()) {
       LateSends.abandonAll();
       System.exit(notice.exitCode());
     }

@@ -3,6 +3,7 @@ package io.roundhouse.internal.job;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.Idler;
+import io.roundhouse.internal.transport.platform.Platform;
 import io.roundhouse.internal.transport.roster.Cores;
 import io.roundhouse.internal.transport.roster.Roster;
 import java.util.ArrayList;
@@ -16,7 +17,8 @@ import org.slf4j.LoggerFactory;
  * @param railsWithOwnLoop the rails, by index, that run on the further loops, in their order
  */
 record Loops(List<EventLoop> all, List<Integer> railsWithOwnLoop) {
-  static Loops start(Settings settings, Roster roster, Fuse fuse, Resources resources) {
+  static Loops start(
+      Settings settings, Platform platform, Roster roster, Fuse fuse, Resources resources) {
     List<Integer> network =
         roster.usedRails().filter(rail -> !roster.rail(rail).hostLocal()).boxed().toList();
     Cores cores = roster.cores();
@@ -47,6 +49,7 @@ record Loops(List<EventLoop> all, List<Integer> railsWithOwnLoop) {
                   cores.sufficeFor(count + 1),
                   SystemNanoClock.INSTANCE,
                   Thread::yield),
+              platform.newSleeper(),
               fuse);
       resources.add(loop::close);
       loop.start();

@@ -13,20 +13,21 @@ import io.roundhouse.internal.transport.ListenAddress;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
-import io.roundhouse.internal.transport.control.ControlAddress;
 import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
+import io.roundhouse.internal.transport.platform.Platform;
 import io.roundhouse.internal.transport.roster.Card;
 import io.roundhouse.internal.transport.roster.Devices;
-import io.roundhouse.internal.transport.roster.RailSurvey;
+import io.roundhouse.internal.transport.roster.Equipment;
 import io.roundhouse.internal.transport.roster.Roster;
-import io.roundhouse.internal.transport.roster.Whereabouts;
+import io.roundhouse.internal.transport.roster.SettingsAgreement;
 import io.roundhouse.internal.wire.ChunkHeader;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -48,13 +49,16 @@ public final class Startup {
 
   private final Settings settings;
   private final Bootstrap bootstrap;
+  private final Platform platform;
   private final PortOptions options;
-  private final Resources resources = new Resources();
+  private final Resources resources;
   private @Nullable ControlMessages controlMessages;
 
-  private Startup(Settings settings, Bootstrap bootstrap) {
+  private Startup(Settings settings, Bootstrap bootstrap, Resources resources) {
+    this.resources = resources;
     this.settings = settings;
     this.bootstrap = bootstrap;
+    platform = Platform.of(settings, bootstrap);
     options =
         new PortOptions(
             bootstrap.rank(),
@@ -70,45 +74,36 @@ public final class Startup {
 
   /** Returns once every rank has got this far. The job takes over the bootstrap. */
   public static Job start(Settings settings, Bootstrap bootstrap) {
-    Startup startup = new Startup(settings, bootstrap);
+    Resources resources = new Resources();
+    resources.add(bootstrap::close);
     try {
-      return startup.start();
+      return new Startup(settings, bootstrap, resources).start();
     } catch (RuntimeException | Error e) {
-      startup.resources.close();
+      resources.close();
       throw e;
     }
   }
 
   private Job start() {
-    resources.add(bootstrap::close);
     // Only a job that spans hosts listens beyond loopback, so that is settled first.
     boolean oneHost =
-        allgather(ControlAddress.thisHost().getBytes(UTF_8)).stream()
-                .map(ByteBuffer::wrap)
-                .distinct()
-                .count()
+        allgather(platform.host().getBytes(UTF_8)).stream().map(ByteBuffer::wrap).distinct().count()
             == 1;
     Devices devices = new Devices(settings);
     resources.add(devices::close);
-    devices.open(options, ChunkHeader.BYTES, oneHost);
-    List<PortReport> interfaces = oneHost ? List.of() : RailSurvey.controlInterfaces(settings);
+    platform.open(devices, options, ChunkHeader.BYTES, oneHost);
     // Before the control plane's closer, so that it runs after it.
     resources.add(
         () -> Optional.ofNullable(controlMessages).ifPresent(ControlMessages::closeUnused));
-    ControlPlane control =
-        ControlPlane.open(
-            bootstrap.rank(),
-            bootstrap.secret(),
-            interfaces.stream().map(this::listenAddress).toList(),
-            settings.timeouts().unreachable());
+    ControlPlane control = platform.openControlPlane(options, oneHost);
     resources.add(control::close);
     Roster roster = meet(devices, control);
     if (roster.rank() == 0 && bootstrap.size() > 1) {
-      roster.log();
+      roster.log(settings.profile());
     }
 
     Fuse fuse = new Fuse(roster.rank());
-    Loops loops = Loops.start(settings, roster, fuse, resources);
+    Loops loops = Loops.start(settings, platform, roster, fuse, resources);
     Topology topology =
         new Topology(
             roster.rank(),
@@ -158,15 +153,18 @@ public final class Startup {
   }
 
   private Roster meet(Devices devices, ControlPlane control) {
-    Card mine =
-        new Card(
-            control.address(),
-            Whereabouts.ofThisRank(),
+    SortedMap<String, String> shared = settings.shared();
+    Equipment equipment =
+        new Equipment(
             devices.ports().stream().map(Port::address).toList(),
-            settings.shared(),
+            SettingsAgreement.digest(shared),
             devices.refusals(),
             devices.idleHardware());
-    return Roster.decode(bootstrap.rank(), allgather(mine.encode()));
+    Card mine = new Card(equipment, control.address(), platform.whereabouts());
+    Roster roster = new Roster(bootstrap.rank(), allgather(mine.encode()));
+    SettingsAgreement.require(roster, shared, this::allgather);
+    roster.requireLinks();
+    return roster;
   }
 
   private List<byte[]> allgather(byte[] mine) {

@@ -1,7 +1,8 @@
 package io.roundhouse.internal.loop;
 
 import akka.actor.typed.ActorRef;
-import io.roundhouse.internal.transport.os.Scheduler;
+import io.roundhouse.internal.transport.Port;
+import io.roundhouse.internal.transport.Sleeper;
 import java.util.ArrayDeque;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -14,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * Runs actors' messages, and has the progress actor poll between them.
  *
  * <p>The loop has one owner at a time. Its own thread owns it by default, and gives it up in two
- * cases: while it is <em>asleep</em> in epoll, and while it <em>stands by</em> because application
- * threads are lending theirs. A lent thread lets go without waking anybody, so that back-to-back
- * operations cost no wake-up; the thread that stands by notices and takes over.
+ * cases: while it is <em>asleep</em>, and while it <em>stands by</em> because application threads
+ * are lending theirs. A lent thread lets go without waking anybody, so that back-to-back operations
+ * cost no wake-up; the thread that stands by notices and takes over.
  */
 public final class EventLoop implements Executor, AutoCloseable {
   /** How much an actor may copy or reduce before it has to {@link #defer} the rest. */
@@ -36,7 +37,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   private final Thread ownThread;
   private final Callbacks callbacks = new Callbacks();
   private final RunQueue tasks = new RunQueue();
-  private final Sleeper sleeper = new Sleeper();
+  private final Sleeper sleeper;
   private final JoinHabit habit = new JoinHabit(SystemNanoClock.INSTANCE);
   private final AtomicInteger owned = new AtomicInteger();
   private final AtomicInteger parkedWaiters = new AtomicInteger();
@@ -68,7 +69,13 @@ public final class EventLoop implements Executor, AutoCloseable {
    * @param faults gets what is thrown outside any actor, and must allocate nothing
    */
   public EventLoop(
-      String name, int index, boolean lendThreads, Idler idler, Consumer<Throwable> faults) {
+      String name,
+      int index,
+      boolean lendThreads,
+      Idler idler,
+      Sleeper sleeper,
+      Consumer<Throwable> faults) {
+    this.sleeper = sleeper;
     this.faults = faults;
     this.index = index;
     this.lendThreads = lendThreads;
@@ -111,9 +118,9 @@ public final class EventLoop implements Executor, AutoCloseable {
     postponed.add(task, nanos);
   }
 
-  /** Wakes the sleeping loop when the descriptor is readable. */
-  public void watch(int descriptor) {
-    sleeper.watch(descriptor);
+  /** Lets the port wake the sleeping loop. */
+  public void watch(Port port) {
+    port.wakeWith(sleeper);
   }
 
   @Override
@@ -350,7 +357,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   private void run() {
-    Scheduler.preferShortSlices();
+    sleeper.prepareThread();
     while (!stopped) {
       summoned = false;
       try {

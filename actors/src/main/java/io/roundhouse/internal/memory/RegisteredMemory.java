@@ -40,7 +40,12 @@ public final class RegisteredMemory {
     byRail = forEachUse ? Map.of() : registrar.register(allocation.memory());
   }
 
-  /** It has no liveness check. */
+  /** Whether no device will ever touch it, so that closing it ends all access at once. */
+  public synchronized boolean isPlain() {
+    return allocation.isChecked() && byRail.isEmpty() && !forEachUse;
+  }
+
+  /** It may lack a liveness check. */
   public MemorySegment segment() {
     return allocation.memory();
   }

@@ -34,7 +34,7 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> {
   public void onMessage(Command command) {
     if (command instanceof Watch(RailContext rail)) {
       watchers = ArrayUtil.add(watchers, new PortWatcher(rail));
-      loop.watch(rail.port().wakeDescriptor());
+      loop.watch(rail.port());
     } else if (command instanceof Flush(RailContext rail, RailActor.Command marker)) {
       try {
         flush(rail.port());

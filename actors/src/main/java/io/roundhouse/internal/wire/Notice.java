@@ -100,8 +100,12 @@ public sealed interface Notice {
    */
   record Returned(long message, boolean intact) implements Notice {}
 
-  /** A rank ends the whole job. */
-  record Aborted(int rank, int exitCode) implements Notice {}
+  /** A rank ends the whole job. Without a cause, the processes exit too. */
+  record Aborted(int rank, int exitCode, String cause) implements Notice {
+    public boolean exits() {
+      return cause.isEmpty();
+    }
+  }
 
   /** The sender will start no more messages. */
   record Closing() implements Notice {}

@@ -67,6 +67,7 @@ public final class NoticeFrame implements OutgoingFrame {
           Notice.Revoke _,
           Notice.Negotiation _,
           Notice.Failed _,
+          Notice.Aborted _,
           Notice.FellBack _,
           Notice.Answer _ ->
           Math.min(MOST_BYTES, maxFrameBytes);
@@ -139,7 +140,8 @@ public final class NoticeFrame implements OutgoingFrame {
       case Notice.Returned(long message, boolean intact) ->
           which(RETURNED).putLong(message).putInt(intact ? 1 : 0);
       case Notice.Matched(long message) -> which(MATCHED).putLong(message);
-      case Notice.Aborted(int rank, int exitCode) -> which(ABORTED).putInt(rank).putInt(exitCode);
+      case Notice.Aborted(int rank, int exitCode, String cause) ->
+          putRest(which(ABORTED).putInt(rank).putInt(exitCode), cause.getBytes(UTF_8));
       case Notice.Closing() -> which(CLOSING);
       case Notice.Farewell() -> which(FAREWELL);
     }
@@ -203,7 +205,7 @@ public final class NoticeFrame implements OutgoingFrame {
       case RELAYED -> new Notice.Relayed(in.getLong());
       case RETURNED -> new Notice.Returned(in.getLong(), in.getInt() != 0);
       case MATCHED -> new Notice.Matched(in.getLong());
-      case ABORTED -> new Notice.Aborted(in.getInt(), in.getInt());
+      case ABORTED -> new Notice.Aborted(in.getInt(), in.getInt(), UTF_8.decode(in).toString());
       case FELL_BACK -> new Notice.FellBack(UTF_8.decode(in).toString());
       case CLOSING -> new Notice.Closing();
       case FAREWELL -> new Notice.Farewell();

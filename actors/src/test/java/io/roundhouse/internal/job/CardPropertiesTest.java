@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.control.ControlAddress;
 import io.roundhouse.internal.transport.roster.Card;
+import io.roundhouse.internal.transport.roster.Equipment;
 import io.roundhouse.internal.transport.roster.Whereabouts;
 import io.roundhouse.internal.wire.Parsing;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.BitSet;
-import java.util.TreeMap;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -50,19 +50,16 @@ class CardPropertiesTest {
                 .as(PortAddress::new)
                 .list()
                 .ofMaxSize(2),
-            Arbitraries.maps(text, text).ofMaxSize(2).map(map -> new TreeMap<>(map)),
+            Arbitraries.longs(),
             text,
             text)
         .as(
             (control, rails, settings, refusals, idle) ->
                 new Card(
+                    new Equipment(rails, settings, refusals, idle),
                     control,
                     new Whereabouts(
-                        idle, refusals.hashCode(), BitSet.valueOf(new long[] {idle.hashCode()})),
-                    rails,
-                    settings,
-                    refusals,
-                    idle))
+                        idle, refusals.hashCode(), BitSet.valueOf(new long[] {idle.hashCode()}))))
         .withoutEdgeCases();
   }
 }

@@ -2,6 +2,7 @@ package io.roundhouse.internal.loop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.roundhouse.internal.transport.os.EpollSleeper;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,6 +46,7 @@ class EventLoopTest {
           0,
           true,
           new Idler(Duration.ZERO, false, false, System::nanoTime, () -> {}),
+          new EpollSleeper(),
           faults::add);
   private final LoopRef<Runnable> actor = new LoopRef<>(loop);
 

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.config;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -8,10 +9,12 @@ import java.nio.file.Path;
 public final class HostName {
   private HostName() {}
 
-  /** Unlike InetAddress.getLocalHost, this asks no name server. */
+  /** On Linux it asks no name server, as InetAddress.getLocalHost may. */
   public static String read() {
     try {
-      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+      return System.getProperty("os.name").equals("Linux")
+          ? Files.readString(Path.of("/proc/sys/kernel/hostname")).strip()
+          : InetAddress.getLocalHost().getHostName();
     } catch (IOException e) {
       throw new SettingsException("Cannot read this host's name: " + e, e);
     }

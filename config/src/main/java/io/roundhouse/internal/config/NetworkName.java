@@ -5,8 +5,6 @@ import java.util.stream.Stream;
 
 /** Names a network by its rails, so that a job can tell whether a profile is of its own. */
 public final class NetworkName {
-  /** Where {@link Settings#shared} has the name of the profile's network, if there is a profile. */
-  public static final String KEY = ProfileFile.KEY + ".rails";
 
   private static final String SHARED_MEMORY = "shm";
 
@@ -23,7 +21,7 @@ public final class NetworkName {
     return wired.isEmpty() ? SHARED_MEMORY : wired;
   }
 
-  static String of(Profile profile) {
+  public static String of(Profile profile) {
     return of(profile.rails().stream().map(it -> ofRail(it.transport(), it.name(), it.network())));
   }
 }

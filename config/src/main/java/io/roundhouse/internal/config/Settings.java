@@ -13,6 +13,7 @@ import java.util.TreeMap;
 /** Everything under {@code roundhouse}, validated. {@code reference.conf} explains each value. */
 public record Settings(
     List<String> transports,
+    boolean transportsAreSet,
     Rails rails,
     Progress progress,
     Messages messages,
@@ -22,6 +23,8 @@ public record Settings(
     Limits limits,
     Verbs verbs,
     Optional<Profile> profile) {
+  /** The transport of a job that lies wholly in one JVM. */
+  public static final String IN_PROCESS = "in-process";
 
   /**
    * The section {@code verbs}. What is empty is chosen for each port.
@@ -78,7 +81,7 @@ public record Settings(
         .forEach(
             (operation, algorithm) ->
                 shared.put("roundhouse.collectives." + operation + ".algorithm", algorithm));
-    profile.ifPresent(it -> shared.put(NetworkName.KEY, NetworkName.of(it)));
+
     return shared;
   }
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Turns a configuration into validated settings. */
 public final class SettingsReader {
@@ -42,11 +43,15 @@ public final class SettingsReader {
    * @throws SettingsException if a key is unknown or a value is not allowed
    */
   public static Settings read(Config config) {
-    return read(config, HostName.read());
+    return read(config, HostName::read);
   }
 
   /** Reads the settings as the host of this name would. */
   static Settings read(Config config, String hostName) {
+    return read(config, () -> hostName);
+  }
+
+  private static Settings read(Config config, Supplier<String> hostName) {
     Config defaults = defaults();
     Config resolved;
     try {
@@ -61,7 +66,7 @@ public final class SettingsReader {
     for (HostOverrides overrides : HostOverrides.in(resolved, names)) {
       // A mistake shows on every host, not only on those that it is meant for.
       var _ = new SettingsReader(overrides.over(resolved)).settings(profile);
-      if (overrides.applyTo(hostName)) {
+      if (overrides.applyTo(hostName.get())) {
         here = overrides.over(here);
       }
     }
@@ -89,6 +94,7 @@ public final class SettingsReader {
   private Settings settings(Optional<Profile> profile) {
     return new Settings(
         transports(),
+        areTransportsSet(),
         RailsReader.read(setting("rails")),
         new Settings.Progress(
             setting("progress.lend-threads").flag(),
@@ -114,14 +120,27 @@ public final class SettingsReader {
   private List<String> transports() {
     Setting setting = setting("transports");
     String allowed =
-        "a list of one or more out of " + String.join(", ", TRANSPORTS) + ", each at most once";
+        "a list of one or more out of "
+            + String.join(", ", TRANSPORTS)
+            + ", each at most once; or "
+            + Settings.IN_PROCESS
+            + " alone";
     List<String> names = setting.list(allowed);
+    if (names.equals(List.of(Settings.IN_PROCESS))) {
+      return names;
+    }
     if (names.isEmpty()
         || !TRANSPORTS.containsAll(names)
         || Set.copyOf(names).size() < names.size()) {
       throw setting.mustBe(allowed);
     }
     return names;
+  }
+
+  /** Whether somebody has chosen them, even if the choice is the default's. */
+  private boolean areTransportsSet() {
+    return !transports().equals(TRANSPORTS)
+        || !"reference.conf".equals(setting("transports").value().origin().resource());
   }
 
   private Settings.Messages messages(Optional<Profile> profile) {

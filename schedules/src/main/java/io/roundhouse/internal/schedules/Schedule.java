@@ -7,4 +7,29 @@ public record Schedule(List<Round> rounds, long scratchUnits) {
   public Schedule {
     rounds = List.copyOf(rounds);
   }
+
+  /** For ranks that know that they agree on which transfers are empty. */
+  public Schedule withoutEmptyTransfers() {
+    return new Schedule(
+        rounds.stream()
+            .map(
+                round ->
+                    new Round(
+                        round.local(),
+                        round.transfers().stream().filter(Schedule::carriesData).toList(),
+                        round.delivery()))
+            .filter(round -> !round.local().isEmpty() || !round.transfers().isEmpty())
+            .toList(),
+        scratchUnits);
+  }
+
+  private static boolean carriesData(Step.Transfer transfer) {
+    Range range =
+        switch (transfer) {
+          case Step.Send send -> send.source();
+          case Step.Receive receive -> receive.target();
+          case Step.ReceiveReduce receive -> receive.target();
+        };
+    return range.count() > 0;
+  }
 }

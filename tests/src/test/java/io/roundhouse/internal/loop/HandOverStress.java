@@ -2,6 +2,7 @@ package io.roundhouse.internal.loop;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
+import io.roundhouse.internal.transport.os.EpollSleeper;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.openjdk.jcstress.annotations.Actor;
@@ -23,6 +24,7 @@ public final class HandOverStress {
           0,
           true,
           new Idler(Duration.ZERO, false, false, System::nanoTime, () -> {}),
+          new EpollSleeper(),
           _ -> {});
 
   private static final LoopRef<Runnable> ACTOR = new LoopRef<>(LOOP);

@@ -91,7 +91,12 @@ public final class JobSecret {
           "the first line of standard input must be the job's secret, 64 hexadecimal digits, but it "
               + (text.isEmpty() ? "is empty" : "is something else"));
     }
-    return new JobSecret(HexFormat.of().parseHex(text));
+    return ofDigits(text);
+  }
+
+  /** The reverse of {@link #toLine}, for 64 hexadecimal digits. */
+  public static JobSecret ofDigits(String digits) {
+    return new JobSecret(HexFormat.of().parseHex(digits));
   }
 
   public static byte[] randomBytes(int count) {

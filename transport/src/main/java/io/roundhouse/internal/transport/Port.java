@@ -25,12 +25,12 @@ public interface Port {
    */
   int poll(PortListener listener);
 
-  /** A descriptor that becomes readable, while the port is armed, when there is more to poll. */
-  int wakeDescriptor();
+  /** Has the port wake this sleeper, while it is armed, when there is more to poll. */
+  void wakeWith(Sleeper sleeper);
 
   /** Asks to be woken. The caller polls once more before it sleeps, to close the race. */
   void arm();
 
-  /** Ends {@link #arm}, so that peers stop paying for wake-ups, and clears the descriptor. */
+  /** Ends {@link #arm}, so that peers stop paying for wake-ups. */
   void disarm();
 }

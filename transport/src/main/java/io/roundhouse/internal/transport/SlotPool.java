@@ -1,22 +1,31 @@
 package io.roundhouse.internal.transport;
 
 import java.lang.foreign.MemorySegment;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Equal slots cut from one segment. The last released goes out first, while it is still cached. */
+/** Equal slots. The last released goes out first, while it is still cached. */
 public final class SlotPool {
-  private final Slot[] slots;
+  private final IntFunction<MemorySegment> memoryOf;
+  private final @Nullable Slot[] slots;
   private final boolean[] taken;
   private final int[] free;
   private int freeCount;
 
+  /** Cuts the slots from one segment. */
   public SlotPool(MemorySegment memory, int slotBytes) {
-    int count = Math.toIntExact(memory.byteSize() / slotBytes);
+    this(
+        Math.toIntExact(memory.byteSize() / slotBytes),
+        index -> memory.asSlice((long) index * slotBytes, slotBytes));
+  }
+
+  /** Asks for each slot's memory when the slot is first used. */
+  public SlotPool(int count, IntFunction<MemorySegment> memoryOf) {
+    this.memoryOf = memoryOf;
     slots = new Slot[count];
     taken = new boolean[count];
     free = new int[count];
     for (int index = count - 1; index >= 0; index--) {
-      slots[index] = new Slot(index, memory.asSlice((long) index * slotBytes, slotBytes));
       free[freeCount++] = index;
     }
   }
@@ -26,7 +35,11 @@ public final class SlotPool {
   }
 
   public Slot get(int index) {
-    return slots[index];
+    Slot slot = slots[index];
+    if (slot == null) {
+      slot = slots[index] = new Slot(index, memoryOf.apply(index));
+    }
+    return slot;
   }
 
   public boolean anyFree() {
@@ -44,7 +57,7 @@ public final class SlotPool {
     }
     int index = free[--freeCount];
     taken[index] = true;
-    return slots[index];
+    return get(index);
   }
 
   public void release(Slot slot) {

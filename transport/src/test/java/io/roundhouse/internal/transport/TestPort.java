@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.typesafe.config.ConfigFactory;
+import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.transport.os.Epoll;
 import java.lang.foreign.MemorySegment;
@@ -12,9 +13,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /** One rank's open port, with a record of all that it has reported. */
 public final class TestPort implements PortListener, AutoCloseable {
+  public static final Settings SETTINGS = SettingsReader.read(ConfigFactory.load());
+
   public record Frame(Link link, long offset, int length, long position) {
     public byte[] bytes() {
       return link.inbox().asSlice(offset, length).toArray(JAVA_BYTE);
@@ -35,6 +40,8 @@ public final class TestPort implements PortListener, AutoCloseable {
 
   final int rank;
   public final Device device;
+  private final Semaphore wakeUps = new Semaphore(0);
+  public int wakeDescriptor = -1;
   private int reported;
   private boolean closed;
 
@@ -42,6 +49,26 @@ public final class TestPort implements PortListener, AutoCloseable {
     rank = options.rank();
     device = transport.open(List.of(report), options);
     port = device.ports().getFirst();
+    port.wakeWith(
+        new Sleeper() {
+          @Override
+          public void watch(int descriptor) {
+            wakeDescriptor = descriptor;
+          }
+
+          @Override
+          public void wake() {
+            wakeUps.release();
+          }
+
+          @Override
+          public void sleep() {
+            throw new AssertionError("only a loop sleeps");
+          }
+
+          @Override
+          public void close() {}
+        });
   }
 
   public static PortOptions options(int rank, int ranks, int ringBytes, int slotBytes, int slots) {
@@ -54,7 +81,7 @@ public final class TestPort implements PortListener, AutoCloseable {
         1,
         SECRET,
         port -> anyPort(port.addresses().getFirst()),
-        SettingsReader.read(ConfigFactory.load()));
+        SETTINGS);
   }
 
   public static ListenAddress anyPort(InetAddress address) {
@@ -80,10 +107,17 @@ public final class TestPort implements PortListener, AutoCloseable {
     return count;
   }
 
-  /** Whether the wake descriptor is readable, or becomes so in time. */
+  /** Whether the port has woken its sleeper, or does so in time. */
   public boolean wakesWithin(int millis) {
+    if (wakeDescriptor < 0) {
+      try {
+        return wakeUps.tryAcquire(millis, TimeUnit.MILLISECONDS);
+      } catch (InterruptedException e) {
+        throw new AssertionError(e);
+      }
+    }
     try (Epoll epoll = new Epoll()) {
-      epoll.add(port.wakeDescriptor());
+      epoll.add(wakeDescriptor);
       return epoll.await(millis, _ -> {}) > 0;
     }
   }

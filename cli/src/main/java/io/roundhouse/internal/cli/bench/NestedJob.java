@@ -41,7 +41,7 @@ public final class NestedJob implements Bootstrap {
   public static Roster rosterOfRankZero(Communicator outer, Config config) {
     NestedJob job = new NestedJob(outer, new Agreement(outer));
     job.open(config).close();
-    return Roster.decode(0, job.cards);
+    return new Roster(0, job.cards);
   }
 
   private Roundhouse open(Config config) {

@@ -20,6 +20,7 @@ import org.HdrHistogram.Histogram;
 import org.apache.commons.math3.linear.RealVector;
 import org.jfree.chart.JFreeChart;
 import org.jtransforms.fft.DoubleFFT_1D;
+import org.slf4j.Logger;
 import org.slf4j.simple.SimpleLogger;
 import org.visnow.jlargearrays.LargeArray;
 import picocli.CommandLine;
@@ -69,8 +70,21 @@ public record ClassPath(List<Path> entries) {
   /** This path, then what a rank needs besides. A logger on this path replaces the default one. */
   ClassPath withRankRuntime() {
     ClassPath runtime = withoutMpiIfOwn(ofRank());
-    ClassPath all = then(contains(LOG_PROVIDER) ? runtime.without(SimpleLogger.class) : runtime);
+    ClassPath own = hasOldLoggingApiAlone() ? runtime.homeOf(Logger.class).then(this) : this;
+    ClassPath all =
+        own.then(contains(LOG_PROVIDER) ? runtime.without(SimpleLogger.class) : runtime);
     return new ClassPath(all.entries.stream().distinct().toList());
+  }
+
+  /** SLF4J 1.7 cannot find the default logger, so without one of its own it would log nothing. */
+  private boolean hasOldLoggingApiAlone() {
+    return contains("org/slf4j/Logger.class")
+        && !contains("org/slf4j/spi/SLF4JServiceProvider.class")
+        && !contains("org/slf4j/impl/StaticLoggerBinder.class");
+  }
+
+  private ClassPath homeOf(Class<?> member) {
+    return without(without(member).entries);
   }
 
   /** A program that brings its own {@code mpi} package must not get parts of another. */

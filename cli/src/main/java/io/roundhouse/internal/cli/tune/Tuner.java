@@ -94,7 +94,8 @@ final class Tuner {
 
   private List<Profile.Rail> rails(PairProbe probe, int peer) {
     List<Profile.Rail> rails = new ArrayList<>();
-    List<RailPair> pairs = roster.pairs().get(peer);
+    List<RailPair> pairs =
+        roster.pairs().get(peer).stream().filter(pair -> !pair.isReserve()).toList();
     for (RailPair pair : pairs) {
       PortAddress near = roster.railsOf(0).get(pair.local());
       PortAddress far = roster.railsOf(peer).get(pair.remote());

@@ -12,14 +12,17 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Every rank sends a block of its own to every rank. Empty blocks are sent too, so that ranks which
- * disagree on a count find out.
+ * Every rank sends a block of its own to every rank. The schedules send empty blocks too, so that
+ * ranks which disagree on a count find out.
  */
 final class Alltoall implements Repertoire {
   private static final long BRUCK_MAX_BYTES = 256;
 
   /** With fewer ranks, Bruck's method saves too few messages to repay its rounds. */
   private static final int BRUCK_MIN_RANKS = 8;
+
+  /** With more ranks on one host, links between all of them would take gigabytes. */
+  private static final int MOST_RANKS_IN_MESH = 128;
 
   private static final long PAIRWISE_MIN_BYTES = 32 << 10;
 
@@ -48,8 +51,9 @@ final class Alltoall implements Repertoire {
   @Override
   public Algorithm choose(Shape shape, Placement placement) {
     int size = placement.size();
+    boolean avoidsMesh = size > MOST_RANKS_IN_MESH && !placement.spansHosts();
     if (size >= BRUCK_MIN_RANKS
-        && shape.bytes() <= BRUCK_MAX_BYTES
+        && (shape.bytes() <= BRUCK_MAX_BYTES || avoidsMesh)
         && BRUCK.supports(shape, size)) {
       return BRUCK;
     }

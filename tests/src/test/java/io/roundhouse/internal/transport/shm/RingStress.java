@@ -156,7 +156,7 @@ public final class RingStress {
   public static class AFrameMeetsASleeper {
     private final Ring ring = new Ring();
     private final MemorySegment armed = Arena.ofAuto().allocate(8, 8);
-    private final Doorbell doorbell = new Doorbell(armed, EVENT);
+    private final Doorbell doorbell = new Doorbell(armed, EVENT::signal);
 
     @Actor
     public void write() {

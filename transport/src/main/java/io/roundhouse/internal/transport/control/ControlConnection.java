@@ -95,7 +95,7 @@ final class ControlConnection {
     int length = header.getInt(0);
     int descriptorCount = header.getInt(Integer.BYTES);
     if (length < 0
-        || length > ControlPlane.MAX_MESSAGE_BYTES
+        || length > SocketControlPlane.MAX_MESSAGE_BYTES
         || descriptorCount != descriptors.size()) {
       throw new TransportException(
           "a malformed control message announced %d bytes and %d descriptors"

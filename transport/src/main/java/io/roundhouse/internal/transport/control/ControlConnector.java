@@ -231,7 +231,7 @@ final class ControlConnector {
     }
     if (!warned) {
       warned = true;
-      LoggerFactory.getLogger(ControlPlane.class)
+      LoggerFactory.getLogger(SocketControlPlane.class)
           .warn("rank {} cannot take control connections for now: {}", rank, cause.getMessage());
     }
     epoll.remove(listener.descriptor());

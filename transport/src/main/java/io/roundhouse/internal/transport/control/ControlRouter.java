@@ -194,7 +194,7 @@ final class ControlRouter implements ControlConnector.Outcomes {
     try {
       call.run();
     } catch (RuntimeException e) {
-      LoggerFactory.getLogger(ControlPlane.class).error("a control listener failed", e);
+      LoggerFactory.getLogger(SocketControlPlane.class).error("a control listener failed", e);
     }
   }
 

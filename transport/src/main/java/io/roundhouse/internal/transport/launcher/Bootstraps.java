@@ -6,6 +6,7 @@ import static io.roundhouse.internal.transport.meeting.Variables.SECRET_FILE;
 import static io.roundhouse.internal.transport.meeting.Variables.SECRET_ON_STANDARD_INPUT;
 import static io.roundhouse.internal.transport.meeting.Variables.SIZE;
 
+import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
@@ -14,12 +15,10 @@ import io.roundhouse.internal.transport.meeting.HostAndPort;
 import io.roundhouse.internal.transport.meeting.InProcessBootstrap;
 import io.roundhouse.internal.transport.meeting.RendezvousClient;
 import io.roundhouse.internal.transport.meeting.RendezvousDialler;
-import io.roundhouse.internal.transport.meeting.RendezvousHost;
 import io.roundhouse.internal.transport.meeting.RendezvousServer;
 import io.roundhouse.internal.transport.meeting.Variables;
 import io.roundhouse.internal.transport.os.InheritedSocket;
 import java.net.InetAddress;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,15 +42,14 @@ public final class Bootstraps {
   /**
    * Joins the job that the variables describe, or makes a job of one rank if they describe none.
    *
-   * @param timeout how long to wait for the secret, where it comes from rank 0
    * @throws TransportException if a variable is malformed, or the ranks have no way to meet
    */
-  public static Bootstrap fromEnvironment(Map<String, String> env, Duration timeout) {
-    return fromEnvironment(new Variables(env), timeout, JobSecret::fromStandardInput);
+  public static Bootstrap fromEnvironment(Map<String, String> env, Settings settings) {
+    return fromEnvironment(new Variables(env), settings, JobSecret::fromStandardInput);
   }
 
   public static Bootstrap fromEnvironment(
-      Variables env, Duration timeout, Supplier<JobSecret> standardInput) {
+      Variables env, Settings settings, Supplier<JobSecret> standardInput) {
     Optional<KnownLauncher> found = KnownLauncher.of(env);
     if (found.isEmpty()) {
       requireNoHalfJob(env);
@@ -71,7 +69,7 @@ public final class Bootstraps {
       return atRankZero(env, rank, size, launcher.provesOneHost(env, size));
     }
     if (launcher == KnownLauncher.PMI && env.has("PMI_FD")) {
-      return throughPmi(env, rank, size, timeout);
+      return throughPmi(env, rank, size, settings);
     }
     throw new TransportException(
         "%s is %d, but the ranks have no way to meet: set %s to host:port, with rank 0's host and a free port%s"
@@ -98,7 +96,7 @@ public final class Bootstraps {
       return alone();
     }
     return rank == 0
-        ? new RendezvousHost(size, secret, RendezvousServer.at(addresses, size, secret))
+        ? RendezvousServer.at(addresses, size, secret).joinHere()
         : new RendezvousClient(rank, size, secret, addresses, RendezvousDialler.Host.RANK_ZERO);
   }
 
@@ -173,7 +171,7 @@ public final class Bootstraps {
         rank, size, standardInput.get(), server, RendezvousDialler.Host.LAUNCHER);
   }
 
-  private static Bootstrap throughPmi(Variables env, int rank, int size, Duration timeout) {
+  private static Bootstrap throughPmi(Variables env, int rank, int size, Settings settings) {
     InheritedSocket launcher = new InheritedSocket(env.number("PMI_FD", 0, 999_999_999));
     if (PMI_USED.getAndSet(true)) {
       throw new TransportException(
@@ -181,6 +179,13 @@ public final class Bootstraps {
               + Variables.RENDEZVOUS
               + ")");
     }
-    return PmiBootstrap.join(rank, size, launcher, timeout);
+    return PmiBootstrap.join(
+        rank,
+        launcher,
+        settings.timeouts().start(),
+        () ->
+            KnownLauncher.PMI.provesOneHost(env, size)
+                ? RendezvousServer.onLoopback(size, JobSecret.generate())
+                : RendezvousServer.onAllInterfaces(size, JobSecret.generate(), settings.rails()));
   }
 }

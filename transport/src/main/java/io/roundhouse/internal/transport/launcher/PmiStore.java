@@ -18,7 +18,6 @@ final class PmiStore {
   private final String space;
   private final int maxKeyCharacters;
   private final int maxValueCharacters;
-  private int barriers;
 
   PmiStore(PmiConnection connection, Deadline deadline) {
     this.connection = connection;
@@ -53,12 +52,6 @@ final class PmiStore {
 
   void barrier(Deadline deadline) {
     connection.ask("barrier_in", "barrier_out", deadline);
-    barriers++;
-  }
-
-  /** How many have been passed. It is the same on all ranks, so it makes names that are new. */
-  int barriers() {
-    return barriers;
   }
 
   byte[] get(String name, Deadline deadline) {

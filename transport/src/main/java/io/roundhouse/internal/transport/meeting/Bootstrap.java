@@ -22,8 +22,8 @@ public interface Bootstrap extends AutoCloseable {
   JobSecret secret();
 
   /**
-   * Gives this rank's card to all ranks and returns all cards, by rank. It may be called again, by
-   * one thread at a time, and as often by every rank.
+   * Gives this rank's card to all ranks and returns all cards, by rank, which nobody may write. It
+   * may be called again, by one thread at a time, and as often by every rank.
    *
    * @throws TransportException if the job cannot start; if the time runs out, naming the ranks that
    *     never came; or if the thread is interrupted, which it then still is

@@ -1,11 +1,11 @@
 package io.roundhouse.internal.transport.meeting;
 
 import io.roundhouse.internal.transport.TransportException;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -15,10 +15,23 @@ import org.jspecify.annotations.Nullable;
 public final class Gathering {
   private static final int MAX_NAMED_RANKS = 32;
 
+  /** Its cards are whole once nobody is absent. */
+  private static final class Round {
+    final byte[][] cards;
+    final List<byte[]> view;
+    int absent;
+
+    Round(int size) {
+      cards = new byte[size][];
+      view = Collections.unmodifiableList(Arrays.asList(cards));
+      absent = size;
+    }
+  }
+
   private final int size;
   private final String place;
   private final BitSet joined = new BitSet();
-  private SortedMap<Integer, byte[]> cards = new TreeMap<>();
+  private Round open;
   private @Nullable String failure;
 
   /**
@@ -27,6 +40,7 @@ public final class Gathering {
   public Gathering(int size, List<HostAndPort> addresses) {
     requireSize(size);
     this.size = size;
+    open = new Round(size);
     place = addresses.isEmpty() ? "" : " at " + HostAndPort.join(addresses);
   }
 
@@ -54,26 +68,30 @@ public final class Gathering {
     return size;
   }
 
-  /** Waits for all ranks. A rank that gives up fails the others, who could not run without it. */
+  /**
+   * Waits for all ranks, who get the very same list. A rank that gives up fails the others, who
+   * could not run without it.
+   */
   synchronized List<byte[]> join(int rank, byte[] card, Deadline deadline) {
     requireCardFits(card.length);
     if (failure != null) {
       throw new TransportException(failure);
     }
-    SortedMap<Integer, byte[]> round = cards;
-    if (round.putIfAbsent(rank, card.clone()) != null) {
+    Round round = open;
+    if (round.cards[rank] != null) {
       throw new TransportException("rank " + rank + " has already joined this job");
     }
+    round.cards[rank] = card.clone();
     joined.set(rank);
-    if (round.size() == size) {
-      cards = new TreeMap<>();
+    if (--round.absent == 0) {
+      open = new Round(size);
       notifyAll();
     }
     await(round, rank, deadline);
-    if (round.size() < size) {
+    if (round.absent > 0) {
       throw new TransportException(Objects.requireNonNull(failure));
     }
-    return round.values().stream().map(byte[]::clone).toList();
+    return round.view;
   }
 
   /** Fails the open round and all later ones. The first cause stays. */
@@ -88,9 +106,9 @@ public final class Gathering {
     return joined.get(rank);
   }
 
-  private void await(SortedMap<Integer, byte[]> round, int rank, Deadline deadline) {
+  private void await(Round round, int rank, Deadline deadline) {
     try {
-      while (failure == null && round.size() < size) {
+      while (failure == null && round.absent > 0) {
         long leftNanos = deadline.leftNanos();
         if (leftNanos <= 0) {
           fail(absentRanks() + " did not join the job" + place + " within " + deadline.seconds());
@@ -104,10 +122,10 @@ public final class Gathering {
   }
 
   private String absentRanks() {
-    int absent = size - cards.size();
+    int absent = open.absent;
     String named =
         IntStream.range(0, size)
-            .filter(rank -> !cards.containsKey(rank))
+            .filter(rank -> open.cards[rank] == null)
             .limit(MAX_NAMED_RANKS)
             .mapToObj(Integer::toString)
             .collect(Collectors.joining(", "));

@@ -78,6 +78,12 @@ public final class RendezvousClient implements Bootstrap {
     }
   }
 
+  /** Frees the server's socket and thread. */
+  @Override
+  public void onJobStarted() {
+    close();
+  }
+
   @Override
   public void close() {
     closed = true;

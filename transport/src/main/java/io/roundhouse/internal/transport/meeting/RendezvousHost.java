@@ -5,8 +5,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** Rank 0 of a job whose launcher offers no way to meet. It runs the server itself. */
-public record RendezvousHost(int size, JobSecret secret, RendezvousServer server)
-    implements Bootstrap {
+record RendezvousHost(int size, JobSecret secret, RendezvousServer server) implements Bootstrap {
   @Override
   public int rank() {
     return 0;

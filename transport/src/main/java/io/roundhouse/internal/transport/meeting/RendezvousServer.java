@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.meeting;
 
+import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.auth.Handshake;
@@ -9,12 +10,14 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedMap;
+import java.util.stream.Stream;
 
 /** Where the ranks of one job swap their cards. It is thread-safe. */
 public final class RendezvousServer implements AutoCloseable {
@@ -34,6 +37,10 @@ public final class RendezvousServer implements AutoCloseable {
   private final SequencedMap<Socket, Handshake> unproven = new LinkedHashMap<>();
   private final Map<Integer, Member> members = new HashMap<>();
 
+  // The latest round's cards, and the one reply that all ranks are sent.
+  private List<byte[]> answered = List.of();
+  private byte[] packed = {};
+
   private RendezvousServer(
       ServerSocket listener, JobSecret secret, List<HostAndPort> addresses, Gathering gathering) {
     this.listener = listener;
@@ -43,16 +50,32 @@ public final class RendezvousServer implements AutoCloseable {
   }
 
   public static RendezvousServer onLoopback(int size, JobSecret secret) {
-    InetAddress loopback = InetAddress.getLoopbackAddress();
-    ServerSocket listener = listen(size, new InetSocketAddress(loopback, 0));
+    return on(InetAddress.getLoopbackAddress(), size, secret);
+  }
+
+  /** Listens on a free port of one address. */
+  public static RendezvousServer on(InetAddress address, int size, JobSecret secret) {
+    ServerSocket listener = listen(size, new InetSocketAddress(address, 0));
     return start(
-        listener, secret, named(listener, List.of(loopback)), new Gathering(size, List.of()));
+        listener, secret, named(listener, List.of(address)), new Gathering(size, List.of()));
   }
 
   /** For ranks on other hosts, who are given all of this host's addresses to try. */
   public static RendezvousServer onAllInterfaces(int size, JobSecret secret) {
-    List<InetAddress> own = OwnAddresses.list();
-    ServerSocket listener = listen(size, new InetSocketAddress(0));
+    return onAllInterfaces(size, secret, List.of(), 0, 0);
+  }
+
+  /** Keeps to the ports that the settings open, and offers the addresses that they advertise. */
+  public static RendezvousServer onAllInterfaces(int size, JobSecret secret, Settings.Rails rails) {
+    return onAllInterfaces(
+        size, secret, rails.advertise().values(), rails.firstPort(), rails.lastPort());
+  }
+
+  private static RendezvousServer onAllInterfaces(
+      int size, JobSecret secret, Collection<InetAddress> advertised, int firstPort, int lastPort) {
+    List<InetAddress> own =
+        Stream.concat(advertised.stream(), OwnAddresses.list().stream()).distinct().toList();
+    ServerSocket listener = listenWithin(size, firstPort, lastPort);
     List<HostAndPort> addresses = named(listener, own);
     return start(listener, secret, addresses, new Gathering(size, addresses));
   }
@@ -65,6 +88,15 @@ public final class RendezvousServer implements AutoCloseable {
             .map(loopback -> new InetSocketAddress(loopback, port))
             .orElseGet(() -> new InetSocketAddress(port));
     return start(listen(size, local), secret, addresses, new Gathering(size, addresses));
+  }
+
+  public Ticket ticket() {
+    return new Ticket(gathering.size(), secret, addresses);
+  }
+
+  /** Rank 0, in the server's own process. It closes the server when it closes. */
+  public Bootstrap joinHere() {
+    return new RendezvousHost(gathering.size(), secret, this);
   }
 
   /** Once all have come the port is free again, for another job. */
@@ -109,6 +141,27 @@ public final class RendezvousServer implements AutoCloseable {
       Thread.currentThread().interrupt();
       connected.forEach(member -> endRequests(member.socket));
     }
+  }
+
+  private static ServerSocket listenWithin(int size, int firstPort, int lastPort) {
+    for (int port = firstPort; ; port++) {
+      try {
+        return listen(size, new InetSocketAddress(port));
+      } catch (TransportException taken) {
+        if (port == lastPort) {
+          throw taken;
+        }
+      }
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A round's ranks get the very same list.
+  private synchronized byte[] packOnce(List<byte[]> cards) throws IOException {
+    if (cards != answered) {
+      packed = RendezvousWire.pack(cards);
+      answered = cards;
+    }
+    return packed;
   }
 
   private static ServerSocket listen(int size, InetSocketAddress local) {
@@ -225,7 +278,7 @@ public final class RendezvousServer implements AutoCloseable {
     try {
       while (true) {
         List<byte[]> cards = gathering.join(rank, request.card().array(), request.deadline());
-        RendezvousWire.writeCards(connection.output(), cards);
+        RendezvousWire.writeCards(connection.output(), packOnce(cards));
         connection.output().flush();
         request = RendezvousWire.readRequest(connection.input());
       }

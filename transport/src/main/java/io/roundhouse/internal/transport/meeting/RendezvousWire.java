@@ -1,14 +1,21 @@
 package io.roundhouse.internal.transport.meeting;
 
 import io.roundhouse.internal.transport.TransportException;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
+import java.io.DataInputStream;
 import java.io.DataOutput;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
 
 /**
  * What follows the handshake with a rendezvous server. The server keeps the time, because only it
@@ -16,7 +23,7 @@ import java.util.concurrent.TimeUnit;
  *
  * <pre>
  * request   | job size | timeout | how much of it has passed | card |   in nanoseconds
- * reply     | true | each rank's card |   or   | false | the cause |
+ * reply     | true | length | each rank's card, all deflated as one |   or   | false | the cause |
  * card      | length | bytes |
  * </pre>
  */
@@ -54,11 +61,21 @@ final class RendezvousWire {
     return card;
   }
 
-  static void writeCards(DataOutput output, List<byte[]> cards) throws IOException {
-    output.writeBoolean(true);
-    for (byte[] card : cards) {
-      writeCard(output, card);
+  /** Cards are much alike, so each deflates to a few dozen bytes. */
+  static byte[] pack(List<byte[]> cards) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (var output = new DataOutputStream(new DeflaterOutputStream(packed))) {
+      for (byte[] card : cards) {
+        writeCard(output, card);
+      }
     }
+    return packed.toByteArray();
+  }
+
+  static void writeCards(DataOutput output, byte[] packed) throws IOException {
+    output.writeBoolean(true);
+    output.writeInt(packed.length);
+    output.write(packed);
   }
 
   static void writeFailure(DataOutput output, String cause) throws IOException {
@@ -66,14 +83,19 @@ final class RendezvousWire {
     output.writeUTF(cause);
   }
 
-  static List<byte[]> readReply(DataInput input, int size) throws IOException {
+  static List<byte[]> readReply(DataInputStream input, int size) throws IOException {
     if (!input.readBoolean()) {
       throw new TransportException(input.readUTF());
     }
-    List<byte[]> cards = new ArrayList<>();
-    for (int rank = 0; rank < size; rank++) {
-      cards.add(readCard(input));
+    byte[] packed = input.readNBytes(input.readInt() & Integer.MAX_VALUE);
+    List<byte[]> cards = new ArrayList<>(size);
+    try (var unpacked =
+        new DataInputStream(
+            new BufferedInputStream(new InflaterInputStream(new ByteArrayInputStream(packed))))) {
+      for (int rank = 0; rank < size; rank++) {
+        cards.add(readCard(unpacked));
+      }
     }
-    return List.copyOf(cards);
+    return cards;
   }
 }

@@ -5,7 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
 /** What a thread asks of the kernel's scheduler. */
-public final class Scheduler {
+final class Scheduler {
   private static final boolean IS_X86 = System.getProperty("os.arch").equals("amd64");
   private static final int SCHED_SETATTR = IS_X86 ? 314 : 274;
   private static final int SCHED_GETATTR = IS_X86 ? 315 : 275;
@@ -29,7 +29,7 @@ public final class Scheduler {
    * that it starts do not inherit this. An older kernel ignores the wish, and a refusal is
    * harmless.
    */
-  public static void preferShortSlices() {
+  static void preferShortSlices() {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment attributes = arena.allocate(ATTRIBUTE_BYTES, Long.BYTES);
       if (SYSCALL.call(SCHED_GETATTR, 0, attributes.address(), ATTRIBUTE_BYTES, 0, 0) == 0

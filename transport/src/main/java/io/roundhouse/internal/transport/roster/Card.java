@@ -1,6 +1,5 @@
 package io.roundhouse.internal.transport.roster;
 
-import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.auth.Handshake;
 import io.roundhouse.internal.transport.control.ControlAddress;
@@ -10,88 +9,77 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.nio.ByteBuffer;
 import java.util.BitSet;
-import java.util.List;
-import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
 /**
  * What a rank tells all others when the job starts.
  *
- * @param settings those on which all ranks must agree
- * @param refusals why its other ports are not among the rails
- * @param idleHardware why its RDMA adapters cannot be used, if that is so
+ * <pre>wire version | the equipment's length | equipment | control address, host first | process
+ * </pre>
  */
-public record Card(
-    ControlAddress control,
-    Whereabouts process,
-    List<PortAddress> rails,
-    SortedMap<String, String> settings,
-    String refusals,
-    String idleHardware) {
+public record Card(Equipment equipment, ControlAddress control, Whereabouts process) {
+  private static final int EQUIPMENT = 2 * Integer.BYTES;
+
+  /** The bytes of a card's equipment and host, by which equal ones are found without decoding. */
+  record Outline(ByteBuffer equipment, ByteBuffer host) {}
 
   public byte[] encode() {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    int equipmentBytes;
     try (DataOutputStream out = new DataOutputStream(bytes)) {
       out.writeInt(Handshake.WIRE_VERSION);
+      out.writeInt(0);
+      equipment.writeTo(out);
+      equipmentBytes = out.size() - EQUIPMENT;
       control.writeTo(out);
       out.writeUTF(process.host());
       out.writeLong(process.id());
       byte[] processors = process.processors().toByteArray();
       out.writeShort(processors.length);
       out.write(processors);
-      out.writeInt(rails.size());
-      for (PortAddress rail : rails) {
-        out.writeUTF(rail.transport());
-        out.writeUTF(rail.name());
-        out.writeUTF(rail.network());
-        out.writeBoolean(rail.hostLocal());
-        out.writeBoolean(rail.remoteMemory());
-      }
-      out.writeInt(settings.size());
-      for (Map.Entry<String, String> setting : settings.entrySet()) {
-        out.writeUTF(setting.getKey());
-        out.writeUTF(setting.getValue());
-      }
-      out.writeUTF(refusals);
-      out.writeUTF(idleHardware);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return bytes.toByteArray();
+    return ByteBuffer.wrap(bytes.toByteArray()).putInt(Integer.BYTES, equipmentBytes).array();
   }
 
   public static Card decode(int rank, byte[] bytes) {
     try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
-      int version = in.readInt();
-      if (version != Handshake.WIRE_VERSION) {
-        throw new TransportException(
-            "rank %d speaks wire version %d and this rank %d: run one release of Roundhouse on all"
-                .formatted(rank, version, Handshake.WIRE_VERSION));
-      }
-      ControlAddress control = ControlAddress.readFrom(in);
-      Whereabouts process =
+      requireSameVersion(rank, in.readInt());
+      in.skipNBytes(Integer.BYTES);
+      return new Card(
+          Equipment.readFrom(in),
+          ControlAddress.readFrom(in),
           new Whereabouts(
-              in.readUTF(), in.readLong(), BitSet.valueOf(in.readNBytes(in.readUnsignedShort())));
-      List<PortAddress> rails = new ArrayList<>();
-      for (int left = in.readInt(); left > 0; left--) {
-        rails.add(
-            new PortAddress(
-                in.readUTF(), in.readUTF(), in.readUTF(), in.readBoolean(), in.readBoolean()));
-      }
-      SortedMap<String, String> settings = new TreeMap<>();
-      for (int left = in.readInt(); left > 0; left--) {
-        settings.put(in.readUTF(), in.readUTF());
-      }
-      return new Card(control, process, rails, settings, in.readUTF(), in.readUTF());
+              in.readUTF(), in.readLong(), BitSet.valueOf(in.readNBytes(in.readUnsignedShort()))));
     } catch (IOException e) {
-      throw new TransportException("rank " + rank + " introduced itself with a damaged card", e);
+      throw damaged(rank, e);
     }
   }
 
-  boolean sharesHostWith(Card other) {
-    return control.host().equals(other.control.host());
+  static Outline outline(int rank, byte[] bytes) {
+    ByteBuffer card = ByteBuffer.wrap(bytes);
+    try {
+      requireSameVersion(rank, card.getInt(0));
+      int host = EQUIPMENT + card.getInt(Integer.BYTES);
+      return new Outline(
+          card.slice(EQUIPMENT, host - EQUIPMENT),
+          card.slice(host + Short.BYTES, card.getChar(host)));
+    } catch (IndexOutOfBoundsException e) {
+      throw damaged(rank, e);
+    }
+  }
+
+  private static void requireSameVersion(int rank, int version) {
+    if (version != Handshake.WIRE_VERSION) {
+      throw new TransportException(
+          "rank %d speaks wire version %d and this rank %d: run one release of Roundhouse on all"
+              .formatted(rank, version, Handshake.WIRE_VERSION));
+    }
+  }
+
+  private static TransportException damaged(int rank, Exception cause) {
+    return new TransportException("rank " + rank + " introduced itself with a damaged card", cause);
   }
 }

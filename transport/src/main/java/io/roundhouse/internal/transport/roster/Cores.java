@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Who competes for this rank's processors: the ranks on its kernel that may use any of them.
@@ -21,22 +22,20 @@ public record Cores(int rivals, int processors, int rivalsOnHost, int quota) {
 
   private static final int CPU_FIELD_AFTER_NAME = 36;
 
-  static Cores of(Card mine, List<Card> all) {
+  static Cores of(Card mine, Stream<Card> onItsKernel) {
     BitSet own = mine.process().processors();
     List<Card> rivals =
-        all.stream()
-            .filter(
-                card ->
-                    card.control().kernel().equals(mine.control().kernel())
-                        && card.process().processors().intersects(own))
-            .toList();
+        onItsKernel.filter(card -> card.process().processors().intersects(own)).toList();
     BitSet shared = new BitSet();
     rivals.forEach(card -> shared.or(card.process().processors()));
     int allowed = Runtime.getRuntime().availableProcessors();
     return new Cores(
         rivals.size(),
         shared.cardinality(),
-        (int) rivals.stream().filter(mine::sharesHostWith).count(),
+        (int)
+            rivals.stream()
+                .filter(card -> card.control().host().equals(mine.control().host()))
+                .count(),
         allowed < own.cardinality() ? allowed : NO_QUOTA);
   }
 

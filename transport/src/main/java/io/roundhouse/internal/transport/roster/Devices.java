@@ -6,6 +6,7 @@ import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
+import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.verbs.VerbsTransport;
 import java.util.ArrayList;
@@ -99,6 +100,12 @@ public final class Devices implements AutoCloseable {
       idleHardware = ports.getFirst().device() + ": " + e.getMessage();
       refusals.add(idleHardware);
     }
+  }
+
+  /** For a transport that is not looked for on this host. */
+  public void openOnly(Transport transport, PortOptions options) {
+    reports.addAll(transport.survey().ports());
+    devices.add(transport.open(reports, options));
   }
 
   public List<Device> list() {

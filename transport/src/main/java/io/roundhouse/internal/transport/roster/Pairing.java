@@ -11,11 +11,13 @@ import java.util.function.BiPredicate;
  * traffic only once its link has come up, so a guess that is wrong costs nothing.
  */
 final class Pairing {
-  private final Card lower;
-  private final Card higher;
+  private final Equipment lower;
+  private final Equipment higher;
+  private final boolean sameHost;
   private final List<RailPair> pairs = new ArrayList<>();
 
-  private Pairing(Card lower, Card higher) {
+  private Pairing(Equipment lower, Equipment higher, boolean sameHost) {
+    this.sameHost = sameHost;
     this.lower = lower;
     this.higher = higher;
   }
@@ -24,11 +26,12 @@ final class Pairing {
    * The pairs of the first transport, in the lower rank's order, that both have; or none. If that
    * is a network, the pairs of the next such transport are the reserve.
    */
-  static List<RailPair> between(int rank, Card mine, int peer, Card theirs) {
+  static List<RailPair> between(
+      Equipment mine, Equipment theirs, boolean isLower, boolean sameHost) {
     List<RailPair> pairs =
-        rank < peer
-            ? new Pairing(mine, theirs).find()
-            : new Pairing(theirs, mine).find().stream().map(RailPair::reversed).toList();
+        isLower
+            ? new Pairing(mine, theirs, sameHost).find()
+            : new Pairing(theirs, mine, sameHost).find().stream().map(RailPair::reversed).toList();
     return pairs.stream().sorted(Comparator.comparingInt(RailPair::local)).toList();
   }
 
@@ -38,7 +41,7 @@ final class Pairing {
       BiPredicate<PortAddress, PortAddress> both =
           (a, b) -> a.transport().equals(transport) && b.transport().equals(transport);
       int before = pairs.size();
-      if (lower.sharesHostWith(higher)) {
+      if (sameHost) {
         add(both.and((a, b) -> a.hostLocal() && b.hostLocal()), before > 0);
         if (pairs.size() > before) {
           break;

@@ -6,6 +6,7 @@ import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Problem;
 import io.roundhouse.internal.transport.Survey;
 import io.roundhouse.internal.transport.Transport;
+import io.roundhouse.internal.transport.shm.InProcessTransport;
 import io.roundhouse.internal.transport.shm.ShmTransport;
 import io.roundhouse.internal.transport.tcp.TcpTransport;
 import io.roundhouse.internal.transport.verbs.VerbsTransport;
@@ -58,6 +59,9 @@ public record RailSurvey(List<Finding> findings) {
   }
 
   static Transport transport(String name) {
+    if (name.equals(Settings.IN_PROCESS)) {
+      return new InProcessTransport();
+    }
     return TRANSPORTS.orElse(REAL).stream()
         .filter(known -> known.name().equals(name))
         .findAny()
@@ -115,7 +119,9 @@ public record RailSurvey(List<Finding> findings) {
       return Optional.of(
           new Problem("the settings leave out " + transport, "add it to roundhouse.transports"));
     }
-    if (transport(transport) instanceof ShmTransport || port.loopback()) {
+    if (transport(transport) instanceof ShmTransport
+        || transport.equals(Settings.IN_PROCESS)
+        || port.loopback()) {
       return Optional.empty();
     }
     return RailFilter.of(settings.rails())

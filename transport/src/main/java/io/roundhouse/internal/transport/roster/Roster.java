@@ -1,77 +1,169 @@
 package io.roundhouse.internal.transport.roster;
 
 import io.roundhouse.internal.config.NetworkName;
+import io.roundhouse.internal.config.Profile;
+import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.control.ControlAddress;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** All ranks' cards, and what follows from them for this rank. */
-public record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
+/**
+ * All ranks' cards, and what follows from them for this rank. A card stays encoded until it is
+ * needed, and each kind of equipment is decoded and paired once.
+ */
+public final class Roster {
   private static final Logger LOG = LoggerFactory.getLogger("io.roundhouse.Roundhouse");
 
-  /** Throws {@link SettingsException} if the ranks disagree, or one cannot be reached. */
-  static Roster of(int rank, List<Card> cards) {
-    List<List<RailPair>> pairs = new ArrayList<>();
-    for (int peer = 0; peer < cards.size(); peer++) {
-      requireSameSettings(cards.getFirst(), peer, cards.get(peer));
-      pairs.add(peer == rank ? List.of() : requirePairs(rank, peer, cards));
-    }
-    return new Roster(rank, cards, pairs);
+  private final int rank;
+  private final List<byte[]> cards;
+  private final int[] hostOfRank;
+  private final int[] kindOfRank;
+  private final List<Equipment> kinds = new ArrayList<>();
+
+  /** By host, whether it runs on this rank's kernel. */
+  private final BitSet onThisKernel = new BitSet();
+
+  private final List<List<RailPair>> pairs;
+  private final BitSet usedRails = new BitSet();
+
+  /** The cards, as they travel, are shared and never written. */
+  public Roster(int rank, List<byte[]> cards) {
+    this.rank = rank;
+    this.cards = cards;
+    hostOfRank = new int[cards.size()];
+    kindOfRank = new int[cards.size()];
+    classify();
+    pairs = new ArrayList<>(cards.size());
+    pairUp();
   }
 
-  /** From the cards as they travel. */
-  public static Roster decode(int rank, List<byte[]> cards) {
-    return of(
-        rank,
-        IntStream.range(0, cards.size())
-            .mapToObj(peer -> Card.decode(peer, cards.get(peer)))
-            .toList());
+  private void classify() {
+    ByteBuffer kernel = StandardCharsets.UTF_8.encode(card(rank).control().kernel());
+    Map<ByteBuffer, Integer> hostNumbers = new HashMap<>();
+    Map<ByteBuffer, Integer> kindNumbers = new HashMap<>();
+    for (int peer = 0; peer < size(); peer++) {
+      Card.Outline outline = Card.outline(peer, cards.get(peer));
+      hostOfRank[peer] = hostNumbers.computeIfAbsent(outline.host(), _ -> hostNumbers.size());
+      int difference = kernel.mismatch(outline.host());
+      onThisKernel.set(hostOfRank[peer], difference < 0 || difference == kernel.limit());
+      kindOfRank[peer] = kindNumbers.computeIfAbsent(outline.equipment(), _ -> kindNumbers.size());
+      if (kindOfRank[peer] == kinds.size()) {
+        kinds.add(card(peer).equipment());
+      }
+    }
+  }
+
+  private void pairUp() {
+    Map<Integer, List<RailPair>> known = new HashMap<>();
+    for (int peer = 0; peer < size(); peer++) {
+      Equipment theirs = equipment(peer);
+      boolean isLower = rank < peer;
+      boolean sameHost = hostOfRank[peer] == hostOfRank[rank];
+      pairs.add(
+          peer == rank
+              ? List.of()
+              : known.computeIfAbsent(
+                  4 * kindOfRank[peer] + (isLower ? 2 : 0) + (sameHost ? 1 : 0),
+                  _ -> Pairing.between(equipment(rank), theirs, isLower, sameHost)));
+    }
+    known.values().stream()
+        .flatMap(List::stream)
+        .filter(pair -> !pair.isReserve())
+        .forEach(pair -> usedRails.set(pair.local()));
+  }
+
+  /** Throws {@link SettingsException} if some rank cannot be reached. */
+  public void requireLinks() {
+    for (int peer = 0; peer < size(); peer++) {
+      if (peer != rank && pairs.get(peer).isEmpty()) {
+        throw new SettingsException(
+            "No transport links ranks %d and %d. %s %s"
+                .formatted(
+                    rank, peer, equipment(rank).describe(rank), equipment(peer).describe(peer)));
+      }
+    }
+  }
+
+  OptionalInt firstWithOtherSettings() {
+    return IntStream.range(0, size())
+        .filter(peer -> equipment(peer).settings() != equipment(0).settings())
+        .findFirst();
+  }
+
+  public int rank() {
+    return rank;
+  }
+
+  public int size() {
+    return cards.size();
+  }
+
+  /** For each rank, the pairs of rails that lead there. */
+  public List<List<RailPair>> pairs() {
+    return pairs;
   }
 
   public List<PortAddress> railsOf(int peer) {
-    return cards.get(peer).rails();
+    return equipment(peer).rails();
   }
 
   public List<ControlAddress> controlAddresses() {
-    return cards.stream().map(Card::control).toList();
+    return new AbstractList<>() {
+      @Override
+      public ControlAddress get(int peer) {
+        return card(peer).control();
+      }
+
+      @Override
+      public int size() {
+        return cards.size();
+      }
+    };
   }
 
   public int[] hostOfRank() {
-    Map<String, Integer> hosts = new HashMap<>();
-    return cards.stream()
-        .mapToInt(card -> hosts.computeIfAbsent(card.control().host(), host -> hosts.size()))
-        .toArray();
+    return hostOfRank.clone();
   }
 
   public Cores cores() {
-    Card mine = cards.get(rank);
-    return Cores.of(mine, cards);
+    return Cores.of(
+        card(rank),
+        IntStream.range(0, size())
+            .filter(peer -> onThisKernel.get(hostOfRank[peer]))
+            .mapToObj(this::card));
   }
 
   public String describeProcess(int peer) {
-    return cards.get(peer).process().toString();
+    return card(peer).process().toString();
   }
 
   public int localRank() {
-    return (int) cards.stream().limit(rank).filter(cards.get(rank)::sharesHostWith).count();
+    return (int)
+        Arrays.stream(hostOfRank, 0, rank).filter(host -> host == hostOfRank[rank]).count();
   }
 
   /** Whether every rank's best rail to the others has blocks. All ranks get the same answer. */
   public boolean hasRemoteMemory() {
-    boolean oneHost = cards.stream().allMatch(cards.getFirst()::sharesHostWith);
-    return cards.stream()
+    boolean oneHost = hosts() == 1;
+    return kinds.stream()
         .allMatch(
-            card ->
-                card.rails().stream()
+            kind ->
+                kind.rails().stream()
                     .filter(rail -> oneHost || !rail.hostLocal())
                     .limit(1)
                     .anyMatch(PortAddress::remoteMemory));
@@ -82,8 +174,7 @@ public record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
   }
 
   /** Says what this rank uses, and warns of a foreign profile and of adapters that lie idle. */
-  public void log() {
-    long hosts = IntStream.of(hostOfRank()).distinct().count();
+  public void log(Optional<Profile> profile) {
     String rails =
         usedRails()
             .mapToObj(this::rail)
@@ -93,77 +184,55 @@ public record Roster(int rank, List<Card> cards, List<List<RailPair>> pairs) {
                         ? rail.name()
                         : rail.transport() + " " + rail.name())
             .collect(Collectors.joining(", "));
-    LOG.info("{} ranks on {} host(s); rank {} uses {}", cards.size(), hosts, rank, rails);
-    profileWarning().ifPresent(LOG::warn);
+    LOG.info("{} ranks on {} host(s); rank {} uses {}", size(), hosts(), rank, rails);
+    if (!rails.equals(Settings.IN_PROCESS)) {
+      profile.map(NetworkName::of).ifPresent(this::warnIfForeign);
+    }
     int[] idle =
-        IntStream.range(0, cards.size())
-            .filter(peer -> !cards.get(peer).idleHardware().isEmpty())
+        IntStream.range(0, size())
+            .filter(peer -> !equipment(peer).idleHardware().isEmpty())
             .toArray();
     if (idle.length > 0) {
       LOG.warn(
           "{} rank(s) have RDMA hardware that they cannot use. On rank {}: {}",
           idle.length,
           idle[0],
-          cards.get(idle[0]).idleHardware());
+          equipment(idle[0]).idleHardware());
     }
   }
 
-  Optional<String> profileWarning() {
+  private void warnIfForeign(String measured) {
     String used =
         NetworkName.of(
             usedRails()
                 .mapToObj(this::rail)
                 .map(it -> NetworkName.ofRail(it.transport(), it.name(), it.network())));
-    return Optional.ofNullable(cards.get(rank).settings().get(NetworkName.KEY))
-        .filter(measured -> !measured.equals(used))
-        .map(
-            measured ->
-                "roundhouse.profile is from another network: it was measured on %s, and this job uses %s. Run roundhouse tune here."
-                    .formatted(measured, used));
+    if (!measured.equals(used)) {
+      LOG.warn(
+          "roundhouse.profile is from another network: it was measured on {}, and this job uses {}. Run roundhouse tune here.",
+          measured,
+          used);
+    }
   }
 
   /** The indexes of this rank's rails that lead to some peer, and not only as a reserve. */
   public IntStream usedRails() {
-    return pairs.stream()
-        .flatMap(List::stream)
-        .filter(pair -> !pair.isReserve())
-        .mapToInt(RailPair::local)
-        .distinct()
-        .sorted();
+    return usedRails.stream();
   }
 
   public PortAddress rail(int index) {
-    return cards.get(rank).rails().get(index);
+    return railsOf(rank).get(index);
   }
 
-  private static void requireSameSettings(Card first, int rank, Card card) {
-    first
-        .settings()
-        .forEach(
-            (key, value) -> {
-              String theirs = card.settings().get(key);
-              if (!value.equals(theirs)) {
-                throw new SettingsException(
-                    "All ranks must agree on %s, but it is %s on rank 0 and %s on rank %d"
-                        .formatted(key, value, theirs, rank));
-              }
-            });
+  private int hosts() {
+    return Arrays.stream(hostOfRank).max().orElseThrow() + 1;
   }
 
-  private static List<RailPair> requirePairs(int rank, int peer, List<Card> cards) {
-    List<RailPair> pairs = Pairing.between(rank, cards.get(rank), peer, cards.get(peer));
-    if (pairs.isEmpty()) {
-      throw new SettingsException(
-          "No transport links ranks %d and %d. %s %s"
-              .formatted(
-                  rank, peer, describe(rank, cards.get(rank)), describe(peer, cards.get(peer))));
-    }
-    return pairs;
+  private Equipment equipment(int peer) {
+    return kinds.get(kindOfRank[peer]);
   }
 
-  private static String describe(int rank, Card card) {
-    List<String> names = card.rails().stream().map(PortAddress::name).toList();
-    String refusals = card.refusals().isEmpty() ? "" : ", and cannot use " + card.refusals();
-    return "Rank " + rank + " has " + names + refusals + ".";
+  private Card card(int peer) {
+    return Card.decode(peer, cards.get(peer));
   }
 }

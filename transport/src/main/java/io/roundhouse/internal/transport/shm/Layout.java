@@ -2,6 +2,7 @@ package io.roundhouse.internal.transport.shm;
 
 import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.SlotPool;
+import io.roundhouse.internal.transport.TransportException;
 import java.lang.foreign.MemorySegment;
 import org.agrona.BitUtil;
 
@@ -37,8 +38,25 @@ record Layout(int ringBytes, int slotBytes, int slots) {
     return spareOffset() + slotBytes;
   }
 
-  SlotPool spareSlot(MemorySegment linkArea) {
-    return new SlotPool(linkArea.asSlice(spareOffset(), slotBytes), slotBytes);
+  LinkEnd end(MemorySegment linkArea, SlotPool slots) {
+    return new LinkEnd(
+        this,
+        linkArea,
+        slots,
+        new SlotPool(linkArea.asSlice(spareOffset(), slotBytes), slotBytes),
+        shuttles(linkArea));
+  }
+
+  void requireFits(Layout remote, int peer) {
+    requireSame("ring size", ringBytes, remote.ringBytes, peer);
+    requireSame("slot size", slotBytes, remote.slotBytes, peer);
+  }
+
+  static void requireSame(String what, long here, long there, int peer) {
+    if (here != there) {
+      throw new TransportException(
+          "the %s is %d here but %d on rank %d".formatted(what, here, there, peer));
+    }
   }
 
   MemorySegment frames(MemorySegment linkArea) {
@@ -58,8 +76,8 @@ record Layout(int ringBytes, int slotBytes, int slots) {
     return linkArea.asSlice(noticesOffset(), noticesBytes());
   }
 
-  MemorySegment shuttles(MemorySegment linkArea) {
-    return linkArea.asSlice(shuttlesOffset());
+  private MemorySegment shuttles(MemorySegment linkArea) {
+    return linkArea.asSlice(shuttlesOffset(), spareOffset() - shuttlesOffset());
   }
 
   static MemorySegment records(MemorySegment ring) {
@@ -74,7 +92,8 @@ record Layout(int ringBytes, int slotBytes, int slots) {
     return (long) BitUtil.findNextPositivePowerOfTwo(slots + 1) * Long.BYTES;
   }
 
-  private long shuttlesOffset() {
+  /** The part before this holds no chunks. */
+  long shuttlesOffset() {
     return BitUtil.align(noticesOffset() + noticesBytes(), SLOTS_OFFSET);
   }
 

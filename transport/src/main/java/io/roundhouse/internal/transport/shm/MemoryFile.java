@@ -61,7 +61,7 @@ final class MemoryFile {
     long offset = reserve(bytes);
     MemorySegment mapping = SharedMemory.map(descriptor, offset, aligned(bytes));
     offsetByAddress.put(mapping.address(), offset);
-    return new Allocation(mapping.asSlice(0, bytes), () -> free(mapping, offset));
+    return new Allocation(mapping.asSlice(0, bytes), () -> free(mapping, offset), false);
   }
 
   /** Where an allocation lies in the file; empty for other memory. */

@@ -8,8 +8,6 @@ import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.SlotPool;
-import io.roundhouse.internal.transport.TransportException;
-import io.roundhouse.internal.transport.os.EventFd;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -23,16 +21,17 @@ final class ShmLink implements Link {
       FrameWriter frames,
       ChunkNotices chunks,
       SlotPool slots,
-      Slot spare,
+      SlotPool spare,
       Shuttles shuttles,
       Doorbell doorbell,
       ShmBlocks blocks,
-      PeerMemory memory) {}
+      Sharing.Peer peer) {}
 
-  private final ShmPort port;
+  private final ShmLinks port;
   private final int peer;
-  private final ShmOffer offer;
-  private final MemorySegment linkArea;
+  private final long epoch;
+  private final LinkEnd own;
+  private final Sharing sharing;
   private final int maxFrameBytes;
   private final FrameReader frames;
   private final ChunkNotices chunks;
@@ -40,16 +39,16 @@ final class ShmLink implements Link {
   private @Nullable Remote remote;
   private boolean closed;
 
-  ShmLink(ShmPort port, int peer, ShmOffer offer, MemorySegment linkArea, int maxFrameBytes) {
+  ShmLink(ShmLinks port, int peer, long epoch, LinkEnd own, Sharing sharing) {
     this.port = port;
     this.peer = peer;
-    this.offer = offer;
-    this.linkArea = linkArea;
-    this.maxFrameBytes = maxFrameBytes;
-    Layout layout = offer.layout();
-    frames = new FrameReader(layout.frames(linkArea), false);
-    chunks = new ChunkNotices(layout.notices(linkArea));
-    spare = layout.spareSlot(linkArea);
+    this.epoch = epoch;
+    this.own = own;
+    this.sharing = sharing;
+    maxFrameBytes = port.maxFrameBytes;
+    frames = new FrameReader(own.layout().frames(own.area()), false);
+    chunks = new ChunkNotices(own.layout().notices(own.area()));
+    spare = own.spare();
   }
 
   @Override
@@ -59,12 +58,12 @@ final class ShmLink implements Link {
 
   @Override
   public long epoch() {
-    return offer.epoch();
+    return epoch;
   }
 
   @Override
   public LinkOffer offer() {
-    return offer.encode();
+    return sharing.offer();
   }
 
   @Override
@@ -72,37 +71,23 @@ final class ShmLink implements Link {
     if (closed || remote != null) {
       throw new IllegalStateException("the link to rank " + peer + " is connected or closed");
     }
-    ShmOffer theirs = ShmOffer.decode(remoteOffer);
-    offer.requireFits(theirs, peer);
+    Sharing.Peer other = sharing.reach(remoteOffer);
+    LinkEnd theirs = other.end();
     Layout layout = theirs.layout();
-    MemorySegment portArea = port.map(theirs.memoryFile(), 0, layout.portAreaBytes());
-    MemorySegment theirArea =
-        port.map(theirs.memoryFile(), theirs.linkAreaOffset(), layout.linkAreaBytes());
-    PeerMemory memory = new PeerMemory(theirs.memoryFile(), layout.closedFlag(theirArea));
-    Doorbell doorbell;
-    try {
-      doorbell = new Doorbell(layout.armedFlag(portArea), EventFd.duplicateOf(theirs.doorbell()));
-    } catch (TransportException e) {
-      memory.close();
-      throw e;
-    }
     remote =
         new Remote(
-            new FrameWriter(layout.frames(theirArea)),
-            new ChunkNotices(layout.notices(theirArea)),
-            layout.slotPool(portArea),
-            layout.spareSlot(theirArea).get(0),
+            new FrameWriter(layout.frames(theirs.area())),
+            new ChunkNotices(layout.notices(theirs.area())),
+            theirs.slots(),
+            theirs.spare(),
             new Shuttles(
-                offer.layout().shuttles(linkArea),
-                layout.shuttles(theirArea),
-                layout.slotBytes(),
-                port::mayLaunchShuttles),
-            doorbell,
+                own.shuttles(), theirs.shuttles(), layout.slotBytes(), port::mayLaunchShuttles),
+            other.doorbell(),
             new ShmBlocks(
-                new FrameReader(layout.blocks(linkArea), true),
-                new FrameWriter(layout.blocks(theirArea)),
-                doorbell),
-            memory);
+                new FrameReader(own.layout().blocks(own.area()), true),
+                new FrameWriter(layout.blocks(theirs.area())),
+                other.doorbell()),
+            other);
   }
 
   @Override
@@ -111,8 +96,8 @@ final class ShmLink implements Link {
   }
 
   @Override
-  public RemoteReads reads() {
-    return remote().memory;
+  public @Nullable RemoteReads reads() {
+    return remote().peer.reads();
   }
 
   @Override
@@ -170,7 +155,7 @@ final class ShmLink implements Link {
     if (shuttle != null) {
       return shuttle;
     }
-    return grantedSlot == SPARE_SLOT ? remote().spare : remote().slots.get(grantedSlot);
+    return grantedSlot == SPARE_SLOT ? remote().spare.get(0) : remote().slots.get(grantedSlot);
   }
 
   @Override
@@ -205,13 +190,13 @@ final class ShmLink implements Link {
       return;
     }
     closed = true;
-    new FrameMemory(offer.layout().closedFlag(linkArea)).setRelease(0, 1);
+    new FrameMemory(own.layout().closedFlag(own.area())).setRelease(0, 1);
     VarHandle.fullFence();
     port.forget(this);
+    sharing.withdraw();
     if (remote != null) {
       remote.blocks.close();
-      remote.memory.close();
-      remote.doorbell.close();
+      remote.peer.release().run();
     }
   }
 
@@ -227,7 +212,7 @@ final class ShmLink implements Link {
       int slot = ChunkNotices.slot(notice);
       int shuttle = ChunkNotices.shuttle(notice);
       if (shuttle != ChunkNotices.NONE) {
-        Slot granted = slot == SPARE_SLOT ? spare.get(0) : port.receiveSlots().get(slot);
+        Slot granted = slot == SPARE_SLOT ? spare.get(0) : own.slots().get(slot);
         granted.useStandIn(to.shuttles.byPeersNumber(shuttle), to.shuttles.takeBack);
       }
       listener.onChunk(this, slot);

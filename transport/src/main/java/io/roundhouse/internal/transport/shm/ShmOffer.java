@@ -34,15 +34,7 @@ record ShmOffer(long epoch, Layout layout, long linkAreaOffset, int memoryFile, 
   }
 
   void requireFits(ShmOffer remote, int peer) {
-    requireSame("link epoch", epoch, remote.epoch, peer);
-    requireSame("ring size", layout.ringBytes(), remote.layout.ringBytes(), peer);
-    requireSame("slot size", layout.slotBytes(), remote.layout.slotBytes(), peer);
-  }
-
-  private static void requireSame(String what, long here, long there, int peer) {
-    if (here != there) {
-      throw new TransportException(
-          "the %s is %d here but %d on rank %d".formatted(what, here, there, peer));
-    }
+    Layout.requireSame("link epoch", epoch, remote.epoch, peer);
+    layout.requireFits(remote.layout, peer);
   }
 }

@@ -1,18 +1,19 @@
 package io.roundhouse.internal.transport.shm;
 
 import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.Sleeper;
 import io.roundhouse.internal.transport.SlotPool;
+import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.EventFd;
 import io.roundhouse.internal.transport.os.SharedMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import org.agrona.collections.ArrayUtil;
 
 /**
  * A rank's end of shared memory. All its links offer the same memory file and doorbell, so a link
@@ -22,29 +23,25 @@ final class ShmPort implements Port {
   private static final PortAddress ADDRESS =
       new PortAddress(ShmTransport.NAME, ShmTransport.NAME, ShmTransport.NAME, true, true);
 
-  /** So that memory does not grow with the ranks on a host. */
-  private static final int MOST_LINKS_WITH_SHUTTLES = 6;
-
-  private final int maxFrameBytes;
+  private final ShmLinks links;
   private final Layout layout;
   private final List<MemorySegment> mappings = new ArrayList<>();
   private final MemoryFile file;
   private final SlotPool receiveSlots;
   private final Doorbell doorbell;
-  private ShmLink[] links = {};
-
-  private int linksWithShuttles;
+  private final EventFd event;
   private boolean closed;
 
   ShmPort(PortOptions options) {
-    maxFrameBytes = options.maxFrameBytes();
+    links = new ShmLinks(options.maxFrameBytes());
     layout = new Layout(options.ringBytes(), options.slotBytes(), options.slots());
     file = new MemoryFile("roundhouse-rank-" + options.rank());
     try {
       MemorySegment portArea =
           map(file.descriptor(), file.reserve(layout.portAreaBytes()), layout.portAreaBytes());
       receiveSlots = layout.slotPool(portArea);
-      doorbell = new Doorbell(layout.armedFlag(portArea), new EventFd());
+      event = new EventFd();
+      doorbell = new Doorbell(layout.armedFlag(portArea), event::signal);
     } catch (RuntimeException e) {
       freeMemory();
       throw e;
@@ -58,18 +55,49 @@ final class ShmPort implements Port {
 
   @Override
   public Link createLink(int peer, long epoch) {
-    for (ShmLink link : links) {
-      if (link.peer() == peer) {
-        throw new IllegalStateException("a link to rank " + peer + " is already open");
-      }
-    }
     long offset = file.reserve(layout.linkAreaBytes());
     MemorySegment area = map(file.descriptor(), offset, layout.linkAreaBytes());
-    ShmOffer offer = new ShmOffer(epoch, layout, offset, file.descriptor(), doorbell.descriptor());
-    ShmLink link = new ShmLink(this, peer, offer, area, maxFrameBytes);
-    links = Arrays.copyOf(links, links.length + 1);
-    links[links.length - 1] = link;
-    return link;
+    ShmOffer offer = new ShmOffer(epoch, layout, offset, file.descriptor(), event.descriptor());
+    return links.add(
+        peer,
+        epoch,
+        layout.end(area, receiveSlots),
+        new Sharing() {
+          @Override
+          public LinkOffer offer() {
+            return offer.encode();
+          }
+
+          @Override
+          public Peer reach(LinkOffer remote) {
+            ShmOffer theirs = ShmOffer.decode(remote);
+            offer.requireFits(theirs, peer);
+            return mapPeer(theirs);
+          }
+        });
+  }
+
+  private Sharing.Peer mapPeer(ShmOffer theirs) {
+    Layout places = theirs.layout();
+    MemorySegment portArea = map(theirs.memoryFile(), 0, places.portAreaBytes());
+    MemorySegment linkArea =
+        map(theirs.memoryFile(), theirs.linkAreaOffset(), places.linkAreaBytes());
+    PeerMemory memory = new PeerMemory(theirs.memoryFile(), places.closedFlag(linkArea));
+    EventFd bell;
+    try {
+      bell = EventFd.duplicateOf(theirs.doorbell());
+    } catch (TransportException e) {
+      memory.close();
+      throw e;
+    }
+    return new Sharing.Peer(
+        places.end(linkArea, places.slotPool(portArea)),
+        new Doorbell(places.armedFlag(portArea), bell::signal),
+        memory,
+        () -> {
+          memory.close();
+          bell.close();
+        });
   }
 
   @Override
@@ -79,16 +107,12 @@ final class ShmPort implements Port {
 
   @Override
   public int poll(PortListener listener) {
-    int events = 0;
-    for (ShmLink link : links) {
-      events += link.poll(listener);
-    }
-    return events;
+    return links.poll(listener);
   }
 
   @Override
-  public int wakeDescriptor() {
-    return doorbell.descriptor();
+  public void wakeWith(Sleeper sleeper) {
+    sleeper.watch(event.descriptor());
   }
 
   @Override
@@ -99,25 +123,19 @@ final class ShmPort implements Port {
   @Override
   public void disarm() {
     doorbell.disarm();
+    // Even if the flag was still set: a ring meant for an earlier sleep may have landed late.
+    event.clear();
   }
 
   /** Maps part of a memory file until this port closes. */
-  MemorySegment map(int file, long offset, long bytes) {
+  private MemorySegment map(int file, long offset, long bytes) {
     MemorySegment mapping = SharedMemory.map(file, offset, bytes);
     mappings.add(mapping);
     return mapping;
   }
 
-  boolean mayLaunchShuttles() {
-    return linksWithShuttles++ < MOST_LINKS_WITH_SHUTTLES;
-  }
-
   MemoryFile file() {
     return file;
-  }
-
-  void forget(ShmLink link) {
-    links = ArrayUtil.remove(links, link);
   }
 
   void close() {
@@ -125,10 +143,8 @@ final class ShmPort implements Port {
       return;
     }
     closed = true;
-    for (ShmLink link : links) {
-      link.close();
-    }
-    doorbell.close();
+    links.close();
+    event.close();
     freeMemory();
   }
 

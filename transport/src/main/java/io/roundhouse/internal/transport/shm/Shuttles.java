@@ -28,7 +28,7 @@ final class Shuttles {
   /** {@code mayLaunch} is asked once, as this end's memory is about to be touched. */
   Shuttles(MemorySegment own, MemorySegment theirs, int slotBytes, BooleanSupplier mayLaunch) {
     this.mayLaunch = mayLaunch;
-    int each = countFor(slotBytes);
+    int each = (int) (own.byteSize() / slotBytes);
     all = new Slot[2 * each];
     for (int i = 0; i < each; i++) {
       all[i] = new Slot(i, own.asSlice((long) i * slotBytes, slotBytes));

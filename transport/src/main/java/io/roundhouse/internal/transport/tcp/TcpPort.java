@@ -6,6 +6,7 @@ import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.Sleeper;
 import io.roundhouse.internal.transport.SlotPool;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.os.BufferPair;
@@ -137,8 +138,8 @@ final class TcpPort implements Port {
   }
 
   @Override
-  public int wakeDescriptor() {
-    return sockets.descriptor();
+  public void wakeWith(Sleeper sleeper) {
+    sleeper.watch(sockets.descriptor());
   }
 
   @Override

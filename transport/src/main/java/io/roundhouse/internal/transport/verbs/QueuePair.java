@@ -44,13 +44,13 @@ record QueuePair(long address, int number, int inlineBytes) {
 
   /** No query tells how much a device can inline, so this asks for less until it agrees. */
   static QueuePair create(
-      Domain domain, CompletionQueue completions, @Nullable ReceiveQueue shared, QueueSizes sizes) {
+      Domain domain, long completionQueue, @Nullable ReceiveQueue shared, QueueSizes sizes) {
     try (Arena arena = Arena.ofConfined()) {
       for (int inline = BEST_INLINE_BYTES; ; inline = lessInline(inline)) {
         MemorySegment init = Structs.QP_INIT.allocate(arena);
         Structs.QP_INIT_TYPE.set(init, Constants.IBV_QPT_RC);
-        Structs.QP_INIT_SEND_CQ.set(init, completions.address());
-        Structs.QP_INIT_RECEIVE_CQ.set(init, completions.address());
+        Structs.QP_INIT_SEND_CQ.set(init, completionQueue);
+        Structs.QP_INIT_RECEIVE_CQ.set(init, completionQueue);
         if (shared != null) {
           Structs.QP_INIT_SRQ.set(init, shared.address());
         } else {

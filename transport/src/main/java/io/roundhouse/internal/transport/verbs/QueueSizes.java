@@ -5,8 +5,8 @@ import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.TransportException;
 
 /**
- * The depths of a port's queues. The completion queue holds every receive and every send of every
- * link at once, because a failing link completes even its unsignalled sends. So it cannot overrun.
+ * The depths of a port's queues. A completion queue holds every receive and every send of all its
+ * links at once, because a failing link completes even its unsignalled sends. So it cannot overrun.
  *
  * @param shared whether the receives are the port's, and not each link's
  */
@@ -34,7 +34,7 @@ record QueueSizes(int sendDepth, boolean shared, int receives, int completions) 
     int sendDepth = Math.min(BEST_SEND_DEPTH, Math.min(limits.sendRequests(), share));
     if (sendDepth < SendSlots.MIN_DEPTH || receives < 2 * ReceiveQueue.BATCH) {
       throw new TransportException(
-          "the queues of %s are too small for %d ranks: %s (use fewer ranks or another adapter)"
+          "the queues of %s are too small for %d links: %s (use fewer ranks or another adapter)"
               .formatted(device, links, limits));
     }
     return new QueueSizes(

@@ -237,7 +237,7 @@ final class VerbsLink implements Link {
   int onCompletion(long id, int status, int vendorError, int immediate, PortListener listener) {
     if (status != Constants.IBV_WC_SUCCESS || id == QueuePair.PROBE_ID) {
       if (state != State.SILENT) {
-        fail(CompletionQueue.describeFailure(status, vendorError), listener);
+        fail(Completions.describeFailure(status, vendorError), listener);
       }
     } else if (state == State.CONNECTED || state == State.FAILING) {
       if (id != ReceiveQueue.REQUEST_ID) {

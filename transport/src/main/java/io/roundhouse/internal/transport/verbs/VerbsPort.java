@@ -6,6 +6,7 @@ import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.Sleeper;
 import io.roundhouse.internal.transport.SlotPool;
 import io.roundhouse.internal.transport.TransportException;
 import java.util.ArrayDeque;
@@ -24,12 +25,15 @@ final class VerbsPort implements Port {
   /** More would only cost the adapter memory for each queue pair. */
   private static final int MOST_READS = 16;
 
+  /** So many links share a completion queue, so that its memory follows the links in use. */
+  static final int LINKS_OF_A_QUEUE = 128;
+
   private final Domain domain;
   private final int number;
   private final PortOptions options;
   private final PortAddress address;
   private final QueueSizes sizes;
-  private final CompletionQueue completions;
+  private final Completions completions;
   private final ReceiveQueue.Batch receiveBatch;
 
   /** Null where each link has its own. */
@@ -63,7 +67,7 @@ final class VerbsPort implements Port {
         QueueSizes.fit(
             info.device(),
             limits,
-            options.ranks(),
+            Math.min(options.ranks(), LINKS_OF_A_QUEUE),
             options.settings().verbs().sharedReceiveQueue());
     sizes.checkPiecesFit(info.name(), options, info.maxMessageBytes());
     reads = Math.min(MOST_READS, limits.reads());
@@ -79,7 +83,8 @@ final class VerbsPort implements Port {
     slotTarget =
         new Endpoint.Target(
             target.memory().address(), target.remoteKey(), options.slotBytes(), slots);
-    completions = new CompletionQueue(domain, sizes.completions(), options.rank(), owner);
+    completions =
+        new Completions(domain, sizes.completions(), LINKS_OF_A_QUEUE, options.rank(), owner);
     receiveBatch = ReceiveQueue.Batch.of(domain, target);
     receives =
         sizes.shared() ? ReceiveQueue.shared(domain, receiveBatch, sizes.receives(), owner) : null;
@@ -151,7 +156,8 @@ final class VerbsPort implements Port {
    * because other providers leave them, and the next queue pair may get the same number.
    */
   QueuePair createQueuePair(NativeObjects owner) {
-    QueuePair queuePair = QueuePair.create(domain, completions, receives, sizes);
+    QueuePair queuePair =
+        QueuePair.create(domain, completions.queueForLink(owner), receives, sizes);
     owner.onClose(() -> linksByQueuePair.remove(queuePair.number()));
     owner.onClose(this::deferCompletions);
     owner.own(queuePair.address(), Verbs.IBV_DESTROY_QP);
@@ -240,8 +246,8 @@ final class VerbsPort implements Port {
   }
 
   @Override
-  public int wakeDescriptor() {
-    return completions.descriptor();
+  public void wakeWith(Sleeper sleeper) {
+    sleeper.watch(completions.descriptor());
   }
 
   @Override
@@ -265,7 +271,7 @@ final class VerbsPort implements Port {
 
   /** Whether the completion or receive queue at this address is this port's. */
   boolean ownsQueue(long queue) {
-    return queue == completions.address() || (receives != null && queue == receives.address());
+    return completions.includes(queue) || (receives != null && queue == receives.address());
   }
 
   /** Fills a connected queue pair's own receive queue, if it has one. */

@@ -8,7 +8,7 @@ import io.roundhouse.internal.transport.ListenAddress;
 import io.roundhouse.internal.transport.OpenDescriptors;
 import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.auth.Handshake;
-import io.roundhouse.internal.transport.control.ControlPlane.Limits;
+import io.roundhouse.internal.transport.control.SocketControlPlane.Limits;
 import io.roundhouse.internal.transport.os.Epoll;
 import io.roundhouse.internal.transport.os.EventFd;
 import io.roundhouse.internal.transport.os.TcpSocket;
@@ -37,7 +37,7 @@ class ControlAcrossHostsTest {
 
   private final Set<String> descriptorsBefore = OpenDescriptors.now();
   private final JobSecret secret = JobSecret.generate();
-  private final List<ControlPlane> planes = new ArrayList<>();
+  private final List<SocketControlPlane> planes = new ArrayList<>();
   private final TcpSocket silent = TcpSocket.listen(ANY, 8);
 
   /** The silent listener's port, on a loopback address that it is not bound to. */
@@ -48,7 +48,7 @@ class ControlAcrossHostsTest {
 
   @AfterEach
   void leaksNothing() {
-    planes.forEach(ControlPlane::close);
+    planes.forEach(SocketControlPlane::close);
     silent.close();
     assertThat(OpenDescriptors.since(descriptorsBefore)).isEmpty();
   }
@@ -165,7 +165,8 @@ class ControlAcrossHostsTest {
 
   private void open(Duration patience) {
     for (int rank = 0; rank < 2; rank++) {
-      planes.add(new ControlPlane(rank, secret, List.of(ANY), new Limits(128, patience, LONG)));
+      planes.add(
+          new SocketControlPlane(rank, secret, List.of(ANY), new Limits(128, patience, LONG)));
     }
   }
 

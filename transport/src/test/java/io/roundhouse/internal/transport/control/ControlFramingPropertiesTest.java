@@ -36,7 +36,7 @@ class ControlFramingPropertiesTest {
       @ForAll int length, @ForAll @IntRange(min = -1, max = 1) int descriptors) {
     ByteBuffer header = ByteBuffer.allocate(8).putInt(length).putInt(descriptors).flip();
     try (Wire wire = new Wire()) {
-      if (descriptors == 0 && length >= 0 && length <= ControlPlane.MAX_MESSAGE_BYTES) {
+      if (descriptors == 0 && length >= 0 && length <= SocketControlPlane.MAX_MESSAGE_BYTES) {
         assertThat(wire.carry(header, 8)).hasSize(length == 0 ? 1 : 0);
       } else {
         assertThatThrownBy(() -> wire.carry(header, 8))

@@ -7,7 +7,7 @@ import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.OpenDescriptors;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.auth.Handshake;
-import io.roundhouse.internal.transport.control.ControlPlane.Limits;
+import io.roundhouse.internal.transport.control.SocketControlPlane.Limits;
 import io.roundhouse.internal.transport.os.Descriptors;
 import io.roundhouse.internal.transport.os.Epoll;
 import io.roundhouse.internal.transport.os.EventFd;
@@ -33,11 +33,11 @@ class ControlPlaneTest {
 
   private final Set<String> descriptorsBefore = OpenDescriptors.now();
   private final JobSecret secret = JobSecret.generate();
-  private final List<ControlPlane> planes = new ArrayList<>();
+  private final List<SocketControlPlane> planes = new ArrayList<>();
 
   @AfterEach
   void leaksNothing() {
-    planes.reversed().forEach(ControlPlane::close);
+    planes.reversed().forEach(SocketControlPlane::close);
     assertThat(OpenDescriptors.since(descriptorsBefore)).isEmpty();
     assertThat(controlThreads()).isEmpty();
   }
@@ -47,7 +47,7 @@ class ControlPlaneTest {
     open(3, PATIENT);
     List<ControlInbox> inboxes = List.of(start(0), start(1), start(2));
     for (int index = 0; index < 50; index++) {
-      for (ControlPlane from : planes) {
+      for (SocketControlPlane from : planes) {
         for (int to = 0; to < 3; to++) {
           from.send(to, bytes(index), List.of());
         }
@@ -116,7 +116,7 @@ class ControlPlaneTest {
     open(2, PATIENT);
     start(0);
     ControlInbox inbox = start(1);
-    byte[] largest = bytes(ControlPlane.MAX_MESSAGE_BYTES);
+    byte[] largest = bytes(SocketControlPlane.MAX_MESSAGE_BYTES);
     for (int count = 0; count < 4; count++) {
       planes.get(0).send(1, largest, List.of());
     }
@@ -170,7 +170,7 @@ class ControlPlaneTest {
   @Test
   void aWrongSecretReachesNoListener() throws InterruptedException {
     open(1, PATIENT);
-    planes.add(ControlPlane.open(1, JobSecret.generate(), List.of(), Duration.ZERO));
+    planes.add(SocketControlPlane.open(1, JobSecret.generate(), List.of(), Duration.ZERO));
     ControlInbox honest = start(0);
     ControlInbox impostor = start(1);
     planes.get(1).send(0, bytes(1), List.of());
@@ -222,7 +222,7 @@ class ControlPlaneTest {
     sendRaw(
         Handshake.ofCaller(key, 2, 0), ByteBuffer.allocate(8).putInt(Integer.MAX_VALUE).array());
     assertThat(inbox.nextLoss()).startsWith("rank 2: a malformed control message");
-    byte[] oversized = new byte[ControlPlane.MAX_MESSAGE_BYTES + 1];
+    byte[] oversized = new byte[SocketControlPlane.MAX_MESSAGE_BYTES + 1];
     assertThatThrownBy(() -> planes.get(0).send(1, oversized, List.of()))
         .hasMessageContaining("up to 1048576 bytes");
   }
@@ -244,13 +244,13 @@ class ControlPlaneTest {
 
   private void open(int size, Limits limits) {
     for (int rank = 0; rank < size; rank++) {
-      planes.add(new ControlPlane(rank, secret, List.of(), limits));
+      planes.add(new SocketControlPlane(rank, secret, List.of(), limits));
     }
   }
 
   private ControlInbox start(int rank) {
     ControlInbox inbox = new ControlInbox();
-    planes.get(rank).start(planes.stream().map(ControlPlane::address).toList(), inbox);
+    planes.get(rank).start(planes.stream().map(SocketControlPlane::address).toList(), inbox);
     return inbox;
   }
 

@@ -27,17 +27,17 @@ class ControlStrangersTest {
 
   private final Set<String> descriptorsBefore = OpenDescriptors.now();
   private final JobSecret secret = JobSecret.generate();
-  private final List<ControlPlane> planes = new ArrayList<>();
+  private final List<SocketControlPlane> planes = new ArrayList<>();
   private final List<TcpSocket> strangers = new ArrayList<>();
-  private final ControlPlane zero = open(0);
-  private final ControlPlane one = open(1);
+  private final SocketControlPlane zero = open(0);
+  private final SocketControlPlane one = open(1);
   private final List<ControlAddress> job = List.of(on("here", zero), on("there", one));
   private final ControlInbox inbox = new ControlInbox();
 
   @AfterEach
   void leaksNothing() {
     strangers.forEach(TcpSocket::close);
-    planes.forEach(ControlPlane::close);
+    planes.forEach(SocketControlPlane::close);
     assertThat(OpenDescriptors.since(descriptorsBefore)).isEmpty();
   }
 
@@ -73,7 +73,7 @@ class ControlStrangersTest {
   @Test
   void anotherJobWithTheSameSecretFileGetsNothingIn() throws InterruptedException {
     one.start(job, inbox);
-    ControlPlane other = open(0);
+    SocketControlPlane other = open(0);
     ControlInbox otherInbox = new ControlInbox();
     ControlAddress formerOwner = new ControlAddress("there", "ended", one.address().endpoints());
     other.start(List.of(on("here", other), formerOwner), otherInbox);
@@ -104,13 +104,13 @@ class ControlStrangersTest {
     return socket;
   }
 
-  private ControlPlane open(int rank) {
+  private SocketControlPlane open(int rank) {
     ListenAddress loopback = TestPort.anyPort(InetAddress.ofLiteral("127.0.0.1"));
-    planes.add(ControlPlane.open(rank, secret, List.of(loopback), Duration.ZERO));
+    planes.add(SocketControlPlane.open(rank, secret, List.of(loopback), Duration.ZERO));
     return planes.getLast();
   }
 
-  private static ControlAddress on(String host, ControlPlane plane) {
+  private static ControlAddress on(String host, SocketControlPlane plane) {
     return new ControlAddress(host, plane.address().socketName(), plane.address().endpoints());
   }
 }

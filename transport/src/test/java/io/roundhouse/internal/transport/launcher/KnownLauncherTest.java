@@ -3,6 +3,7 @@ package io.roundhouse.internal.transport.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import java.io.IOException;
@@ -154,7 +155,7 @@ class KnownLauncherTest {
   }
 
   private Bootstrap open(String variables) {
-    return Bootstraps.fromEnvironment(env(variables), LONG);
+    return Bootstraps.fromEnvironment(env(variables), TestPort.SETTINGS);
   }
 
   private Map<String, String> env(String variables) {

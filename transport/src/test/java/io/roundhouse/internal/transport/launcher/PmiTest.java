@@ -7,6 +7,7 @@ import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import io.roundhouse.internal.transport.meeting.Deadline;
+import io.roundhouse.internal.transport.meeting.RendezvousServer;
 import io.roundhouse.internal.transport.os.EventFd;
 import io.roundhouse.internal.transport.os.InheritedSocket;
 import java.time.Duration;
@@ -30,19 +31,23 @@ class PmiTest {
 
   @ParameterizedTest
   @ValueSource(ints = {32, 1024, 4096})
-  void ranksShareASecretAndCardsWithinTheLimits(int maxValue) {
+  void onlyTheTicketGoesThroughPmiAndWithinItsLimits(int maxValue) {
     try (FakePmiLauncher launcher = new FakePmiLauncher(3, maxValue)) {
       var secrets =
           IntStream.range(0, 3).mapToObj(rank -> inThread(() -> runRank(launcher, rank))).toList();
       assertThat(secrets.stream().map(CompletableFuture::join).distinct()).hasSize(1);
       assertThat(launcher.requests).filteredOn("cmd=finalize"::equals).hasSize(3);
+      assertThat(launcher.requests)
+          .filteredOn(request -> request.contains("key="))
+          .isNotEmpty()
+          .allMatch(request -> request.contains("key=rh-ticket"));
     }
   }
 
   @Test
   void aRankThatNeverStartedDoesNotFinalize() {
     try (FakePmiLauncher launcher = new FakePmiLauncher(1, 1024)) {
-      PmiBootstrap.join(0, 1, launcher.connect(), LONG).close();
+      join(0, 1, launcher.connect()).close();
       assertThat(launcher.requests).contains("cmd=barrier_in").doesNotContain("cmd=finalize");
     }
   }
@@ -50,7 +55,7 @@ class PmiTest {
   @Test
   void finalizesOnAnInterruptedThread() {
     try (FakePmiLauncher launcher = new FakePmiLauncher(1, 1024)) {
-      Bootstrap rank = PmiBootstrap.join(0, 1, launcher.connect(), LONG);
+      Bootstrap rank = join(0, 1, launcher.connect());
       rank.onJobStarted();
       Thread.currentThread().interrupt();
       rank.close();
@@ -96,12 +101,12 @@ class PmiTest {
     "get_my_kvsname, cmd=my_kvsname, lacks kvsname",
     "barrier_in, cmd=put_result, is not cmd=barrier_out",
     "get, cmd=get_result value=labc, is not what a rank has put",
-    "get, cmd=get_result value=l00, too short"
+    "get, cmd=get_result value=l00, not a whole ticket"
   })
   void namesAMalformedReply(String command, String reply, String message) {
     try (FakePmiLauncher launcher = new FakePmiLauncher(1, 1024)) {
       launcher.wrongReplies.put(command, reply);
-      assertThatThrownBy(() -> PmiBootstrap.join(0, 1, launcher.connect(), LONG))
+      assertThatThrownBy(() -> join(command.equals("get") ? 1 : 0, 1, launcher.connect()))
           .isInstanceOf(TransportException.class)
           .hasMessageContaining(message);
     }
@@ -111,7 +116,7 @@ class PmiTest {
   void refusesAnEndlessReply() {
     try (FakePmiLauncher launcher = new FakePmiLauncher(1, 1024)) {
       launcher.wrongReplies.put("init", "x".repeat(20_000));
-      assertThatThrownBy(() -> PmiBootstrap.join(0, 1, launcher.connect(), LONG))
+      assertThatThrownBy(() -> join(0, 1, launcher.connect()))
           .hasMessageContaining("no end within 8192 bytes");
     }
   }
@@ -119,8 +124,7 @@ class PmiTest {
   @Test
   void namesADescriptorThatIsNoSocket() {
     try (EventFd other = new EventFd()) {
-      assertThatThrownBy(
-              () -> PmiBootstrap.join(0, 2, new InheritedSocket(other.descriptor()), LONG))
+      assertThatThrownBy(() -> join(0, 2, new InheritedSocket(other.descriptor())))
           .hasMessageContaining("cannot talk to its launcher on PMI_FD=" + other.descriptor());
     }
   }
@@ -163,7 +167,7 @@ class PmiTest {
   }
 
   private static String runRank(FakePmiLauncher launcher, int rank) {
-    try (Bootstrap bootstrap = PmiBootstrap.join(rank, 3, launcher.connect(), LONG)) {
+    try (Bootstrap bootstrap = join(rank, 3, launcher.connect())) {
       for (int round = 0; round < 2; round++) {
         assertThat(bootstrap.allgather(card(rank, round), LONG))
             .containsExactly(card(0, round), card(1, round), card(2, round));
@@ -193,5 +197,10 @@ class PmiTest {
 
   private static <T> CompletableFuture<T> inThread(Supplier<T> work) {
     return CompletableFuture.supplyAsync(work, task -> Thread.ofPlatform().daemon().start(task));
+  }
+
+  private static Bootstrap join(int rank, int size, InheritedSocket launcher) {
+    return PmiBootstrap.join(
+        rank, launcher, LONG, () -> RendezvousServer.onLoopback(size, JobSecret.generate()));
   }
 }

@@ -9,7 +9,7 @@ import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.control.ControlAddress;
 import io.roundhouse.internal.transport.control.ControlInbox;
-import io.roundhouse.internal.transport.control.ControlPlane;
+import io.roundhouse.internal.transport.control.SocketControlPlane;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import io.roundhouse.internal.transport.os.Descriptors;
 import io.roundhouse.internal.transport.shm.ShmTransport;
@@ -29,11 +29,12 @@ final class ShmRank implements AutoCloseable {
   final ControlInbox inbox = new ControlInbox();
   final TestPort port;
   final Link link;
-  private final ControlPlane control;
+  private final SocketControlPlane control;
 
   ShmRank(Bootstrap bootstrap) throws IOException, InterruptedException {
     int peer = 1 - bootstrap.rank();
-    control = ControlPlane.open(bootstrap.rank(), bootstrap.secret(), List.of(), Duration.ZERO);
+    control =
+        SocketControlPlane.open(bootstrap.rank(), bootstrap.secret(), List.of(), Duration.ZERO);
     control.start(swapAddresses(bootstrap), inbox);
     ShmTransport shm = new ShmTransport();
     PortOptions options = TestPort.options(bootstrap.rank(), 2, 4096, 4096, 2);
@@ -50,7 +51,7 @@ final class ShmRank implements AutoCloseable {
 
   /** Answers each frame with a chunk in slot 0, until it is killed or left alone for a minute. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    try (Bootstrap bootstrap = Bootstraps.fromEnvironment(System.getenv(), Duration.ofMinutes(1));
+    try (Bootstrap bootstrap = Bootstraps.fromEnvironment(System.getenv(), TestPort.SETTINGS);
         ShmRank rank = new ShmRank(bootstrap)) {
       while (rank.awaitEvent()) {
         for (TestPort.Frame frame : rank.port.frames) {

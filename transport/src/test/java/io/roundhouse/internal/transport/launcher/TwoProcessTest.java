@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -31,7 +30,7 @@ class TwoProcessTest {
       Process echo = startEcho(server, secret);
       try (Bootstrap bootstrap =
               Bootstraps.fromEnvironment(
-                  new Variables(server.environment(0)), Duration.ofMinutes(1), () -> secret);
+                  new Variables(server.environment(0)), TestPort.SETTINGS, () -> secret);
           ShmRank rank = new ShmRank(bootstrap)) {
         for (int index = 0; index < 300; index++) {
           expectEcho(rank, ("frame " + index).repeat(1 + index % 50).getBytes(UTF_8));

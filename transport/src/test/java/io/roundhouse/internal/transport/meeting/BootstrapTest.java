@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.roundhouse.internal.transport.JobSecret;
+import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.auth.Handshake;
 import io.roundhouse.internal.transport.launcher.Bootstraps;
@@ -107,7 +108,7 @@ class BootstrapTest {
       assertThat(silent.getFirst().getInputStream().readAllBytes()).hasSizeLessThanOrEqualTo(16);
       Bootstrap impostor =
           Bootstraps.fromEnvironment(
-              new Variables(server.environment(0)), LONG, JobSecret::generate);
+              new Variables(server.environment(0)), TestPort.SETTINGS, JobSecret::generate);
       assertThatThrownBy(() -> impostor.allgather(card(1), LONG))
           .hasMessageContaining("secret is wrong");
       expectAllCards(job(false));
@@ -134,7 +135,7 @@ class BootstrapTest {
       for (int rank = 0; rank < 3; rank++) {
         Map<String, String> env = new HashMap<>(server.environment(rank));
         env.compute(Variables.RENDEZVOUS, (_, right) -> decoys + right + "," + right);
-        job.add(Bootstraps.fromEnvironment(new Variables(env), LONG, () -> secret));
+        job.add(Bootstraps.fromEnvironment(new Variables(env), TestPort.SETTINGS, () -> secret));
       }
       expectAllCards(job);
     }
@@ -148,7 +149,8 @@ class BootstrapTest {
       assertThat(addresses).hasSameSizeAs(OwnAddresses.list());
       assertThat(HostAndPort.sharedLoopback(List.of(addresses.getLast()))).isPresent();
       env.put(Variables.RENDEZVOUS, addresses.getLast().toString());
-      try (Bootstrap rank = Bootstraps.fromEnvironment(new Variables(env), LONG, () -> secret)) {
+      try (Bootstrap rank =
+          Bootstraps.fromEnvironment(new Variables(env), TestPort.SETTINGS, () -> secret)) {
         assertThat(rank.allgather(card(1), LONG)).containsExactly(card(1));
       }
     }
@@ -185,7 +187,8 @@ class BootstrapTest {
     Map<String, String> env = new HashMap<>(server.environment(0));
     env.put(Variables.SIZE, "4");
     assertThatThrownBy(
-            gather(Bootstraps.fromEnvironment(new Variables(env), LONG, () -> secret))::join)
+            gather(Bootstraps.fromEnvironment(new Variables(env), TestPort.SETTINGS, () -> secret))
+                ::join)
         .hasMessageEndingWith("rank 0 of 4 came to a job of 3 ranks");
   }
 
@@ -207,7 +210,7 @@ class BootstrapTest {
 
   @Test
   void withoutVariablesAJobHasOneRank() {
-    try (Bootstrap alone = Bootstraps.fromEnvironment(Map.of("HOME", "/"), LONG)) {
+    try (Bootstrap alone = Bootstraps.fromEnvironment(Map.of("HOME", "/"), TestPort.SETTINGS)) {
       assertThat(alone.size()).isOne();
       assertThat(alone.allgather(card(0), Duration.ZERO)).containsExactly(card(0));
     }
@@ -226,7 +229,8 @@ class BootstrapTest {
   void namesABadVariable(String variable, String value, String message) {
     Map<String, String> env = new HashMap<>(server.environment(0));
     env.compute(variable, (_, _) -> value);
-    assertThatThrownBy(() -> Bootstraps.fromEnvironment(new Variables(env), LONG, () -> secret))
+    assertThatThrownBy(
+            () -> Bootstraps.fromEnvironment(new Variables(env), TestPort.SETTINGS, () -> secret))
         .isInstanceOf(TransportException.class)
         .hasMessageContaining(message);
   }
@@ -249,7 +253,7 @@ class BootstrapTest {
             .map(
                 rank ->
                     Bootstraps.fromEnvironment(
-                        new Variables(server.environment(rank)), LONG, () -> secret))
+                        new Variables(server.environment(rank)), TestPort.SETTINGS, () -> secret))
             .toList();
   }
 

@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.control.ControlAddress;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RosterTest {
@@ -25,15 +29,19 @@ class RosterTest {
   }
 
   private static Card card(String host, long processors, String setting, PortAddress... rails) {
-    Card card =
-        new Card(
-            new ControlAddress(host, "socket", List.of()),
-            new Whereabouts(host, 7, BitSet.valueOf(new long[] {processors})),
-            List.of(rails),
-            new TreeMap<>(Map.of("key", setting)),
-            "verbs: no device",
-            "");
-    return Card.decode(0, card.encode());
+    return new Card(
+        new Equipment(
+            List.of(rails), SettingsAgreement.digest(settings(setting)), "verbs: no device", ""),
+        new ControlAddress(host, "socket", List.of()),
+        new Whereabouts(host, 7, BitSet.valueOf(new long[] {processors})));
+  }
+
+  private static SortedMap<String, String> settings(String value) {
+    return new TreeMap<>(Map.of("equal", "a=b", "key", value));
+  }
+
+  private static Roster roster(int rank, List<Card> cards) {
+    return new Roster(rank, cards.stream().map(Card::encode).toList());
   }
 
   @Test
@@ -43,20 +51,26 @@ class RosterTest {
             card("a", "1", SHM, verbs("x"), verbs("y")),
             card("a", "1", SHM, verbs("x"), verbs("y")),
             card("b", "1", SHM, verbs("y"), verbs("z"), verbs("x")));
-    assertThat(Roster.of(0, cards).pairs())
+    assertThat(roster(0, cards).pairs())
         .containsExactly(
             List.of(),
             List.of(new RailPair(0, 0, false)),
             List.of(new RailPair(1, 3, false), new RailPair(2, 1, false)));
-    assertThat(Roster.of(2, cards).pairs().getFirst())
+    assertThat(roster(2, cards).pairs().getFirst())
         .containsExactly(new RailPair(1, 2, false), new RailPair(3, 1, false));
   }
 
   @Test
   void ranksThatDisagreeOrShareNoTransportFailAtTheStart() {
-    assertThatThrownBy(() -> Roster.of(0, List.of(card("a", "1", SHM), card("a", "2", SHM))))
-        .hasMessageContaining("key, but it is 1 on rank 0 and 2 on rank 1");
-    assertThatThrownBy(() -> Roster.of(0, List.of(card("a", "1", SHM), card("b", "1", SHM))))
+    List<Card> cards = List.of(card("a", "1", SHM), card("a", "1", SHM), card("a", "2", SHM));
+    List<byte[]> shown =
+        Stream.of("equal=a=b\0key=1", "", "equal=a=b\0key=2")
+            .map(text -> text.getBytes(StandardCharsets.UTF_8))
+            .toList();
+    assertThatThrownBy(() -> SettingsAgreement.require(roster(1, cards), settings("1"), _ -> shown))
+        .hasMessageContaining("key, but it is 1 on rank 0 and 2 on rank 2");
+    assertThatThrownBy(
+            () -> roster(0, List.of(card("a", "1", SHM), card("b", "1", SHM))).requireLinks())
         .hasMessageContainingAll("No transport links ranks 0 and 1", "no device");
   }
 
@@ -64,14 +78,13 @@ class RosterTest {
   void ranksThatAreBoundToTheirOwnProcessorsAreNotCrowded() {
     List<Card> bound =
         IntStream.range(0, 16).mapToObj(rank -> card("a", 1L << rank, "1", SHM)).toList();
-    assertThat(Roster.of(5, bound).cores().sufficeFor(1)).isTrue();
-    assertThat(Roster.of(5, bound).cores().sufficeFor(2)).isFalse();
+    assertThat(roster(5, bound).cores().sufficeFor(1)).isTrue();
+    assertThat(roster(5, bound).cores().sufficeFor(2)).isFalse();
     List<Card> shared =
         List.of(card("a", 1, "1", SHM), card("a", 1, "1", SHM), card("a", 2, "1", SHM));
-    assertThat(
-            IntStream.range(0, 3).mapToObj(rank -> Roster.of(rank, shared).cores().sufficeFor(1)))
+    assertThat(IntStream.range(0, 3).mapToObj(rank -> roster(rank, shared).cores().sufficeFor(1)))
         .containsExactly(false, false, true);
-    assertThat(Roster.of(0, shared).describeProcess(1)).isEqualTo("process 7 on a");
+    assertThat(roster(0, shared).describeProcess(1)).isEqualTo("process 7 on a");
   }
 
   @Test
@@ -94,10 +107,24 @@ class RosterTest {
             port.apply("mlx5_0:1", "infiniband:1"),
             tcp);
     Card roce = card("c", "1", port.apply("mlx5_0:1", "10.0.0.0/8"), tcp);
-    assertThat(Roster.of(0, List.of(first, turned, roce)).pairs())
+    assertThat(roster(0, List.of(first, turned, roce)).pairs())
         .containsExactly(
             List.of(),
             List.of(new RailPair(0, 1, false), new RailPair(1, 0, false), new RailPair(2, 2, true)),
             List.of(new RailPair(2, 1, false)));
+  }
+
+  @Test
+  void aCardIsDecodedOnlyWhenItIsNeeded() {
+    byte[] whole = card("b", "1", verbs("x")).encode();
+    List<byte[]> cards =
+        List.of(card("a", "1", verbs("x")).encode(), whole, Arrays.copyOf(whole, whole.length - 8));
+
+    Roster roster = new Roster(0, cards);
+
+    assertThat(roster.hostOfRank()).containsExactly(0, 1, 1);
+    assertThat(roster.pairs().get(2)).isSameAs(roster.pairs().get(1));
+    assertThat(roster.cores().rivals()).isOne();
+    assertThatThrownBy(() -> roster.describeProcess(2)).hasMessageContaining("damaged card");
   }
 }

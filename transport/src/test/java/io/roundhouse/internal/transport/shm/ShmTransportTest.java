@@ -124,7 +124,7 @@ class ShmTransportTest extends TransportContract {
     for (int index = 0; index < 5; index++) {
       send(link, payload(index, 8));
     }
-    assertThat(Files.readString(Path.of("/proc/self/fdinfo/" + b.port.wakeDescriptor())))
+    assertThat(Files.readString(Path.of("/proc/self/fdinfo/" + b.wakeDescriptor)))
         .containsPattern("eventfd-count: +1\n");
   }
 

@@ -30,7 +30,7 @@ class SizingTest {
   void refusesMoreRanksThanTheQueuesCanServe() {
     assertThatThrownBy(() -> QueueSizes.fit("small", SMALL, 10_000, true))
         .isInstanceOf(TransportException.class)
-        .hasMessageContaining("too small for 10000 ranks");
+        .hasMessageContaining("too small for 10000 links");
   }
 
   @Test

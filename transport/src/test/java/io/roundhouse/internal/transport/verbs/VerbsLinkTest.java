@@ -10,6 +10,8 @@ import io.roundhouse.internal.transport.TestPort;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.TransportFixture;
 import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -157,5 +159,23 @@ class VerbsLinkTest extends TransportFixture {
     TestPort near = open(TestPort.options(0, 1024, RING_BYTES, SLOT_BYTES, SLOTS));
     TestPort far = open(TestPort.options(1023, 1024, RING_BYTES, SLOT_BYTES, SLOTS));
     run(new FrameStream(near, connect(near, far, 0).near(), far, 300, i -> payload(i, 8)));
+  }
+
+  @Test
+  void linksBeyondOneCompletionQueueCarryFramesAndWake() {
+    int ranks = VerbsPort.LINKS_OF_A_QUEUE + 2;
+    TestPort hub = open(TestPort.options(0, ranks, RING_BYTES, SLOT_BYTES, SLOTS));
+    Pair first = connect(hub, open(1), 0);
+    IntStream.range(2, ranks - 1).forEach(peer -> hub.port.createLink(peer, 0));
+    Pair last =
+        connect(hub, open(TestPort.options(ranks - 1, ranks, RING_BYTES, SLOT_BYTES, SLOTS)), 0);
+
+    for (Pair pair : List.of(last, first, last)) {
+      hub.port.arm();
+      send(pair.far(), payload(1, 8));
+      assertThat(hub.wakesWithin(DEADLINE_MILLIS)).isTrue();
+      hub.port.disarm();
+      assertThat(nextFrame(hub).link()).isEqualTo(pair.near());
+    }
   }
 }

@@ -1,11 +1,10 @@
-package io.roundhouse.internal.loop;
+package io.roundhouse.internal.transport.os;
 
-import io.roundhouse.internal.transport.os.Epoll;
-import io.roundhouse.internal.transport.os.EventFd;
+import io.roundhouse.internal.transport.Sleeper;
 import java.util.function.IntConsumer;
 
-/** Where an idle loop's thread sleeps, until a watched descriptor or another thread wakes it. */
-final class Sleeper {
+/** Sleeps in epoll, so that ports can wake it through their descriptors. */
+public final class EpollSleeper implements Sleeper {
   private final Epoll epoll = new Epoll();
   private final EventFd doorbell;
 
@@ -16,7 +15,7 @@ final class Sleeper {
 
   private boolean closed;
 
-  Sleeper() {
+  public EpollSleeper() {
     try {
       doorbell = new EventFd();
     } catch (RuntimeException e) {
@@ -26,22 +25,31 @@ final class Sleeper {
     watch(doorbell.descriptor());
   }
 
-  void watch(int descriptor) {
+  @Override
+  public void prepareThread() {
+    Scheduler.preferShortSlices();
+  }
+
+  @Override
+  public void watch(int descriptor) {
     epoll.add(descriptor);
   }
 
-  void sleep() {
+  @Override
+  public void sleep() {
     epoll.await(-1, onReadable, onBroken);
   }
 
-  /** Ends this sleep, or else the next. Once closed, the descriptor may be somebody else's. */
-  synchronized void wake() {
+  /** Once closed, the descriptor may be somebody else's. */
+  @Override
+  public synchronized void wake() {
     if (!closed) {
       doorbell.signal();
     }
   }
 
-  synchronized void close() {
+  @Override
+  public synchronized void close() {
     closed = true;
     epoll.close();
     doorbell.close();
