@@ -8,8 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job whose ranks are threads of this JVM, on the real actors and transports. Each {@link #run}
- * or {@link #call} starts the ranks afresh and closes them. A cluster is immutable.
+ * A job whose ranks are threads of this JVM, on the real actors. They use the in-process transport,
+ * which needs only Java, unless {@code roundhouse.transports} is set. Each {@link #run} or {@link
+ * #call} starts the ranks afresh and closes them. A cluster is immutable.
  *
  * {@snippet :
  * List<Integer> sums =

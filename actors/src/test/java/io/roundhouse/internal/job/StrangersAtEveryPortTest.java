@@ -1,5 +1,7 @@
 package io.roundhouse.internal.job;
 
+import io.roundhouse.internal.transport.roster.Card;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.typesafe.config.Config;
@@ -160,13 +162,8 @@ class StrangersAtEveryPortTest {
     @Override
     public List<byte[]> allgather(byte[] card, Duration timeout) {
       if (++rounds == 2) {
-        try (var input = new DataInputStream(new ByteArrayInputStream(card))) {
-          input.skipNBytes(Integer.BYTES);
-          String name = ControlAddress.readFrom(input).socketName();
-          litter(rank(), () -> UnixSocket.connect(name));
-        } catch (IOException e) {
-          throw new UncheckedIOException(e);
-        }
+        String name = Card.decode(rank(), card).control().socketName();
+        litter(rank(), () -> UnixSocket.connect(name));
       }
       return real.allgather(card, timeout);
     }
