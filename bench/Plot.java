@@ -20,7 +20,7 @@ import org.jfree.chart.ui.TextAnchor;
 import org.jfree.data.xy.XYSeries;
 import org.jfree.data.xy.XYSeriesCollection;
 
-// Draws the CSV of bench/compare on logarithmic axes. bench/plot runs it.
+// Draws the CSV of bench/compare or bench/cold on logarithmic axes. bench/plot runs it.
 
 static final String HEADER = "transport,ranks,report,run,library,test,bytes,value";
 static final Pattern ROW =
@@ -32,6 +32,7 @@ static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 14);
 static final List<Library> LIBRARIES =
     List.of(
         new Library("roundhouse", "Roundhouse", 0xd55e00, 3),
+        new Library("plain-java", "Roundhouse under plain java", 0xe69f00, 3),
         new Library("other", "Roundhouse, other checkout", 0xcc79a7, 3),
         new Library("openmpi", "Open MPI", 0x0072b2, 1.5f),
         new Library("mpich", "MPICH", 0x009e73, 1.5f),
@@ -46,6 +47,10 @@ record Library(String key, String name, int colour, float width) {
 }
 
 record Panel(String transport, String ranks, String report, String test) {
+  boolean isColdJob() {
+    return test.equals("solver") || test.equals("mixed");
+  }
+
   String title() {
     String over = transport.equals("shm") ? "shared memory" : "TCP on loopback";
     return "%s, %s ranks, %s%s".formatted(test, ranks, over, report.equals("p99") ? ", p99" : "");
@@ -55,6 +60,7 @@ record Panel(String transport, String ranks, String report, String test) {
     return switch (test) {
       case "bandwidth", "bibandwidth" -> "MB/s (higher is better)";
       case "rate" -> "messages/s (higher is better)";
+      case "solver", "mixed" -> "ms since the first call (lower is better)";
       case "overlap" -> "% (higher is better)";
       default -> "µs (lower is better)";
     };
@@ -136,7 +142,9 @@ JFreeChart chart(List<Sample> samples) {
     }
   }
   Panel panel = samples.getFirst().panel();
-  XYPlot plot = new XYPlot(curves, sizeAxis(), valueAxis(panel.unit()), renderer);
+  LogAxis across =
+      panel.isColdJob() ? axis("steps", roundNumbers(), 7, TextAnchor.TOP_CENTER) : sizeAxis();
+  XYPlot plot = new XYPlot(curves, across, valueAxis(panel.unit()), renderer);
   JFreeChart chart = new JFreeChart(panel.title(), TEXT.deriveFont(Font.BOLD, 16), plot, true);
   chart.setBackgroundPaint(Color.WHITE);
   chart.setPadding(new RectangleInsets(8, 4, 8, 20));
@@ -167,6 +175,10 @@ LogAxis sizeAxis() {
 }
 
 LogAxis valueAxis(String unit) {
+  return axis(unit, roundNumbers(), 10, TextAnchor.CENTER_RIGHT);
+}
+
+NavigableMap<Double, String> roundNumbers() {
   NavigableMap<Double, String> marks = new TreeMap<>();
   NumberFormat plain = NumberFormat.getInstance(Locale.US);
   for (int power = -3; power <= 9; power++) {
@@ -175,7 +187,7 @@ LogAxis valueAxis(String unit) {
       marks.put(value, plain.format(value));
     }
   }
-  return axis(unit, marks, 10, TextAnchor.CENTER_RIGHT);
+  return marks;
 }
 
 /** An axis with round labels: the marks in its range, or every third where they exceed most. */

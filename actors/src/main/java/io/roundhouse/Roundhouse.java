@@ -98,7 +98,7 @@ public final class Roundhouse implements AutoCloseable {
     return world;
   }
 
-  /** Returns the name of this rank's host, without asking a name server. */
+  /** Returns the name of this rank's host. On Linux it asks no name server. */
   public static String hostName() {
     return HostName.read();
   }

@@ -1,7 +1,5 @@
 package io.roundhouse.internal.job;
 
-import io.roundhouse.internal.transport.roster.Card;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.typesafe.config.Config;
@@ -18,7 +16,6 @@ import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Survey;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.auth.Handshake;
-import io.roundhouse.internal.transport.control.ControlAddress;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import io.roundhouse.internal.transport.meeting.HostAndPort;
 import io.roundhouse.internal.transport.meeting.RendezvousClient;
@@ -28,14 +25,11 @@ import io.roundhouse.internal.transport.meeting.Variables;
 import io.roundhouse.internal.transport.os.StreamSocket;
 import io.roundhouse.internal.transport.os.TcpSocket;
 import io.roundhouse.internal.transport.os.UnixSocket;
+import io.roundhouse.internal.transport.roster.Card;
 import io.roundhouse.internal.transport.roster.RailSurvey;
 import io.roundhouse.internal.transport.shm.ShmTransport;
 import io.roundhouse.internal.transport.tcp.TcpTransport;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
 import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;

@@ -59,7 +59,7 @@ final class BufferRing {
     return pair;
   }
 
-  /** Its wipe and check concern the one iteration between them. */
+  /** To check its data, call wipe, run one iteration, and then call check. */
   Workload pingPong(Communicator world, Reuse reuse) {
     int peer = 1 - rank;
     return new Workload() {

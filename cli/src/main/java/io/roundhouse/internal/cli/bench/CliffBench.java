@@ -5,7 +5,6 @@ import com.typesafe.config.ConfigFactory;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.schedules.Placement;
-import io.roundhouse.internal.transport.roster.Roster;
 import java.time.Duration;
 import java.util.List;
 
@@ -29,9 +28,7 @@ record CliffBench(Benchmark.Repeated test, boolean csv) {
 
   private List<Integer> sizes(Roundhouse job) {
     Config config = ConfigFactory.load();
-    Roster roster = NestedJob.rosterOfRankZero(job.world(), config);
-    Placement placement =
-        Placement.of(roster.hostOfRank()).withRemoteMemory(roster.hasRemoteMemory());
+    Placement placement = NestedJob.placementOf(NestedJob.rosterOfRankZero(job.world(), config));
     return new Thresholds(SettingsReader.read(config), placement).sizesFor(test);
   }
 }

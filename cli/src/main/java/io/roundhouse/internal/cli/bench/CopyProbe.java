@@ -36,7 +36,7 @@ final class CopyProbe {
   private final MemorySegment outgoing;
   private final MemorySegment incoming;
 
-  /** Collective. */
+  /** Collective. With {@code shared}, both ranks map the same staging memory. */
   CopyProbe(Communicator world, boolean shared) throws IOException {
     this.world = world;
     MemorySegment staging =

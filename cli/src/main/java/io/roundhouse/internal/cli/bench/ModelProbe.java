@@ -44,10 +44,7 @@ public final class ModelProbe implements AutoCloseable {
   private final Chunking chunking;
 
   /**
-   * Prepares the tests.
-   *
-   * @param config the job's settings
-   * @throws UnavailableException if a rank lacks the resources
+   * Takes the job's own settings, and throws {@link UnavailableException} if a rank lacks memory.
    */
   public ModelProbe(Roundhouse job, Config config) throws IOException {
     this.job = job;
@@ -69,7 +66,7 @@ public final class ModelProbe implements AutoCloseable {
         new RegistrationProbe(empty.trial.slowest(own.fixed()), empty.trial.slowest(own.perByte()));
   }
 
-  /** That of the job. */
+  /** The chunk sizes that the job's own settings give. */
   public Chunking chunking() {
     return chunking;
   }
@@ -85,7 +82,10 @@ public final class ModelProbe implements AutoCloseable {
     return seconds;
   }
 
-  /** Runs those tests once more. Samples that are spread over time give a steadier model. */
+  /**
+   * Runs the tests that send messages once more, and keeps their times. Samples that are spread
+   * over time give a steadier model.
+   */
   public void sampleMessages() {
     probes().forEach(probe -> probe.series.sample(probe.trial));
   }

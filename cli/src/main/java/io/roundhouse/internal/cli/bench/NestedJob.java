@@ -6,6 +6,7 @@ import com.typesafe.config.Config;
 import io.roundhouse.Communicator;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.job.Startup;
+import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import io.roundhouse.internal.transport.roster.Roster;
@@ -42,6 +43,10 @@ public final class NestedJob implements Bootstrap {
     NestedJob job = new NestedJob(outer, new Agreement(outer));
     job.open(config).close();
     return new Roster(0, job.cards);
+  }
+
+  public static Placement placementOf(Roster roster) {
+    return Placement.of(roster.hostOfRank()).withRemoteMemory(roster.hasRemoteMemory());
   }
 
   private Roundhouse open(Config config) {

@@ -14,11 +14,9 @@ import java.util.function.ToDoubleFunction;
 record ProtocolReport(ProtocolResults results, PrintStream out) {
   private static final int HEADLINE_BYTES = 4 << 20;
 
+  /** Without a space, as in the settings. */
   static String size(long bytes) {
-    if (bytes % (1 << 20) == 0) {
-      return (bytes >> 20) + "MiB";
-    }
-    return bytes % 1024 == 0 ? (bytes >> 10) + "KiB" : bytes + "B";
+    return Units.size(bytes).replace(" ", "");
   }
 
   void printRows() {

@@ -30,7 +30,7 @@ final class Timings {
   }
 
   double medianSeconds() {
-    return Trial.median(seconds.stream().mapToDouble(each -> each).toArray());
+    return Trial.median(seconds);
   }
 
   /**

@@ -7,6 +7,7 @@ import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.schedules.Operation;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.List;
 
 /** An exchange, and the ranks that time it together. */
 public record Trial(Communicator world, Workload exchange) {
@@ -51,6 +52,10 @@ public record Trial(Communicator world, Workload exchange) {
 
   double slowest(double seconds) {
     return world.allreduce(seconds, Reduction.MAX).join();
+  }
+
+  public static double median(List<Double> values) {
+    return median(values.stream().mapToDouble(Double::doubleValue).toArray());
   }
 
   public static double median(double[] values) {

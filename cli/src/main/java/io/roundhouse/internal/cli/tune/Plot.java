@@ -1,5 +1,6 @@
 package io.roundhouse.internal.cli.tune;
 
+import io.roundhouse.internal.cli.bench.Units;
 import io.roundhouse.internal.config.Profile.Sample;
 import java.util.List;
 import java.util.Locale;

@@ -2,6 +2,7 @@ package io.roundhouse.internal.cli.tune;
 
 import static java.util.stream.Collectors.joining;
 
+import io.roundhouse.internal.cli.bench.Units;
 import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.config.Profile.Curve;
 import io.roundhouse.internal.config.ProfileFile;

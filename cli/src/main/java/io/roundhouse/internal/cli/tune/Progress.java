@@ -25,7 +25,7 @@ final class Progress {
     say("left out " + leftOut.getLast());
   }
 
-  /** Warns unless the warm-up has settled the times of this. */
+  /** Warns if the timings of {@code what} were still changing when its warm-up ended. */
   void onWarmedUp(String what, boolean settled) {
     if (!settled) {
       unsettled.add(what);

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.cli.tune;
 
 import io.roundhouse.internal.cli.bench.Trial;
+import io.roundhouse.internal.cli.bench.Units;
 import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.schedules.Placement;
 import java.util.ArrayList;
@@ -82,7 +83,7 @@ final class Race {
                 + chunked.stream().mapToDouble(it -> it.batchSeconds(2)).sum());
   }
 
-  /** Collective. */
+  /** Collective. Measures until the budget is spent, and returns a curve for each algorithm. */
   List<Profile.Curve> run(Budget budget) {
     chooseSizes(budget);
     for (int round = 1; round < MOST_ROUNDS; round++) {
@@ -169,7 +170,7 @@ final class Race {
     return (TrialTimes.ENOUGH - 1) * heats.stream().mapToDouble(Heat::roundSeconds).sum();
   }
 
-  /** Goes on from the next smaller size that was measured. */
+  /** Estimates the seconds that enough samples of a size take, from the next smaller size's. */
   private double cost(Lineup.Entrant entrant, int bytes) {
     Map.Entry<Integer, TrialTimes> below = timesOf(entrant).lowerEntry(bytes);
     int knownBytes = below == null ? 0 : below.getKey();

@@ -53,9 +53,7 @@ final class TrialTimes {
 
   /** The median, which a retransmission's timeout does not move. */
   double seconds() {
-    return samples.isEmpty()
-        ? latest
-        : Trial.median(samples.stream().mapToDouble(it -> it).toArray());
+    return samples.isEmpty() ? latest : Trial.median(samples);
   }
 
   private void run(long count) {

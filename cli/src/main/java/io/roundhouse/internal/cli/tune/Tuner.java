@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
 import io.roundhouse.internal.cli.bench.NestedJob;
+import io.roundhouse.internal.cli.bench.Units;
 import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.config.ProfileFile;
 import io.roundhouse.internal.schedules.Operation;
@@ -32,6 +33,8 @@ final class Tuner {
   private static final double PIPELINE = 0.04;
   private static final double COLLECTIVES_WARM_UP = 0.2;
   private static final double RESERVE = 0.02;
+
+  /** A timed batch's share: 50 ms of the default two minutes. */
   private static final double BATCH = 1 / 2400.0;
 
   private final Communicator world;
@@ -50,7 +53,7 @@ final class Tuner {
     seconds = world.allreduce(Math.max(1e-3, time.toMillis() / 1e3), Reduction.MIN).join();
     budget = Budget.of(world, seconds * (1 - RESERVE));
     roster = NestedJob.rosterOfRankZero(world, config);
-    placement = Placement.of(roster.hostOfRank()).withRemoteMemory(roster.hasRemoteMemory());
+    placement = NestedJob.placementOf(roster);
   }
 
   Profile measure() throws IOException {

@@ -58,7 +58,7 @@ public final class Gathering {
     }
   }
 
-  /** Why a rank stopped waiting, if it was closed or else interrupted. */
+  /** The error text for a rank that stopped waiting because it was closed or interrupted. */
   public static String abandonedBy(int rank, boolean closed) {
     return "rank %d %s before the job had started"
         .formatted(rank, closed ? "closed" : "was interrupted");

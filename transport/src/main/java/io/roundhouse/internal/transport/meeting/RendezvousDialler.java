@@ -58,7 +58,7 @@ public final class RendezvousDialler {
     addresses.forEach(address -> troubles.put(address, "no answer"));
   }
 
-  /** Called once. */
+  /** Returns the first connection on which the server has proved itself. Call it only once. */
   synchronized RendezvousConnection dial(Deadline deadline) throws InterruptedException {
     List<Thread> threads = new ArrayList<>();
     for (HostAndPort address : addresses) {

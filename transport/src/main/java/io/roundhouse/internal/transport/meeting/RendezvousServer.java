@@ -99,7 +99,7 @@ public final class RendezvousServer implements AutoCloseable {
     return new RendezvousHost(gathering.size(), secret, this);
   }
 
-  /** Once all have come the port is free again, for another job. */
+  /** Stops listening once all ranks have come, which frees the port for another job. */
   List<byte[]> joinAsRankZero(byte[] card, Deadline deadline) {
     List<byte[]> cards = gathering.join(0, card, deadline);
     stopListening();

@@ -48,14 +48,14 @@ public record Cores(int rivals, int processors, int rivalsOnHost, int quota) {
     if (numaNode < 0) {
       return false;
     }
-    String stat = String.join(" ", lines("/proc/thread-self/stat"));
+    String stat = statOfThisThread();
     String cpu = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[CPU_FIELD_AFTER_NAME];
     return Files.exists(Path.of("/sys/devices/system/node/node" + numaNode, "cpu" + cpu));
   }
 
-  private static List<String> lines(String file) {
+  private static String statOfThisThread() {
     try {
-      return Files.readAllLines(Path.of(file), StandardCharsets.ISO_8859_1);
+      return Files.readString(Path.of("/proc/thread-self/stat"), StandardCharsets.ISO_8859_1);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -37,7 +37,7 @@ record QueuePair(long address, int number, int inlineBytes) {
   /** For ever: a peer that is out of receives is alive, perhaps collecting garbage. */
   private static final int RNR_RETRIES = 7;
 
-  /** 0.64 ms. */
+  /** The code for a pause of 0.64 ms before a send that found no receive is repeated. */
   private static final int RNR_TIMER = 12;
 
   private static final int HOP_LIMIT = 255;

@@ -34,7 +34,7 @@ final class VerbsLink implements Link {
   private final PortInfo info;
   private final Endpoint local;
 
-  /** This end itself until it is connected; nothing is posted before that. */
+  /** The peer's end. Until the link is connected it holds this end, and nothing is posted. */
   private Endpoint remote;
 
   private State state = State.NEW;
@@ -233,7 +233,7 @@ final class VerbsLink implements Link {
     return reads;
   }
 
-  /** Takes one of this link's completions, and returns how many things it stands for. */
+  /** Takes one of this link's completions, and returns how many events that counts as. */
   int onCompletion(long id, int status, int vendorError, int immediate, PortListener listener) {
     if (status != Constants.IBV_WC_SUCCESS || id == QueuePair.PROBE_ID) {
       if (state != State.SILENT) {

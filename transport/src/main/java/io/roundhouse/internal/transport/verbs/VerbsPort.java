@@ -165,7 +165,7 @@ final class VerbsPort implements Port {
     return queuePair;
   }
 
-  /** This ends, because receives are not replaced meanwhile and nothing is posted. */
+  /** Empties the queues. That loop ends, because nothing is posted or replaced meanwhile. */
   private void deferCompletions() {
     for (int count = completions.poll(); count > 0; count = completions.poll()) {
       for (int index = 0; index < count; index++) {
@@ -179,7 +179,7 @@ final class VerbsPort implements Port {
     }
   }
 
-  /** A report returns how many things it stood for. */
+  /** Has the next poll make a report, which returns how many events it gave the listener. */
   void defer(ToIntFunction<PortListener> report) {
     deferred.add(report);
   }

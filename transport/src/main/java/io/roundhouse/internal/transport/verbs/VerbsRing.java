@@ -100,8 +100,8 @@ final class VerbsRing implements BlockRing {
   void returnCredit() {
     if (reader.owesCredit() && sender.hasRoom(RingWriter.HEADER_BYTES)) {
       int credit = Immediate.credit(creditKind, reader.takeCredit());
-      // Some adapters mishandle an empty write. A ring starts with a header, which only its mirror
-      // uses.
+      // Some adapters mishandle an empty write, so this one overwrites a header that the peer never
+      // reads.
       sender.write(
           outbox.address(), outboxKey, remoteAddress, remoteKey, RingWriter.HEADER_BYTES, credit);
     }

@@ -1,31 +1,31 @@
-package io.roundhouse.internal.cli.tune;
+package io.roundhouse.internal.cli.bench;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
 
 /** Figures as people read them, with three significant digits. */
-final class Units {
+public final class Units {
   private Units() {}
 
-  static String size(long bytes) {
+  public static String size(long bytes) {
     if (bytes == 0 || bytes % 1024 != 0) {
       return bytes + " B";
     }
     return bytes % (1 << 20) == 0 ? (bytes >> 20) + " MiB" : (bytes >> 10) + " KiB";
   }
 
-  static String time(double seconds) {
+  public static String time(double seconds) {
     if (seconds >= 1) {
       return number(seconds) + " s";
     }
     return seconds >= 1e-3 ? number(seconds * 1e3) + " ms" : number(seconds * 1e6) + " us";
   }
 
-  static String rate(double bytesPerSecond) {
+  public static String rate(double bytesPerSecond) {
     return number(bytesPerSecond / 1e6) + " MB/s";
   }
 
-  static String number(double value) {
+  public static String number(double value) {
     return new BigDecimal(value, new MathContext(3)).stripTrailingZeros().toPlainString();
   }
 }
