@@ -11,6 +11,7 @@ import java.net.InetAddress;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -64,10 +65,11 @@ class MeetingTest {
           return catchThrowable(() -> sumOfRanks(job)).getMessage();
         };
 
-    try (Meeting driver = Meeting.open(3, LOOPBACK)) {
+    // The more ranks, the likelier that one ends while another still waits for it.
+    try (Meeting driver = Meeting.open(8, LOOPBACK)) {
       List<CompletableFuture<String>> ranks =
-          Stream.of(0, 1, 2)
-              .map(rank -> inRank(Rendezvous.of(rank, driver.ticket()), program))
+          IntStream.range(0, 8)
+              .mapToObj(rank -> inRank(Rendezvous.of(rank, driver.ticket()), program))
               .toList();
 
       assertThat(ranks)

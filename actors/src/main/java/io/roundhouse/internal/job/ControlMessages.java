@@ -6,6 +6,7 @@ import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.transport.os.Descriptors;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.LinkSetup;
+import io.roundhouse.internal.wire.Notice;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;
@@ -30,6 +31,8 @@ final class ControlMessages implements ControlPlane.Listener {
     LinkSetup setup = LinkSetup.decode(ByteBuffer.wrap(message), descriptors);
     if (setup.step() instanceof LinkSetup.Dismissed(String cause)) {
       lose(Fault.silent(peer, "has given this rank up: " + cause));
+    } else if (setup.step() instanceof LinkSetup.JobEnded(Notice.Aborted notice)) {
+      addresses.messaging.commands().tell(new MessagingActor.JobEnded(notice));
     } else {
       addresses
           .rails

@@ -161,7 +161,7 @@ public final class Job {
     if (!loop.isOwner()) {
       Uninterruptibly.await(ending::join);
     }
-    return JobAbort.faultOf(notice);
+    return notice.fault();
   }
 
   public void requireOpen() {

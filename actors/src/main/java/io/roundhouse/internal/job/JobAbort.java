@@ -1,7 +1,6 @@
 package io.roundhouse.internal.job;
 
 import io.roundhouse.internal.loop.Uninterruptibly;
-import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -31,15 +30,6 @@ final class JobAbort {
     this.ownsProcess = ownsProcess;
   }
 
-  static Fault faultOf(Notice.Aborted notice) {
-    return Fault.of(
-        Fault.Kind.OTHER,
-        notice.exits()
-            ? "rank %d has aborted the job with exit code %d"
-                .formatted(notice.rank(), notice.exitCode())
-            : "rank %d has failed the job: %s".formatted(notice.rank(), notice.cause()));
-  }
-
   /** Returns the thread that ends the rank. The first abort counts. */
   synchronized Thread begin(Notice.Aborted notice) {
     if (ending == null) {
@@ -58,6 +48,6 @@ final class JobAbort {
       LateSends.abandonAll();
       System.exit(notice.exitCode());
     }
-    fuse.blow(faultOf(notice));
+    fuse.blow(notice.fault());
   }
 }

@@ -48,6 +48,7 @@ final class Departures {
   private long closingSinceNanos;
   private boolean allTold;
   private @Nullable Fault aborted;
+  private Notice.@Nullable Aborted jobEnd;
 
   Departures(
       Contacts contacts,
@@ -78,8 +79,23 @@ final class Departures {
     allTold = true;
   }
 
+  /** From now on, whatever needs a peer that leaves fails with the job's cause. */
+  void onJobEnded(Notice.Aborted notice) {
+    jobEnd = jobEnd != null ? jobEnd : notice;
+  }
+
+  /** On the control connection, the job's cause arrives before the news of this rank's end. */
+  void tellOfJobEnd() {
+    for (Contact contact : contacts.known()) {
+      if (jobEnd != null && contact.peer.isConnected() && !contact.peer.isSelf) {
+        control.accept(contact.peer.rank, new LinkSetup(0, 0, 0, new LinkSetup.JobEnded(jobEnd)));
+      }
+    }
+  }
+
   /** Fails everything at once, without waiting for any peer. */
   void abort(Fault fault) {
+    tellOfJobEnd();
     refusals.close(fault);
     aborted = fault;
     contacts.known().forEach(this::dropIfAborted);
@@ -131,7 +147,8 @@ final class Departures {
   }
 
   void onPeerClosing(Contact contact) {
-    contact.peer.onClosing();
+    contact.peer.onClosing(
+        causeOf(Fault.rankFailed(contact.peer.rank, "has closed its Roundhouse")));
     onDeparted(contact, News.How.CLOSED);
     contact.peer.farewellIfDue();
   }
@@ -148,7 +165,7 @@ final class Departures {
   void disconnect(Contact contact, Fault fault, boolean isNews) {
     Peer peer = contact.peer;
     if (peer.isConnected() && !peer.isSelf) {
-      if (isNews && peer.departure() == null && !refusals.isClosed()) {
+      if (isNews && jobEnd == null && peer.departure() == null && !refusals.isClosed()) {
         // The accused may be alive, and must not go on waiting for ranks that have given it up.
         peer.tell(new Notice.Failed(fault));
         membership.tell(new News.Lost(peer.rank, fault));
@@ -157,8 +174,12 @@ final class Departures {
         // It may only be paused, and must not later take this rank's end for a death.
         control.accept(peer.rank, new LinkSetup(0, 0, 0, new LinkSetup.Dismissed(fault.reason())));
       }
-      peer.disconnect(fault);
+      peer.disconnect(causeOf(fault));
     }
+  }
+
+  private Fault causeOf(Fault departure) {
+    return jobEnd != null ? jobEnd.fault() : departure;
   }
 
   /** One rail has handed back all that it held for the peer. */

@@ -65,6 +65,11 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
   /** Brings the news that this rank ends the job to all others. */
   public record AbortJob(Notice.Aborted notice) implements Command {}
 
+  /**
+   * Says why peers are about to end. This rank ends only on the notice, which it may have to relay.
+   */
+  public record JobEnded(Notice.Aborted notice) implements Command {}
+
   /** A call that makes a communicator with this context is about to start. */
   public record Expect(long context) implements Command {}
 
@@ -219,9 +224,13 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
       case AwaitFailure(FailureWatch.Watcher watcher) -> departures.failures.add(watcher);
       case CancelWatch(FailureWatch.Watcher watcher, Fault fault) ->
           departures.failures.withdraw(watcher, fault);
-      case AbortJob(Notice.Aborted notice) ->
-          relays.spread(
-              Group.world(notice.rank(), wiring.topology.pairs().size()).others(), notice);
+      case AbortJob(Notice.Aborted notice) -> {
+        relays.spread(Group.world(notice.rank(), wiring.topology.pairs().size()).others(), notice);
+        departures.onJobEnded(notice);
+        // A rank that is still starting has no link yet, and would first see its other peers end.
+        departures.tellOfJobEnd();
+      }
+      case JobEnded(Notice.Aborted notice) -> departures.onJobEnded(notice);
       case Expect(long context) -> contexts.expect(context);
       case Open(Group group) -> {
         contexts.open(group);
@@ -397,7 +406,10 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
                 waiting.longest(wiring.clock.nanoTime())));
       }
       case Notice.Answer answer -> relays.answer(answer);
-      case Notice.Aborted aborted -> wiring.onAborted.accept(aborted);
+      case Notice.Aborted aborted -> {
+        departures.onJobEnded(aborted);
+        wiring.onAborted.accept(aborted);
+      }
       case Notice.Closing() -> departures.onPeerClosing(from);
       case Notice.Farewell() -> departures.onFarewell(from);
     }

@@ -120,9 +120,9 @@ public final class Peer {
     return departure;
   }
 
-  public void onClosing() {
+  public void onClosing(Fault why) {
     if (departure == null) {
-      departure = Fault.rankFailed(rank, "has closed its Roundhouse");
+      departure = why;
     }
     life = life == Life.PRESENT ? Life.CLOSING : life;
   }

@@ -96,8 +96,8 @@ final class Channels {
       }
       case LinkSetup.Ready() -> onPeerReady(find(peer, setup.epoch()));
       case LinkSetup.Broken(String cause) -> close(peer, setup.epoch(), cause);
-      case LinkSetup.Dismissed _ ->
-          throw new IllegalArgumentException("a dismissal is not for a rail");
+      case LinkSetup.Dismissed _, LinkSetup.JobEnded _ ->
+          throw new IllegalArgumentException(setup.step() + " is not for a rail");
     }
   }
 

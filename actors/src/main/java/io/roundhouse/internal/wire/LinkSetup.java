@@ -22,6 +22,7 @@ public record LinkSetup(int fromRail, int toRail, long epoch, Step step) {
   private static final byte READY = 2;
   private static final byte BROKEN = 3;
   private static final byte DISMISSED = 4;
+  private static final byte JOB_ENDED = 5;
 
   /** How far the sender has got. */
   public sealed interface Step {}
@@ -37,6 +38,9 @@ public record LinkSetup(int fromRail, int toRail, long epoch, Step step) {
 
   /** The sender has given this rank up, and may go on without it. It concerns no one link. */
   public record Dismissed(String cause) implements Step {}
+
+  /** The sender is about to end, because some rank has ended the job. It concerns no one link. */
+  public record JobEnded(Notice.Aborted notice) implements Step {}
 
   public static LinkSetup decode(ByteBuffer in, List<Integer> descriptors) {
     try {
@@ -58,6 +62,8 @@ public record LinkSetup(int fromRail, int toRail, long epoch, Step step) {
       }
       case READY -> new Ready();
       case DISMISSED -> new Dismissed(UTF_8.decode(in).toString());
+      case JOB_ENDED ->
+          new JobEnded(new Notice.Aborted(in.getInt(), in.getInt(), UTF_8.decode(in).toString()));
       case BROKEN -> new Broken(UTF_8.decode(in).toString());
       default -> throw Frames.malformed(NAME, "has an unknown step, " + step);
     };
@@ -74,6 +80,11 @@ public record LinkSetup(int fromRail, int toRail, long epoch, Step step) {
       case Ready() -> header(READY, 0).array();
       case Broken(String cause) -> withText(BROKEN, cause);
       case Dismissed(String cause) -> withText(DISMISSED, cause);
+      case JobEnded(Notice.Aborted(int rank, int exitCode, String cause)) -> {
+        byte[] text = cause.getBytes(UTF_8);
+        ByteBuffer out = header(JOB_ENDED, 2 * Integer.BYTES + text.length);
+        yield out.putInt(rank).putInt(exitCode).put(text).array();
+      }
     };
   }
 

@@ -105,6 +105,14 @@ public sealed interface Notice {
     public boolean exits() {
       return cause.isEmpty();
     }
+
+    public Fault fault() {
+      return Fault.of(
+          Fault.Kind.OTHER,
+          exits()
+              ? "rank %d has aborted the job with exit code %d".formatted(rank, exitCode)
+              : "rank %d has failed the job: %s".formatted(rank, cause));
+    }
   }
 
   /** The sender will start no more messages. */

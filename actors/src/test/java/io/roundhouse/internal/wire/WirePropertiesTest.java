@@ -224,6 +224,7 @@ class WirePropertiesTest {
               new LinkSetup.Offer(offer),
               new LinkSetup.Ready(),
               new LinkSetup.Broken(text),
+              new LinkSetup.JobEnded(new Notice.Aborted(word(), word(), text)),
               new LinkSetup.Dismissed(text)));
     }
   }
