@@ -1,4 +1,4 @@
-# A job of four ranks, one in each pod. See docs/launchers/kubernetes.md.
+# A job of four ranks, one in each pod. See docs/launchers.md.
 #
 # This manifest has never been applied to a cluster or checked against Kubernetes' schema. What is
 # tested is that ranks start from these variables, set by a script in two network namespaces.

@@ -215,7 +215,8 @@ public class Datatype implements Freeable, Cloneable {
             .toList();
     if (kinds.size() > 1) {
       throw new MPIException(
-          MPI.ERR_TYPE, "The types of a Struct lie in one array, so they cannot be " + kinds);
+          MPI.ERR_TYPE,
+          "All types of a Struct must have the same kind of element, but they are " + kinds);
     }
     Basic kind = kinds.isEmpty() ? Basic.BYTE : kinds.getFirst();
     return new Datatype(blocks(blocklengths, displacements, typeOf, kind.bytes), kind, false);

@@ -21,7 +21,7 @@ final class DirectBuffers {
     if (capacity < 0 || capacity > Integer.MAX_VALUE / width) {
       throw new MPIException(
           MPI.ERR_COUNT,
-          "Such a buffer holds from 0 to %d elements, not %d"
+          "A direct buffer of this type can hold from 0 to %d elements, not %d"
               .formatted(Integer.MAX_VALUE / width, capacity));
     }
     ByteBuffer buffer = ByteBuffer.allocateDirect(capacity * width).order(ByteOrder.nativeOrder());

@@ -25,7 +25,7 @@ final class Errors {
 
   static void requireTag(int tag) {
     if (tag < 0) {
-      throw new MPIException(MPI.ERR_TAG, "A tag is 0 or more, not " + tag);
+      throw new MPIException(MPI.ERR_TAG, "A tag must be 0 or more, not " + tag);
     }
   }
 

@@ -12,7 +12,8 @@ public class GraphParms {
     this.index = index.clone();
     if (IntStream.range(0, index.length).anyMatch(rank -> index[rank] < start(rank))) {
       throw new MPIException(
-          MPI.ERR_TOPOLOGY, "A graph's index must not fall, but it is " + Arrays.toString(index));
+          MPI.ERR_TOPOLOGY,
+          "A graph's index must not decrease, but it is " + Arrays.toString(index));
     }
     this.edges = Blocks.firstOf("edges", edges, start(index.length));
     if (Arrays.stream(this.edges).anyMatch(rank -> rank < 0 || rank >= index.length)) {

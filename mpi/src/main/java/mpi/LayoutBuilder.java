@@ -20,7 +20,7 @@ final class LayoutBuilder {
   LayoutBuilder add(Layout part, long at, long count, long step) {
     if (count < 0) {
       throw new MPIException(
-          MPI.ERR_COUNT, "A datatype's counts and block lengths are 0 or more, not " + count);
+          MPI.ERR_COUNT, "A datatype's counts and block lengths must be 0 or more, not " + count);
     }
     if (count == 0) {
       return this;

@@ -58,7 +58,7 @@ record Memory(Object store, long origin, long end) {
       throw misfit(buffer, kind);
     }
     if (offset < 0) {
-      throw new MPIException(MPI.ERR_ARG, "An offset is 0 or more, not " + offset);
+      throw new MPIException(MPI.ERR_ARG, "An offset must be 0 or more, not " + offset);
     }
     Memory whole = of(buffer, kind);
     return offset == 0 ? whole : whole.from((long) offset * kind.bytes);
@@ -97,7 +97,7 @@ record Memory(Object store, long origin, long end) {
           MPI.ERR_BUFFER,
           "A reduction needs the machine's byte order, not "
               + order
-              + ": make the buffer with MPI.newByteBuffer or its kin");
+              + ": make the buffer with MPI.newByteBuffer, MPI.newDoubleBuffer or the like");
     }
   }
 

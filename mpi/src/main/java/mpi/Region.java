@@ -20,7 +20,7 @@ final class Region {
     this.count = count;
     layout = type.layout();
     if (count < 0) {
-      throw new MPIException(MPI.ERR_COUNT, "A count is 0 or more, not " + count);
+      throw new MPIException(MPI.ERR_COUNT, "A count must be 0 or more, not " + count);
     }
     memory = bytes() > 0 && given.origin() + lowest() < 0 ? given.widened() : given;
     if (bytes() > 0

@@ -459,7 +459,7 @@ public sealed class Buffer permits RegisteredBuffer {
     }
     throw new IllegalStateException(
         span() instanceof Booleans
-            ? "No segment can show a boolean[]. Use the array"
+            ? "A boolean[] cannot be viewed as a MemorySegment. Use the array itself"
             : "A strided or concatenated buffer has gaps, so it has no segment. Use what it was made from");
   }
 

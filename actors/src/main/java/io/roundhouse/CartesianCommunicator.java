@@ -23,13 +23,14 @@ public final class CartesianCommunicator extends Communicator {
   }
 
   /**
-   * Returns the dimensions that {@link Communicator#cartesian} would give so many ranks.
+   * Returns the dimensions that {@link Communicator#cartesian} would choose for this number of
+   * ranks. For 12 ranks, {@code {0, 0}} gives {@code {4, 3}}.
    *
    * @param wanted 0 for each dimension that is to be chosen
    */
   public static int[] dimensionsFor(int ranks, int... wanted) {
     if (ranks < 1) {
-      throw new IllegalArgumentException("A grid has 1 rank or more, not " + ranks);
+      throw new IllegalArgumentException("A grid needs at least 1 rank, not " + ranks);
     }
     return Grid.of(ranks, wanted, new boolean[wanted.length]).dimensions();
   }
@@ -55,7 +56,10 @@ public final class CartesianCommunicator extends Communicator {
     return grid.coordinates(rank);
   }
 
-  /** Returns the rank at these coordinates, which wrap where periodic; else {@link #NO_RANK}. */
+  /**
+   * Returns the rank at these coordinates. In a periodic dimension they wrap around. Past any other
+   * edge, the result is {@link #NO_RANK}.
+   */
   public int rankAt(int... coordinates) {
     Buffers.requireLength(
         "coordinates",
@@ -64,7 +68,10 @@ public final class CartesianCommunicator extends Communicator {
     return shifted(0, coordinates);
   }
 
-  /** Returns the rank some steps from this one along a dimension, or {@link #NO_RANK}. */
+  /**
+   * Returns the rank that lies this many steps away along a dimension: 1 is the next rank, and -1
+   * the previous one. Past an edge that is not periodic, the result is {@link #NO_RANK}.
+   */
   public int neighbour(int dimension, int steps) {
     if (dimension < 0 || dimension >= grid.dimensionCount()) {
       throw new IllegalArgumentException(
@@ -91,8 +98,8 @@ public final class CartesianCommunicator extends Communicator {
   }
 
   /**
-   * Plans a halo exchange on a grid of one to three dimensions. It sends nothing, but all ranks
-   * make a communicator's plans in the same order.
+   * Plans a halo exchange on a grid of one to three dimensions. Planning sends nothing, but all
+   * ranks must make their plans on a communicator in the same order.
    *
    * @param interior this rank's cells in each dimension, without ghosts; neighbours must agree on
    *     the faces that they share

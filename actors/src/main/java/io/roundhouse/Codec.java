@@ -13,10 +13,10 @@ public interface Codec<T> {
   /** Text as UTF-8. */
   Codec<String> STRING = new Utf8Codec();
 
-  /** Returns the value's bytes, in an array that nobody changes afterwards. */
+  /** Returns the value's bytes. The array must not be changed afterwards. */
   byte[] encode(T value);
 
-  /** Returns the value that was encoded so. It may keep the array. */
+  /** Returns the value that these bytes encode. The value may keep the array. */
   T decode(byte[] bytes);
 
   /** Makes a codec of two functions, such as those of a JSON or Protocol Buffers library. */

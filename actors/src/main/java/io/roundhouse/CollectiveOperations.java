@@ -10,13 +10,20 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The collectives, which a {@link Communicator} starts and {@link PersistentCollectives} plans.
+ * The collective operations. A {@link Communicator} starts them, and {@link PersistentCollectives}
+ * plans them for repeated use.
  *
- * <p>Blocks lie end to end in rank order, and a buffer has exactly the elements that the call
- * needs. The same memory as {@code send} and {@code receive} means in place. In a gather, scatter
- * or allgather, so does this rank's own slice of the buffer that has all blocks. Any other overlap
- * is an error. Where only the root needs a buffer, others pass {@link Buffer#empty()}. Arrays of
- * counts are copied at the call. A reduction that does not commute folds in rank order.
+ * <p>Where a buffer holds data for each rank, that data is called the rank's block. The blocks lie
+ * end to end in rank order, and the buffer must have exactly the elements that the call needs. For
+ * example, to gather 10 elements from each of 4 ranks, the root passes a buffer of 40. Where only
+ * the root needs a buffer, the other ranks pass {@link Buffer#empty()}.
+ *
+ * <p>To work in place, pass the same memory as {@code send} and {@code receive}. A gather, scatter
+ * or allgather also works in place if you pass the buffer of all blocks and this rank's own slice
+ * of it. Any other overlap is an error.
+ *
+ * <p>Arrays of counts are copied at the call. A reduction that is not commutative combines the
+ * ranks' data in rank order.
  *
  * <p>The neighbour operations need a {@link CartesianCommunicator} or a {@link GraphCommunicator},
  * and have no in-place form.
@@ -42,7 +49,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
 
   abstract R use(Run.Plan plan);
 
-  /** Ends once every rank has called it. */
+  /** Ends on each rank only after every rank has called it. */
   public final R barrier() {
     return use(recent.plan(Operation.BARRIER, Buffer.empty(), Buffer.empty(), null, 0));
   }
@@ -77,77 +84,83 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
   }
 
   /**
-   * Collects each rank's {@code send} as block r of the root's {@code receive}. In place, on any
-   * rank, the buffer has all blocks and holds this rank's at its place.
+   * Collects rank r's {@code send} as block r of the root's {@code receive}. Any rank may work in
+   * place: it passes a buffer of all blocks as both arguments, with its own data already in its
+   * block.
    */
   public final R gather(Buffer send, Buffer receive, int root) {
     return use(recent.plan(Operation.GATHER, send, receive, null, root));
   }
 
   /**
-   * Gathers blocks of {@code counts[r]} elements. Only the root and ranks in place need the counts;
-   * others may pass an empty array.
+   * Like {@link #gather}, but rank r's block has {@code counts[r]} elements. Only the root and
+   * ranks that work in place need the counts. The others may pass an empty array.
    */
   public final R gatherv(Buffer send, Buffer receive, long[] counts, int root) {
     return use(gathering.gatherv(send, receive, counts, root));
   }
 
   /**
-   * Gives block r of the root's {@code send} to rank r's {@code receive}. In place, on any rank,
-   * the buffer has all blocks and this rank's ends at its place.
+   * Gives block r of the root's {@code send} to rank r's {@code receive}. Any rank may work in
+   * place: it passes a buffer of all blocks as both arguments, and receives into its own block of
+   * it.
    */
   public final R scatter(Buffer send, Buffer receive, int root) {
     return use(recent.plan(Operation.SCATTER, send, receive, null, root));
   }
 
   /**
-   * Scatters blocks of {@code counts[r]} elements. Only the root and ranks in place need the
-   * counts; others may pass an empty array.
+   * Like {@link #scatter}, but rank r's block has {@code counts[r]} elements. Only the root and
+   * ranks that work in place need the counts. The others may pass an empty array.
    */
   public final R scatterv(Buffer send, long[] counts, Buffer receive, int root) {
     return use(gathering.scatterv(send, counts, receive, root));
   }
 
   /**
-   * Collects each rank's {@code send} as block r of every rank's {@code receive}. In place, the
-   * buffer has all blocks and holds this rank's at its place.
+   * Collects rank r's {@code send} as block r of every rank's {@code receive}. To work in place,
+   * pass a buffer of all blocks as both arguments, with this rank's data already in its block.
    */
   public final R allgather(Buffer send, Buffer receive) {
     return use(recent.plan(Operation.ALLGATHER, send, receive, null, 0));
   }
 
-  /** Allgathers blocks of {@code counts[r]} elements. All ranks pass the same counts. */
+  /**
+   * Like {@link #allgather}, but rank r's block has {@code counts[r]} elements. All ranks pass the
+   * same counts.
+   */
   public final R allgatherv(Buffer send, Buffer receive, long[] counts) {
     return use(gathering.allgatherv(send, receive, counts));
   }
 
   /**
    * Sends block j of rank i's {@code send} to block i of rank j's {@code receive}. In place, each
-   * block is replaced; then all ranks must be in place.
+   * block is replaced by the one that arrives. If one rank works in place, all must.
    */
   public final R alltoall(Buffer send, Buffer receive) {
     return use(recent.plan(Operation.ALLTOALL, send, receive, null, 0));
   }
 
   /**
-   * An all-to-all with a count for each rank, which may be 0. In place, the two arrays are equal.
+   * Like {@link #alltoall}, but with a count for each rank, which may be 0. In place, the send
+   * counts must equal the receive counts.
    */
   public final R alltoallv(Buffer send, long[] sendCounts, Buffer receive, long[] receiveCounts) {
     return use(alltoalls.alltoallv(send, sendCounts, receive, receiveCounts));
   }
 
   /**
-   * An all-to-all with a buffer for each rank, each of its own type and layout. It has no in-place
-   * form.
+   * Like {@link #alltoall}, but with a separate buffer for each rank, so that the blocks may differ
+   * in type and layout. It has no in-place form.
    */
   public final R alltoallw(List<Buffer> send, List<Buffer> receive) {
     return use(alltoalls.alltoallw(send, receive));
   }
 
   /**
-   * Combines all ranks' {@code send} buffers, and gives rank r block r of the result, of {@code
-   * counts[r]} elements. In place, that block ends at the buffer's start, and the rest is
-   * undefined.
+   * Combines all ranks' {@code send} buffers, and gives block r of the result to rank r. That block
+   * has {@code counts[r]} elements. In place, it is written to the start of the buffer, and the
+   * rest of the buffer is undefined.
    */
   public final R reduceScatter(Buffer send, Buffer receive, long[] counts, Reduction op) {
     return use(reducing.reduceScatter(send, receive, counts, op));
@@ -197,13 +210,13 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
     return use(neighbours().alltoallw(send, receive));
   }
 
-  /** Runs a schedule of the user's that does not reduce. */
+  /** Runs a {@link CustomCollective} that has no reducing steps. */
   @Incubating
   public final R custom(CustomCollective collective, Buffer send, Buffer receive) {
     return use(Objects.requireNonNull(collective, "collective").plan(members, send, receive, null));
   }
 
-  /** Runs a schedule of the user's, whose reducing steps apply {@code op}. */
+  /** Runs a {@link CustomCollective} whose reducing steps apply {@code op}. */
   @Incubating
   public final R custom(CustomCollective collective, Buffer send, Buffer receive, Reduction op) {
     return use(

@@ -5,8 +5,10 @@ import io.roundhouse.internal.collective.Run;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A collective that has been checked, scheduled and bound to its buffers. It matches on its own, so
- * ranks may start it in any order relative to other plans and calls. It needs no closing.
+ * A collective that is prepared once and started many times, like MPI's persistent collectives. Get
+ * one from {@link Communicator#persistent}. A run matches only the runs of the same plan on the
+ * other ranks, so ranks may start different plans and other collectives in any order. A plan does
+ * not have to be closed.
  */
 public final class CollectivePlan {
   private final Series series;
@@ -19,9 +21,9 @@ public final class CollectivePlan {
   }
 
   /**
-   * Runs it on what the buffers hold now.
+   * Starts the collective on what its buffers hold now.
    *
-   * @throws IllegalStateException if the last run, which owns the buffers, has not ended
+   * @throws IllegalStateException if the previous run has not ended
    */
   @CheckReturnValue
   public synchronized Request<Void> start() {

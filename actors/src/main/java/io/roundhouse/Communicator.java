@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ranks that exchange messages and run collectives. Any thread may call it. Every
- * operation returns at once and finishes in the background, and its buffers are the library's until
- * its request has ended.
+ * operation returns at once and finishes in the background, so leave its buffers alone until its
+ * request has ended.
  *
  * <p>All members call the same collectives in the same order, so start them from one thread or one
  * chain of stages. A wrong argument throws {@link IllegalArgumentException} at the call, before
- * anything is sent; all else fails the request with a {@link RoundhouseException}.
+ * anything is sent. Every other error fails the request with a {@link RoundhouseException}.
  */
 @CheckReturnValue
 public sealed class Communicator extends CollectiveOperations<Request<Void>>
@@ -62,9 +62,10 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
   }
 
   /**
-   * Sends a message with a tag of 0 or more. The request ends when the data has been copied out of
-   * the buffer, which may not be before the receive is posted. Messages from one thread to one rank
-   * match in the order of the calls.
+   * Sends a message with a tag of 0 or more. The request ends when the buffer may be reused. A send
+   * of more than {@code roundhouse.messages.eager-limit}, 8 KiB by default, waits for its receive.
+   * A smaller one usually does not, but do not rely on that. Messages from one thread to one rank
+   * are matched in the order in which they were sent.
    */
   public final Request<Void> send(Buffer data, int destination, int tag) {
     return pointToPoint.send(data, destination, tag, false);
@@ -93,7 +94,10 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
     return pointToPoint.receive(into, source, tag);
   }
 
-  /** Waits for a message that matches and that no posted receive takes, and leaves it waiting. */
+  /**
+   * Yields the source, tag and length of a matching message without receiving it. A message that a
+   * pending receive takes is not seen.
+   */
   public final Request<Status> probe(int source, int tag) {
     return pointToPoint.probe(source, tag);
   }
@@ -150,7 +154,10 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
     return allreduce(Buffer.of(new int[] {value}), Buffer.of(result), op, () -> result[0]);
   }
 
-  /** Returns the collectives' persistent forms: plan once, start many times. */
+  /**
+   * Returns the same collectives in a form that plans them once, so that they can be started many
+   * times.
+   */
   public final PersistentCollectives persistent() {
     return new PersistentCollectives(members, topology);
   }
@@ -164,8 +171,8 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
   }
 
   /**
-   * Makes a communicator of the ranks that pass true, in their order. The others get nothing. It is
-   * a collective.
+   * Makes a communicator of the ranks that pass true, in their present order. The other ranks get
+   * an empty result. It is a collective.
    */
   public final Request<Optional<Communicator>> subset(boolean member) {
     return new Derivations(members).subset(member);
@@ -186,16 +193,18 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
   }
 
   /**
-   * Makes a communicator with the same ranks, topology and class, whose messages never meet this
-   * one's. It is a collective.
+   * Makes a communicator with the same ranks, topology and class, whose messages are separate from
+   * those of this one. Give one to a library, so that its tags cannot collide with yours. It is a
+   * collective.
    */
   public final Request<Communicator> duplicate() {
     return new Derivations(members).duplicate(this::withMembers);
   }
 
   /**
-   * Arranges all ranks in a grid, in row-major order, keeping their numbers. A dimension of 0 is
-   * chosen, as evenly as possible and the larger first. It is a collective.
+   * Arranges all ranks in a grid, in row-major order. They keep their rank numbers. Dimensions
+   * given as 0 are chosen to be as equal as possible, the larger first: for 12 ranks, {@code {0,
+   * 0}} gives 4 by 3. It is a collective.
    */
   public final Request<CartesianCommunicator> cartesian(int[] dimensions, boolean[] periodic) {
     return new Derivations(members)
@@ -229,27 +238,29 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
 
   /**
    * Yields one of the {@link #failedRanks} that is not in {@code known}, as soon as there is one.
-   * Messages that the member sent before may still wait to be received. It is no collective, it
-   * works on a revoked communicator, and it can be cancelled.
+   * Messages that the member sent before may still wait to be received. This call is not a
+   * collective. It works on a revoked communicator, and it can be cancelled.
    */
   public final Request<Integer> nextFailure(Set<Integer> known) {
     return recovery.nextFailure(known);
   }
 
   /**
-   * Makes every member's waiting and later operations on this communicator fail with {@link
-   * RevokedException}, but for {@link #agree} and {@link #shrink}. One rank's call is enough. It is
-   * how a rank that has seen a failure stops those that wait for it.
+   * Makes every member's pending and later operations on this communicator fail with {@link
+   * RevokedException}. Only {@link #agree} and {@link #shrink} still work. One rank's call is
+   * enough. A rank that has seen a failure calls it, so that the ranks which are waiting for it do
+   * not wait for ever.
    */
   public final void revoke() {
     recovery.revoke();
   }
 
   /**
-   * Yields the bitwise AND of the members' flags, the same on all that survive, however many fail
-   * meanwhile. All live members call it, also on a revoked communicator. The flag of a member that
-   * fails may or may not count. If the network splits the members, it fails with {@link
-   * RankFailedException} on any side that is no majority.
+   * Yields the bitwise AND of the members' flags. All members that survive get the same result,
+   * even if others fail during the call. Every live member must call it, and it works on a revoked
+   * communicator. The flag of a member that fails may or may not count. If the network splits the
+   * members into groups, the call fails with {@link RankFailedException} in every group that is not
+   * a majority.
    *
    * @throws IllegalStateException while an earlier agree or shrink on this communicator is running
    */
@@ -260,8 +271,9 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
 
   /**
    * Makes a communicator of the members that have neither failed nor closed their Roundhouse, in
-   * their order and without a topology. It is called like {@link #agree}. A member that fails
-   * meanwhile may be in it, and then fails its operations.
+   * their order and without a topology. Every live member must call it, and it works on a revoked
+   * communicator. A member that fails during the call may still be in the result. Operations that
+   * need that member then fail, and you can shrink again.
    */
   @Incubating
   public final Request<Communicator> shrink() {
@@ -269,9 +281,10 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
   }
 
   /**
-   * Frees this communicator on this rank, without waiting for the others. Pending operations go on;
-   * new ones, its plans' too, throw {@link IllegalStateException}. Messages that no pending receive
-   * takes are dropped and logged, and a send that waits for such a receive fails.
+   * Frees this communicator on this rank, without waiting for the others. Pending operations go on.
+   * New ones, including the starts of its plans, throw {@link IllegalStateException}. Messages that
+   * no pending receive takes are dropped and logged, and a send that waits for such a receive
+   * fails.
    *
    * @throws IllegalStateException for the world communicator, which closes with its Roundhouse
    */

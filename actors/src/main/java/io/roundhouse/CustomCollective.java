@@ -16,8 +16,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A collective of the user's own, written as a schedule. {@link CollectiveOperations#custom} runs
- * or plans it like any other. Keep it in a constant, since its schedules are cached.
+ * A collective that you write yourself, as a schedule of sends, receives and reductions. {@link
+ * CollectiveOperations#custom} runs or plans it like any other. Keep it in a constant, since its
+ * schedules are cached.
  */
 @Incubating
 public final class CustomCollective {
@@ -35,7 +36,7 @@ public final class CustomCollective {
   /**
    * Defines a collective.
    *
-   * @param name the same on all ranks, which is checked
+   * @param name must be the same on all ranks, or the call fails
    * @param definition writes one rank's steps; it must depend on nothing but its argument
    */
   public static CustomCollective of(String name, Consumer<ScheduleBuilder> definition) {
@@ -45,7 +46,7 @@ public final class CustomCollective {
 
   /**
    * Simulates all ranks, with no network, and proves that every send meets a receive of its count,
-   * that nothing deadlocks, and that no step breaks a rule. For tests.
+   * that nothing deadlocks, and that no step breaks a rule. Call it in a test.
    *
    * @param ranks from 1 to 16,384
    * @throws IllegalArgumentException with the first rank and step at fault
@@ -53,11 +54,11 @@ public final class CustomCollective {
   public void verify(int ranks, long sendCount, long receiveCount) {
     if (ranks < 1 || ranks > Predictor.MOST_RANKS) {
       throw new IllegalArgumentException(
-          "The ranks must be from 1 to " + Predictor.MOST_RANKS + ", not " + ranks);
+          "The number of ranks must be from 1 to " + Predictor.MOST_RANKS + ", not " + ranks);
     }
     if (sendCount < 0 || receiveCount < 0) {
       throw new IllegalArgumentException(
-          "Counts are 0 or more, not " + sendCount + " and " + receiveCount);
+          "Counts must be 0 or more, not " + sendCount + " and " + receiveCount);
     }
     Key key = new Key(this, sendCount, receiveCount, false, true);
     List<Schedule> schedules =
@@ -76,7 +77,7 @@ public final class CustomCollective {
   Run.Plan plan(Members members, Buffer send, Buffer receive, @Nullable Reduction op) {
     if (Reduction.AVERAGE.equals(op)) {
       throw new IllegalArgumentException(
-          "A custom schedule does not say how many ranks give to an AVERAGE: use SUM, and divide");
+          "A custom collective cannot use AVERAGE, because it does not say how many ranks contribute: use SUM, and divide");
     }
     Binding data = Binding.of(send, receive, op);
     boolean inPlace = Buffers.isInPlace(send, receive);

@@ -64,7 +64,7 @@ record Derivations(Members members) {
 
   private <T> Request<T> split(int color, int key, Function<Communicator, T> result) {
     if (color < 0) {
-      throw new IllegalArgumentException("A color is 0 or more, not " + color);
+      throw new IllegalArgumentException("A color must be 0 or more, not " + color);
     }
     int[] choices = new int[2 * members.size()];
     Binding data = Binding.of(Buffer.of(new int[] {color, key}), Buffer.of(choices), null);

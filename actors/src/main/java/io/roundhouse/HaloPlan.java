@@ -16,9 +16,10 @@ import java.util.stream.IntStream;
  * Fills the ghost cells of a rank's array from its neighbours' interiors.
  *
  * <p>The array is row-major, with {@code interior[d] + 2 * ghostWidth[d]} cells in dimension d.
- * Ghosts past an edge that is not periodic stay as they are. The plan is bound to no array, so it
- * serves a program that swaps two, and several exchanges may be pending. They match in the order in
- * which they start, apart from all other collectives.
+ * Ghosts past an edge that is not periodic stay as they are. The plan is not tied to one array, so
+ * a program that swaps two arrays needs only one plan. Several exchanges may be pending. All ranks
+ * must start the exchanges of one plan in the same order, but other collectives may come between
+ * them in any order.
  */
 public final class HaloPlan {
   private static final int MOST_DIMENSIONS = 3;
@@ -26,7 +27,10 @@ public final class HaloPlan {
 
   /** Which ghosts a stencil reads. */
   public enum Stencil {
-    /** Those across a face: 2 neighbours for each dimension. */
+    /**
+     * Only the ghosts across a face, as a five-point stencil reads them. That needs two neighbours
+     * for each dimension.
+     */
     STAR,
     /** Edges and corners too: 8 neighbours in two dimensions, 26 in three. */
     BOX

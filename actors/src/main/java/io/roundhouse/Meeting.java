@@ -21,8 +21,8 @@ import java.util.function.Supplier;
  * job = Roundhouse.start(config, Rendezvous.of(rank, ticket));
  * }
  *
- * <p>A process that is no rank, such as a driver, may also hold the meeting. Then all ranks use the
- * ticket. A meeting serves one job.
+ * <p>A process that is not a rank, such as a driver, may also hold the meeting. Then all ranks use
+ * the ticket. A meeting serves one job.
  */
 public final class Meeting implements AutoCloseable {
   private final RendezvousServer server;
@@ -37,7 +37,7 @@ public final class Meeting implements AutoCloseable {
   }
 
   /**
-   * Listens for a job of so many ranks, on a free port of all this host's interfaces.
+   * Waits for a job with this number of ranks, on a free port of all this host's interfaces.
    *
    * @throws RoundhouseException if it cannot listen
    */
@@ -61,7 +61,8 @@ public final class Meeting implements AutoCloseable {
   }
 
   /**
-   * Returns the place of rank 0, for {@link Roundhouse#start(Config, Rendezvous)} in this process.
+   * Returns the rendezvous that makes this process rank 0. Pass it to {@link
+   * Roundhouse#start(Config, Rendezvous)}.
    */
   public Rendezvous rendezvous() {
     return new Rendezvous(0, server.ticket().size(), server.ticket().addresses(), server::joinHere);

@@ -46,8 +46,8 @@ public final class NetworkProfile {
   }
 
   /**
-   * Predicts a call for each algorithm that applies to it. Exactly one of them is chosen. Hosts
-   * have as many ranks each as when the profile was measured.
+   * Predicts a collective's time with each algorithm that can run it, and marks the one that a job
+   * would choose. It assumes as many ranks on each host as when the profile was measured.
    *
    * @param operation its name in the settings, such as "alltoall"
    * @param ranks from 1 to 16,384
@@ -77,7 +77,7 @@ public final class NetworkProfile {
   private static void checkLimits(Operation operation, int ranks, long bytes) {
     if (ranks < 1 || ranks > Predictor.MOST_RANKS) {
       throw new IllegalArgumentException(
-          "The ranks must be from 1 to " + Predictor.MOST_RANKS + ", not " + ranks);
+          "The number of ranks must be from 1 to " + Predictor.MOST_RANKS + ", not " + ranks);
     }
     if (bytes < 0 || bytes > MOST_BYTES) {
       throw new IllegalArgumentException(

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A value is encoded before the call returns, so it may then be changed. Every result is a
  * decoded copy, also of a rank's own value. Decoding runs on another thread than the event loop. If
- * a value cannot be encoded, the operation fails, and so does what other ranks were waiting for. If
- * bytes cannot be decoded, it fails on that rank alone.
+ * a value cannot be encoded, the operation fails on this rank and on the ranks that were waiting
+ * for the value. If bytes cannot be decoded, it fails on that rank alone.
  *
  * @param <T> the objects' type
  */
@@ -47,8 +47,8 @@ public final class ObjectCommunicator<T> {
   }
 
   /**
-   * Sends the value's bytes as one message, like {@link Communicator#send}. If they cannot be made,
-   * the matching receive fails too.
+   * Sends the value's bytes as one message, like {@link Communicator#send}. If the value cannot be
+   * encoded, the matching receive fails too.
    */
   public Request<Void> send(T value, int destination, int tag) {
     Objects.requireNonNull(value, "value");
@@ -157,8 +157,8 @@ public final class ObjectCommunicator<T> {
 
   /**
    * Sends each value to the rank that is its key, and yields what has been sent to this rank, by
-   * ascending source. All ranks call it, with an empty map if they have nothing to send. Beside a
-   * barrier, a rank talks only to its partners.
+   * ascending source. All ranks call it, with an empty map if they have nothing to send. Apart from
+   * one barrier, a rank communicates only with the ranks that it sends to or receives from.
    */
   public Request<Map<Integer, T>> exchange(Map<Integer, T> byDestination) {
     List<Integer> destinations = new ArrayList<>();

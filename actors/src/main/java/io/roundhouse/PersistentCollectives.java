@@ -5,8 +5,8 @@ import io.roundhouse.internal.schedules.Neighbourhood;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans collectives instead of starting them. Planning sends nothing, but all ranks make a
- * communicator's plans, its halo plans included, in the same order.
+ * Plans collectives instead of starting them. Planning sends nothing, but all ranks must make their
+ * plans on a communicator in the same order. That includes halo plans.
  */
 public final class PersistentCollectives extends CollectiveOperations<CollectivePlan> {
   PersistentCollectives(Members members, @Nullable Neighbourhood topology) {

@@ -176,7 +176,7 @@ final class PointToPoint {
 
   private static void requireTag(int tag) {
     if (tag < 0) {
-      throw new IllegalArgumentException("A tag is 0 or more, not " + tag);
+      throw new IllegalArgumentException("A tag must be 0 or more, not " + tag);
     }
   }
 }

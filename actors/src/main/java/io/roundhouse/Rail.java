@@ -2,7 +2,10 @@ package io.roundhouse;
 
 import io.roundhouse.internal.observe.Counters;
 
-/** One way out of a rank: shared memory, or a port of an adapter. */
+/**
+ * One path by which a rank reaches others: shared memory, a network interface, or a port of an RDMA
+ * adapter.
+ */
 public final class Rail {
   private final String transport;
   private final String name;

@@ -14,7 +14,10 @@ public final class RailCounters {
     totals = Arrays.stream(Kind.values()).mapToLong(live::get).toArray();
   }
 
-  /** Returns the payload handed to the rail. What a peer reads by zero copy counts only there. */
+  /**
+   * Returns the payload handed to the rail. Data that a peer reads by zero copy is not included; it
+   * counts as received on that peer.
+   */
   public long bytesSent() {
     return totals[Kind.BYTES_SENT.ordinal()];
   }
@@ -34,12 +37,15 @@ public final class RailCounters {
     return totals[Kind.CHUNKS_RECEIVED.ordinal()];
   }
 
-  /** Returns how often sending began to wait for a peer: for its ring, or for it to receive. */
+  /**
+   * Returns how often sends had to wait, because a peer's ring buffer was full or the peer had too
+   * many unreceived messages.
+   */
   public long creditStalls() {
     return totals[Kind.CREDIT_STALLS.ordinal()];
   }
 
-  /** Returns the frames that were sent again, and the chunks asked for again, as it failed. */
+  /** Returns how many frames and chunks had to be sent again because a link on the rail failed. */
   public long retransmissions() {
     return totals[Kind.RETRANSMISSIONS.ordinal()];
   }

@@ -66,8 +66,8 @@ public final class Reduction {
   public static final Reduction MAX_LOCATION = locating(9, BuiltIn.MAX);
 
   /**
-   * The sum over the number of ranks that gave to it, for floating-point types. The sum is formed
-   * first, in the elements' type, so it can overflow where the average would not.
+   * The sum divided by the number of ranks that contributed to it, for floating-point types. The
+   * sum is formed first, in the elements' type, so it can overflow where the average would not.
    */
   public static final Reduction AVERAGE = new Reduction("AVERAGE", 10, 1, Combiners::sumForAverage);
 

@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * A rank's place in a job that no launcher describes. It comes from a {@link Meeting}'s ticket, or
- * all ranks give the same size, address and secret. In that case rank 0 listens on the address's
- * port: on loopback alone if the host is {@code localhost} or a loopback address, else on every
- * interface. The others keep trying until it does.
+ * Tells a process which rank it is and where its job meets, for jobs that no launcher starts. Make
+ * it from a {@link Meeting}'s ticket, or give all ranks the same size, address and secret. In the
+ * second case rank 0 listens on the address's port: on loopback alone if the host is {@code
+ * localhost} or a loopback address, else on every interface. The others keep trying until it does.
  *
  * {@snippet :
  * Rendezvous rendezvous = Rendezvous.of(rank, 4, "driver.example.org:7400", secret);

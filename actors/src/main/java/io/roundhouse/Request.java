@@ -26,7 +26,7 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
     permits Promise {
   /**
    * Returns a request that ends when all of these have ended, so that all their buffers are free.
-   * If some fail, it fails as the first of those in the collection did.
+   * If any of them fail, it fails with the exception of the first failed one in the collection.
    */
   @CheckReturnValue
   static Request<Void> all(Collection<? extends Request<?>> requests) {
@@ -45,8 +45,8 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
   }
 
   /**
-   * Waits for the end and returns the result. What a callback in the chain threw is thrown as it
-   * is, if it is unchecked.
+   * Waits for the end and returns the result. If a callback in the chain threw an unchecked
+   * exception, this method throws that same exception.
    *
    * @throws RoundhouseException if the operation failed
    * @throws WaitInterruptedException on an interrupt, which ends the wait but not the operation
@@ -56,8 +56,8 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
   T join();
 
   /**
-   * Waits for the end, but no longer than this, and returns whether it has ended. Either way the
-   * operation is left alone, and {@link #join} gives its result or failure.
+   * Waits until the operation has ended or the time is over, and returns whether it has ended. The
+   * operation is not cancelled. Call {@link #join} for its result or failure.
    *
    * @throws WaitInterruptedException on an interrupt
    * @throws IllegalStateException if it would have to wait in a callback on the event loop
@@ -68,10 +68,10 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
   }
 
   /**
-   * Withdraws a receive or probe that no message has matched within this time, and fails it with
-   * {@link TimedOutException}. It then takes no later message. It does the like to {@link
-   * Communicator#nextFailure}, and has no effect on any other request, whose buffers may still be
-   * in use: see {@link #await}.
+   * Sets a time limit on a receive, a probe or a {@link Communicator#nextFailure}. If nothing has
+   * matched it in time, it fails with {@link TimedOutException}, and takes no later message. The
+   * limit has no effect on a send or a collective, because those may still be using their buffers.
+   * To stop waiting for one of those, use {@link #await}.
    *
    * @return this request
    */
@@ -84,9 +84,9 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
   boolean isDone();
 
   /**
-   * Asks that a receive or probe that no message has matched, or a {@link
-   * Communicator#nextFailure}, fail with {@link CancelledException}. It has no effect on any other
-   * request. Either way, the request's end says what happened.
+   * Cancels a receive, a probe or a {@link Communicator#nextFailure} that nothing has matched yet.
+   * It then fails with {@link CancelledException}. Any other request goes on. To learn whether the
+   * cancellation came in time, wait for the request.
    */
   void cancel();
 

@@ -104,8 +104,9 @@ public final class Roundhouse implements AutoCloseable {
   }
 
   /**
-   * Returns the rails on which this rank reaches the others: none, in a job of one rank. Those of a
-   * transport that stands in for a broken one are listed once they have carried data.
+   * Returns the rails on which this rank reaches the others. A job of one rank has none. If the job
+   * has fallen back to another transport, such as TCP for RDMA, its rails are listed once they have
+   * carried data.
    */
   public List<Rail> rails() {
     return job.usedRails((rail, counters) -> new Rail(rail.transport(), rail.name(), counters));
@@ -143,12 +144,16 @@ public final class Roundhouse implements AutoCloseable {
   }
 
   /**
-   * Leaves the job. It waits for pending collectives, up to {@code roundhouse.timeouts.close}, then
-   * fails unmatched receives, and finishes pending sends: a large one is finished when its receiver
-   * takes it, closes or dies. If that time is over first, it returns, and those sends go on from
-   * copies; the process then stays alive for them, unless the calling thread ends with an
-   * exception. On an interrupted thread it fails whatever is pending instead. Afterwards every
-   * operation throws {@link IllegalStateException}. Closing again does nothing.
+   * Leaves the job. It first waits for pending collectives, then fails the receives that no message
+   * has matched, and then waits for pending sends. A large send ends when its receiver takes it,
+   * closes or dies.
+   *
+   * <p>The waiting is limited by {@code roundhouse.timeouts.close}. Collectives that are pending
+   * after that time fail. Sends go on in the background from copies of their data, and keep the
+   * process alive, unless the calling thread ends with an exception. On an interrupted thread, this
+   * method fails everything that is pending instead of waiting.
+   *
+   * <p>Afterwards every operation throws {@link IllegalStateException}. Closing again does nothing.
    */
   @Override
   public void close() {

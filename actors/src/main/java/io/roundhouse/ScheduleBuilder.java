@@ -17,7 +17,7 @@ import java.util.List;
  */
 @Incubating
 public final class ScheduleBuilder {
-  /** A run of the input, the output or scratch memory. */
+  /** A range of elements of the input, the output or scratch memory. */
   public static final class Part {
     private final Range range;
 
@@ -34,7 +34,8 @@ public final class ScheduleBuilder {
     public Part slice(long offset, long count) {
       if (offset < 0 || count < 0 || count > count() - offset) {
         throw new IllegalArgumentException(
-            "A part of %d has no slice of %d at %d".formatted(count(), count, offset));
+            "A slice of %d elements at offset %d does not fit a part of %d"
+                .formatted(count, offset, count()));
       }
       return new Part(range.region(), range.offset() + offset, count);
     }
@@ -82,7 +83,8 @@ public final class ScheduleBuilder {
   /** Returns further scratch memory, whose contents are undefined until written. */
   public Part scratch(long count) {
     if (count < 0 || count > Integer.MAX_VALUE - scratch) {
-      throw new IllegalArgumentException("Scratch memory has 0 to 2^31 - 1 elements in all");
+      throw new IllegalArgumentException(
+          "A schedule can have 0 to 2^31 - 1 elements of scratch memory in total");
     }
     scratch += count;
     return new Part(Region.SCRATCH, scratch - count, count);

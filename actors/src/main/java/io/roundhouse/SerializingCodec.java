@@ -46,7 +46,7 @@ record SerializingCodec<T>(Class<T> type, AllowedClasses allowed) implements Cod
     } catch (IOException | ClassNotFoundException e) {
       throw new IllegalArgumentException(
           refusals.isEmpty()
-              ? "the bytes are no " + type.getName() + ": " + e
+              ? "the bytes are not a serialised " + type.getName() + ": " + e
               : refusals.getFirst(),
           e);
     }

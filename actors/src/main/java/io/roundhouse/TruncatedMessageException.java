@@ -1,6 +1,9 @@
 package io.roundhouse;
 
-/** A message was longer than its receive buffer. It is used up, and the buffer is unchanged. */
+/**
+ * A message was longer than its receive buffer. The message is dropped, and the buffer is
+ * unchanged.
+ */
 public final class TruncatedMessageException extends RoundhouseException {
   private static final long serialVersionUID = 1L;
 

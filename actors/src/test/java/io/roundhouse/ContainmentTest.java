@@ -128,14 +128,15 @@ class ContainmentTest {
                 accepted.add(world.send(Buffer.of(new int[] {i}), peer, 1));
               }
               assertThatThrownBy(world.send(Buffer.empty(), peer, 1)::join)
-                  .hasMessageContainingAll("3 sends wait", "roundhouse.limits.transfers");
+                  .hasMessageContainingAll(
+                      "3 sends to that rank are waiting", "roundhouse.limits.transfers");
               IntStream.range(0, 3)
                   .forEach(
                       _ -> {
                         var _ = world.receive(Buffer.empty(), peer, 2);
                       });
               assertThatThrownBy(world.receive(Buffer.empty(), peer, 2)::join)
-                  .hasMessageContainingAll("3 receives wait", "roundhouse.limits.transfers");
+                  .hasMessageContainingAll("3 receives are pending", "roundhouse.limits.transfers");
               world.agree(0).join();
               assertThat(accepted.getLast().isDone()).isFalse();
               world.agree(0).join();

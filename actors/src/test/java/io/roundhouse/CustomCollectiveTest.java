@@ -21,10 +21,10 @@ class CustomCollectiveTest {
   void verifyRefusesSizesThatNoCallHas() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> PAIR_UP.verify(0, 1, 1))
-        .withMessage("The ranks must be from 1 to 16384, not 0");
+        .withMessage("The number of ranks must be from 1 to 16384, not 0");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> PAIR_UP.verify(2, -1, 1))
-        .withMessage("Counts are 0 or more, not -1 and 1");
+        .withMessage("Counts must be 0 or more, not -1 and 1");
   }
 
   @Test

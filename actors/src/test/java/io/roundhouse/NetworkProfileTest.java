@@ -61,7 +61,7 @@ class NetworkProfileTest {
       }
     }
 
-    assertThat(Files.readString(Path.of("../docs/prediction.md"))).contains(table);
+    assertThat(Files.readString(Path.of("../docs/tuning.md"))).contains(table);
   }
 
   private static String cell(String operation, int ranks, long bytes) {

@@ -244,7 +244,7 @@ class StallTest {
               if (world.rank() == 0) {
                 assertThatThrownBy(world.probe(2, 0)::join).isInstanceOf(RankFailedException.class);
                 var _ = world.receive(Buffer.empty(), Communicator.ANY_SOURCE, 0);
-                assertThat(reportOf(world)).contains("Rank 2 can send no more");
+                assertThat(reportOf(world)).contains("Rank 2 will send no more messages");
                 reported.countDown();
               } else if (world.rank() == 1) {
                 reported.await();
@@ -261,7 +261,9 @@ class StallTest {
               var _ = world.send(Buffer.of(new int[50_000]), 1 - world.rank(), 0);
               meet.await();
               assertThat(reportOf(world))
-                  .contains("Both send first", "8192 bytes (roundhouse.messages.eager-limit)");
+                  .contains(
+                      "Both ranks send before they receive",
+                      "8192 bytes (roundhouse.messages.eager-limit)");
               meet.await();
             });
   }

@@ -160,9 +160,9 @@ final class Messages {
 
   private void mistakes() {
     int[] four = new int[4];
-    refused("count is 0 or more, not -1", () -> world.Send(four, 0, -1, MPI.INT, peer, 0));
+    refused("count must be 0 or more, not -1", () -> world.Send(four, 0, -1, MPI.INT, peer, 0));
     refused("count 3 of MPI.INT at the offset 2", () -> world.Send(four, 2, 3, MPI.INT, peer, 0));
-    refused("offset is 0 or more, not -1", () -> world.Recv(four, -1, 1, MPI.INT, peer, 0));
+    refused("offset must be 0 or more, not -1", () -> world.Recv(four, -1, 1, MPI.INT, peer, 0));
     refused("double[], not int[]", () -> world.Send(four, 0, 1, MPI.DOUBLE, peer, 0));
     refused("not Integer", () -> world.Send(5, 0, 1, MPI.INT, peer, 0));
     refused("null", () -> world.Send(null, 0, 1, MPI.INT, peer, 0));
@@ -175,7 +175,7 @@ final class Messages {
     refused(
         "2 of MPI.INT and the other 1 of",
         () -> world.Allgather(four, 0, 2, MPI.INT, four, 0, 1, MPI.INT));
-    refused("tag is 0 or more", () -> world.Send(four, 0, 1, MPI.INT, peer, -5));
+    refused("tag must be 0 or more", () -> world.Send(four, 0, 1, MPI.INT, peer, -5));
     world.Send(four, 0, 4, MPI.INT, peer, 0);
     world.Send(four, 0, 2, MPI.INT, peer, 0);
     refused(

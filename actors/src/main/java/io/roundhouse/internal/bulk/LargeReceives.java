@@ -171,7 +171,8 @@ public final class LargeReceives {
       if (fault != null) {
         for (Route route : peer.routes.all()) {
           if (entry.held != null && entry.pulls > 0 && !peer.routes.isHostLocal()) {
-            route.breakOff(peer.rank, "a read has passed its deadline");
+            route.breakOff(
+                peer.rank, "a zero-copy read from the sender's memory did not finish in time");
           }
           entry.detaching++;
           route.rail.tell(new RailActor.Detach(peer.rank, entry.message(), entry.receive.sink()));

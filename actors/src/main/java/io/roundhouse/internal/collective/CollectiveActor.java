@@ -128,7 +128,9 @@ public final class CollectiveActor extends LoopActor<CollectiveActor.Command>
     try {
       sequel.after(current.plan(), this);
     } catch (OutOfMemoryError e) {
-      giveUp(Fault.causedBy("rank " + current.group().rank() + " has no room for the data", e));
+      giveUp(
+          Fault.causedBy(
+              "rank " + current.group().rank() + " cannot allocate memory for the data", e));
     } catch (RuntimeException e) {
       giveUp(
           Fault.causedBy("rank " + current.group().rank() + " could not plan its next rounds", e));

@@ -30,7 +30,7 @@ final class ControlMessages implements ControlPlane.Listener {
     unused.addAll(descriptors);
     LinkSetup setup = LinkSetup.decode(ByteBuffer.wrap(message), descriptors);
     if (setup.step() instanceof LinkSetup.Dismissed(String cause)) {
-      lose(Fault.silent(peer, "has given this rank up: " + cause));
+      lose(Fault.silent(peer, "has declared this rank failed: " + cause));
     } else if (setup.step() instanceof LinkSetup.JobEnded(Notice.Aborted notice)) {
       addresses.messaging.commands().tell(new MessagingActor.JobEnded(notice));
     } else {

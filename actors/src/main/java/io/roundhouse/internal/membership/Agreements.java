@@ -47,7 +47,8 @@ public final class Agreements {
   void start(Motion motion) {
     Group group = motion.group();
     if (!NoticeFrame.fitsBallot(group.size(), maxFrameBytes)) {
-      String reason = "so many ranks need a larger roundhouse.messages.ring-size";
+      String reason =
+          "the list of the members does not fit into one frame: raise roundhouse.messages.ring-size";
       motion.outcome().fail(Fault.of(Fault.Kind.OTHER, reason), motion);
       return;
     }

@@ -129,7 +129,8 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
   private void onAccused(Fault fault) {
     if (fault.rank() == world.rank()) {
       Fault givenUp =
-          Fault.rankFailed(world.rank(), "has been given up by the others: " + fault.reason());
+          Fault.rankFailed(
+              world.rank(), "has been declared failed by the others: " + fault.reason());
       messaging.tell(new MessagingActor.Abort(givenUp));
       failRank.accept(givenUp);
       close(givenUp);

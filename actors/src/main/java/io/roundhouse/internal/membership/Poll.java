@@ -140,7 +140,7 @@ final class Poll {
       spreadDecision(family, decision);
     }
     if (forgotten) {
-      fail(Fault.silent(group.ownWorldRank(), "has been given up by the others"));
+      fail(Fault.silent(group.ownWorldRank(), "has been declared failed by the others"));
       tellFamily(family, ballot(Stage.FORGET, Family.NONE, 0, new BitSet()));
     }
   }
@@ -210,7 +210,7 @@ final class Poll {
     if (decided.stage() == Stage.OUTVOTED) {
       fail(outvoted(lost));
     } else if (lost.all().get(group().rank())) {
-      fail(Fault.silent(group().ownWorldRank(), "has been given up by the others"));
+      fail(Fault.silent(group().ownWorldRank(), "has been declared failed by the others"));
     } else if (own != null) {
       reported = true;
       ranks.onAgreed(group());
@@ -222,7 +222,7 @@ final class Poll {
     BitSet silent = lost.silent();
     return Fault.silent(
         group().worldRank(silent.nextSetBit(0)),
-        "is out of reach, and so are %d other member(s). They may be alive and go on by themselves, and the %d on this side are no majority"
+        "cannot be reached, and neither can %d other member(s). They may be alive and go on by themselves, and the %d that this rank can reach are not a majority"
             .formatted(silent.cardinality() - 1, group().size() - lost.all().cardinality()));
   }
 

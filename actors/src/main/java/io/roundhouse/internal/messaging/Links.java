@@ -155,7 +155,8 @@ final class Links {
     Route route = contact.routes.on(link.rail());
     route.stopUsing(link.epoch());
     route.rail.tell(
-        new RailActor.Close(contact.peer.rank, link.epoch(), "the peer has given it up"));
+        new RailActor.Close(
+            contact.peer.rank, link.epoch(), "the peer has closed its end of the link"));
     contact
         .losses
         .onClosedThere(link.rail(), link.epoch(), link.chunksArrived())

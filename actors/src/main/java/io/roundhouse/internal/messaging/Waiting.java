@@ -166,7 +166,7 @@ final class Waiting {
               Fault departure = contact == null ? null : contact.peer.departure();
               return departure == null
                   ? ""
-                  : " Rank %s can send no more: %s."
+                  : " Rank %s will send no more messages: %s."
                       .formatted(group.number(member), departure.reason());
             })
         .filter(text -> !text.isEmpty())

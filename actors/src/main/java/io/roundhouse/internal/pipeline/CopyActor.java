@@ -323,7 +323,8 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
       fault = Fault.causedBy("the sender's buffer could not be mapped", e);
     }
     if (!memory.isIntact()) {
-      fault = Fault.rankFailed(pull.link().peer(), "has given up the message while it was read");
+      fault =
+          Fault.rankFailed(pull.link().peer(), "abandoned the send while its data was being read");
     }
     wiring.reports.tell(new ChunkReport.Drained(pull, fault));
   }

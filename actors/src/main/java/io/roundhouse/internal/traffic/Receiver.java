@@ -275,7 +275,8 @@ public final class Receiver {
   private Fault tooMany(Wanted wanted) {
     return Fault.of(
         Fault.Kind.OTHER,
-        "%d %ss wait already (roundhouse.limits.transfers)".formatted(mostWaiting, wanted.verb()));
+        "%d %ss are pending already, which is the limit (roundhouse.limits.transfers)"
+            .formatted(mostWaiting, wanted.verb()));
   }
 
   private void store(Stored message) {

@@ -76,7 +76,8 @@ public final class Sender {
       send.fail(
           Fault.of(
               Fault.Kind.OTHER,
-              mostQueued + " sends wait for that rank already (roundhouse.limits.transfers)"));
+              mostQueued
+                  + " sends to that rank are waiting already, which is the limit (roundhouse.limits.transfers)"));
     } else {
       queue.add(send);
       waits.add(send, Waits.Place.QUEUED);

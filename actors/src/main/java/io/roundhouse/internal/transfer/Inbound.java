@@ -108,7 +108,7 @@ public final class Inbound extends Wanted {
       return null;
     } catch (OutOfMemoryError e) {
       return Fault.causedBy(
-          "there is no room for " + message.bytes() + " bytes" + Fault.cureFor(e), e);
+          "cannot allocate the message's " + message.bytes() + " bytes" + Fault.cureFor(e), e);
     }
   }
 

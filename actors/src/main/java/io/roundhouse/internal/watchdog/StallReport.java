@@ -109,11 +109,13 @@ final class StallReport {
     }
     String hint =
         bothSendFirst
-            ? " Both send first. A send of more than %d bytes (roundhouse.messages.eager-limit) waits for its receive, so start the receive before you wait for the send."
+            ? " Both ranks send before they receive. A send of more than %d bytes (roundhouse.messages.eager-limit) waits for its receive, so start the receive before you wait for the send."
                 .formatted(eagerLimit)
             : wait.hint();
     return text
-        + (othersStalled == 0 ? "" : " (" + othersStalled + " more transfer(s) wait as long)")
+        + (othersStalled == 0
+            ? ""
+            : " (" + othersStalled + " more transfer(s) have waited as long)")
         + (hint.isEmpty() ? "" : "." + hint);
   }
 

@@ -30,7 +30,7 @@ class TraceCommandTest {
     Path notes = Files.writeString(folder.resolve("notes.jfr"), "This is plain text.");
 
     assertThat(refusal(notes, folder.resolve("trace.json")))
-        .contains("notes.jfr is no flight recording")
+        .contains("notes.jfr is not a flight recording")
         .doesNotContain("Exception");
     assertThat(refusal(notes, notes.resolve("trace.json"))).contains("--out cannot write");
   }
@@ -44,7 +44,7 @@ class TraceCommandTest {
     for (byte[] damaged : List.of(Arrays.copyOf(whole, whole.length / 2), holed)) {
       Path file = Files.write(folder.resolve("damaged.jfr"), damaged);
       assertThat(refusal(file, folder.resolve("trace.json")))
-          .contains("damaged.jfr is no flight recording, or is damaged");
+          .contains("damaged.jfr is not a flight recording, or is damaged");
     }
   }
 

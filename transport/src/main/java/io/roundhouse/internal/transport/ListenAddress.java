@@ -13,7 +13,7 @@ public record ListenAddress(InetAddress bind, InetAddress advertised, int firstP
     boolean any = firstPort == 0 && lastPort == 0;
     if (!any && (firstPort < 1 || lastPort < firstPort || lastPort > 65535)) {
       throw new IllegalArgumentException(
-          "%d-%d is no range of ports within 1-65535".formatted(firstPort, lastPort));
+          "%d-%d is not a range of ports within 1-65535".formatted(firstPort, lastPort));
     }
   }
 }

@@ -130,7 +130,7 @@ public final class BenchCommand implements Callable<Integer> {
     }
     if (cliffs
         && (report != Report.MEDIAN || buffers != Subject.Buffers.HEAP || !against.isEmpty())) {
-      throw refusal("--cliffs goes with none of --report, --buffers and --against");
+      throw refusal("--cliffs cannot be combined with --report, --buffers or --against");
     }
     if (cliffs && ascending(sizesOf(benchmark)).size() == 1) {
       throw refusal(
@@ -142,7 +142,7 @@ public final class BenchCommand implements Callable<Integer> {
     requireSizes(1, ProtocolBench.LARGEST_SIZE);
     if (buffers != Subject.Buffers.HEAP || !against.isEmpty()) {
       throw refusal(
-          "protocols chooses its own buffers and rivals: leave out --buffers and --against");
+          "protocols chooses its own buffers and what to compare: leave out --buffers and --against");
     }
     if (plot.isPresent() && !plot.get().toString().toLowerCase(Locale.ROOT).endsWith(".png")) {
       throw refusal("--plot writes a PNG, so its name must end in .png: " + plot.get());

@@ -51,7 +51,7 @@ final class HostLine {
       default ->
           throw HostsException.about(
               word,
-              "is none of slots=N, max_slots=N and user=NAME; hosts need commas or new lines between them");
+              "is not one of slots=N, max_slots=N and user=NAME; hosts need commas or new lines between them");
     }
   }
 

@@ -33,7 +33,7 @@ public record RecordedRank(Path file, long slices, long firstNanos) {
       throw unopened;
     } catch (IOException | RuntimeException e) {
       // The JDK's parser throws unchecked exceptions at some damage.
-      throw new IOException(file + " is no flight recording, or is damaged", e);
+      throw new IOException(file + " is not a flight recording, or is damaged", e);
     }
   }
 }

@@ -56,7 +56,7 @@ class HostListTest {
           n[1-2                         | is not a host name
           slots=2                       | is not a host name
           a b                           | hosts need commas or new lines
-          a slot=2                      | is none of slots=N
+          a slot=2                      | is not one of slots=N
           a port=22                     | ~/.ssh/config
           a:                            | is not a number of slots
           a slots=-1                    | is not a number of slots

@@ -29,7 +29,7 @@ public final class InetAddresses {
     try {
       return InetAddress.getByAddress(bytes);
     } catch (UnknownHostException e) {
-      throw new IllegalArgumentException(bytes.length + " bytes are no IP address", e);
+      throw new IllegalArgumentException(bytes.length + " bytes are not an IP address", e);
     }
   }
 

@@ -19,7 +19,7 @@ record RingLayout(int capacity) {
 
   RingLayout {
     if (!BitUtil.isPowerOfTwo(capacity)) {
-      throw new IllegalArgumentException("a ring of " + capacity + " bytes is no power of two");
+      throw new IllegalArgumentException("a ring of " + capacity + " bytes is not a power of two");
     }
   }
 

@@ -80,6 +80,7 @@ public record Card(Equipment equipment, ControlAddress control, Whereabouts proc
   }
 
   private static TransportException damaged(int rank, Exception cause) {
-    return new TransportException("rank " + rank + " introduced itself with a damaged card", cause);
+    return new TransportException(
+        "rank " + rank + " sent a damaged description of its addresses", cause);
   }
 }

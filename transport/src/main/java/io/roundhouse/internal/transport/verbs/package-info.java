@@ -1,4 +1,4 @@
-/** InfiniBand and RoCE through the system's libibverbs. See docs/rdma.md. */
+/** InfiniBand and RoCE through the system's libibverbs. See docs/transports.md. */
 @NullMarked
 package io.roundhouse.internal.transport.verbs;
 

@@ -125,6 +125,6 @@ class RosterTest {
     assertThat(roster.hostOfRank()).containsExactly(0, 1, 1);
     assertThat(roster.pairs().get(2)).isSameAs(roster.pairs().get(1));
     assertThat(roster.cores().rivals()).isOne();
-    assertThatThrownBy(() -> roster.describeProcess(2)).hasMessageContaining("damaged card");
+    assertThatThrownBy(() -> roster.describeProcess(2)).hasMessageContaining("damaged description");
   }
 }
