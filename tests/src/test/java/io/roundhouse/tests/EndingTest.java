@@ -2,6 +2,8 @@ package io.roundhouse.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import io.roundhouse.Buffer;
 import io.roundhouse.Communicator;
 import io.roundhouse.Roundhouse;
@@ -77,10 +79,12 @@ class EndingTest {
 
   static final class UsesTooManyFiles {
     static void main() {
-      LocalCluster.of(2).run(world -> world.barrier().join());
+      Config withFiles = ConfigFactory.parseString("roundhouse.transports = shm");
+      LocalCluster.of(2).withConfig(withFiles).run(world -> world.barrier().join());
       int before = new File("/proc/self/fd").list().length;
       try {
         LocalCluster.of(12)
+            .withConfig(withFiles)
             .run(
                 world ->
                     world.alltoall(Buffer.of(new int[12_000]), Buffer.of(new int[12_000])).join());
