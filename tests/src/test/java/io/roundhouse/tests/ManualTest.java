@@ -30,6 +30,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
@@ -37,37 +38,60 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 
 /**
- * Runs the manual's Java blocks. Each starts with its file's name in a comment, and is a JUnit test
- * or a program. A program must print what its page shows under the command that runs it.
+ * Runs the manual's programs. Each starts with its file's name in a comment, and is a JUnit test or
+ * has a main method. That must print what its page shows under the command that runs it.
  */
 class ManualTest {
-  private static final Pattern BLOCK = Pattern.compile("(?ms)^```java\\n(.*?)^```$");
-  private static final Pattern NAME = Pattern.compile("// (\\w+)\\.java\\n");
+  private static final Pattern NAME = Pattern.compile("// (\\w+)\\.(java|kt)\\n");
 
-  private record Listing(String name, String source, String page) {}
+  private record Listing(String name, String language, String source, Page page) {
+    String file() {
+      return name + "." + language;
+    }
+
+    /** Spark, Pekko and Kotlin are no dependencies of this build. */
+    boolean needsLab() {
+      return language.equals("kt") || source.contains("import org.apache.");
+    }
+  }
 
   @TestFactory
-  Stream<DynamicTest> everyListingRuns(@TempDir Path folder) throws IOException {
-    List<Listing> listings = new ArrayList<>();
-    for (String page : List.of("README.md", "docs/tutorial.md", "docs/frameworks.md")) {
-      listings.addAll(listingsOf(page));
-    }
-    assertThat(listings).extracting(Listing::name).doesNotHaveDuplicates();
+  Stream<DynamicTest> everyProgramRuns(@TempDir Path folder) throws IOException {
+    List<Listing> listings = listings().stream().filter(each -> !each.needsLab()).toList();
+    assertThat(listings).extracting(Listing::name).doesNotHaveDuplicates().contains("Sum", "Old");
     compile(listings, folder);
     return listings.stream().map(each -> dynamicTest(each.name(), () -> run(each, folder)));
   }
 
-  private static List<Listing> listingsOf(String file) throws IOException {
-    String page = Files.readString(Launch.SCRIPT.resolveSibling(file));
+  @Test
+  void theLabRunsTheProgramsThatNeedOtherLibraries() throws IOException {
+    Path lab = Page.ROOT.resolve("tests/lab");
+    String scripts =
+        Files.readString(lab.resolve("release-tests")) + Files.readString(lab.resolve("spark.sh"));
+
+    assertThat(listings())
+        .filteredOn(Listing::needsLab)
+        .isNotEmpty()
+        .allSatisfy(
+            each ->
+                assertThat(scripts).contains(each.page().file().getFileName() + " " + each.file()));
+  }
+
+  private static List<Listing> listings() throws IOException {
     List<Listing> listings = new ArrayList<>();
-    for (Matcher block = BLOCK.matcher(page); block.find(); ) {
-      Matcher name = NAME.matcher(block.group(1));
-      assertThat(name.lookingAt()).as("a file name starts:%n%s", block.group(1)).isTrue();
-      if (!block.group(1).contains("org.apache.")) {
-        listings.add(new Listing(name.group(1), block.group(1), page));
+    for (Page page : Page.all()) {
+      for (String block :
+          Stream.of("java", "kotlin").flatMap(it -> page.codeBlocks(it).stream()).toList()) {
+        Matcher name = NAME.matcher(block);
+        if (name.lookingAt()) {
+          listings.add(new Listing(name.group(1), name.group(2), block, page));
+        } else {
+          assertThat(block)
+              .as("a block in %s without a file's name", page)
+              .doesNotContain(" main(", "@Test");
+        }
       }
     }
-    assertThat(listings).as(file).isNotEmpty();
     return listings;
   }
 
@@ -75,7 +99,7 @@ class ManualTest {
     List<String> arguments =
         new ArrayList<>(List.of("-proc:none", "-cp", System.getProperty("java.class.path")));
     for (Listing listing : listings) {
-      Path file = folder.resolve(listing.name() + ".java");
+      Path file = folder.resolve(listing.file());
       arguments.add(Files.writeString(file, listing.source()).toString());
     }
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
@@ -95,9 +119,17 @@ class ManualTest {
       }
       Matcher shown =
           Pattern.compile("run -n (\\d+) " + listing.name() + "\\.java.*\\n((?: +\\[\\d+] .*\\n)+)")
-              .matcher(listing.page());
+              .matcher(listing.page().text());
       assertThat(shown.find()).as("the page shows its command and output").isTrue();
-      assertThat(outputOf(type, Integer.parseInt(shown.group(1))))
+      // The mpi package keeps its job in static fields, so its ranks must be processes.
+      assertThat(
+              listing.source().contains("import mpi.")
+                  ? Launch.run(folder, "run", "-n", shown.group(1), listing.file())
+                      .assertExit(0)
+                      .out()
+                      .lines()
+                      .toList()
+                  : outputOf(type, Integer.parseInt(shown.group(1))))
           .containsExactlyInAnyOrderElementsOf(shown.group(2).lines().map(String::strip).toList());
     }
   }

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,16 +69,5 @@ class MpiProgramsTest {
         "void main() { IO.println(mpi.MPI.whose + ClassLoader.getSystemResource(\"mpi/Comm.class\")); }");
     assertThat(Launch.run(folder, "run", "-n", "1", "App.java").assertExit(0).out())
         .isEqualTo("[0] minenull\n");
-  }
-
-  @Test
-  void theManualsProgramPrintsWhatItsPageShows() throws Exception {
-    String page = Files.readString(Launch.SCRIPT.resolveSibling("docs/from-mpi.md"));
-    Matcher listing = Pattern.compile("(?ms)^```java\\n(.*?)^```$").matcher(page);
-    assertThat(listing.find()).isTrue();
-    Files.writeString(folder.resolve("Old.java"), listing.group(1));
-    assertThat(Launch.run(folder, "run", "-n", "4", "Old.java").assertExit(0).out().lines())
-        .isNotEmpty()
-        .allMatch(page::contains);
   }
 }
