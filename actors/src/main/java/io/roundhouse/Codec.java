@@ -43,6 +43,8 @@ public interface Codec<T> {
    *
    * @param alsoAllowed further classes, such as those that implement an interface which a field has
    *     as its type
+   * @throws IllegalArgumentException if the type is a record or a final class that is not {@code
+   *     Serializable}
    */
   static <T> Codec<T> serializable(Class<T> type, Class<?>... alsoAllowed) {
     return new SerializingCodec<>(

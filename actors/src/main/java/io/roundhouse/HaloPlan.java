@@ -2,6 +2,7 @@ package io.roundhouse;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.memory.Joined;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Grid;
@@ -84,12 +85,30 @@ public final class HaloPlan {
   }
 
   private Run.Plan bind(Buffer cells) {
-    Buffers.requireCount("halo", cells, cellCount);
+    requireShape(cells);
     List<Buffer> edges = directions.stream().map(towards -> box(cells, towards, false)).toList();
     List<Buffer> halos = directions.stream().map(towards -> box(cells, towards, true)).toList();
     Script script = members.script(neighbours.shapeOf(edges, halos));
     return Binding.ofBlocks(edges, halos)
         .plan(members, script, CollectiveCall.Other.HALO.code(), digest, 0);
+  }
+
+  private void requireShape(Buffer cells) {
+    long[] extents =
+        IntStream.range(0, interior.length).mapToLong(d -> interior[d] + 2L * ghosts[d]).toArray();
+    if (cells.count() != cellCount) {
+      throw new IllegalArgumentException(
+          "The halo buffer must have %d elements, in the shape %s that includes the ghosts, but it has %d"
+              .formatted(cellCount, Arrays.toString(extents), cells.count()));
+    }
+    if (extents.length == 2
+        && extents[0] != extents[1]
+        && cells.span() instanceof Joined rows
+        && rows.hasEqualParts(extents[1])) {
+      throw new IllegalArgumentException(
+          "The halo's array must have %1$d rows of %2$d cells, but it has %2$d rows of %1$d"
+              .formatted(extents[0], extents[1]));
+    }
   }
 
   /** The ghosts in a direction, or the interior cells that the neighbour there needs. */

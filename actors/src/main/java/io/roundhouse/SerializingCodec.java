@@ -7,7 +7,9 @@ import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
+import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +18,13 @@ import java.util.Optional;
 record SerializingCodec<T>(Class<T> type, AllowedClasses allowed) implements Codec<T> {
   /** A hash table has spare places, but any array is short beside the bytes that fill it. */
   private static final int MOST_ELEMENTS_PER_BYTE = 8;
+
+  SerializingCodec {
+    if (Modifier.isFinal(type.getModifiers()) && !Serializable.class.isAssignableFrom(type)) {
+      throw new IllegalArgumentException(
+          type.getTypeName() + " must implement Serializable, or have a codec from Codec.of");
+    }
+  }
 
   @Override
   public byte[] encode(T value) {
@@ -56,7 +65,8 @@ record SerializingCodec<T>(Class<T> type, AllowedClasses allowed) implements Cod
     Class<?> wanted = found.serialClass();
     if (wanted != null && !allowed.admits(wanted)) {
       return Optional.of(
-          "the class " + wanted.getTypeName() + " is not allowed: name it in Codec.serializable");
+          "the class %s is not allowed: name it in Codec.serializable, or check that the sender also uses a codec for %s"
+              .formatted(wanted.getTypeName(), type.getTypeName()));
     }
     return found.arrayLength() > MOST_ELEMENTS_PER_BYTE * streamBytes
         ? Optional.of(

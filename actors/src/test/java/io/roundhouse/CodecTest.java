@@ -52,6 +52,23 @@ class CodecTest {
       Object extra)
       implements Serializable {}
 
+  @Test
+  void aRecordThatIsNotSerializableIsRefusedAtOnce() {
+    record Plain() {}
+
+    assertThatThrownBy(() -> Codec.serializable(Plain.class))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("Plain must implement Serializable");
+  }
+
+  @Test
+  void theBytesOfAnotherCodecAreRefusedWithBothTypes() {
+    byte[] label = Codec.serializable(Label.class).encode(new Label("a"));
+
+    assertThatThrownBy(() -> Codec.serializable(Dot.class).decode(label))
+        .hasMessageContainingAll("Label is not allowed", "a codec for " + Dot.class.getName());
+  }
+
   private static Drawing drawing(Object extra) {
     return new Drawing(
         List.of(new Dot(1)),

@@ -118,7 +118,17 @@ class HaloTest {
               HaloPlan plan = line.halo(new int[] {4}, 1, Stencil.STAR);
               assertThatIllegalArgumentException()
                   .isThrownBy(() -> plan.exchange(Buffer.of(new int[4])))
-                  .withMessageContaining("must have 6 elements");
+                  .withMessageContaining(
+                      "must have 6 elements, in the shape [6] that includes the ghosts");
+              HaloPlan plane =
+                  world
+                      .cartesian(new int[2], new boolean[2])
+                      .join()
+                      .halo(new int[] {4, 8}, 1, Stencil.STAR);
+              plane.exchange(Buffer.of(new double[6][10])).join();
+              assertThatIllegalArgumentException()
+                  .isThrownBy(() -> plane.exchange(Buffer.of(new double[10][6])))
+                  .withMessageContaining("must have 6 rows of 10 cells, but it has 10 rows of 6");
             });
   }
 }

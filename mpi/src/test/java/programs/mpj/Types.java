@@ -32,7 +32,7 @@ final class Types {
     holds(new int[] {spaced.Lb(), spaced.Ub(), spaced.Extent(), spaced.Size()}, -1, 3, 4, 1);
     selects(spaced, 3, 1, 5, 9);
     refused(
-        "one array",
+        "same kind of element",
         () ->
             Datatype.Struct(
                 new int[] {1, 1}, new int[] {0, 1}, new Datatype[] {MPI.INT, MPI.FLOAT}));

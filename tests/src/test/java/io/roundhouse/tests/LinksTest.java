@@ -39,24 +39,34 @@ class LinksTest {
   void thePagesThatSourcesAndSamplesNameExist() throws IOException {
     Pattern mention = Pattern.compile("docs/[\\w/-]+\\.md(#[\\w-]+)?");
     List<String> mentions = new ArrayList<>();
-    try (Stream<Path> files = Files.walk(Page.ROOT).filter(LinksTest::isSource)) {
-      for (Path file : files.toList()) {
-        mention
-            .matcher(Files.readString(file))
-            .results()
-            .map(MatchResult::group)
-            .forEach(mentions::add);
-      }
+    for (Path file : sources()) {
+      mention
+          .matcher(Files.readString(file))
+          .results()
+          .map(MatchResult::group)
+          .forEach(mentions::add);
     }
 
     assertThat(mentions).isNotEmpty().allSatisfy(link -> assertLeadsSomewhere(Launch.SCRIPT, link));
   }
 
-  private static boolean isSource(Path file) {
-    return Page.ROOT
-        .relativize(file)
-        .toString()
-        .matches("\\w+/(src|samples)/.*\\.(java|conf|yaml)");
+  /** Stays out of the target folders, where other tests make and delete files meanwhile. */
+  private static List<Path> sources() throws IOException {
+    List<Path> sources = new ArrayList<>();
+    try (Stream<Path> modules = Files.list(Page.ROOT)) {
+      for (Path folder :
+          modules
+              .flatMap(module -> Stream.of(module.resolve("src"), module.resolve("samples")))
+              .filter(Files::isDirectory)
+              .toList()) {
+        try (Stream<Path> files = Files.walk(folder)) {
+          files
+              .filter(file -> file.toString().matches(".*\\.(java|conf|yaml)"))
+              .forEach(sources::add);
+        }
+      }
+    }
+    return sources;
   }
 
   private static void assertLeadsSomewhere(Path from, String link) throws IOException {

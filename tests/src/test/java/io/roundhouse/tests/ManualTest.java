@@ -118,7 +118,8 @@ class ManualTest {
         return;
       }
       Matcher shown =
-          Pattern.compile("run -n (\\d+) " + listing.name() + "\\.java.*\\n((?: +\\[\\d+] .*\\n)+)")
+          Pattern.compile(
+                  "run .*-n (\\d+) " + listing.name() + "\\.java.*\\n((?: +\\[\\d+] .*\\n)+)")
               .matcher(listing.page().text());
       assertThat(shown.find()).as("the page shows its command and output").isTrue();
       // The mpi package keeps its job in static fields, so its ranks must be processes.

@@ -105,6 +105,43 @@ class RunTest {
     assertThat(result.err()).containsOnlyOnce("Bad.java:1: error").contains("does not compile");
   }
 
+  @Test
+  void warnsOfADroppedRequestAndOfASettingWithoutItsPrefix() throws Exception {
+    Files.writeString(
+        folder.resolve("Hasty.java"),
+        """
+      import io.roundhouse.*;
+      void main() {}
+      void work(Communicator world) {
+        world.allreduce(Buffer.of(new int[1]), Reduction.SUM);
+        Request.all(List.of(world.barrier()));
+        world.barrier().join();
+        world.barrier().thenRun(() -> {});
+        var _ = world.barrier();
+      }
+      """);
+
+    var result =
+        Launch.run(
+                folder,
+                "run",
+                "-np",
+                "1",
+                "-Dtimeouts.operation=5s",
+                "-Dprofile=mine",
+                "-Dodd..key=1",
+                "Hasty.java")
+            .assertExit(0);
+
+    assertThat(result.err().lines().filter(line -> line.contains("nothing waits for this")))
+        .satisfiesExactly(
+            line -> assertThat(line).contains("Hasty.java:4: warning"),
+            line -> assertThat(line).contains("Hasty.java:5: warning"));
+    assertThat(result.err())
+        .containsOnlyOnce("Did you mean")
+        .contains("-Droundhouse.timeouts.operation?");
+  }
+
   private static void tool(String name, String... arguments) {
     assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, arguments))
         .isZero();

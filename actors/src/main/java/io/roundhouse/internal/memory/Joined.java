@@ -52,6 +52,12 @@ public final class Joined implements Span {
     };
   }
 
+  /** Whether it has that many parts, all of one size. */
+  public boolean hasEqualParts(long count) {
+    return parts.length == count
+        && Arrays.stream(parts).allMatch(part -> part.bytes() == starts[1]);
+  }
+
   @Override
   public long bytes() {
     return starts[parts.length];

@@ -18,7 +18,7 @@ final class PlacementOptions {
   private static final int MAX_RANKS = 1024;
 
   @Option(
-      names = "-n",
+      names = {"-n", "-np"},
       paramLabel = "RANKS",
       description = "How many ranks to start (default: the hosts' slots, or 2 on this host).")
   Optional<Integer> ranks = Optional.empty();

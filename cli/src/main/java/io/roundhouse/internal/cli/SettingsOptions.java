@@ -40,6 +40,7 @@ final class SettingsOptions {
 
   /** Validates what {@code ConfigFactory.load()} will find in a rank with this class path. */
   Settings read(ClassPath classPath) {
+    warnOfMissingPrefixes();
     Properties overrides = new Properties();
     overrides.putAll(properties);
     try {
@@ -55,6 +56,22 @@ final class SettingsOptions {
     } catch (ConfigException e) {
       throw new SettingsException("bad settings: " + e.getMessage(), e);
     }
+  }
+
+  /** Only a warning, since the program may have a property of that name. */
+  private void warnOfMissingPrefixes() {
+    for (String key : properties.keySet()) {
+      if (looksLikeASetting(key)) {
+        System.err.printf(
+            "roundhouse: -D%s does not change a setting. Did you mean -Droundhouse.%1$s?%n", key);
+      }
+    }
+  }
+
+  /** Single words such as "profile" are too common among programs' own properties. */
+  private static boolean looksLikeASetting(String key) {
+    return key.matches("transports|[a-z-]+(\\.[a-z-]+)+")
+        && ConfigFactory.defaultReferenceUnresolved().hasPath("roundhouse." + key);
   }
 
   private Config application(ClassLoader loader) {

@@ -48,7 +48,9 @@ final class SourceCompiler {
               given
                   .then(given.then(ClassPath.of(sourceRoot)).withoutMpiIfOwn(ClassPath.ofLibrary()))
                   .toString());
-      if (!javac.getTask(null, null, null, options, null, source).call()) {
+      var compilation = (JavacTask) javac.getTask(null, null, null, options, null, source);
+      compilation.addTaskListener(new DroppedRequests(compilation));
+      if (!compilation.call()) {
         throw new LaunchException(file + " does not compile");
       }
       ClassPath own = ClassPath.of(classes.path()).then(given).then(ClassPath.of(sourceRoot));

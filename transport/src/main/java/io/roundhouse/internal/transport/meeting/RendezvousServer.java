@@ -247,7 +247,10 @@ public final class RendezvousServer implements AutoCloseable {
           "rank %d of %d came to a job of %d ranks".formatted(rank, size, gathering.size()));
     }
     if (members.putIfAbsent(rank, new Member(socket, Thread.currentThread())) != null) {
-      throw new TransportException("rank " + rank + " has already joined this job");
+      throw new TransportException(
+          "rank "
+              + rank
+              + " has already joined this job. A process joins once, by either Roundhouse.start() or MPI.Init, and no two processes may have the same rank");
     }
   }
 
