@@ -90,7 +90,7 @@ final class KernelTable {
             .mode(Mode.AverageTime)
             .timeUnit(TimeUnit.NANOSECONDS)
             .forks(given.getForkCount().orElse(0))
-            .warmupIterations(given.getWarmupIterations().orElse(3))
+            .warmupIterations(given.getWarmupIterations().orElse(20))
             .warmupTime(given.getWarmupTime().orElse(ITERATION))
             .measurementIterations(given.getMeasurementIterations().orElse(3))
             .measurementTime(given.getMeasurementTime().orElse(ITERATION))
