@@ -46,8 +46,6 @@ final class PipelineReader {
     }
     Setting growth = pipeline.member("growth");
     Setting portWindow = pipeline.member("port-window");
-    // Settings files may still have it, though it changes nothing.
-    var _ = pipeline.member("block-flags").flag();
     return new Settings.Pipeline(
         Math.min(firstChunk, largestChunk),
         growth.isAuto() ? tuned.map(Profile.Pipeline::growth).orElse(USUAL_GROWTH) : growth(growth),

@@ -55,7 +55,7 @@ public final class SettingsReader {
     Config defaults = defaults();
     Config resolved;
     try {
-      resolved = config.withFallback(defaults).resolve();
+      resolved = migrate(config.withFallback(defaults).resolve());
     } catch (ConfigException e) {
       throw new SettingsException("Cannot resolve the settings: " + e.getMessage(), e);
     }
@@ -71,6 +71,11 @@ public final class SettingsReader {
       }
     }
     return new SettingsReader(here).settings(profile);
+  }
+
+  /** Brings settings that were stored with an earlier release to this release's keys. */
+  private static Config migrate(Config stored) {
+    return stored.withoutPath(KnownKeys.ROOT + ".pipeline.block-flags");
   }
 
   static Config defaults() {

@@ -1,7 +1,10 @@
 package io.roundhouse.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import io.roundhouse.internal.config.Settings.Rails.Policy;
 import io.roundhouse.internal.config.Settings.Rails.SizeRule;
 import io.roundhouse.internal.config.Settings.Rails.Threading;
@@ -91,6 +94,21 @@ class StoredSettingsTest {
     assertThat(pipeline.portWindow()).isEqualTo(384 << 10);
     assertThat(pipeline.slots()).isEqualTo(24);
     assertThat(pipeline.window()).isEqualTo(6);
+  }
+
+  @Test
+  void dropsBlockFlagsAndNothingElse() {
+    String key = "roundhouse.pipeline.block-flags";
+    Config stored = SettingsFiles.parse(STORED).resolve();
+    Config misspelt = ConfigFactory.parseString("roundhouse.pipeline.block-flag = on");
+
+    assertThat(stored.hasPath(key)).isTrue();
+    assertThat(SettingsReader.defaults().resolve().hasPath(key)).isFalse();
+    assertThat(settings.pipeline())
+        .isEqualTo(SettingsReader.read(stored.withoutPath(key)).pipeline());
+    assertThatThrownBy(() -> SettingsReader.read(misspelt.withFallback(stored)))
+        .hasMessageStartingWith("Unknown setting roundhouse.pipeline.block-flag ")
+        .hasMessageNotContaining(key);
   }
 
   @Test
