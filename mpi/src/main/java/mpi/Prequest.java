@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A send or receive that can be started again each time that it has completed. */
 public final class Prequest extends Request {
-  private final CommHandle comm;
+  private final Comm comm;
   private @Nullable Supplier<Pending<?>> operation;
 
-  Prequest(CommHandle comm, Supplier<Pending<?>> operation) {
+  Prequest(Comm comm, Supplier<Pending<?>> operation) {
     super(comm, null);
     this.comm = comm;
     this.operation = operation;

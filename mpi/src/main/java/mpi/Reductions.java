@@ -21,8 +21,11 @@ final class Reductions {
   private final @Nullable Reduction reduction;
   private final Staging staging = new Staging();
 
-  /** With {@code scattered}, only {@link #scatter} may follow. */
-  Reductions(Communicator communicator, Region own, @Nullable Op op, boolean scattered) {
+  Reductions(Communicator communicator, Region own, @Nullable Op op) {
+    this(communicator, own, op, false);
+  }
+
+  private Reductions(Communicator communicator, Region own, @Nullable Op op, boolean scattered) {
     this.communicator = communicator;
     this.own = own;
     this.op = Op.require(op);
@@ -78,8 +81,16 @@ final class Reductions {
             : communicator.exclusiveScan(send, receive, reduction));
   }
 
-  /** Each rank gets so many items of the result. */
-  Pending<?> scatter(Region result, int[] counts) {
+  /** Each rank gets so many items of the result. The regions only say where the buffers start. */
+  static Pending<?> scatter(
+      Communicator communicator, Region send, Region receive, int[] recvcounts, Op op) {
+    int[] counts = Blocks.firstOf("counts", recvcounts, communicator.size());
+    Region result = receive.block(0, counts[communicator.rank()]);
+    Region all = send.block(0, Arrays.stream(counts).asLongStream().sum());
+    return new Reductions(communicator, all, op, true).scatterInto(result, counts);
+  }
+
+  private Pending<?> scatterInto(Region result, int[] counts) {
     long itemBytes = own.type.layout().size();
     if (reduction == null) {
       long before = Arrays.stream(counts, 0, communicator.rank()).asLongStream().sum() * itemBytes;

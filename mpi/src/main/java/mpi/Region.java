@@ -47,6 +47,25 @@ final class Region {
     return new Region(Memory.at(buffer, offset, given.layout().kind()), count, given);
   }
 
+  /** For MPJ's sends. Its own kind of buffer sends what is packed into it, whatever the count. */
+  static Region sending(@Nullable Object buffer, int offset, int count, Datatype type) {
+    return buffer instanceof mpjbuf.Buffer packed && packed.getSize() > 0
+        ? of(packed.getDynamicBuffer(), packed.getSize(), type)
+        : at(buffer, offset, count, type);
+  }
+
+  /**
+   * For Open MPI's reductions. A message only copies bytes, but arithmetic on those of another type
+   * or order gives nonsense.
+   */
+  static Region operand(@Nullable Object buffer, int count, Datatype type, Op op) {
+    Region region = of(buffer, count, type);
+    if (buffer != null && Op.require(op).isBuiltIn()) {
+      Memory.requireElements(buffer, region.kind());
+    }
+    return region;
+  }
+
   /** Other items of the same buffer. The displacement is in items. */
   Region block(long displacement, long items) {
     return new Region(memory.from(displacement * layout.extent()), items, type);

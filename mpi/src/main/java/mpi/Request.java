@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
  * call that finds it complete makes it null, or inactive if it is a {@link Prequest}.
  */
 public class Request extends RequestArrays implements Freeable {
-  private final @Nullable CommHandle owner;
+  private final @Nullable Comm owner;
   private @Nullable Pending<?> pending;
 
   /** What {@link #getStatus} has found. */
   private @Nullable Status found;
 
-  Request(@Nullable CommHandle owner, @Nullable Pending<?> pending) {
+  Request(@Nullable Comm owner, @Nullable Pending<?> pending) {
     this.owner = owner;
     this.pending = pending;
   }
