@@ -36,7 +36,6 @@ class RefusalTest {
           bench protocols --buffers allocated       | leave out --buffers
           bench overlap --report p99                | not overlap
           bench latency --report mean               | median
-          bench barrier --cliffs                    | has only 0
           info -Droundhouse.pipeline.slots=few      | roundhouse.pipeline.slots
           run                                       | PROGRAM
           run Missing.java                          | there is no file Missing.java

@@ -57,8 +57,7 @@ public final class BenchCommand implements Callable<Integer> {
       paramLabel = "TIME",
       converter = DurationConverter.class,
       description =
-          "About how long to measure each size, after its warm-up (default: 1s; for protocols, 3s;"
-              + " with --cliffs, 300ms).")
+          "About how long to measure each size, after its warm-up (default: 1s; for protocols, 3s).")
   Optional<Duration> time = Optional.empty();
 
   @Option(names = "--csv", description = "Print rows of test,bytes,value and nothing else.")
@@ -71,13 +70,6 @@ public final class BenchCommand implements Callable<Integer> {
           "median (the default); p99, the value at the 99th percentile of single iterations' times;"
               + " or allocated, the heap bytes of one operation.")
   Report report = Report.MEDIAN;
-
-  @Option(
-      names = "--cliffs",
-      description =
-          "Time each size by turns with the next larger one. The default sizes are the powers of"
-              + " two up to 64 MiB, and those around each threshold.")
-  boolean cliffs;
 
   @Option(
       names = "--buffers",
@@ -106,9 +98,6 @@ public final class BenchCommand implements Callable<Integer> {
     if (report != Report.MEDIAN && !(test instanceof Benchmark.Repeated)) {
       throw refusal("--report " + report + " is for messages and collectives, not " + test);
     }
-    if (cliffs && !(test instanceof Benchmark.Repeated)) {
-      throw refusal("--cliffs is for messages and collectives, not " + test);
-    }
     switch (test) {
       case Benchmark benchmark -> checkBenchmark(benchmark);
       case Measurement.Protocols _ -> checkProtocols();
@@ -127,14 +116,6 @@ public final class BenchCommand implements Callable<Integer> {
     }
     if (buffers != Subject.Buffers.HEAP && !benchmark.isPairwise()) {
       throw refusal("--buffers is for latency, bandwidth, bibandwidth and rate, not " + test);
-    }
-    if (cliffs
-        && (report != Report.MEDIAN || buffers != Subject.Buffers.HEAP || !against.isEmpty())) {
-      throw refusal("--cliffs cannot be combined with --report, --buffers or --against");
-    }
-    if (cliffs && ascending(sizesOf(benchmark)).size() == 1) {
-      throw refusal(
-          "--cliffs compares sizes, and " + test + " has only " + sizesOf(benchmark).getFirst());
     }
   }
 
@@ -163,7 +144,6 @@ public final class BenchCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     try {
       switch (test) {
-        case Benchmark.Repeated repeated when cliffs -> runCliffs(repeated);
         case Benchmark benchmark -> runSizes(benchmark);
         case Measurement.Protocols _ -> runProtocols();
       }
@@ -190,14 +170,6 @@ public final class BenchCommand implements Callable<Integer> {
     }
   }
 
-  private void runCliffs(Benchmark.Repeated benchmark) {
-    try (Roundhouse job = Roundhouse.start()) {
-      requireEnoughRanks(benchmark, job);
-      new CliffBench(benchmark, csv)
-          .run(job, ascending(sizesOf(benchmark)), time.orElse(Duration.ofMillis(300)));
-    }
-  }
-
   private void runProtocols() throws IOException {
     Optional<Path> chart = csv ? plot : plot.or(() -> Optional.of(Path.of("protocols.png")));
     try (Roundhouse job = Roundhouse.start()) {
@@ -210,7 +182,10 @@ public final class BenchCommand implements Callable<Integer> {
                 .formatted(chart.get().toAbsolutePath()));
       }
       new ProtocolBench(csv, chart)
-          .run(job, ascending(askedSizes()), time.orElse(Duration.ofSeconds(3)));
+          .run(
+              job,
+              askedSizes().stream().sorted().distinct().toList(),
+              time.orElse(Duration.ofSeconds(3)));
     }
   }
 
@@ -221,10 +196,6 @@ public final class BenchCommand implements Callable<Integer> {
 
   private List<Integer> sizesOf(Benchmark benchmark) {
     return benchmark.equals(new Benchmark.Timed(Operation.BARRIER)) ? List.of(0) : askedSizes();
-  }
-
-  private static List<Integer> ascending(List<Integer> sizes) {
-    return sizes.stream().sorted().distinct().toList();
   }
 
   private void requireEnoughRanks(Benchmark benchmark, Roundhouse job) {
