@@ -43,7 +43,7 @@ record ProtocolBench(boolean csv, Optional<Path> plot) {
       report.printText();
     }
     if (plot.isPresent()) {
-      ProtocolChart.write(results, title, plot.get());
+      report.writeChart(title, plot.get());
       (csv ? System.err : System.out).println("chart: " + plot.get());
     }
   }

@@ -2,20 +2,25 @@ package io.roundhouse.internal.cli.bench;
 
 import io.roundhouse.internal.cli.bench.BufferRing.Reuse;
 import io.roundhouse.internal.cli.bench.ProtocolResults.Point;
+import io.roundhouse.internal.cli.plot.Plot;
 import io.roundhouse.internal.schedules.model.PipelineModel;
 import io.roundhouse.internal.schedules.model.PipelineModel.Chunking;
 import io.roundhouse.internal.schedules.model.PipelineModel.CopyRates;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 
-/** Prints the results of {@code bench protocols}. */
+/** Prints and plots the results of {@code bench protocols}. */
 record ProtocolReport(ProtocolResults results, PrintStream out) {
   private static final int HEADLINE_BYTES = 4 << 20;
 
   /** Without a space, as in the settings. */
-  static String size(long bytes) {
+  private static String size(long bytes) {
     return Units.size(bytes).replace(" ", "");
   }
 
@@ -35,6 +40,63 @@ record ProtocolReport(ProtocolResults results, PrintStream out) {
     printParameters(results.model());
     printSettings(results.model());
     printSummary();
+  }
+
+  /** Plots reused buffers beside fresh ones, on the same axes. */
+  void writeChart(String title, Path png) throws IOException {
+    double most =
+        results.points().stream()
+            .mapToDouble(it -> Math.max(it.measured(), it.predicted()))
+            .max()
+            .orElseThrow();
+    Plot.Axis rates = Plot.Axis.fromZero(most, Units::number);
+    Plot.Axis sizes =
+        Plot.Axis.ofSizes(
+            results.sizes().stream().map(Integer::longValue).toList(), ProtocolReport::size);
+    List<Plot> plots =
+        Arrays.stream(Reuse.values())
+            .map(it -> new Plot("MB/s with " + it + " buffers", sizes, rates, curves(it)))
+            .toList();
+    Plot.writePng(title, plots, png);
+  }
+
+  private List<Plot.Curve> curves(Reuse reuse) {
+    List<Plot.Curve> curves = new ArrayList<>();
+    for (Protocol protocol : results.protocols()) {
+      String name = protocol.name();
+      int colour = colour(protocol);
+      List<Plot.Point> measured = points(protocol, reuse, Point::measured);
+      if (protocol.kind() == Protocol.Kind.FIXED) {
+        curves.add(new Plot.Curve(name, colour, Plot.Style.THIN, measured));
+      } else {
+        List<Plot.Point> model = points(protocol, reuse, Point::predicted);
+        curves.add(new Plot.Curve(name, colour, Plot.Style.LINE_AND_DOTS, measured));
+        curves.add(new Plot.Curve(name + " (model)", colour, Plot.Style.DASHED, model));
+      }
+    }
+    return curves;
+  }
+
+  private List<Plot.Point> points(Protocol protocol, Reuse reuse, ToDoubleFunction<Point> value) {
+    return results.curve(protocol, reuse).stream()
+        .map(it -> new Plot.Point(it.bytes(), value.applyAsDouble(it)))
+        .toList();
+  }
+
+  private static int colour(Protocol protocol) {
+    return switch (protocol.kind()) {
+      case SUPERPIPELINE -> 0xd55e00;
+      case COPY_THEN_SEND -> 0x0072b2;
+      case FIXED -> grey(protocol.chunking().largest());
+      case ZERO_COPY -> 0x009e73;
+      case REGISTERING -> 0xcc79a7;
+    };
+  }
+
+  /** From light grey for chunks of 16 KiB to black for those of 1 MiB. */
+  private static int grey(int chunk) {
+    int halvings = Integer.numberOfTrailingZeros((1 << 20) / chunk);
+    return 0x202020 * halvings;
   }
 
   private void printTable(Reuse reuse, String source, ToDoubleFunction<Point> value) {

@@ -3,6 +3,7 @@ package io.roundhouse.internal.cli.tune;
 import static java.util.stream.Collectors.joining;
 
 import io.roundhouse.internal.cli.bench.Units;
+import io.roundhouse.internal.cli.plot.Plot;
 import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.config.Profile.Curve;
 import io.roundhouse.internal.config.ProfileFile;
@@ -14,6 +15,7 @@ import io.roundhouse.internal.schedules.model.Predictor;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.LongToDoubleFunction;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A profile as one HTML page that needs nothing else. */
@@ -36,18 +38,17 @@ final class ProfilePage {
       .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(300px, 1fr)); gap: 1em }
       figure { margin: 0 }
       figcaption { font-weight: 600; text-align: center }
-      text { font-size: 12px; fill: #4a5563 }
-      .grid { stroke: #e2e6ea }
-      .measured { fill: #1d2530; color: #1d2530 }
-      .predicted { fill: none; stroke: #d55e00; stroke-width: 2; color: #b34f00 }
-      .free { fill: none; stroke: #0072b2; stroke-width: 1.6; stroke-dasharray: 5 3; color: #0072b2 }
       p span { margin-left: 1em; white-space: nowrap }
       </style>
       <h1>Network profile</h1>
       """;
+  private static final int MEASURED = 0x1d2530;
+  private static final int PREDICTED = 0xd55e00;
+  private static final int FREE = 0x0072b2;
   private static final String LEGEND =
-      "<span class='measured'>● measured</span> <span class='predicted'>━ predicted</span>"
-          + " <span class='free'>╌ contention-free</span>";
+      key(MEASURED, "● measured") + key(PREDICTED, "━ predicted") + key(FREE, "╌ contention-free");
+  private static final Plot.Axis SIZES =
+      Plot.Axis.ofSizes(List.of(8L, 128L, 4L << 10, 64L << 10, 2L << 20), Units::size);
 
   private final Profile profile;
   private final List<String> leftOut;
@@ -162,18 +163,15 @@ final class ProfilePage {
                         Units.time(free(course, it).applyAsDouble(0)))));
   }
 
+  /** The plots of one operation share their axes. */
   private String plots(Course course, List<Curve> curves) {
-    DoubleSummaryStatistics range = new DoubleSummaryStatistics();
-    for (Curve curve : curves) {
-      curve.samples().forEach(sample -> range.accept(sample.seconds()));
-      for (long bytes : Plot.SIZES) {
-        if (bytes <= curve.samples().getLast().bytes()) {
-          range.accept(free(course, curve).applyAsDouble(bytes));
-          range.accept(predicted(course, curve).applyAsDouble(bytes));
-        }
-      }
-    }
-    Plot plot = new Plot(range.getMin(), range.getMax());
+    DoubleSummaryStatistics range =
+        curves.stream()
+            .flatMap(it -> drawn(course, it).stream())
+            .flatMap(it -> it.points().stream())
+            .mapToDouble(Plot.Point::value)
+            .summaryStatistics();
+    Plot.Axis times = Plot.Axis.ofDecades(range.getMin(), range.getMax(), Units::time);
     String size = course.operation() == Operation.ALLTOALL ? "bytes a pair" : "bytes";
     return curves.stream()
         .map(
@@ -181,12 +179,34 @@ final class ProfilePage {
                 "<figure><figcaption>%s</figcaption>%s</figure>\n"
                     .formatted(
                         escape(it.algorithm()),
-                        plot.svg(it.samples(), free(course, it), predicted(course, it))))
+                        new Plot("Time over size", SIZES, times, drawn(course, it)).svg()))
         .collect(
             joining(
                 "",
-                "<p>Time over " + size + ". " + LEGEND + "</p>\n<div class='plots'>\n",
+                "<p>Time over " + size + "." + LEGEND + "</p>\n<div class='plots'>\n",
                 "</div>\n"));
+  }
+
+  private List<Plot.Curve> drawn(Course course, Curve curve) {
+    List<Plot.Point> measured =
+        curve.samples().stream().map(it -> new Plot.Point(it.bytes(), it.seconds())).toList();
+    long largest = measured.getLast().bytes();
+    return List.of(
+        new Plot.Curve(
+            "contention-free", FREE, Plot.Style.DASHED, line(free(course, curve), largest)),
+        new Plot.Curve(
+            "predicted", PREDICTED, Plot.Style.LINE, line(predicted(course, curve), largest)),
+        new Plot.Curve("measured", MEASURED, Plot.Style.DOTS, measured));
+  }
+
+  private static List<Plot.Point> line(LongToDoubleFunction seconds, long largest) {
+    return LongStream.iterate(8, bytes -> bytes <= largest, bytes -> 2 * bytes)
+        .mapToObj(bytes -> new Plot.Point(bytes, seconds.applyAsDouble(bytes)))
+        .toList();
+  }
+
+  private static String key(int colour, String text) {
+    return " <span style='color: #%06x'>%s</span>".formatted(colour, text);
   }
 
   private static String list(String heading, List<String> items) {

@@ -47,7 +47,7 @@ class ProtocolsTest {
         .hasSize(20)
         .allMatch(it -> it.measured() > 0 && it.predicted() > 0 && Double.isFinite(it.predicted()));
     Path png = folder.resolve("chart.png");
-    ProtocolChart.write(results, "title", png);
+    new ProtocolReport(results, System.out).writeChart("title", png);
     assertThat(ImageIO.read(png.toFile()).getWidth()).isPositive();
   }
 
