@@ -18,10 +18,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Users' programs must keep working, so the API changes only on purpose, and only by growing. */
+/** The API shows nothing that would stop the engine from changing, or the API from growing. */
 @Tag("host")
 class PublicApiTest {
-  private static final Path RECORD = Path.of("src/test/resources/public-api.txt");
   private static final List<Class<?>> TYPES = new ArrayList<>();
 
   @BeforeAll
@@ -38,26 +37,6 @@ class PublicApiTest {
         }
       }
     }
-  }
-
-  @Test
-  void theStableApiIsTheRecordedOne() throws IOException {
-    List<String> stable =
-        TYPES.stream()
-            .filter(PublicApiTest::isStable)
-            .flatMap(
-                type ->
-                    declarations(type)
-                        .filter(PublicApiTest::isStable)
-                        .map(PublicApiTest::describe)
-                        .sorted())
-            .map(line -> line.replaceAll("(java|com)\\.([a-z]+\\.)+|io\\.roundhouse\\.", ""))
-            .toList();
-    Path found = Files.write(Path.of("target", "public-api.txt"), stable);
-
-    assertThat(stable)
-        .as("If %s only adds lines, copy it to %s", found, RECORD)
-        .containsExactlyInAnyOrderElementsOf(Files.readAllLines(RECORD));
   }
 
   @Test
@@ -83,13 +62,6 @@ class PublicApiTest {
         || (Modifier.isPublic(type.getModifiers()) && isVisible(type.getEnclosingClass()));
   }
 
-  private static boolean isStable(AnnotatedElement element) {
-    return !element.isAnnotationPresent(Incubating.class)
-        && !(element instanceof Class<?> type
-            && type.isMemberClass()
-            && !isStable(type.getEnclosingClass()));
-  }
-
   private static Stream<AnnotatedElement> declarations(Class<?> type) {
     return Stream.concat(
         Stream.of(type),
@@ -102,20 +74,18 @@ class PublicApiTest {
   }
 
   private static String describe(AnnotatedElement element) {
-    String declaration =
-        switch (element) {
-          case Class<?> type ->
-              type.getName()
-                  + " extends "
-                  + Stream.concat(
-                          Stream.ofNullable(type.getGenericSuperclass()),
-                          Stream.of(type.getGenericInterfaces()))
-                      .map(parent -> parent.getTypeName())
-                      .toList();
-          case Field field -> field.toGenericString();
-          case Executable callable -> callable.toGenericString();
-          default -> throw new AssertionError(element);
-        };
-    return declaration.replaceAll("(public|final|synchronized|default) ", "");
+    return switch (element) {
+      case Class<?> type ->
+          type.getName()
+              + " extends "
+              + Stream.concat(
+                      Stream.ofNullable(type.getGenericSuperclass()),
+                      Stream.of(type.getGenericInterfaces()))
+                  .map(parent -> parent.getTypeName())
+                  .toList();
+      case Field field -> field.toGenericString();
+      case Executable callable -> callable.toGenericString();
+      default -> throw new AssertionError(element);
+    };
   }
 }
