@@ -55,12 +55,6 @@ record Blocks(int size, IntFunction<Region> block, @Nullable Region whole) {
     return new Blocks(size, blocks::get, null);
   }
 
-  /** Stands for the root's blocks in a call that has no arguments for them. */
-  static Blocks notForRoot() {
-    throw new MPIException(
-        MPI.ERR_ROOT, "The root must call the form that takes counts and displacements");
-  }
-
   static int[] firstOf(String name, int @Nullable [] values, int size) {
     if (values == null) {
       throw new MPIException(MPI.ERR_ARG, "The array of " + name + " is null");

@@ -447,7 +447,7 @@ public class Comm implements Freeable, Cloneable {
     return start(
         () ->
             movements()
-                .gather(Region.of(sendbuf, sendcount, sendtype), Blocks::notForRoot, true, root));
+                .gather(Region.of(sendbuf, sendcount, sendtype), Comm::notForRoot, true, root));
   }
 
   /** Gives each rank a block of the root's buffer. */
@@ -493,8 +493,7 @@ public class Comm implements Freeable, Cloneable {
             movements().isRoot(root)
                 ? movements()
                     .scatterInPlace(Blocks.equal(Region.of(buf, count, type), size()), false, root)
-                : movements()
-                    .scatter(Blocks::notForRoot, Region.of(buf, count, type), false, root));
+                : movements().scatter(Comm::notForRoot, Region.of(buf, count, type), false, root));
   }
 
   public void scatterv(
@@ -554,7 +553,7 @@ public class Comm implements Freeable, Cloneable {
     return start(
         () ->
             movements()
-                .scatter(Blocks::notForRoot, Region.of(recvbuf, recvcount, recvtype), true, root));
+                .scatter(Comm::notForRoot, Region.of(recvbuf, recvcount, recvtype), true, root));
   }
 
   public void allGather(
@@ -1679,6 +1678,12 @@ public class Comm implements Freeable, Cloneable {
               : "The communicator is null, or has been freed");
     }
     return bound;
+  }
+
+  /** Stands for the root's blocks in a call that has no arguments for them. */
+  private static Blocks notForRoot() {
+    throw new MPIException(
+        MPI.ERR_ROOT, "The root must call the form that takes counts and displacements");
   }
 
   private Status exchange(Region out, int dest, int sendtag, Region in, int source, int recvtag) {
