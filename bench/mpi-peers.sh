@@ -20,11 +20,27 @@ build_twin() {
     -I"$1/include" -L"$1/lib" -Wl,-rpath,"$1/lib" -lmpi -lm
 }
 
-# MPI launchers listen on every interface, so where it is permitted they get a network of loopback alone.
-# This sets the array isolated to the words that go before such a command.
-isolate_mpi() {
-  isolated=()
+# local_mpiexec openmpi|mpich HOME RANKS shm|tcp sets the array mpiexec to the words that start a job on this host.
+# Each rank gets a core of its own, or yields when idle if there are too few.
+local_mpiexec() {
+  local crowded=$(($3 > $(nproc)))
+  mpiexec=()
+  # MPI launchers listen on every interface, so where it is permitted they get a network of loopback alone.
   if unshare -n ip link set lo up 2>/dev/null; then
-    isolated=(unshare -n sh -c 'ip link set lo up && exec "$@"' sh)
+    mpiexec=(unshare -n sh -c 'ip link set lo up && exec "$@"' sh)
   fi
+  mpiexec+=(env OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "$2/bin/mpiexec" -n "$3")
+  case $1,$4 in
+    openmpi,shm) mpiexec+=(--oversubscribe --mca pml ob1 --mca btl self,sm) ;;
+    openmpi,tcp) mpiexec+=(--oversubscribe --mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo) ;;
+    mpich,shm) mpiexec+=(-hosts 127.0.0.1) ;;
+    mpich,tcp)
+      mpiexec+=(-hosts 127.0.0.1 -genv MPIR_CVAR_NOLOCAL 1 -genv MPIR_CVAR_CH4_NETMOD ucx -genv UCX_TLS tcp,self -genv UCX_NET_DEVICES lo)
+      ;;
+  esac
+  case $1,$crowded in
+    openmpi,1) mpiexec+=(--bind-to none --mca mpi_yield_when_idle 1) ;;
+    mpich,1) mpiexec+=(-genv MPIR_CVAR_ENABLE_HEAVY_YIELD 1) ;;
+    mpich,0) mpiexec+=(-bind-to core) ;; # Open MPI does so by default.
+  esac
 }
