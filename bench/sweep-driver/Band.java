@@ -15,10 +15,14 @@ enum Band {
   }
 
   static Band of(int bytes) {
-    return bytes <= SMALL.edges[SMALL.edges.length - 1] ? SMALL : bytes < LARGE.edges[0] ? MIDDLE : LARGE;
+    return bytes <= SMALL.edges[SMALL.edges.length - 1]
+        ? SMALL
+        : bytes < LARGE.edges[0] ? MIDDLE : LARGE;
   }
 
-  /** Draws odd numbers of doubles, evenly on a logarithmic scale. Bands do not affect each other. */
+  /**
+   * Draws odd numbers of doubles, evenly on a logarithmic scale. Bands do not affect each other.
+   */
   List<Integer> draw(long seed) {
     SplittableRandom random = new SplittableRandom(seed * values().length + ordinal());
     List<Integer> sizes = new ArrayList<>();

@@ -35,7 +35,8 @@ enum Distance {
       } catch (IOException _) {
         // It has ended, and the wait for its answer says why.
       }
-      return Double.parseDouble(program.answer(Duration.ofMinutes(1), "to measure the cores' distance"));
+      return Double.parseDouble(
+          program.answer(Duration.ofMinutes(1), "to measure the cores' distance"));
     }
   }
 }

@@ -13,10 +13,12 @@ final class Jit {
 
   /** On many cores, idle compiler threads end and take their times along, so call this often. */
   void sample() throws IOException {
-    try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/" + pid + "/task"))) {
+    try (DirectoryStream<Path> threads =
+        Files.newDirectoryStream(Path.of("/proc/" + pid + "/task"))) {
       for (Path thread : threads) {
         if (Files.readString(thread.resolve("comm")).startsWith("C2 Compiler")) {
-          nanosByThread.put(thread, Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ")[0]));
+          nanosByThread.put(
+              thread, Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ")[0]));
         }
       }
     } catch (IOException _) {
@@ -29,7 +31,8 @@ final class Jit {
     double seconds = nanosByThread.values().stream().mapToLong(nanos -> nanos).sum() / 1e9;
     String time = "the optimising compiler worked for %.1f s".formatted(seconds);
     Process jcmd =
-        new ProcessBuilder(System.getProperty("java.home") + "/bin/jcmd", "" + pid, "Compiler.codelist")
+        new ProcessBuilder(
+                System.getProperty("java.home") + "/bin/jcmd", "" + pid, "Compiler.codelist")
             .redirectErrorStream(true)
             .redirectOutput(scratch.toFile())
             .start();
@@ -37,9 +40,16 @@ final class Jit {
       jcmd.destroyForcibly();
       return time + "; jcmd could not list its methods";
     }
-    List<Matcher> code = Files.readAllLines(scratch).stream().map(COMPILED::matcher).filter(Matcher::matches).toList();
+    List<Matcher> code =
+        Files.readAllLines(scratch).stream()
+            .map(COMPILED::matcher)
+            .filter(Matcher::matches)
+            .toList();
     return "%s; %,d methods are compiled, %,d of them by it"
-        .formatted(time, methods(code.stream()), methods(code.stream().filter(line -> line.group(2).equals("4"))));
+        .formatted(
+            time,
+            methods(code.stream()),
+            methods(code.stream().filter(line -> line.group(2).equals("4"))));
   }
 
   private static long methods(Stream<Matcher> code) {

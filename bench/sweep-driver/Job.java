@@ -1,6 +1,9 @@
 import module java.base;
 
-/** One library's ranks, which sleep on their pipes between turns. sweep-jobs/Rank.java has the protocol. */
+/**
+ * One library's ranks, which sleep on their pipes between turns. sweep-jobs/Rank.java has the
+ * protocol.
+ */
 final class Job {
   /** The nanoseconds of a call or message, and the bytes that rank 0 allocates for it. */
   record Timing(double nanos, double allocated) {}
@@ -32,7 +35,8 @@ final class Job {
 
   private List<String> arguments(Path folder) {
     String kind = !library.isJava() ? library.key() : options.plainJava ? "java" : "launcher";
-    List<String> arguments = new ArrayList<>(List.of(kind, folder.toString(), "" + options.ranks, options.transport));
+    List<String> arguments =
+        new ArrayList<>(List.of(kind, folder.toString(), "" + options.ranks, options.transport));
     if (library.isJava()) {
       boolean other = library == Library.OTHER;
       arguments.add(other ? options.against : System.getProperty("bench") + "/..");
@@ -47,8 +51,11 @@ final class Job {
     for (RandomAccessFile pipe : pipes) {
       pipe.write(line);
     }
-    String[] answer = program.answer(Duration.ofSeconds(options.timeoutSeconds), "in " + cell).split(" ");
-    return new Timing(Double.parseDouble(answer[0]) / cell.messages(), Double.parseDouble(answer[1]) / cell.messages());
+    String[] answer =
+        program.answer(Duration.ofSeconds(options.timeoutSeconds), "in " + cell).split(" ");
+    return new Timing(
+        Double.parseDouble(answer[0]) / cell.messages(),
+        Double.parseDouble(answer[1]) / cell.messages());
   }
 
   /** Times a cell as one of several jobs that take turns. */

@@ -41,7 +41,9 @@ final class Options {
         case "--transport" -> transport = oneOf(value(), "shm", "tcp");
         case "--calls" -> calls = oneOf(value(), "api", "mpi");
         case "--plain-java" -> plainJava = true;
-        case "--peers" -> peers = list().stream().map(peer -> oneOf(peer, "openmpi", "mpich")).distinct().toList();
+        case "--peers" ->
+            peers =
+                list().stream().map(peer -> oneOf(peer, "openmpi", "mpich")).distinct().toList();
         case "--against" -> against = value();
         case "--against-calls" -> againstCalls = oneOf(value(), "api", "mpi");
         case "--csv" -> csv = file("");
@@ -76,8 +78,11 @@ final class Options {
 
   private int number(int least, int most) {
     String value = value();
-    if (!value.matches("\\d{1,9}") || Integer.parseInt(value) < least || Integer.parseInt(value) > most) {
-      throw new Failure("%s takes a whole number from %d to %d, not '%s'", option, least, most, value);
+    if (!value.matches("\\d{1,9}")
+        || Integer.parseInt(value) < least
+        || Integer.parseInt(value) > most) {
+      throw new Failure(
+          "%s takes a whole number from %d to %d, not '%s'", option, least, most, value);
     }
     return Integer.parseInt(value);
   }
@@ -94,7 +99,8 @@ final class Options {
     if (!file.toString().toLowerCase(Locale.ROOT).endsWith(ending)) {
       throw new Failure("%s takes a file that ends in %s, not %s", option, ending, file);
     }
-    if (Files.isDirectory(file) || !Files.isWritable(Files.exists(file) ? file : file.getParent())) {
+    if (Files.isDirectory(file)
+        || !Files.isWritable(Files.exists(file) ? file : file.getParent())) {
       throw new Failure("%s cannot write to %s", option, file);
     }
     return file;
@@ -102,7 +108,8 @@ final class Options {
 
   private Stream<String> tests(String name) {
     if (!name.equals("all") && !Cell.ALL_TESTS.contains(name)) {
-      throw new Failure("'%s' is not a test: --tests takes all, %s", name, String.join(", ", Cell.ALL_TESTS));
+      throw new Failure(
+          "'%s' is not a test: --tests takes all, %s", name, String.join(", ", Cell.ALL_TESTS));
     }
     return name.equals("all") ? Cell.ALL_TESTS.stream() : Stream.of(name);
   }
@@ -115,7 +122,9 @@ final class Options {
     }
     int bytes = word.matches("\\d{1,9}") ? Integer.parseInt(word) : 0;
     if (bytes == 0 || bytes > LARGEST_SIZE || bytes % Double.BYTES != 0) {
-      throw new Failure("--sizes takes small, middle, large, or multiples of 8 from 8 to %d, not '%s'", LARGEST_SIZE, word);
+      throw new Failure(
+          "--sizes takes small, middle, large, or multiples of 8 from 8 to %d, not '%s'",
+          LARGEST_SIZE, word);
     }
     return Stream.of(bytes);
   }

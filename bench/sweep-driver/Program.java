@@ -12,14 +12,22 @@ final class Program {
   private final Path log;
   private final BlockingQueue<String> answers = new LinkedBlockingQueue<>();
 
-  Program(String name, Path folder, List<String> arguments, boolean answersOnOutput) throws IOException {
+  Program(String name, Path folder, List<String> arguments, boolean answersOnOutput)
+      throws IOException {
     this.name = name;
     log = folder.resolve("log");
     ProcessBuilder builder = new ProcessBuilder(System.getProperty("bench") + "/sweep-jobs/start");
     builder.command().addAll(arguments);
-    process = (answersOnOutput ? builder.redirectError(log.toFile()) : builder.redirectErrorStream(true).redirectOutput(log.toFile())).start();
+    process =
+        (answersOnOutput
+                ? builder.redirectError(log.toFile())
+                : builder.redirectErrorStream(true).redirectOutput(log.toFile()))
+            .start();
     ALL.add(this);
-    InputStream lines = answersOnOutput ? process.getInputStream() : new FileInputStream(openPipe(folder.resolve("answers")).getFD());
+    InputStream lines =
+        answersOnOutput
+            ? process.getInputStream()
+            : new FileInputStream(openPipe(folder.resolve("answers")).getFD());
     Thread.ofPlatform().daemon().start(() -> read(lines));
   }
 
@@ -45,16 +53,22 @@ final class Program {
         return answer;
       }
       if (!process.isAlive()) {
-        throw new Failure("%s failed %s, with status %d%s", name, doing, process.exitValue(), output());
+        throw new Failure(
+            "%s failed %s, with status %d%s", name, doing, process.exitValue(), output());
       }
       if (System.nanoTime() - deadline > 0) {
-        throw new Failure("%s gave no answer within %d s %s%s", name, patience.toSeconds(), doing, output());
+        throw new Failure(
+            "%s gave no answer within %d s %s%s", name, patience.toSeconds(), doing, output());
       }
     }
   }
 
   private String output() throws IOException {
-    return new String(Files.readAllBytes(log)).lines().limit(40).map(line -> "\n  " + line).collect(Collectors.joining());
+    return new String(Files.readAllBytes(log))
+        .lines()
+        .limit(40)
+        .map(line -> "\n  " + line)
+        .collect(Collectors.joining());
   }
 
   /** The program and all that it has started. */
@@ -64,9 +78,11 @@ final class Program {
 
   /** Asks every program to end, and kills what is left after five seconds. */
   static void endAll() {
-    List<ProcessHandle> all = ALL.stream().flatMap(program -> program.processes().stream()).toList();
+    List<ProcessHandle> all =
+        ALL.stream().flatMap(program -> program.processes().stream()).toList();
     all.forEach(ProcessHandle::destroy);
-    CompletableFuture.allOf(all.stream().map(ProcessHandle::onExit).toArray(CompletableFuture[]::new))
+    CompletableFuture.allOf(
+            all.stream().map(ProcessHandle::onExit).toArray(CompletableFuture[]::new))
         .completeOnTimeout(null, 5, TimeUnit.SECONDS)
         .join();
     all.forEach(ProcessHandle::destroyForcibly);

@@ -1,6 +1,8 @@
 import module java.base;
 
-/** Prints what the turns show. A cell's value is a median of turns, and cells have a geometric mean. */
+/**
+ * Prints what the turns show. A cell's value is a median of turns, and cells have a geometric mean.
+ */
 final class Report {
   private static final int WORST = 8;
 
@@ -36,26 +38,39 @@ final class Report {
     for (Distance distance : List.of(Distance.NEAR, Distance.FAR)) {
       List<Turn> some = turns.stream().filter(turn -> turn.distance() == distance).toList();
       if (!some.isEmpty()) {
-        parts.add("%s (%.0f ns) in %d turns".formatted(distance, median(some, turn -> turn.probes().getAverage()), some.size()));
+        parts.add(
+            "%s (%.0f ns) in %d turns"
+                .formatted(
+                    distance, median(some, turn -> turn.probes().getAverage()), some.size()));
       }
     }
-    parts.add("moved in %d".formatted(turns.stream().filter(turn -> turn.distance() == Distance.CHANGING).count()));
+    parts.add(
+        "moved in %d"
+            .formatted(
+                turns.stream().filter(turn -> turn.distance() == Distance.CHANGING).count()));
     IO.println("The cores: " + String.join(", ", parts) + ".");
   }
 
   private void means() {
     List<Column> columns = columns(Turn::overBetterPeer);
     if (libraries.contains(Library.OTHER)) {
-      columns.add(new Column("this/other", steady, turn -> turn.nanos(Library.ROUNDHOUSE) / turn.nanos(Library.OTHER)));
+      columns.add(
+          new Column(
+              "this/other",
+              steady,
+              turn -> turn.nanos(Library.ROUNDHOUSE) / turn.nanos(Library.OTHER)));
     }
     line("", columns.stream().map(Column::title));
     mean("all cells", columns, _ -> true);
     for (Band band : Band.values()) {
       mean(band.title, columns, cell -> cell.band() == band);
     }
-    mean("64 small messages at once", columns, small("burst"));
+    mean("64 messages of 8 B at once", columns, Cell.SMALL_BURST::equals);
     if (libraries.contains(Library.OPENMPI)) {
-      mean("message rate over Open MPI's", columns((turn, library) -> turn.nanos(Library.OPENMPI) / turn.nanos(library)), small("rate"));
+      mean(
+          "8 B message rate / Open MPI's",
+          columns((turn, library) -> turn.nanos(Library.OPENMPI) / turn.nanos(library)),
+          Cell.MESSAGE_RATE::equals);
     }
     IO.println();
     tests().forEach(test -> mean(test, columns, cell -> cell.test().equals(test)));
@@ -89,29 +104,56 @@ final class Report {
 
   private static String mean(Column column, List<Cell> cells) {
     DoubleSummaryStatistics logarithms =
-        cells.stream().map(column.turns()::get).filter(Objects::nonNull)
+        cells.stream()
+            .map(column.turns()::get)
+            .filter(Objects::nonNull)
             .mapToDouble(some -> Math.log(median(some, column.value())))
             .summaryStatistics();
     String mark = logarithms.getCount() < cells.size() ? "*" : "";
-    return logarithms.getCount() == 0 ? "-" : "%s%.3f".formatted(mark, Math.exp(logarithms.getAverage()));
+    return logarithms.getCount() == 0
+        ? "-"
+        : "%s%.3f".formatted(mark, Math.exp(logarithms.getAverage()));
   }
 
   private void worstCells() {
-    ToDoubleFunction<Cell> ratio = cell -> median(steady.get(cell), turn -> turn.overBetterPeer(Library.ROUNDHOUSE));
+    ToDoubleFunction<Cell> ratio =
+        cell -> median(steady.get(cell), turn -> turn.overBetterPeer(Library.ROUNDHOUSE));
     line("", Stream.concat(Stream.of("ratio"), libraries.stream().map(Report::name)));
-    for (Cell cell : steady.keySet().stream().sorted(Comparator.comparingDouble(ratio).reversed()).limit(WORST).toList()) {
-      Stream<String> times = libraries.stream().map(library -> "%.3f".formatted(median(steady.get(cell), turn -> turn.nanos(library)) / 1e3));
-      line(cell.toString(), Stream.concat(Stream.of("%.2f".formatted(ratio.applyAsDouble(cell))), times));
+    for (Cell cell :
+        steady.keySet().stream()
+            .sorted(Comparator.comparingDouble(ratio).reversed())
+            .limit(WORST)
+            .toList()) {
+      Stream<String> times =
+          libraries.stream()
+              .map(
+                  library ->
+                      "%.3f"
+                          .formatted(median(steady.get(cell), turn -> turn.nanos(library)) / 1e3));
+      line(
+          cell.toString(),
+          Stream.concat(Stream.of("%.2f".formatted(ratio.applyAsDouble(cell))), times));
     }
   }
 
   private void smallCalls() {
-    line("", Stream.concat(libraries.stream().map(Report::name), roundhouses().stream().map(library -> name(library) + ", B")));
+    line(
+        "",
+        Stream.concat(
+            libraries.stream().map(Report::name),
+            roundhouses().stream().map(library -> name(library) + ", B")));
     for (String test : tests()) {
-      List<Turn> some = steady.values().stream().flatMap(List::stream).filter(turn -> small(test).test(turn.cell())).toList();
+      List<Turn> some =
+          steady.values().stream()
+              .flatMap(List::stream)
+              .filter(turn -> small(test).test(turn.cell()))
+              .toList();
       if (!some.isEmpty()) {
-        Stream<Double> nanos = libraries.stream().map(library -> median(some, turn -> turn.nanos(library)));
-        Stream<Double> bytes = roundhouses().stream().map(library -> median(some, turn -> turn.timings().get(library).allocated()));
+        Stream<Double> nanos =
+            libraries.stream().map(library -> median(some, turn -> turn.nanos(library)));
+        Stream<Double> bytes =
+            roundhouses().stream()
+                .map(library -> median(some, turn -> turn.timings().get(library).allocated()));
         line(test, Stream.concat(nanos, bytes).map("%.0f"::formatted));
       }
     }
@@ -126,7 +168,9 @@ final class Report {
   }
 
   private Map<Cell, List<Turn>> byCell(Predicate<Turn> wanted) {
-    return turns.stream().filter(wanted).collect(Collectors.groupingBy(Turn::cell, LinkedHashMap::new, Collectors.toList()));
+    return turns.stream()
+        .filter(wanted)
+        .collect(Collectors.groupingBy(Turn::cell, LinkedHashMap::new, Collectors.toList()));
   }
 
   private static Predicate<Cell> small(String test) {
@@ -134,7 +178,9 @@ final class Report {
   }
 
   private static String name(Library library) {
-    return library == Library.ROUNDHOUSE ? "this" : library == Library.OTHER ? "other" : library.title;
+    return library == Library.ROUNDHOUSE
+        ? "this"
+        : library == Library.OTHER ? "other" : library.title;
   }
 
   private static double median(List<Turn> turns, ToDoubleFunction<Turn> value) {
@@ -143,6 +189,7 @@ final class Report {
   }
 
   private static void line(String title, Stream<String> values) {
-    IO.println("  %-30s%s".formatted(title, values.map(" %10s"::formatted).collect(Collectors.joining())));
+    IO.println(
+        "  %-30s%s".formatted(title, values.map(" %10s"::formatted).collect(Collectors.joining())));
   }
 }

@@ -32,6 +32,8 @@ final class Sleep {
   }
 
   private long cpuNanos() {
-    return processes.stream().mapToLong(process -> process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos()).sum();
+    return processes.stream()
+        .mapToLong(process -> process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos())
+        .sum();
   }
 }

@@ -30,12 +30,23 @@ final class Sweep {
   private void run() throws IOException, InterruptedException {
     IO.println(
         "%d cells, %d turns each, on %d ranks over %s, with the %s calls under %s%s."
-            .formatted(cells.size(), options.turns, options.ranks, options.transport, options.calls,
+            .formatted(
+                cells.size(),
+                options.turns,
+                options.ranks,
+                options.transport,
+                options.calls,
                 options.plainJava ? "plain java" : "roundhouse run",
                 options.forRanks.stream().map(" "::concat).collect(Collectors.joining())));
-    IO.println("Seed %d. Sizes in bytes: %s.".formatted(options.seed, options.sizes.stream().map(String::valueOf).collect(Collectors.joining(","))));
+    IO.println(
+        "Seed %d. Sizes in bytes: %s."
+            .formatted(
+                options.seed,
+                options.sizes.stream().map(String::valueOf).collect(Collectors.joining(","))));
     if (options.against != null) {
-      IO.println("The other Roundhouse is %s, with the %s calls.".formatted(options.against, options.againstCalls));
+      IO.println(
+          "The other Roundhouse is %s, with the %s calls."
+              .formatted(options.against, options.againstCalls));
     }
     Distance.Probe probe = new Distance.Probe(work.resolve("probe"));
     probe.nanos();
@@ -57,8 +68,11 @@ final class Sweep {
 
   private void startJobs() throws IOException, InterruptedException {
     // The other goes first, so that a bad --against fails at once.
-    for (Library library : List.of(Library.OTHER, Library.ROUNDHOUSE, Library.OPENMPI, Library.MPICH)) {
-      if (library == Library.OTHER ? options.against != null : library.isJava() || options.peers.contains(library.key())) {
+    for (Library library :
+        List.of(Library.OTHER, Library.ROUNDHOUSE, Library.OPENMPI, Library.MPICH)) {
+      if (library == Library.OTHER
+          ? options.against != null
+          : library.isJava() || options.peers.contains(library.key())) {
         System.err.println("starting " + library.title);
         Job job = new Job(library, options, work.resolve(library.key()));
         jobs.add(job);
@@ -69,7 +83,9 @@ final class Sweep {
     }
   }
 
-  /** Goes through all cells at least once, so that the JIT has seen every path before any is timed. */
+  /**
+   * Goes through all cells at least once, so that the JIT has seen every path before any is timed.
+   */
   private void warmUp(Job job) throws IOException, InterruptedException {
     if (job.library.isJava()) {
       System.err.println("warming up " + job.library.title);
@@ -91,7 +107,10 @@ final class Sweep {
         Collections.shuffle(jobs, order);
         turns.add(turn(cell, probe));
       }
-      Files.write(csv, turns.subList(turns.size() - cells.size(), turns.size()).stream().map(Turn::row).toList(), StandardOpenOption.APPEND);
+      Files.write(
+          csv,
+          turns.subList(turns.size() - cells.size(), turns.size()).stream().map(Turn::row).toList(),
+          StandardOpenOption.APPEND);
       for (Jit jit : jits.values()) {
         jit.sample();
       }
@@ -112,7 +131,9 @@ final class Sweep {
   private void reportJobs() throws IOException, InterruptedException {
     IO.println();
     for (Map.Entry<Library, Jit> jit : jits.entrySet()) {
-      IO.println("In rank 0 of %s, %s.".formatted(jit.getKey().title, jit.getValue().summary(work.resolve("code"))));
+      IO.println(
+          "In rank 0 of %s, %s."
+              .formatted(jit.getKey().title, jit.getValue().summary(work.resolve("code"))));
     }
     IO.println(
         jobs.stream()
@@ -122,7 +143,11 @@ final class Sweep {
   }
 
   private void plot(Path csv) throws IOException, InterruptedException {
-    Process plot = new ProcessBuilder(System.getProperty("bench") + "/plot", options.plot.toString(), csv.toString()).inheritIO().start();
+    Process plot =
+        new ProcessBuilder(
+                System.getProperty("bench") + "/plot", options.plot.toString(), csv.toString())
+            .inheritIO()
+            .start();
     if (!plot.waitFor(2, TimeUnit.MINUTES) || plot.exitValue() != 0) {
       plot.destroyForcibly();
       throw new Failure("bench/plot did not draw %s", options.plot);

@@ -1,6 +1,8 @@
 import module java.base;
 
-/** Every job's timing of one cell, taken one after the other, and the cores' distance around each. */
+/**
+ * Every job's timing of one cell, taken one after the other, and the cores' distance around each.
+ */
 record Turn(Cell cell, DoubleSummaryStatistics probes, Map<Library, Job.Timing> timings) {
   static final String HEADER =
       "test,bytes,distance,least_distance_ns,most_distance_ns,roundhouse_ns,other_ns,openmpi_ns,mpich_ns,ratio,allocated";
@@ -14,7 +16,11 @@ record Turn(Cell cell, DoubleSummaryStatistics probes, Map<Library, Job.Timing> 
   }
 
   double betterPeerNanos() {
-    return timings.keySet().stream().filter(library -> !library.isJava()).mapToDouble(this::nanos).min().orElseThrow();
+    return timings.keySet().stream()
+        .filter(library -> !library.isJava())
+        .mapToDouble(this::nanos)
+        .min()
+        .orElseThrow();
   }
 
   double overBetterPeer(Library library) {
@@ -27,7 +33,14 @@ record Turn(Cell cell, DoubleSummaryStatistics probes, Map<Library, Job.Timing> 
             .map(library -> timings.containsKey(library) ? "%.1f".formatted(nanos(library)) : "")
             .collect(Collectors.joining(","));
     return "%s,%d,%s,%.0f,%.0f,%s,%.4f,%.0f"
-        .formatted(cell.test(), cell.bytes(), distance(), probes.getMin(), probes.getMax(), times,
-            overBetterPeer(Library.ROUNDHOUSE), timings.get(Library.ROUNDHOUSE).allocated());
+        .formatted(
+            cell.test(),
+            cell.bytes(),
+            distance(),
+            probes.getMin(),
+            probes.getMax(),
+            times,
+            overBetterPeer(Library.ROUNDHOUSE),
+            timings.get(Library.ROUNDHOUSE).allocated());
   }
 }

@@ -64,13 +64,17 @@ final class Data {
     }
   }
 
-  /** The results from {@code at} on must be the sums of these senders' data from {@code from} on. */
+  /**
+   * The results from {@code at} on must be the sums of these senders' data from {@code from} on.
+   */
   private void expect(int at, int length, int step, int firstSender, int senders, int from) {
     for (int i = 0; i < length; i += step) {
-      double wanted = senders * value(firstSender, from + i) + PER_RANK * senders * (senders - 1) / 2;
+      double wanted =
+          senders * value(firstSender, from + i) + PER_RANK * senders * (senders - 1) / 2;
       if (out[at + i] != wanted) {
         throw new IllegalStateException(
-            "rank %d: wrong result: element %d is %.1f, not %.1f".formatted(rank, at + i, out[at + i], wanted));
+            "rank %d: wrong result: element %d is %.1f, not %.1f"
+                .formatted(rank, at + i, out[at + i], wanted));
       }
     }
   }

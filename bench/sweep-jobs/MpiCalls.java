@@ -47,7 +47,8 @@ final class MpiCalls implements Calls {
       case "gatherv" -> root -> world.gatherv(in, n, DOUBLE, out, counts, places, DOUBLE, root);
       case "scatterv" -> root -> world.scatterv(in, counts, places, DOUBLE, out, n, DOUBLE, root);
       case "allgatherv" -> _ -> world.allGatherv(in, n, DOUBLE, out, counts, places, DOUBLE);
-      case "alltoallv" -> _ -> world.allToAllv(in, counts, places, DOUBLE, out, counts, places, DOUBLE);
+      case "alltoallv" ->
+          _ -> world.allToAllv(in, counts, places, DOUBLE, out, counts, places, DOUBLE);
       case "ring" -> shift(shape, in, out, n, DOUBLE);
       case "strided" -> shift(shape, in, out, 1, column(n));
       case "ping-pong" -> pingPong(shape, in, out);
@@ -102,7 +103,10 @@ final class MpiCalls implements Calls {
     Request[] requests = new Request[Shape.WINDOW];
     return _ -> {
       for (int m = 0; m < Shape.WINDOW; m++) {
-        requests[m] = sends ? world.iSend(in[m], n, DOUBLE, partner, 0) : world.iRecv(out[m], n, DOUBLE, partner, 0);
+        requests[m] =
+            sends
+                ? world.iSend(in[m], n, DOUBLE, partner, 0)
+                : world.iRecv(out[m], n, DOUBLE, partner, 0);
       }
       Request.waitAll(requests);
       if (sends) {

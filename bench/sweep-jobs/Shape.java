@@ -15,11 +15,15 @@ record Shape(String test, int rank, int ranks, int count, int sent, int received
     int message = Math.max(Math.min(whole, SMALL), whole / WINDOW);
     return switch (test) {
       case "barrier" -> new Shape(test, rank, ranks, 0, 0, 0);
-      case "gather", "gatherv", "allgather", "allgatherv" -> new Shape(test, rank, ranks, part, part, part * ranks);
-      case "scatter", "scatterv", "reduce-scatter" -> new Shape(test, rank, ranks, part, part * ranks, part);
-      case "alltoall", "alltoallv" -> new Shape(test, rank, ranks, part, part * ranks, part * ranks);
+      case "gather", "gatherv", "allgather", "allgatherv" ->
+          new Shape(test, rank, ranks, part, part, part * ranks);
+      case "scatter", "scatterv", "reduce-scatter" ->
+          new Shape(test, rank, ranks, part, part * ranks, part);
+      case "alltoall", "alltoallv" ->
+          new Shape(test, rank, ranks, part, part * ranks, part * ranks);
       case "strided" -> new Shape(test, rank, ranks, whole, STRIDE * whole, STRIDE * whole);
-      case "burst", "rate" -> new Shape(test, rank, ranks, message, WINDOW * message, WINDOW * message);
+      case "burst", "rate" ->
+          new Shape(test, rank, ranks, message, WINDOW * message, WINDOW * message);
       default -> new Shape(test, rank, ranks, whole, whole, whole);
     };
   }
