@@ -24,11 +24,10 @@ final class Job {
     if (mkfifo.inheritIO().start().waitFor() != 0) {
       throw new Failure("cannot make pipes in %s", folder);
     }
-    for (int rank = 0; rank < options.ranks; rank++) {
-      pipes.add(Program.openPipe(folder.resolve("" + rank)));
-    }
     program = new Program(library.title, folder, arguments(folder), false);
-    program.process.getOutputStream().close();
+    for (int rank = 0; rank < options.ranks; rank++) {
+      pipes.add(program.openInput(folder.resolve("" + rank)));
+    }
     firstRankPid = Long.parseLong(program.answer(Program.START, "at its start"));
     sleep = new Sleep(program.processes());
   }
@@ -69,12 +68,5 @@ final class Job {
   /** The share of one core that the job has used between its turns. */
   double loadWhileWaiting() {
     return sleep.load();
-  }
-
-  void end() throws IOException, InterruptedException {
-    for (RandomAccessFile pipe : pipes) {
-      pipe.close();
-    }
-    program.process.waitFor(10, TimeUnit.SECONDS);
   }
 }

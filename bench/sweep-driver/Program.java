@@ -10,6 +10,7 @@ final class Program {
   final Process process;
   private final String name;
   private final Path log;
+  private final Queue<Closeable> inputs = new ConcurrentLinkedQueue<>();
   private final BlockingQueue<String> answers = new LinkedBlockingQueue<>();
 
   Program(String name, Path folder, List<String> arguments, boolean answersOnOutput)
@@ -23,6 +24,7 @@ final class Program {
                 ? builder.redirectError(log.toFile())
                 : builder.redirectErrorStream(true).redirectOutput(log.toFile()))
             .start();
+    inputs.add(process.getOutputStream());
     ALL.add(this);
     InputStream lines =
         answersOnOutput
@@ -32,7 +34,7 @@ final class Program {
   }
 
   /** Opens a named pipe both ways, which does not wait for its other end. */
-  static RandomAccessFile openPipe(Path pipe) throws IOException {
+  private static RandomAccessFile openPipe(Path pipe) throws IOException {
     return new RandomAccessFile(pipe.toFile(), "rw");
   }
 
@@ -76,15 +78,40 @@ final class Program {
     return Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
   }
 
-  /** Asks every program to end, and kills what is left after five seconds. */
+  /** Opens a pipe that the program reads. It is closed when the program is to end. */
+  RandomAccessFile openInput(Path pipe) throws IOException {
+    RandomAccessFile input = openPipe(pipe);
+    inputs.add(input);
+    return input;
+  }
+
+  /**
+   * Ends the programs' input, then signals, then kills. A killed MPICH leaves a file in /dev/shm.
+   */
   static void endAll() {
     List<ProcessHandle> all =
         ALL.stream().flatMap(program -> program.processes().stream()).toList();
+    ALL.forEach(Program::closeInputs);
+    awaitBriefly(all);
     all.forEach(ProcessHandle::destroy);
-    CompletableFuture.allOf(
-            all.stream().map(ProcessHandle::onExit).toArray(CompletableFuture[]::new))
-        .completeOnTimeout(null, 5, TimeUnit.SECONDS)
-        .join();
+    awaitBriefly(all);
     all.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  private void closeInputs() {
+    for (Closeable input : inputs) {
+      try {
+        input.close();
+      } catch (IOException _) {
+        // The program has ended already.
+      }
+    }
+  }
+
+  private static void awaitBriefly(List<ProcessHandle> processes) {
+    CompletableFuture.allOf(
+            processes.stream().map(ProcessHandle::onExit).toArray(CompletableFuture[]::new))
+        .completeOnTimeout(null, 4, TimeUnit.SECONDS)
+        .join();
   }
 }

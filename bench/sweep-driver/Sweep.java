@@ -58,9 +58,6 @@ final class Sweep {
     takeTurns(probe, csv);
     new Report(turns).print();
     reportJobs();
-    for (Job job : jobs) {
-      job.end();
-    }
     if (options.plot != null) {
       plot(csv);
     }
