@@ -2,9 +2,8 @@ package io.roundhouse;
 
 import io.roundhouse.internal.memory.Booleans;
 import io.roundhouse.internal.memory.Contiguous;
-import io.roundhouse.internal.memory.Extent;
-import io.roundhouse.internal.memory.Joined;
 import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.memory.Views;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -13,6 +12,7 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
@@ -23,6 +23,11 @@ import java.util.Objects;
  * threads. Until an operation's request has ended, do not change memory that it reads, and do not
  * touch memory that it fills.
  *
+ * <p>The rows of a two-dimensional array may have any lengths, and a view keeps the rows that the
+ * array has when the view is made. A view of a {@code java.nio} buffer covers the elements between
+ * its position and its limit at that time. Elements of more than one byte must be in {@code
+ * ByteOrder.nativeOrder()}; see {@link #of(ByteBuffer, ElementType)}.
+ *
  * <p>Views compose, and sender and receiver need not use the same layout:
  *
  * {@snippet :
@@ -32,22 +37,17 @@ import java.util.Objects;
  * }
  */
 public sealed class Buffer permits RegisteredBuffer {
-  private static final Buffer EMPTY = of(new byte[0]);
+  private static final Buffer EMPTY = new Buffer(Contiguous.EMPTY);
 
-  /** Never started, so it owns no arena: only a confined segment is closed to it. */
-  private static final Thread STRANGER =
-      Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
-
-  private final Extent extent;
-
+  final Span span;
   final boolean untyped;
 
-  Buffer(Span span, ElementType type) {
-    this(span, type, false);
+  Buffer(Span span) {
+    this(span, false);
   }
 
-  private Buffer(Span span, ElementType type, boolean untyped) {
-    extent = Extent.whole(span, type);
+  private Buffer(Span span, boolean untyped) {
+    this.span = span;
     this.untyped = untyped;
   }
 
@@ -56,70 +56,40 @@ public sealed class Buffer permits RegisteredBuffer {
     return EMPTY;
   }
 
-  /**
-   * {@return a view of a whole array, as {@link ElementType#BYTE} elements}
-   *
-   * @param array the array, which is not copied
-   */
+  /** {@return a view of a whole array, as {@link ElementType#BYTE} elements} */
   public static Buffer of(byte[] array) {
     return new Buffer(
-        new Contiguous(array, 0, 0, Objects.requireNonNull(array, "array").length),
-        ElementType.BYTE);
+        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.BYTE));
   }
 
-  /**
-   * {@return a view of a whole array, as {@link ElementType#SHORT} elements}
-   *
-   * @param array the array, which is not copied
-   */
+  /** {@return a view of a whole array, as {@link ElementType#SHORT} elements} */
   public static Buffer of(short[] array) {
     return new Buffer(
-        new Contiguous(array, 1, 0, Objects.requireNonNull(array, "array").length),
-        ElementType.SHORT);
+        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.SHORT));
   }
 
-  /**
-   * {@return a view of a whole array, as {@link ElementType#INT} elements}
-   *
-   * @param array the array, which is not copied
-   */
+  /** {@return a view of a whole array, as {@link ElementType#INT} elements} */
   public static Buffer of(int[] array) {
     return new Buffer(
-        new Contiguous(array, 2, 0, Objects.requireNonNull(array, "array").length),
-        ElementType.INT);
+        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.INT));
   }
 
-  /**
-   * {@return a view of a whole array, as {@link ElementType#LONG} elements}
-   *
-   * @param array the array, which is not copied
-   */
+  /** {@return a view of a whole array, as {@link ElementType#LONG} elements} */
   public static Buffer of(long[] array) {
     return new Buffer(
-        new Contiguous(array, 3, 0, Objects.requireNonNull(array, "array").length),
-        ElementType.LONG);
+        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.LONG));
   }
 
-  /**
-   * {@return a view of a whole array, as {@link ElementType#FLOAT} elements}
-   *
-   * @param array the array, which is not copied
-   */
+  /** {@return a view of a whole array, as {@link ElementType#FLOAT} elements} */
   public static Buffer of(float[] array) {
     return new Buffer(
-        new Contiguous(array, 2, 0, Objects.requireNonNull(array, "array").length),
-        ElementType.FLOAT);
+        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.FLOAT));
   }
 
-  /**
-   * {@return a view of a whole array, as {@link ElementType#DOUBLE} elements}
-   *
-   * @param array the array, which is not copied
-   */
+  /** {@return a view of a whole array, as {@link ElementType#DOUBLE} elements} */
   public static Buffer of(double[] array) {
     return new Buffer(
-        new Contiguous(array, 3, 0, Objects.requireNonNull(array, "array").length),
-        ElementType.DOUBLE);
+        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.DOUBLE));
   }
 
   /**
@@ -134,8 +104,7 @@ public sealed class Buffer permits RegisteredBuffer {
       throw new IllegalArgumentException(
           "A short[] holds SHORT, FLOAT16 or BFLOAT16 elements, not " + type);
     }
-    return new Buffer(
-        new Contiguous(array, 1, 0, Objects.requireNonNull(array, "array").length), type);
+    return new Buffer(Contiguous.of(array, Objects.requireNonNull(array, "array").length, type));
   }
 
   /**
@@ -154,173 +123,110 @@ public sealed class Buffer permits RegisteredBuffer {
    * type}
    *
    * @param bytes as for {@link #of(ByteBuffer)}
-   * @param type the type of its elements
    * @throws IllegalArgumentException if the buffer's order is not {@code ByteOrder.nativeOrder()},
    *     or it does not hold a whole number of elements
    */
   public static Buffer of(ByteBuffer bytes, ElementType type) {
-    return Views.ofNio(bytes, Objects.requireNonNull(bytes, "bytes").order(), type);
+    return new Buffer(Views.ofNio(bytes, Objects.requireNonNull(bytes, "bytes").order(), type));
   }
 
   /**
    * {@return a view of a whole array, as {@link ElementType#SHORT} elements} Reductions take them
    * as signed.
-   *
-   * @param array the array, which is not copied
    */
   public static Buffer of(char[] array) {
     return new Buffer(
-        new Contiguous(array, 1, 0, Objects.requireNonNull(array, "array").length),
-        ElementType.SHORT);
+        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.SHORT));
   }
 
   /**
    * {@return a view of a whole array, as {@link ElementType#BYTE} elements} True is sent as 1, and
    * any byte but 0 is received as true.
-   *
-   * @param array the array, which is not copied
    */
   public static Buffer of(boolean[] array) {
-    return new Buffer(
-        new Booleans(array, 0, Objects.requireNonNull(array, "array").length), ElementType.BYTE);
+    return new Buffer(new Booleans(array, 0, Objects.requireNonNull(array, "array").length));
   }
 
-  /**
-   * {@return a view of the rows, end to end, as {@link ElementType#BYTE} elements}
-   *
-   * @param rows of any lengths; the view keeps the rows that the array has now
-   */
+  /** {@return a view of the rows, end to end, as {@link ElementType#BYTE} elements} */
   public static Buffer of(byte[][] rows) {
-    return Views.ofRows(rows, ElementType.BYTE);
+    return new Buffer(Views.ofRows(rows, ElementType.BYTE));
   }
 
-  /**
-   * {@return a view of the rows, end to end, as {@link ElementType#SHORT} elements}
-   *
-   * @param rows of any lengths; the view keeps the rows that the array has now
-   */
+  /** {@return a view of the rows, end to end, as {@link ElementType#SHORT} elements} */
   public static Buffer of(short[][] rows) {
-    return Views.ofRows(rows, ElementType.SHORT);
+    return new Buffer(Views.ofRows(rows, ElementType.SHORT));
   }
 
-  /**
-   * {@return a view of the rows, end to end, as {@link ElementType#SHORT} elements}
-   *
-   * @param rows of any lengths; the view keeps the rows that the array has now
-   */
+  /** {@return a view of the rows, end to end, as {@link ElementType#SHORT} elements} */
   public static Buffer of(char[][] rows) {
-    return Views.ofRows(rows, ElementType.SHORT);
+    return new Buffer(Views.ofRows(rows, ElementType.SHORT));
   }
 
-  /**
-   * {@return a view of the rows, end to end, as {@link ElementType#INT} elements}
-   *
-   * @param rows of any lengths; the view keeps the rows that the array has now
-   */
+  /** {@return a view of the rows, end to end, as {@link ElementType#INT} elements} */
   public static Buffer of(int[][] rows) {
-    return Views.ofRows(rows, ElementType.INT);
+    return new Buffer(Views.ofRows(rows, ElementType.INT));
   }
 
-  /**
-   * {@return a view of the rows, end to end, as {@link ElementType#LONG} elements}
-   *
-   * @param rows of any lengths; the view keeps the rows that the array has now
-   */
+  /** {@return a view of the rows, end to end, as {@link ElementType#LONG} elements} */
   public static Buffer of(long[][] rows) {
-    return Views.ofRows(rows, ElementType.LONG);
+    return new Buffer(Views.ofRows(rows, ElementType.LONG));
   }
 
-  /**
-   * {@return a view of the rows, end to end, as {@link ElementType#FLOAT} elements}
-   *
-   * @param rows of any lengths; the view keeps the rows that the array has now
-   */
+  /** {@return a view of the rows, end to end, as {@link ElementType#FLOAT} elements} */
   public static Buffer of(float[][] rows) {
-    return Views.ofRows(rows, ElementType.FLOAT);
+    return new Buffer(Views.ofRows(rows, ElementType.FLOAT));
   }
 
-  /**
-   * {@return a view of the rows, end to end, as {@link ElementType#DOUBLE} elements}
-   *
-   * @param rows of any lengths; the view keeps the rows that the array has now
-   */
+  /** {@return a view of the rows, end to end, as {@link ElementType#DOUBLE} elements} */
   public static Buffer of(double[][] rows) {
-    return Views.ofRows(rows, ElementType.DOUBLE);
+    return new Buffer(Views.ofRows(rows, ElementType.DOUBLE));
   }
 
-  /**
-   * {@return a view of the rows, end to end, as {@link ElementType#BYTE} elements}
-   *
-   * @param rows of any lengths; the view keeps the rows that the array has now
-   */
+  /** {@return a view of the rows, end to end, as {@link ElementType#BYTE} elements} */
   public static Buffer of(boolean[][] rows) {
-    return Views.ofRows(rows, ElementType.BYTE);
+    return new Buffer(Views.ofRows(rows, ElementType.BYTE));
   }
 
-  /**
-   * {@return a view of the elements between the position and the limit, as {@link
-   * ElementType#SHORT} elements}
-   *
-   * @param elements as for {@link #of(ByteBuffer, ElementType)}
-   */
+  /** {@return a view of the remaining elements, as {@link ElementType#SHORT}} */
   public static Buffer of(ShortBuffer elements) {
-    return Views.ofNio(
-        elements, Objects.requireNonNull(elements, "elements").order(), ElementType.SHORT);
+    return new Buffer(
+        Views.ofNio(
+            elements, Objects.requireNonNull(elements, "elements").order(), ElementType.SHORT));
   }
 
-  /**
-   * {@return a view of the elements between the position and the limit, as {@link
-   * ElementType#SHORT} elements}
-   *
-   * @param elements as for {@link #of(ByteBuffer, ElementType)}
-   */
+  /** {@return a view of the remaining elements, as {@link ElementType#SHORT}} */
   public static Buffer of(CharBuffer elements) {
-    return Views.ofNio(
-        elements, Objects.requireNonNull(elements, "elements").order(), ElementType.SHORT);
+    return new Buffer(
+        Views.ofNio(
+            elements, Objects.requireNonNull(elements, "elements").order(), ElementType.SHORT));
   }
 
-  /**
-   * {@return a view of the elements between the position and the limit, as {@link ElementType#INT}
-   * elements}
-   *
-   * @param elements as for {@link #of(ByteBuffer, ElementType)}
-   */
+  /** {@return a view of the remaining elements, as {@link ElementType#INT}} */
   public static Buffer of(IntBuffer elements) {
-    return Views.ofNio(
-        elements, Objects.requireNonNull(elements, "elements").order(), ElementType.INT);
+    return new Buffer(
+        Views.ofNio(
+            elements, Objects.requireNonNull(elements, "elements").order(), ElementType.INT));
   }
 
-  /**
-   * {@return a view of the elements between the position and the limit, as {@link ElementType#LONG}
-   * elements}
-   *
-   * @param elements as for {@link #of(ByteBuffer, ElementType)}
-   */
+  /** {@return a view of the remaining elements, as {@link ElementType#LONG}} */
   public static Buffer of(LongBuffer elements) {
-    return Views.ofNio(
-        elements, Objects.requireNonNull(elements, "elements").order(), ElementType.LONG);
+    return new Buffer(
+        Views.ofNio(
+            elements, Objects.requireNonNull(elements, "elements").order(), ElementType.LONG));
   }
 
-  /**
-   * {@return a view of the elements between the position and the limit, as {@link
-   * ElementType#FLOAT} elements}
-   *
-   * @param elements as for {@link #of(ByteBuffer, ElementType)}
-   */
+  /** {@return a view of the remaining elements, as {@link ElementType#FLOAT}} */
   public static Buffer of(FloatBuffer elements) {
-    return Views.ofNio(
-        elements, Objects.requireNonNull(elements, "elements").order(), ElementType.FLOAT);
+    return new Buffer(
+        Views.ofNio(
+            elements, Objects.requireNonNull(elements, "elements").order(), ElementType.FLOAT));
   }
 
-  /**
-   * {@return a view of the elements between the position and the limit, as {@link
-   * ElementType#DOUBLE} elements}
-   *
-   * @param elements as for {@link #of(ByteBuffer, ElementType)}
-   */
+  /** {@return a view of the remaining elements, as {@link ElementType#DOUBLE}} */
   public static Buffer of(DoubleBuffer elements) {
-    return Views.ofNio(
-        elements, Objects.requireNonNull(elements, "elements").order(), ElementType.DOUBLE);
+    return new Buffer(
+        Views.ofNio(
+            elements, Objects.requireNonNull(elements, "elements").order(), ElementType.DOUBLE));
   }
 
   /**
@@ -331,7 +237,7 @@ public sealed class Buffer permits RegisteredBuffer {
    * @throws IllegalArgumentException if their types differ
    */
   public static Buffer concat(List<Buffer> parts) {
-    return Views.concat(parts);
+    return new Buffer(Views.concat(spansOf(parts, "parts")));
   }
 
   /**
@@ -339,26 +245,11 @@ public sealed class Buffer permits RegisteredBuffer {
    *
    * @param segment heap or native memory of any size and alignment; a read-only one cannot be a
    *     destination
-   * @param type the type of its elements
    * @throws IllegalArgumentException if the segment belongs to a confined or closed arena, or does
    *     not hold a whole number of elements
    */
   public static Buffer of(MemorySegment segment, ElementType type) {
-    Objects.requireNonNull(type, "type");
-    if (!Objects.requireNonNull(segment, "segment").isAccessibleBy(STRANGER)) {
-      throw new IllegalArgumentException(
-          "This memory is confined to one thread, but operations finish on others."
-              + " Allocate it from a shared arena: Arena.ofShared() or Arena.ofAuto()");
-    }
-    if (!segment.scope().isAlive()) {
-      throw new IllegalArgumentException("This memory's arena is already closed");
-    }
-    if (segment.byteSize() % type.bytes() != 0) {
-      throw new IllegalArgumentException(
-          "A segment of %s bytes is not a whole number of %s elements, which take %s bytes each"
-              .formatted(segment.byteSize(), type, type.bytes()));
-    }
-    return new Buffer(Span.of(segment), type);
+    return new Buffer(Views.ofSegment(segment, type));
   }
 
   /**
@@ -374,7 +265,7 @@ public sealed class Buffer permits RegisteredBuffer {
           "A slice of %s elements at offset %s does not fit a buffer of %s elements"
               .formatted(count, offset, count()));
     }
-    return new Buffer(span().slice(offset * type().bytes(), count * type().bytes()), type());
+    return new Buffer(span.elements(offset, count));
   }
 
   /**
@@ -423,8 +314,7 @@ public sealed class Buffer permits RegisteredBuffer {
       return slice(offset, 0);
     }
     int width = type().bytes();
-    return new Buffer(
-        span().strided(offset * width, blocks, blockLength * width, stride * width), type());
+    return new Buffer(span.strided(offset * width, blocks, blockLength * width, stride * width));
   }
 
   /**
@@ -434,17 +324,17 @@ public sealed class Buffer permits RegisteredBuffer {
    * that are made from it, treat it as plain bytes.
    */
   public Buffer untyped() {
-    return new Buffer(span(), ElementType.BYTE, true);
+    return new Buffer(span.as(ElementType.BYTE), true);
   }
 
   /** {@return the number of elements, not counting the gaps of a strided buffer} */
   public long count() {
-    return extent.bytes() >> Integer.numberOfTrailingZeros(type().bytes());
+    return span.count();
   }
 
   /** {@return the type of the elements} */
   public ElementType type() {
-    return extent.type();
+    return span.type();
   }
 
   /**
@@ -454,32 +344,31 @@ public sealed class Buffer permits RegisteredBuffer {
    *     cannot have gaps, or if it views booleans
    */
   public MemorySegment segment() {
-    if (span() instanceof Contiguous memory) {
+    if (span instanceof Contiguous memory) {
       return memory.segment();
     }
     throw new IllegalStateException(
-        span() instanceof Booleans
+        span instanceof Booleans
             ? "A boolean[] cannot be viewed as a MemorySegment. Use the array itself"
             : "A strided or concatenated buffer has gaps, so it has no segment. Use what it was made from");
   }
 
   @Override
   public String toString() {
-    return "Buffer["
-        + count()
-        + " "
-        + type()
-        + (span() instanceof Contiguous || span() instanceof Booleans
-            ? "]"
-            : span() instanceof Joined ? ", in parts]" : ", strided]");
+    return span.describe();
   }
 
-  Span span() {
-    return extent.span();
+  /** The name is that of the argument. */
+  static Span spanOf(Buffer buffer, String name) {
+    return Objects.requireNonNull(buffer, name).span;
   }
 
-  Extent extent() {
-    return extent;
+  static List<Span> spansOf(List<Buffer> buffers, String name) {
+    List<Span> spans = new ArrayList<>(Objects.requireNonNull(buffers, name).size());
+    for (Buffer buffer : buffers) {
+      spans.add(spanOf(buffer, "an element of " + name));
+    }
+    return spans;
   }
 
   private static IllegalArgumentException badStrides(

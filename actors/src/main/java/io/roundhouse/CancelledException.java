@@ -4,7 +4,8 @@ package io.roundhouse;
 public final class CancelledException extends RoundhouseException {
   private static final long serialVersionUID = 1L;
 
-  CancelledException(String message) {
+  /** The library makes these, and a test may too. */
+  public CancelledException(String message) {
     super(message, null);
   }
 }

@@ -1,6 +1,9 @@
 package io.roundhouse;
 
 import com.google.errorprone.annotations.CheckReturnValue;
+import io.roundhouse.internal.call.Buffers;
+import io.roundhouse.internal.call.Derivations;
+import io.roundhouse.internal.call.Members;
 import io.roundhouse.internal.schedules.Grid;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import java.util.Arrays;
@@ -87,7 +90,9 @@ public final class CartesianCommunicator extends Communicator {
    */
   @CheckReturnValue
   public Request<CartesianCommunicator> subgrid(boolean[] keep) {
-    return new Derivations(members).subgrid(grid, Objects.requireNonNull(keep, "keep").clone());
+    Grid kept = grid.keeping(Objects.requireNonNull(keep, "keep"));
+    return new Derivations(members)
+        .subgrid(grid, keep, line -> new CartesianCommunicator(line, kept));
   }
 
   /** Plans a halo exchange with the same ghost width in every dimension. */

@@ -1,5 +1,8 @@
 package io.roundhouse;
 
+import io.roundhouse.internal.objects.AllowedClasses;
+import io.roundhouse.internal.objects.SerializingCodec;
+import io.roundhouse.internal.objects.Utf8Codec;
 import java.util.Objects;
 import java.util.function.Function;
 

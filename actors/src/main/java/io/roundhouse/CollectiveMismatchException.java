@@ -7,7 +7,8 @@ package io.roundhouse;
 public final class CollectiveMismatchException extends RoundhouseException {
   private static final long serialVersionUID = 1L;
 
-  CollectiveMismatchException(String message) {
+  /** The library makes these, and a test may too. */
+  public CollectiveMismatchException(String message) {
     super(message, null);
   }
 }

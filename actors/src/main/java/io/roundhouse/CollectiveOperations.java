@@ -1,10 +1,19 @@
 package io.roundhouse;
 
 import com.google.errorprone.annotations.CheckReturnValue;
-import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.call.AlltoallCalls;
+import io.roundhouse.internal.call.GatheringCalls;
+import io.roundhouse.internal.call.Members;
+import io.roundhouse.internal.call.NeighbourCalls;
+import io.roundhouse.internal.call.ReducingCalls;
+import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.memory.Contiguous;
+import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.operation.Plan;
+import io.roundhouse.internal.operation.Routine;
+import io.roundhouse.internal.reduction.Arithmetic;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import io.roundhouse.internal.schedules.Operation;
-import io.roundhouse.internal.schedules.Shape;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -34,30 +43,22 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class CollectiveOperations<R> permits Communicator, PersistentCollectives {
   final Members members;
   final @Nullable Neighbourhood topology;
-  private final ReducingCalls reducing;
-  private final GatheringCalls gathering;
-  private final AlltoallCalls alltoalls;
-  final RecentCalls recent = new RecentCalls(this::planAnew);
 
   CollectiveOperations(Members members, @Nullable Neighbourhood topology) {
     this.members = members;
     this.topology = topology;
-    reducing = new ReducingCalls(members);
-    gathering = new GatheringCalls(members);
-    alltoalls = new AlltoallCalls(members);
   }
 
-  abstract R use(Run.Plan plan);
+  abstract R use(Routine routine, Span input, Span output, @Nullable Combiner combiner);
 
   /** Ends on each rank only after every rank has called it. */
   public final R barrier() {
-    return use(recent.plan(Operation.BARRIER, Buffer.empty(), Buffer.empty(), null, 0));
+    return call(Operation.BARRIER, Contiguous.EMPTY, Contiguous.EMPTY, null, 0);
   }
 
   /** Copies the root's buffer into every other rank's, which has the same type and count. */
   public final R broadcast(Buffer data, int root) {
-    return use(
-        recent.plan(Operation.BROADCAST, Objects.requireNonNull(data, "data"), data, null, root));
+    return call(Operation.BROADCAST, Buffer.spanOf(data, "data"), data.span, null, root);
   }
 
   /**
@@ -65,9 +66,12 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * which has the same count or is the same memory. Other ranks' {@code receive} is ignored.
    */
   public final R reduce(Buffer send, Buffer receive, Reduction op, int root) {
-    return use(
-        recent.plan(
-            Operation.REDUCE, send, members.rank() == root ? receive : Buffer.empty(), op, root));
+    return call(
+        Operation.REDUCE,
+        in(send),
+        members.rank() == root ? out(receive) : Contiguous.EMPTY,
+        arithmeticOf(op),
+        root);
   }
 
   /**
@@ -75,12 +79,12 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * which has the same count or is the same memory. Every rank gets the same bits.
    */
   public final R allreduce(Buffer send, Buffer receive, Reduction op) {
-    return use(recent.plan(Operation.ALLREDUCE, send, receive, op, 0));
+    return call(Operation.ALLREDUCE, in(send), out(receive), arithmeticOf(op), 0);
   }
 
   /** Combines all ranks' buffers in place. */
   public final R allreduce(Buffer data, Reduction op) {
-    return use(recent.plan(Operation.ALLREDUCE, Objects.requireNonNull(data, "data"), data, op, 0));
+    return call(Operation.ALLREDUCE, Buffer.spanOf(data, "data"), data.span, arithmeticOf(op), 0);
   }
 
   /**
@@ -89,7 +93,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * block.
    */
   public final R gather(Buffer send, Buffer receive, int root) {
-    return use(recent.plan(Operation.GATHER, send, receive, null, root));
+    return call(Operation.GATHER, in(send), out(receive), null, root);
   }
 
   /**
@@ -97,7 +101,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * ranks that work in place need the counts. The others may pass an empty array.
    */
   public final R gatherv(Buffer send, Buffer receive, long[] counts, int root) {
-    return use(gathering.gatherv(send, receive, counts, root));
+    return use(new GatheringCalls(members).gatherv(in(send), out(receive), counts, root));
   }
 
   /**
@@ -106,7 +110,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * it.
    */
   public final R scatter(Buffer send, Buffer receive, int root) {
-    return use(recent.plan(Operation.SCATTER, send, receive, null, root));
+    return call(Operation.SCATTER, in(send), out(receive), null, root);
   }
 
   /**
@@ -114,7 +118,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * ranks that work in place need the counts. The others may pass an empty array.
    */
   public final R scatterv(Buffer send, long[] counts, Buffer receive, int root) {
-    return use(gathering.scatterv(send, counts, receive, root));
+    return use(new GatheringCalls(members).scatterv(in(send), counts, out(receive), root));
   }
 
   /**
@@ -122,7 +126,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * pass a buffer of all blocks as both arguments, with this rank's data already in its block.
    */
   public final R allgather(Buffer send, Buffer receive) {
-    return use(recent.plan(Operation.ALLGATHER, send, receive, null, 0));
+    return call(Operation.ALLGATHER, in(send), out(receive), null, 0);
   }
 
   /**
@@ -130,7 +134,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * same counts.
    */
   public final R allgatherv(Buffer send, Buffer receive, long[] counts) {
-    return use(gathering.allgatherv(send, receive, counts));
+    return use(new GatheringCalls(members).allgatherv(in(send), out(receive), counts));
   }
 
   /**
@@ -138,7 +142,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * block is replaced by the one that arrives. If one rank works in place, all must.
    */
   public final R alltoall(Buffer send, Buffer receive) {
-    return use(recent.plan(Operation.ALLTOALL, send, receive, null, 0));
+    return call(Operation.ALLTOALL, in(send), out(receive), null, 0);
   }
 
   /**
@@ -146,7 +150,8 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * counts must equal the receive counts.
    */
   public final R alltoallv(Buffer send, long[] sendCounts, Buffer receive, long[] receiveCounts) {
-    return use(alltoalls.alltoallv(send, sendCounts, receive, receiveCounts));
+    return use(
+        new AlltoallCalls(members).alltoallv(in(send), sendCounts, out(receive), receiveCounts));
   }
 
   /**
@@ -154,7 +159,9 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * in type and layout. It has no in-place form.
    */
   public final R alltoallw(List<Buffer> send, List<Buffer> receive) {
-    return use(alltoalls.alltoallw(send, receive));
+    return use(
+        new AlltoallCalls(members)
+            .alltoallw(Buffer.spansOf(send, "send"), Buffer.spansOf(receive, "receive")));
   }
 
   /**
@@ -163,17 +170,18 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * rest of the buffer is undefined.
    */
   public final R reduceScatter(Buffer send, Buffer receive, long[] counts, Reduction op) {
-    return use(reducing.reduceScatter(send, receive, counts, op));
+    return use(
+        new ReducingCalls(members).reduceScatter(in(send), out(receive), counts, arithmeticOf(op)));
   }
 
   /** A {@link #reduceScatter} with equal blocks. */
   public final R reduceScatterBlock(Buffer send, Buffer receive, Reduction op) {
-    return use(recent.plan(Operation.REDUCE_SCATTER_BLOCK, send, receive, op, 0));
+    return call(Operation.REDUCE_SCATTER_BLOCK, in(send), out(receive), arithmeticOf(op), 0);
   }
 
   /** Gives rank r the combination of the {@code send} buffers of ranks 0 to r. */
   public final R scan(Buffer send, Buffer receive, Reduction op) {
-    return use(recent.plan(Operation.SCAN, send, receive, op, 0));
+    return call(Operation.SCAN, in(send), out(receive), arithmeticOf(op), 0);
   }
 
   /**
@@ -181,39 +189,42 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
    * receive} has the same count, and stays as it is.
    */
   public final R exclusiveScan(Buffer send, Buffer receive, Reduction op) {
-    return use(recent.plan(Operation.EXCLUSIVE_SCAN, send, receive, op, 0));
+    return call(Operation.EXCLUSIVE_SCAN, in(send), out(receive), arithmeticOf(op), 0);
   }
 
   /** Sends the buffer to every destination of the topology, and receives block i from source i. */
   public final R neighbourAllgather(Buffer send, Buffer receive) {
-    return use(neighbours().allgather(send, receive));
+    return use(neighbours().allgather(in(send), out(receive)));
   }
 
   /** A {@link #neighbourAllgather} with a count for each source. */
   public final R neighbourAllgatherv(Buffer send, Buffer receive, long[] counts) {
-    return use(neighbours().allgatherv(send, receive, counts));
+    return use(neighbours().allgatherv(in(send), out(receive), counts));
   }
 
   /** Sends block j to destination j of the topology, and receives block i from source i. */
   public final R neighbourAlltoall(Buffer send, Buffer receive) {
-    return use(neighbours().alltoall(send, receive));
+    return use(neighbours().alltoall(in(send), out(receive)));
   }
 
   /** A {@link #neighbourAlltoall} with a count for each destination and source. */
   public final R neighbourAlltoallv(
       Buffer send, long[] sendCounts, Buffer receive, long[] receiveCounts) {
-    return use(neighbours().alltoallv(send, sendCounts, receive, receiveCounts));
+    return use(neighbours().alltoallv(in(send), sendCounts, out(receive), receiveCounts));
   }
 
   /** A {@link #neighbourAlltoall} with a buffer for each destination and source. */
   public final R neighbourAlltoallw(List<Buffer> send, List<Buffer> receive) {
-    return use(neighbours().alltoallw(send, receive));
+    return use(
+        neighbours().alltoallw(Buffer.spansOf(send, "send"), Buffer.spansOf(receive, "receive")));
   }
 
   /** Runs a {@link CustomCollective} that has no reducing steps. */
   @Incubating
   public final R custom(CustomCollective collective, Buffer send, Buffer receive) {
-    return use(Objects.requireNonNull(collective, "collective").plan(members, send, receive, null));
+    return use(
+        Objects.requireNonNull(collective, "collective")
+            .plan(members, in(send), out(receive), null));
   }
 
   /** Runs a {@link CustomCollective} whose reducing steps apply {@code op}. */
@@ -221,27 +232,41 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
   public final R custom(CustomCollective collective, Buffer send, Buffer receive, Reduction op) {
     return use(
         Objects.requireNonNull(collective, "collective")
-            .plan(members, send, receive, Objects.requireNonNull(op, "op")));
+            .plan(members, in(send), out(receive), arithmeticOf(op)));
   }
 
-  private Run.Plan planAnew(
-      Operation operation, Buffer send, Buffer receive, @Nullable Reduction op, int root) {
-    return switch (operation) {
-      case BARRIER -> Binding.reading(send).plan(members, Shape.barrier(), 0, 0);
-      case BROADCAST -> gathering.broadcast(send, root);
-      case GATHER -> gathering.gather(send, receive, root);
-      case SCATTER -> gathering.scatter(send, receive, root);
-      case ALLGATHER -> gathering.allgather(send, receive);
-      case ALLTOALL -> alltoalls.alltoall(send, receive);
-      default -> reducing.plan(operation, send, receive, Objects.requireNonNull(op, "op"), root);
-    };
+  /** For a call with one count. */
+  private R call(Operation operation, Span input, Span output, @Nullable Arithmetic op, int root) {
+    Routine routine = members.routines.find(operation, input, output, op, root);
+    return routine == null
+        ? use(members.routines.plan(operation, input, output, op, root))
+        : use(
+            routine,
+            input,
+            output,
+            op == null ? null : op.combiner(routine.type(), routine.repeatsWork()));
+  }
+
+  private R use(Plan plan) {
+    return use(plan.routine(), plan.input(), plan.output(), plan.combiner());
+  }
+
+  private static Span in(Buffer send) {
+    return Buffer.spanOf(send, "send");
+  }
+
+  private static Span out(Buffer receive) {
+    return Buffer.spanOf(receive, "receive");
+  }
+
+  static Arithmetic arithmeticOf(Reduction op) {
+    return Objects.requireNonNull(op, "op").arithmetic;
   }
 
   private NeighbourCalls neighbours() {
     if (topology == null) {
       throw new IllegalStateException(
-          members.group().name()
-              + " has no neighbours: make a topology with cartesian() or graph()");
+          members.name() + " has no neighbours: make a topology with cartesian() or graph()");
     }
     return new NeighbourCalls(members, topology);
   }

@@ -1,7 +1,9 @@
 package io.roundhouse;
 
 import com.google.errorprone.annotations.CheckReturnValue;
-import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.call.Series;
+import io.roundhouse.internal.operation.CallText;
+import io.roundhouse.internal.operation.Plan;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CollectivePlan {
   private final Series series;
-  private final Run.Plan plan;
+  private final Plan plan;
   private @Nullable Request<Void> last;
 
-  CollectivePlan(Series series, Run.Plan plan) {
+  CollectivePlan(Series series, Plan plan) {
     this.series = series;
     this.plan = plan;
   }
@@ -36,6 +38,6 @@ public final class CollectivePlan {
 
   @Override
   public String toString() {
-    return "The plan for " + plan.routine().call();
+    return "The plan for " + CallText.of(plan.routine().signature());
   }
 }

@@ -1,15 +1,21 @@
 package io.roundhouse;
 
 import com.google.errorprone.annotations.CheckReturnValue;
-import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.call.Derivations;
+import io.roundhouse.internal.call.Members;
+import io.roundhouse.internal.call.PointToPoint;
+import io.roundhouse.internal.call.Recovery;
+import io.roundhouse.internal.call.Scalars;
 import io.roundhouse.internal.match.Entry;
+import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.operation.Routine;
+import io.roundhouse.internal.operation.Run;
 import io.roundhouse.internal.schedules.Grid;
 import io.roundhouse.internal.schedules.Neighbourhood;
-import io.roundhouse.internal.schedules.Operation;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,12 +53,12 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
 
   /** Returns this rank's number, from 0 to {@code size() - 1}. */
   public final int rank() {
-    return members.group().rank();
+    return members.rank();
   }
 
   /** Returns the number of ranks. */
   public final int size() {
-    return members.group().size();
+    return members.size();
   }
 
   /** Returns the number that a member has in the world communicator. */
@@ -68,12 +74,12 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * are matched in the order in which they were sent.
    */
   public final Request<Void> send(Buffer data, int destination, int tag) {
-    return pointToPoint.send(data, destination, tag, false);
+    return pointToPoint.send(Buffer.spanOf(data, "data"), destination, tag, data.untyped, false);
   }
 
   /** Like {@link #send}, but the request does not end before a receive has matched the message. */
   public final Request<Void> sendSynchronous(Buffer data, int destination, int tag) {
-    return pointToPoint.send(data, destination, tag, true);
+    return pointToPoint.send(Buffer.spanOf(data, "data"), destination, tag, data.untyped, true);
   }
 
   /**
@@ -83,7 +89,7 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * TruncatedMessageException}.
    */
   public final Request<Message> receive(int source, int tag) {
-    return pointToPoint.receive(source, tag);
+    return pointToPoint.receive(source, tag, Message::new);
   }
 
   /**
@@ -91,7 +97,7 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * shorter; a longer one fails the request with {@link TruncatedMessageException}.
    */
   public final Request<Status> receive(Buffer into, int source, int tag) {
-    return pointToPoint.receive(into, source, tag);
+    return pointToPoint.receive(Buffer.spanOf(into, "into"), source, tag, into.untyped);
   }
 
   /**
@@ -99,7 +105,7 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * pending receive takes is not seen.
    */
   public final Request<Status> probe(int source, int tag) {
-    return pointToPoint.probe(source, tag);
+    return pointToPoint.probe(source, tag, Preview::status);
   }
 
   /**
@@ -114,7 +120,7 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
 
   /** Like {@link #probe}, and also yields the type of the message's elements. */
   public final Request<Preview> preview(int source, int tag) {
-    return pointToPoint.preview(source, tag);
+    return pointToPoint.probe(source, tag, found -> found);
   }
 
   /** Like {@link #tryProbe}, and also returns the type of the message's elements. */
@@ -132,26 +138,24 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
 
   /** Combines one double from each rank, and yields the result on all. */
   public final Request<Double> allreduce(double value, Reduction op) {
-    double[] result = new double[1];
-    return allreduce(Buffer.of(new double[] {value}), Buffer.of(result), op, () -> result[0]);
+    return Scalars.allreduce(
+        members, ElementType.DOUBLE, Double.doubleToRawLongBits(value), arithmeticOf(op));
   }
 
   /** Combines one float from each rank, and yields the result on all. */
   public final Request<Float> allreduce(float value, Reduction op) {
-    float[] result = new float[1];
-    return allreduce(Buffer.of(new float[] {value}), Buffer.of(result), op, () -> result[0]);
+    return Scalars.allreduce(
+        members, ElementType.FLOAT, Float.floatToRawIntBits(value), arithmeticOf(op));
   }
 
   /** Combines one long from each rank, and yields the result on all. */
   public final Request<Long> allreduce(long value, Reduction op) {
-    long[] result = new long[1];
-    return allreduce(Buffer.of(new long[] {value}), Buffer.of(result), op, () -> result[0]);
+    return Scalars.allreduce(members, ElementType.LONG, value, arithmeticOf(op));
   }
 
   /** Combines one int from each rank, and yields the result on all. */
   public final Request<Integer> allreduce(int value, Reduction op) {
-    int[] result = new int[1];
-    return allreduce(Buffer.of(new int[] {value}), Buffer.of(result), op, () -> result[0]);
+    return Scalars.allreduce(members, ElementType.INT, value, arithmeticOf(op));
   }
 
   /**
@@ -167,7 +171,7 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * numbered by key, then by their rank here. It is a collective.
    */
   public final Request<Communicator> split(int color, int key) {
-    return new Derivations(members).split(color, key);
+    return new Derivations(members).split(color, key, Communicator::plain);
   }
 
   /**
@@ -175,7 +179,16 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * an empty result. It is a collective.
    */
   public final Request<Optional<Communicator>> subset(boolean member) {
-    return new Derivations(members).subset(member);
+    return new Derivations(members)
+        .split(
+            member ? 0 : 1,
+            0,
+            made -> {
+              if (!member) {
+                made.close();
+              }
+              return Optional.of(plain(made)).filter(_ -> member);
+            });
   }
 
   /**
@@ -184,12 +197,13 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * which they are made, so threads that call it at once need different tags.
    */
   public final Request<Communicator> among(int[] ranks, int tag) {
-    return new Assembly(members, Objects.requireNonNull(ranks, "ranks").clone(), tag).start();
+    return new Derivations(members)
+        .among(Objects.requireNonNull(ranks, "ranks").clone(), tag, Communicator::plain);
   }
 
   /** Makes a communicator of the ranks on this rank's host, in their order. It is a collective. */
   public final Request<Communicator> splitByHost() {
-    return new Derivations(members).splitByHost();
+    return new Derivations(members).splitByHost(Communicator::plain);
   }
 
   /**
@@ -207,12 +221,12 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * 0}} gives 4 by 3. It is a collective.
    */
   public final Request<CartesianCommunicator> cartesian(int[] dimensions, boolean[] periodic) {
-    return new Derivations(members)
-        .cartesian(
-            Grid.of(
-                size(),
-                Objects.requireNonNull(dimensions, "dimensions"),
-                Objects.requireNonNull(periodic, "periodic")));
+    Grid grid =
+        Grid.of(
+            size(),
+            Objects.requireNonNull(dimensions, "dimensions"),
+            Objects.requireNonNull(periodic, "periodic"));
+    return new Derivations(members).cartesian(grid, made -> new CartesianCommunicator(made, grid));
   }
 
   /**
@@ -221,10 +235,9 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * with {@link CollectiveMismatchException} unless both ends list every edge.
    */
   public final Request<GraphCommunicator> graph(int[] sources, int[] destinations) {
-    return new Derivations(members)
-        .graph(
-            Objects.requireNonNull(sources, "sources").clone(),
-            Objects.requireNonNull(destinations, "destinations").clone());
+    int[] from = Objects.requireNonNull(sources, "sources").clone();
+    int[] to = Objects.requireNonNull(destinations, "destinations").clone();
+    return new Derivations(members).graph(from, to, made -> new GraphCommunicator(made, from, to));
   }
 
   /**
@@ -277,7 +290,7 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    */
   @Incubating
   public final Request<Communicator> shrink() {
-    return recovery.shrink();
+    return recovery.shrink(Communicator::plain);
   }
 
   /**
@@ -295,19 +308,19 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
 
   @Override
   public final String toString() {
-    return members.group().name() + " (rank " + rank() + " of " + size() + ")";
+    return members.name() + " (rank " + rank() + " of " + size() + ")";
   }
 
   @Override
-  final Request<Void> use(Run.Plan plan) {
-    return members.calls().start(plan);
+  final Request<Void> use(Routine routine, Span input, Span output, @Nullable Combiner combiner) {
+    return members.start(new Run<>(members.context, routine, input, output, combiner));
   }
 
   Communicator withMembers(Members same) {
-    return new Communicator(same, null);
+    return plain(same);
   }
 
-  private <T> Request<T> allreduce(Buffer mine, Buffer all, Reduction op, Supplier<T> result) {
-    return members.calls().start(recent.plan(Operation.ALLREDUCE, mine, all, op, 0), result);
+  private static Communicator plain(Members members) {
+    return new Communicator(members, null);
   }
 }

@@ -4,11 +4,13 @@ package io.roundhouse;
 public final class ConfigurationException extends RoundhouseException {
   private static final long serialVersionUID = 1L;
 
-  ConfigurationException(String message) {
+  /** The library makes these, and a test may too. */
+  public ConfigurationException(String message) {
     super(message, null);
   }
 
-  ConfigurationException(String message, Throwable cause) {
+  /** The library makes these, and a test may too. */
+  public ConfigurationException(String message, Throwable cause) {
     super(message, cause);
   }
 }

@@ -1,13 +1,19 @@
 package io.roundhouse;
 
-import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.call.Binding;
+import io.roundhouse.internal.call.Buffers;
+import io.roundhouse.internal.call.Members;
+import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.operation.CallText;
+import io.roundhouse.internal.operation.Plan;
+import io.roundhouse.internal.reduction.Arithmetic;
 import io.roundhouse.internal.schedules.Schedule;
-import io.roundhouse.internal.schedules.Script;
 import io.roundhouse.internal.schedules.model.Predictor;
 import io.roundhouse.internal.schedules.simulation.InvalidScheduleException;
 import io.roundhouse.internal.schedules.simulation.NetworkModel;
 import io.roundhouse.internal.schedules.simulation.ScheduleRules;
 import io.roundhouse.internal.schedules.simulation.Simulator;
+import io.roundhouse.internal.wire.Signature;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -74,8 +80,8 @@ public final class CustomCollective {
     }
   }
 
-  Run.Plan plan(Members members, Buffer send, Buffer receive, @Nullable Reduction op) {
-    if (Reduction.AVERAGE.equals(op)) {
+  Plan plan(Members members, Span send, Span receive, @Nullable Arithmetic op) {
+    if (Arithmetic.AVERAGE.equals(op)) {
       throw new IllegalArgumentException(
           "A custom collective cannot use AVERAGE, because it does not say how many ranks contribute: use SUM, and divide");
     }
@@ -83,8 +89,8 @@ public final class CustomCollective {
     boolean inPlace = Buffers.isInPlace(send, receive);
     Key key =
         new Key(this, data.units(send.count()), data.units(receive.count()), inPlace, op != null);
-    Script script = members.script(key, _ -> build(key, members.rank(), members.size()));
-    return data.plan(members, script, CollectiveCall.Other.CUSTOM.code(), name.hashCode(), 0);
+    Signature signature = data.signature(CallText.Other.CUSTOM.code(), name.hashCode(), 0);
+    return data.plan(members, key, () -> build(key, members.rank(), members.size()), signature);
   }
 
   private Schedule build(Key key, int rank, int size) {

@@ -1,5 +1,6 @@
 package io.roundhouse;
 
+import io.roundhouse.internal.call.Members;
 import io.roundhouse.internal.schedules.Neighbourhood;
 
 /**

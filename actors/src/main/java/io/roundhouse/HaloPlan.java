@@ -1,12 +1,17 @@
 package io.roundhouse;
 
 import com.google.errorprone.annotations.CheckReturnValue;
-import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.call.Binding;
+import io.roundhouse.internal.call.Buffers;
+import io.roundhouse.internal.call.Members;
+import io.roundhouse.internal.call.NeighbourCalls;
+import io.roundhouse.internal.call.Series;
 import io.roundhouse.internal.memory.Joined;
 import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.operation.CallText;
+import io.roundhouse.internal.operation.Plan;
 import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Grid;
-import io.roundhouse.internal.schedules.Script;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,7 +42,7 @@ public final class HaloPlan {
     BOX
   }
 
-  private record Bound(Buffer cells, Run.Plan plan) {}
+  private record Bound(Buffer cells, Plan plan) {}
 
   private final Members members;
   private final int[] interior;
@@ -69,14 +74,14 @@ public final class HaloPlan {
   @CheckReturnValue
   public synchronized Request<Void> exchange(Buffer cells) {
     Objects.requireNonNull(cells, "cells");
-    remembered.removeIf(bound -> !bound.cells().span().isAlive());
+    remembered.removeIf(bound -> !bound.cells().span.isAlive());
     for (Bound bound : remembered) {
-      if (bound.cells().type() == cells.type() && Span.same(bound.cells().span(), cells.span())) {
-        Buffers.requireWritable(cells);
+      if (bound.cells().type() == cells.type() && Span.same(bound.cells().span, cells.span)) {
+        Buffers.requireWritable(cells.span);
         return series.start(bound.plan());
       }
     }
-    Run.Plan plan = bind(cells);
+    Plan plan = bind(cells);
     if (remembered.size() == REMEMBERED_ARRAYS) {
       remembered.removeFirst();
     }
@@ -84,13 +89,13 @@ public final class HaloPlan {
     return series.start(plan);
   }
 
-  private Run.Plan bind(Buffer cells) {
+  private Plan bind(Buffer cells) {
     requireShape(cells);
-    List<Buffer> edges = directions.stream().map(towards -> box(cells, towards, false)).toList();
-    List<Buffer> halos = directions.stream().map(towards -> box(cells, towards, true)).toList();
-    Script script = members.script(neighbours.shapeOf(edges, halos));
+    List<Span> edges = directions.stream().map(towards -> box(cells, towards, false).span).toList();
+    List<Span> halos = directions.stream().map(towards -> box(cells, towards, true).span).toList();
+
     return Binding.ofBlocks(edges, halos)
-        .plan(members, script, CollectiveCall.Other.HALO.code(), digest, 0);
+        .plan(members, neighbours.shapeOf(edges, halos), CallText.Other.HALO.code(), digest, 0);
   }
 
   private void requireShape(Buffer cells) {
@@ -103,7 +108,7 @@ public final class HaloPlan {
     }
     if (extents.length == 2
         && extents[0] != extents[1]
-        && cells.span() instanceof Joined rows
+        && cells.span instanceof Joined rows
         && rows.hasEqualParts(extents[1])) {
       throw new IllegalArgumentException(
           "The halo's array must have %1$d rows of %2$d cells, but it has %2$d rows of %1$d"

@@ -1,6 +1,7 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.memory.Contiguous;
+import io.roundhouse.internal.memory.Span;
 import java.util.Objects;
 
 /** A message in an array that was made for it. The array is the caller's to keep or change. */
@@ -8,9 +9,9 @@ public final class Message {
   private final Status status;
   private final Buffer data;
 
-  Message(Status status, Buffer data) {
+  Message(Status status, Span data) {
     this.status = status;
-    this.data = data;
+    this.data = new Buffer(data);
   }
 
   /** Returns the sender, the tag and the number of elements. */
@@ -68,7 +69,7 @@ public final class Message {
   /** An empty message fits any type. */
   @SuppressWarnings("unchecked") // The classes are compared.
   private <A> A array(A empty) {
-    Object array = Objects.requireNonNull(((Contiguous) data.span()).array());
+    Object array = Objects.requireNonNull(((Contiguous) data.span).array());
     if (array.getClass() == empty.getClass()) {
       return (A) array;
     }

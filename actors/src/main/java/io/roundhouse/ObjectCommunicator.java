@@ -1,9 +1,18 @@
 package io.roundhouse;
 
 import com.google.errorprone.annotations.CheckReturnValue;
-import io.roundhouse.CollectiveCall.Other;
-import io.roundhouse.internal.collective.Run;
-import io.roundhouse.internal.transfer.Call;
+import io.roundhouse.internal.call.Buffers;
+import io.roundhouse.internal.call.Members;
+import io.roundhouse.internal.call.PointToPoint;
+import io.roundhouse.internal.objects.ObjectCall;
+import io.roundhouse.internal.objects.OffLoop;
+import io.roundhouse.internal.objects.SparseExchange;
+import io.roundhouse.internal.operation.CallText;
+import io.roundhouse.internal.operation.Plan;
+import io.roundhouse.internal.operation.Run;
+import io.roundhouse.internal.request.Derived;
+import io.roundhouse.internal.request.Failure;
+import io.roundhouse.internal.request.Promise;
 import io.roundhouse.internal.wire.Fault;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
@@ -56,15 +65,18 @@ public final class ObjectCommunicator<T> {
     try {
       bytes = encode(value);
     } catch (Exception | Error e) {
-      var _ = pointToPoint.send(Buffer.of((APOLOGY + e).toCharArray()), destination, tag, false);
-      Promise<Void> failed = Promise.ofOthers(members.job().loop());
-      failed.fail(
-          unencodable(e),
-          "objects.send(destination %d, tag %d) on %s"
-              .formatted(destination, tag, members.group().name()));
+      var _ =
+          pointToPoint.send(
+              Buffer.of((APOLOGY + e).toCharArray()).span, destination, tag, false, false);
+      Promise<Void> failed = new Derived<>(members.job.requests);
+      failed.end(
+          new Failure(
+              unencodable(e),
+              "objects.send(destination %d, tag %d) on %s"
+                  .formatted(destination, tag, members.name())));
       return failed;
     }
-    return pointToPoint.send(Buffer.of(bytes), destination, tag, false);
+    return pointToPoint.send(Buffer.of(bytes).span, destination, tag, false, false);
   }
 
   /**
@@ -78,9 +90,9 @@ public final class ObjectCommunicator<T> {
       members.requireRank("source", source);
     }
     return OffLoop.decode(
-        members.job(),
-        pointToPoint.receive(source, tag),
-        () -> "objects.receive() on " + members.group().name(),
+        members.job,
+        pointToPoint.receive(source, tag, Message::new),
+        "objects.receive() on " + members.name(),
         message -> {
           Status status = message.status();
           return new Received<>(
@@ -90,33 +102,26 @@ public final class ObjectCommunicator<T> {
 
   /** Yields the root's value on every rank. The other ranks pass null. */
   public Request<T> broadcast(@Nullable T value, int root) {
-    List<T> own = isRoot(root) ? List.of(Objects.requireNonNull(value, "value")) : List.of();
+    List<T> own =
+        members.isRoot(root) ? List.of(Objects.requireNonNull(value, "value")) : List.of();
     return collective(
-        Other.OBJECT_BROADCAST,
-        root,
-        own,
-        (call, bytes) -> call.broadcast(bytes.length == 0 ? new byte[0] : bytes[0]),
-        this::only);
+        CallText.Other.OBJECT_BROADCAST, root, own, ObjectCall::broadcast, this::only);
   }
 
   /** Yields all ranks' values in rank order on the root, and an empty list on the others. */
   public Request<List<T>> gather(T value, int root) {
     members.requireRank("root", root);
     return collective(
-        Other.OBJECT_GATHER,
-        root,
-        one(value),
-        (call, bytes) -> call.gather(bytes[0]),
-        this::inOrder);
+        CallText.Other.OBJECT_GATHER, root, one(value), ObjectCall::gather, this::inOrder);
   }
 
   /** Yields the root's value number r on rank r. The other ranks pass an empty list. */
   public Request<T> scatter(List<T> values, int root) {
     Objects.requireNonNull(values, "values");
     return collective(
-        Other.OBJECT_SCATTER,
+        CallText.Other.OBJECT_SCATTER,
         root,
-        isRoot(root) ? oneForEach(values) : List.of(),
+        members.isRoot(root) ? oneForEach(values) : List.of(),
         ObjectCall::scatter,
         this::only);
   }
@@ -124,11 +129,7 @@ public final class ObjectCommunicator<T> {
   /** Yields all ranks' values in rank order. */
   public Request<List<T>> allgather(T value) {
     return collective(
-        Other.OBJECT_ALLGATHER,
-        0,
-        one(value),
-        (call, bytes) -> call.allgather(bytes[0]),
-        this::inOrder);
+        CallText.Other.OBJECT_ALLGATHER, 0, one(value), ObjectCall::allgather, this::inOrder);
   }
 
   /**
@@ -136,7 +137,7 @@ public final class ObjectCommunicator<T> {
    */
   public Request<List<T>> alltoall(List<T> values) {
     return collective(
-        Other.OBJECT_ALLTOALL, 0, oneForEach(values), ObjectCall::alltoall, this::inOrder);
+        CallText.Other.OBJECT_ALLTOALL, 0, oneForEach(values), ObjectCall::alltoall, this::inOrder);
   }
 
   /**
@@ -148,10 +149,10 @@ public final class ObjectCommunicator<T> {
     Function<Collection<byte[]>, byte[]> fold =
         all -> encode(all.stream().map(codec::decode).reduce(op).orElseThrow());
     return collective(
-        Other.OBJECT_ALLREDUCE,
+        CallText.Other.OBJECT_ALLREDUCE,
         0,
         one(value),
-        (call, bytes) -> call.allreduce(bytes[0], fold),
+        (call, bytes) -> call.allreduce(bytes, fold),
         this::only);
   }
 
@@ -172,7 +173,7 @@ public final class ObjectCommunicator<T> {
               values.add(Objects.requireNonNull(value, "a value"));
             });
     return collective(
-        Other.OBJECT_EXCHANGE,
+        CallText.Other.OBJECT_EXCHANGE,
         0,
         values,
         (call, bytes) -> {
@@ -186,10 +187,10 @@ public final class ObjectCommunicator<T> {
   }
 
   private <R> Request<R> collective(
-      Other kind,
+      CallText.Other kind,
       int root,
       List<T> values,
-      BiFunction<ObjectCall, byte[][], Run.Plan> planning,
+      BiFunction<ObjectCall, byte[][], Plan> planning,
       Function<Map<Integer, byte[]>, R> result) {
     members.requireOpen();
     ObjectCall call = new ObjectCall(members, kind, root);
@@ -200,13 +201,9 @@ public final class ObjectCommunicator<T> {
     } catch (Exception | Error e) {
       fault = unencodable(e);
     }
-    Run.Plan plan = fault == null ? planning.apply(call, bytes) : call.failing(fault);
-    Call name = plan.routine().call();
-    return OffLoop.decode(
-        members.job(),
-        members.calls().start(plan),
-        () -> name + " on " + members.group().name(),
-        _ -> result.apply(call.values));
+    Plan plan = fault == null ? planning.apply(call, bytes) : call.failing(fault);
+    Promise<Void> run = members.start(new Run<>(members.context, plan));
+    return OffLoop.decode(members.job, run, run, _ -> result.apply(call.values));
   }
 
   @SuppressWarnings("ReferenceEquality") // A codec for byte arrays may return the value itself.
@@ -260,10 +257,5 @@ public final class ObjectCommunicator<T> {
         "values", Objects.requireNonNull(values, "values").size(), members.size());
     values.forEach(value -> Objects.requireNonNull(value, "an element of values"));
     return List.copyOf(values);
-  }
-
-  private boolean isRoot(int root) {
-    members.requireRank("root", root);
-    return members.rank() == root;
   }
 }

@@ -1,6 +1,10 @@
 package io.roundhouse;
 
-import io.roundhouse.internal.collective.Run;
+import io.roundhouse.internal.call.Members;
+import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.operation.Plan;
+import io.roundhouse.internal.operation.Routine;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +18,7 @@ public final class PersistentCollectives extends CollectiveOperations<Collective
   }
 
   @Override
-  CollectivePlan use(Run.Plan plan) {
-    return new CollectivePlan(members.newSeries(), plan);
+  CollectivePlan use(Routine routine, Span input, Span output, @Nullable Combiner combiner) {
+    return new CollectivePlan(members.newSeries(), new Plan(routine, input, output, combiner));
   }
 }

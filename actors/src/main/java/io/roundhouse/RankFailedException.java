@@ -6,7 +6,8 @@ public final class RankFailedException extends RoundhouseException {
 
   private final int rank;
 
-  RankFailedException(String message, int rank) {
+  /** The library makes these, and a test may too. */
+  public RankFailedException(String message, int rank) {
     super(message, null);
     this.rank = rank;
   }

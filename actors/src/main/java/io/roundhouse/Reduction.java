@@ -2,20 +2,16 @@ package io.roundhouse;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.call.Binding;
+import io.roundhouse.internal.call.Buffers;
+import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.reduction.Arithmetic;
 import io.roundhouse.internal.reduction.BuiltIn;
-import io.roundhouse.internal.reduction.Combiners;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.DoubleBinaryOperator;
-import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
-import java.util.zip.CRC32;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a collective combines the ranks' elements. A reduction is immutable and safe to share.
@@ -35,46 +31,42 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Reduction {
   /** The sum, for every type. */
-  public static final Reduction SUM = elementwise(1, BuiltIn.SUM);
+  public static final Reduction SUM = new Reduction(Arithmetic.of(BuiltIn.SUM));
 
   /** The product, for every type. */
-  public static final Reduction PRODUCT = elementwise(2, BuiltIn.PRODUCT);
+  public static final Reduction PRODUCT = new Reduction(Arithmetic.of(BuiltIn.PRODUCT));
 
   /** The least value, for every type. As in {@link Math#min(double, double)}, NaN wins. */
-  public static final Reduction MIN = elementwise(3, BuiltIn.MIN);
+  public static final Reduction MIN = new Reduction(Arithmetic.of(BuiltIn.MIN));
 
   /** The greatest value, for every type. As in {@link Math#max(double, double)}, NaN wins. */
-  public static final Reduction MAX = elementwise(4, BuiltIn.MAX);
+  public static final Reduction MAX = new Reduction(Arithmetic.of(BuiltIn.MAX));
 
   /** Bitwise and, for integer types. */
-  public static final Reduction AND = elementwise(5, BuiltIn.AND);
+  public static final Reduction AND = new Reduction(Arithmetic.of(BuiltIn.AND));
 
   /** Bitwise or, for integer types. */
-  public static final Reduction OR = elementwise(6, BuiltIn.OR);
+  public static final Reduction OR = new Reduction(Arithmetic.of(BuiltIn.OR));
 
   /** Bitwise exclusive or, for integer types. */
-  public static final Reduction XOR = elementwise(7, BuiltIn.XOR);
+  public static final Reduction XOR = new Reduction(Arithmetic.of(BuiltIn.XOR));
 
   /**
    * The least value and where it is, for every type. The buffer holds pairs: a value, then its
    * location (a rank, say, or an index) in the same type. A tie takes the lower location. NaN wins,
    * and zeros of either sign tie.
    */
-  public static final Reduction MIN_LOCATION = locating(8, BuiltIn.MIN);
+  public static final Reduction MIN_LOCATION = new Reduction(Arithmetic.locating(BuiltIn.MIN));
 
   /** The greatest value and where it is, over pairs as for {@link #MIN_LOCATION}. */
-  public static final Reduction MAX_LOCATION = locating(9, BuiltIn.MAX);
+  public static final Reduction MAX_LOCATION = new Reduction(Arithmetic.locating(BuiltIn.MAX));
 
   /**
    * The sum divided by the number of ranks that contributed to it, for floating-point types. The
    * sum is formed first, in the elements' type, so it can overflow where the average would not.
    */
-  public static final Reduction AVERAGE = new Reduction("AVERAGE", 10, 1, Combiners::sumForAverage);
+  public static final Reduction AVERAGE = new Reduction(Arithmetic.AVERAGE);
 
-  private static final List<Reduction> BUILT_IN =
-      List.of(SUM, PRODUCT, MIN, MAX, AND, OR, XOR, MIN_LOCATION, MAX_LOCATION, AVERAGE);
-  private static final int FIRST_USER_CODE = 256;
-  private static final int CODES = 1 << 16;
   private static final int LARGEST_GROUP_BYTES = 4096;
 
   /** The arithmetic of a user-defined reduction. */
@@ -92,44 +84,18 @@ public final class Reduction {
     void combine(MemorySegment left, MemorySegment right, MemorySegment result);
   }
 
-  private record Definition(ElementType type, Operator operator) {}
+  final Arithmetic arithmetic;
 
-  private final String name;
-  private final int code;
-  private final int groupSize;
-  private final boolean commutative;
-  private final @Nullable Definition definition;
-  private final Function<ElementType, Combiner> factory;
+  /** The same, with operands that may be swapped. */
+  private final Arithmetic swapping;
 
-  /** Made on first use, so that a program loads only the loops that it runs. */
-  private final AtomicReferenceArray<@Nullable Combiner> combiners =
-      new AtomicReferenceArray<>(ElementType.values().length);
-
-  private Reduction(String name, int code, int groupSize, Function<ElementType, Combiner> factory) {
-    this.name = name;
-    this.code = code;
-    this.groupSize = groupSize;
-    this.commutative = true;
-    this.definition = null;
-    this.factory = factory;
+  private Reduction(Arithmetic builtIn) {
+    this(builtIn, builtIn);
   }
 
-  private Reduction(String name, int groupSize, boolean commutative, Definition definition) {
-    this.name = name;
-    this.code = userCode(name, groupSize, commutative);
-    this.groupSize = groupSize;
-    this.commutative = commutative;
-    this.definition = definition;
-    this.factory =
-        type -> {
-          if (type != definition.type()) {
-            throw new IllegalArgumentException(
-                "The reduction \"%s\" is defined for %s elements, not %s"
-                    .formatted(name, definition.type(), type));
-          }
-          return Combiners.userDefined(
-              groupSize * type.bytes(), commutative, definition.operator());
-        };
+  private Reduction(Arithmetic arithmetic, Arithmetic swapping) {
+    this.arithmetic = arithmetic;
+    this.swapping = swapping;
   }
 
   /**
@@ -137,9 +103,7 @@ public final class Reduction {
    * buffers that it is used with must hold whole groups.
    *
    * @param name identifies the reduction among the ranks, and in error messages
-   * @param type the type of the elements
    * @param groupSize the number of elements in a group, which may take up to 4 KiB
-   * @param operator combines groups
    * @throws IllegalArgumentException if the name is blank, or the group is empty or too large
    */
   public static Reduction of(String name, ElementType type, int groupSize, Operator operator) {
@@ -154,7 +118,9 @@ public final class Reduction {
           "The reduction \"%s\" has groups of %s %s elements; a group has from 1 to %s (4 KiB)"
               .formatted(name, groupSize, type, largest));
     }
-    return new Reduction(name, groupSize, false, new Definition(type, operator));
+    return new Reduction(
+        Arithmetic.userDefined(name, type, groupSize, false, operator::combine),
+        Arithmetic.userDefined(name, type, groupSize, true, operator::combine));
   }
 
   /**
@@ -203,12 +169,12 @@ public final class Reduction {
    * algorithms. The built-in reductions are commutative already.
    */
   public Reduction commutative() {
-    return definition == null ? this : new Reduction(name, groupSize, true, definition);
+    return isCommutative() ? this : new Reduction(swapping, swapping);
   }
 
   /** {@return whether the operands may be swapped} */
   public boolean isCommutative() {
-    return commutative;
+    return arithmetic.commutative;
   }
 
   /**
@@ -223,64 +189,19 @@ public final class Reduction {
     if (equals(AVERAGE)) {
       throw new IllegalArgumentException("AVERAGE is only for collectives: use SUM, and divide");
     }
-    Binding data = Binding.reducing(left, right, this);
-    Buffers.requireDisjoint(left, right);
-    Buffers.requireCount("right", right, left.count());
-    if (data.units(left.count()) > 0) {
-      combiner(data.type())
-          .combine(left.span(), 0, right.span(), 0, right.span(), 0, right.span().bytes());
+    Span from = Buffer.spanOf(left, "left");
+    Span into = Buffer.spanOf(right, "right");
+    Binding data = Binding.of(from, into, arithmetic);
+    Buffers.requireDisjoint(from, into);
+    Buffers.requireCount("right", into, from.count());
+    if (data.units(from.count()) > 0) {
+      arithmetic.combiner(data.type(), false).combine(from, 0, into, 0, into, 0, into.bytes());
     }
   }
 
   /** {@return the reduction's name} */
   @Override
   public String toString() {
-    return name;
-  }
-
-  /** Throws IllegalArgumentException if the type does not fit. Allocates only on first use. */
-  Combiner combiner(ElementType type) {
-    @SuppressWarnings("EnumOrdinal") // The index never leaves this array.
-    int index = type.ordinal();
-    Combiner combiner = combiners.get(index);
-    if (combiner == null) {
-      combiner = factory.apply(type);
-      combiners.set(index, combiner);
-    }
-    return combiner;
-  }
-
-  /** The number of elements that are combined as one. */
-  int groupSize() {
-    return groupSize;
-  }
-
-  /** Sixteen bits that are the same on every rank, and never 0, which stands for no reduction. */
-  int code() {
-    return code;
-  }
-
-  static String describe(int code) {
-    for (Reduction reduction : BUILT_IN) {
-      if (reduction.code == code) {
-        return reduction.name;
-      }
-    }
-    return code == 0 ? "no reduction" : "a user-defined reduction (code %04x)".formatted(code);
-  }
-
-  private static Reduction elementwise(int code, BuiltIn operation) {
-    return new Reduction(operation.name(), code, 1, type -> Combiners.elementwise(operation, type));
-  }
-
-  private static Reduction locating(int code, BuiltIn extreme) {
-    return new Reduction(
-        extreme.name() + "_LOCATION", code, 2, type -> Combiners.locating(extreme, type));
-  }
-
-  private static int userCode(String name, int groupSize, boolean commutative) {
-    CRC32 hash = new CRC32();
-    hash.update((name + "/" + groupSize + "/" + commutative).getBytes(UTF_8));
-    return FIRST_USER_CODE + (int) (hash.getValue() % (CODES - FIRST_USER_CODE));
+    return arithmetic.toString();
   }
 }

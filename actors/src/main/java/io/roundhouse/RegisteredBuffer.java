@@ -19,7 +19,7 @@ public final class RegisteredBuffer extends Buffer implements AutoCloseable {
 
   private RegisteredBuffer(
       Runnable endAccess, RegisteredMemory memory, MemorySegment segment, ElementType type) {
-    super(new Contiguous(segment, memory), type);
+    super(new Contiguous(segment, type, memory));
     this.endAccess = endAccess;
     this.memory = memory;
   }

@@ -1,6 +1,7 @@
 package io.roundhouse;
 
 import com.google.errorprone.annotations.CheckReturnValue;
+import io.roundhouse.internal.request.Stages;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -18,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  * ended, either way, the library no longer touches its buffers.
  *
  * <p>A callback attached without {@code Async} may run on the rank's event loop, which communicates
- * nothing meanwhile: keep it short, and never block in it.
+ * nothing meanwhile: keep it short, and never block in it. Only the library implements this
+ * interface.
  *
  * @param <T> the result's type
  */
-public sealed interface Request<T extends @Nullable Object> extends CompletionStage<T>
-    permits Promise {
+public interface Request<T extends @Nullable Object> extends CompletionStage<T> {
   /**
    * Returns a request that ends when all of these have ended, so that all their buffers are free.
    * If any of them fail, it fails with the exception of the first failed one in the collection.
@@ -63,9 +64,7 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
    * @throws IllegalStateException if it would have to wait in a callback on the event loop
    */
   @CheckReturnValue
-  default boolean await(Duration timeout) {
-    return ((Promise<T>) this).endsWithin(timeout);
-  }
+  boolean await(Duration timeout);
 
   /**
    * Sets a time limit on a receive, a probe or a {@link Communicator#nextFailure}. If nothing has
@@ -75,10 +74,7 @@ public sealed interface Request<T extends @Nullable Object> extends CompletionSt
    *
    * @return this request
    */
-  default Request<T> orTimeout(Duration timeout) {
-    ((Promise<T>) this).withdrawAfter(timeout);
-    return this;
-  }
+  Request<T> orTimeout(Duration timeout);
 
   /** Returns whether it has ended, with a result or a failure. */
   boolean isDone();

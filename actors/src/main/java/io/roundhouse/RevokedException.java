@@ -4,7 +4,8 @@ package io.roundhouse;
 public final class RevokedException extends RoundhouseException {
   private static final long serialVersionUID = 1L;
 
-  RevokedException(String message) {
+  /** The library makes these, and a test may too. */
+  public RevokedException(String message) {
     super(message, null);
   }
 }

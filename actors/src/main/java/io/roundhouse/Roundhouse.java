@@ -3,12 +3,15 @@ package io.roundhouse;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
+import io.roundhouse.internal.call.Members;
 import io.roundhouse.internal.config.HostName;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.job.Job;
+import io.roundhouse.internal.job.Libraries;
 import io.roundhouse.internal.job.Startup;
+import io.roundhouse.internal.request.Failure;
 import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.launcher.Bootstraps;
@@ -130,7 +133,7 @@ public final class Roundhouse implements AutoCloseable {
    */
   @SuppressWarnings("DoNotCallSuggester") // The process exits before anything is thrown.
   public void abort(int exitCode) {
-    throw RoundhouseException.of(job.abort(exitCode), "the job");
+    throw Failure.exception(job.abort(exitCode), "the job");
   }
 
   /**

@@ -7,7 +7,8 @@ package io.roundhouse;
 public final class TimedOutException extends RoundhouseException {
   private static final long serialVersionUID = 1L;
 
-  TimedOutException(String message) {
+  /** The library makes these, and a test may too. */
+  public TimedOutException(String message) {
     super(message, null);
   }
 }

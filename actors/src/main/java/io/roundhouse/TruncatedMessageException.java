@@ -7,7 +7,8 @@ package io.roundhouse;
 public final class TruncatedMessageException extends RoundhouseException {
   private static final long serialVersionUID = 1L;
 
-  TruncatedMessageException(String message) {
+  /** The library makes these, and a test may too. */
+  public TruncatedMessageException(String message) {
     super(message, null);
   }
 }

@@ -7,7 +7,8 @@ package io.roundhouse;
 public final class WaitInterruptedException extends RoundhouseException {
   private static final long serialVersionUID = 1L;
 
-  WaitInterruptedException() {
+  /** The library makes these, and a test may too. */
+  public WaitInterruptedException() {
     super("The wait was interrupted; the operation goes on", null);
   }
 }

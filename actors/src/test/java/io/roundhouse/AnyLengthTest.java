@@ -239,13 +239,13 @@ class AnyLengthTest {
                 assertThat(world.failedRanks()).containsExactly(1, 2);
 
                 Request<Integer> last = reversed.nextFailure(Set.of(0, 1));
-                world.members.job().close();
+                world.members.job.close();
                 assertThatThrownBy(last::join).hasMessageContaining("closed");
               } else {
                 world.barrier().join();
                 world.receive(0, 0).join();
                 if (world.rank() == 2) {
-                  world.members.job().fail(new IllegalStateException("killed by the test"));
+                  world.members.job.fail(new IllegalStateException("killed by the test"));
                 }
               }
             });

@@ -163,7 +163,7 @@ class ArraysOnTcpTest {
    */
   private static void holdLoopAfter(Communicator world, Runnable operation, CountDownLatch latch)
       throws InterruptedException {
-    EventLoop loop = world.members.job().loop();
+    EventLoop loop = world.members.job.loop;
     CountDownLatch held = new CountDownLatch(1);
     loop.runCallback(
         () -> {

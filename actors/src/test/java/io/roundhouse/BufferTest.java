@@ -45,7 +45,7 @@ class BufferTest {
       bytes.clear();
 
       assertThat(buffer.segment().toArray(JAVA_BYTE)).containsExactly(1, 2, 3);
-      assertThat(Buffer.of(bytes.asReadOnlyBuffer()).span().isReadOnly()).isTrue();
+      assertThat(Buffer.of(bytes.asReadOnlyBuffer()).span.isReadOnly()).isTrue();
     }
   }
 
@@ -119,7 +119,7 @@ class BufferTest {
 
   private static int[] elements(Buffer buffer) {
     int[] elements = new int[(int) buffer.count()];
-    buffer.span().read(0, MemorySegment.ofArray(elements), 0, buffer.span().bytes());
+    buffer.span.read(0, MemorySegment.ofArray(elements), 0, buffer.span.bytes());
     return elements;
   }
 }

@@ -52,7 +52,7 @@ final class ChaosRank {
       history.add(STOPPED);
     }
     mishaps.awaitKill(world.rank());
-    world.members.job().close();
+    world.members.job.close();
     started.forEach(Watched::verify);
     assertThat(unreceived).allMatch(Request::isDone);
     return history;

@@ -98,7 +98,7 @@ class ChaosTest {
     try (Mishaps mishaps = new Mishaps(plan, network.rails, split)) {
       LocalCluster.Program program =
           world -> {
-            JOBS.add(new WeakReference<>(world.members.job()));
+            JOBS.add(new WeakReference<>(world.members.job));
             if (plan.cutsBothRails() && !plan.silences()) {
               meetEveryRank(world);
               met.await();

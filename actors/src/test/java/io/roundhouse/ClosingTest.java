@@ -102,7 +102,7 @@ class ClosingTest {
               int[] data = Clusters.pattern(100_000, world.rank());
               if (world.rank() == 0) {
                 var _ = world.send(Buffer.of(data), 1, 0);
-                world.members.job().close();
+                world.members.job.close();
                 Arrays.fill(data, 0);
                 overwritten.countDown();
               } else {

@@ -155,4 +155,39 @@ class CommunicatorsTest {
                   .withMessageContaining("cartesian()");
             });
   }
+
+  @Test
+  void amongObeysItsParentsRevocation() {
+    Clusters.of(3)
+        .run(
+            world -> {
+              Communicator team = world.duplicate().join();
+              Request<?> waiting = world.rank() < 2 ? team.among(new int[] {0, 1, 2}, 0) : null;
+              world.barrier().join();
+              if (world.rank() == 2) {
+                team.revoke();
+              } else {
+                assertThatThrownBy(waiting::join).isInstanceOf(RevokedException.class);
+                assertThatThrownBy(team.among(new int[] {0, 1}, 1)::join)
+                    .isInstanceOf(RevokedException.class);
+              }
+              world.barrier().join();
+            });
+  }
+
+  @Test
+  void amongDoesNotWaitBehindUnreceivedMessages() {
+    Clusters.of(2, "messages.unexpected-envelopes = 4")
+        .run(
+            world -> {
+              for (int i = 0; i < 20; i++) {
+                var _ = world.send(Buffer.empty(), 1 - world.rank(), 0);
+              }
+              assertThat(world.among(new int[] {1, 0}, 0).join().rank())
+                  .isEqualTo(1 - world.rank());
+              for (int i = 0; i < 20; i++) {
+                world.receive(1 - world.rank(), 0).join();
+              }
+            });
+  }
 }

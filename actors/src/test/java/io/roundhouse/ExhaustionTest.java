@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.roundhouse.internal.job.Job;
+import io.roundhouse.internal.request.Promise;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.roster.RailSurvey;
 import java.lang.management.BufferPoolMXBean;
@@ -41,14 +42,10 @@ class ExhaustionTest {
               world.agree(0).join();
               Request<Status> waiting = world.receive(Buffer.empty(), 1 - world.rank(), 0);
               if (world.rank() == 0) {
-                world
-                    .members
-                    .job()
-                    .loop()
-                    .execute(
-                        () -> {
-                          throw full;
-                        });
+                world.members.job.loop.execute(
+                    () -> {
+                      throw full;
+                    });
                 assertThatThrownBy(waiting::join)
                     .hasMessageContainingAll("rank 0 has run out of memory", "-Xmx");
               } else {
@@ -64,10 +61,10 @@ class ExhaustionTest {
         .withTimeout(Duration.ofSeconds(30))
         .run(
             world -> {
-              Job job = world.members.job();
-              Promise<Void> polled = new Promise<>(job.loop());
+              Job job = world.members.job;
+              Promise<Void> polled = new Promise<>(job.requests);
               Request<Boolean> chained =
-                  new Promise<Void>(job.loop()).handle((_, failure) -> failure != null);
+                  new Promise<Void>(job.requests).handle((_, failure) -> failure != null);
               job.fail(full);
               assertThat(chained.join()).isTrue();
               assertThat(polled.isDone()).isTrue();

@@ -170,11 +170,6 @@ final class FaultyRails implements Transport {
     }
 
     @Override
-    public void onBlock(Link link, long offset, int length, long position) {
-      throw new AssertionError("no block was sent");
-    }
-
-    @Override
     public void onRead(Link link) {
       throw new AssertionError("no read was posted");
     }

@@ -52,7 +52,10 @@ final class Forced {
   void assertItRanAlone() {
     assertSeen(protocol.sign);
     for (Protocol other : Protocol.values()) {
-      if (protocol != Protocol.DEFAULT && other != protocol && other.sign != Sign.CHUNK) {
+      if (protocol != Protocol.DEFAULT
+          && other != protocol
+          && other.sign != Sign.CHUNK
+          && other.sign != Sign.SMALL_COLLECTIVE) {
         assertThat(count(other.sign)).as("%s under %s", other.sign, protocol).isZero();
       }
     }

@@ -62,7 +62,7 @@ class InProcessTest {
       buffer.close();
 
       assertThat(copy).isEqualTo(data);
-      assertThat(buffer.span().isAlive()).isFalse();
+      assertThat(buffer.span.isAlive()).isFalse();
     }
   }
 

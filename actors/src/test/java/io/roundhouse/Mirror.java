@@ -40,8 +40,7 @@ record Mirror(Buffer original, Buffer buffer) {
 
   static RegisteredBuffer allocateCopy(Communicator world, Buffer original) {
     RegisteredBuffer copy =
-        RegisteredBuffer.allocate(
-            world.members.job().allocator(), original.type(), original.count());
+        RegisteredBuffer.allocate(world.members.job.allocator(), original.type(), original.count());
     copy.segment().copyFrom(original.segment());
     return copy;
   }

@@ -7,6 +7,7 @@ import io.roundhouse.ChaosPlan.Kind;
 import io.roundhouse.ChaosPlan.Mishap;
 import io.roundhouse.FaultyRails.Condition;
 import io.roundhouse.internal.loop.Uninterruptibly;
+import io.roundhouse.internal.request.Promise;
 import io.roundhouse.internal.transport.TransportException;
 import java.util.List;
 import java.util.Map;
@@ -59,9 +60,8 @@ final class Mishaps implements AutoCloseable {
           .whenEnded(
               () -> {
                 OutOfMemoryError full = new OutOfMemoryError("Java heap space");
-                if (Thread.currentThread().equals(caller)
-                    && !world.members.job().loop().isOwner()) {
-                  world.members.job().fail(full);
+                if (Thread.currentThread().equals(caller) && !world.members.job.loop.isOwner()) {
+                  world.members.job.fail(full);
                 } else if (!thrown.getAndSet(true)) {
                   throw full;
                 }
@@ -118,7 +118,7 @@ final class Mishaps implements AutoCloseable {
       }
       case NO_DIRECT_MEMORY, NO_DESCRIPTORS ->
           throw new AssertionError("these hold from the start");
-      case PAUSE, PAUSE_PAST_THE_LIMIT -> world.members.job().loop().execute(sleep);
+      case PAUSE, PAUSE_PAST_THE_LIMIT -> world.members.job.loop.execute(sleep);
       case SLOW_RECEIVER -> sleep.run();
       case BROKEN_RAIL -> cut(mishap, Condition.BROKEN);
       case SILENT_RAIL -> cut(mishap, Condition.SILENT);

@@ -61,16 +61,15 @@ class PartitionTest {
                 3,
                 (split, world) -> {
                   split.railsOf(0);
-                  Job job = world.members.job();
+                  Job job = world.members.job;
                   if (world.rank() == 0) {
-                    job.loop()
-                        .execute(
-                            () ->
-                                Uninterruptibly.await(
-                                    () -> {
-                                      finished.await();
-                                      Thread.sleep(500);
-                                    }));
+                    job.loop.execute(
+                        () ->
+                            Uninterruptibly.await(
+                                () -> {
+                                  finished.await();
+                                  Thread.sleep(500);
+                                }));
                   } else {
                     world
                         .receive(Buffer.empty(), Communicator.ANY_SOURCE, 0)
@@ -111,7 +110,7 @@ class PartitionTest {
                 .hasMessageContaining("world rank 0 could not make");
           }
           met.await();
-          world.members.job().fail(Fault.of(Fault.Kind.OTHER, "the test is over"));
+          world.members.job.fail(Fault.of(Fault.Kind.OTHER, "the test is over"));
         });
   }
 }

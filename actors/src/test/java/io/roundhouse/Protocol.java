@@ -12,7 +12,7 @@ enum Protocol {
   RECEIVER_FIRST(Sign.STARTED_MESSAGE),
 
   ZERO_COPY(Sign.LEASE),
-  REMOTE_MEMORY(Sign.BLOCK);
+  REMOTE_MEMORY(Sign.SMALL_COLLECTIVE);
 
   /** What shows on the wire that it ran. */
   final Sign sign;

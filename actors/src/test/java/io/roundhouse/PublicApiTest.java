@@ -54,6 +54,8 @@ class PublicApiTest {
             type ->
                 type.isAnnotation()
                     || type == Codec.class
+                    // Its one class is in another package, which a sealed type cannot permit.
+                    || type == Request.class
                     || type.isAnnotationPresent(FunctionalInterface.class));
   }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.operation.Probe;
 import io.roundhouse.internal.wire.Fault;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RecoveryTest {
   /** Drops all links without a word, as a killed process does. The caller then returns. */
   static void die(Communicator world) {
-    world.members.job().fail(Fault.of(Fault.Kind.OTHER, "the test killed it"));
+    world.members.job.fail(Fault.of(Fault.Kind.OTHER, "the test killed it"));
   }
 
   @Test
@@ -103,7 +103,10 @@ class RecoveryTest {
               } else {
                 world.probe(0, 0).join();
                 int noSuchRank = 2;
-                world.members.job().tell(new MessagingActor.Watch(noSuchRank));
+                world.members.job.loop.submit(
+                    world.members.job.transfers,
+                    new Probe<>(world.members.context, noSuchRank, 0, false, it -> it),
+                    0);
                 assertThatThrownBy(world.probe(0, 1)::join)
                     .hasMessageContaining("internal fault")
                     .hasCauseInstanceOf(IndexOutOfBoundsException.class);

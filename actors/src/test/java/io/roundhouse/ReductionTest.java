@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import io.roundhouse.GuardedOperand.Layout;
 import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.reduction.Arithmetic;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -108,7 +109,7 @@ class ReductionTest {
     byte[] right = new byte[length];
     random.nextBytes(right);
     for (Reduction reduction : reductions) {
-      Combiner combiner = reduction.combiner(type);
+      Combiner combiner = reduction.arithmetic.combiner(type, false);
       GuardedOperand whole = GuardedOperand.of(Layout.ARRAY, type, right);
       GuardedOperand single = GuardedOperand.of(Layout.ARRAY, type, right);
 
@@ -140,7 +141,8 @@ class ReductionTest {
       GuardedOperand data = GuardedOperand.of(Layout.ARRAY, type, right);
 
       reduction
-          .combiner(type)
+          .arithmetic
+          .combiner(type, false)
           .combine(slot, offset, data.span(), OFFSET, data.span(), OFFSET, length, true);
 
       assertThat(canonical(type, data.take()))
@@ -195,10 +197,11 @@ class ReductionTest {
   @Test
   void refusesWhatDoesNotFit() {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Reduction.XOR.combiner(ElementType.BFLOAT16))
+        .isThrownBy(() -> Reduction.XOR.arithmetic.combiner(ElementType.BFLOAT16, false))
         .withMessageContaining("XOR is bitwise");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Reduction.ofLongs("gcd", Math::min).combiner(ElementType.INT))
+        .isThrownBy(
+            () -> Reduction.ofLongs("gcd", Math::min).arithmetic.combiner(ElementType.INT, false))
         .withMessageContaining("\"gcd\" is defined for LONG elements, not INT");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Reduction.of(" ", ElementType.INT, 1, KEEP_LEFT))
@@ -210,7 +213,8 @@ class ReductionTest {
     }
     assertThat(
             Reduction.of("big", ElementType.LONG, 512, KEEP_LEFT)
-                .combiner(ElementType.LONG)
+                .arithmetic
+                .combiner(ElementType.LONG, false)
                 .unitBytes())
         .isEqualTo(4096);
   }
@@ -226,18 +230,19 @@ class ReductionTest {
             Reduction.MIN_LOCATION,
             Reduction.MAX_LOCATION);
 
-    assertThat(first.code())
+    assertThat(first.arithmetic.code)
         .isBetween(256, 65535)
-        .isEqualTo(Reduction.of("first", ElementType.INT, 1, KEEP_LEFT).code());
+        .isEqualTo(Reduction.of("first", ElementType.INT, 1, KEEP_LEFT).arithmetic.code);
     assertThat(others)
-        .extracting(Reduction::code)
+        .extracting(op -> op.arithmetic.code)
         .doesNotHaveDuplicates()
-        .doesNotContain(first.code());
+        .doesNotContain(first.arithmetic.code);
     assertThat(ELEMENTWISE)
-        .allSatisfy(op -> assertThat(Reduction.describe(op.code())).isEqualTo(op.toString()));
-    assertThat(Reduction.describe(first.code())).contains("user-defined");
-    assertThat(first.combiner(ElementType.INT).commutative()).isFalse();
-    assertThat(first.commutative().combiner(ElementType.INT).commutative()).isTrue();
+        .allSatisfy(
+            op -> assertThat(Arithmetic.describe(op.arithmetic.code)).isEqualTo(op.toString()));
+    assertThat(Arithmetic.describe(first.arithmetic.code)).contains("user-defined");
+    assertThat(first.arithmetic.commutative).isFalse();
+    assertThat(first.commutative().arithmetic.commutative).isTrue();
   }
 
   private double pick(double[] values) {
@@ -259,7 +264,7 @@ class ReductionTest {
   /** Tries both forms of combine, on each side, in and out of place, over all pairs of layouts. */
   private static void check(
       Reduction reduction, ElementType type, byte[] left, byte[] right, byte[] expected) {
-    Combiner combiner = reduction.combiner(type);
+    Combiner combiner = reduction.arithmetic.combiner(type, false);
     int length = left.length;
     byte[] wanted = canonical(type, expected);
     for (Layout first : Layout.values()) {

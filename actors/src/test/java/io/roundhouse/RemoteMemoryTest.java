@@ -2,7 +2,7 @@ package io.roundhouse;
 
 import static io.roundhouse.Clusters.pattern;
 import static io.roundhouse.CollectivesTest.sumOfPatterns;
-import static io.roundhouse.Wiretap.Sign.BLOCK;
+import static io.roundhouse.Wiretap.Sign.SMALL_COLLECTIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,7 +19,7 @@ class RemoteMemoryTest {
 
   @Tag("host")
   @Test
-  void thousandsOfCommunicatorsShareTheBlocksInAnyOrder() throws Exception {
+  void thousandsOfCommunicatorsShareARingInAnyOrder() throws Exception {
     int count = 2000;
     forced.run(
         2,
@@ -41,10 +41,10 @@ class RemoteMemoryTest {
             assertThat(sum).isEqualTo(sumOfPatterns(sum.length, 2));
           }
         });
-    assertThat(forced.count(BLOCK)).isGreaterThanOrEqualTo(2L * count);
+    assertThat(forced.count(SMALL_COLLECTIVE)).isGreaterThanOrEqualTo(2L * count);
   }
 
-  /** The broadcasts fill the blocks many times over before their receiver asks for one. */
+  /** The broadcasts fill the ring many times over before their receiver asks for one. */
   @Test
   void aRootMayRunFarAheadOfARankThatWaitsForAMessage() throws Exception {
     int broadcasts = 100;
@@ -64,7 +64,7 @@ class RemoteMemoryTest {
             world.send(Buffer.empty(), 1, 0).join();
           }
         });
-    assertThat(forced.count(BLOCK)).isGreaterThanOrEqualTo(broadcasts);
+    assertThat(forced.count(SMALL_COLLECTIVE)).isGreaterThanOrEqualTo(broadcasts);
   }
 
   @ParameterizedTest
@@ -88,11 +88,11 @@ class RemoteMemoryTest {
                 .isEqualTo(i % 4 == 0 ? sumOfPatterns(17 * i, 3) : pattern(17 * i, 2));
           }
         });
-    forced.assertSeen(BLOCK);
+    forced.assertSeen(SMALL_COLLECTIVE);
   }
 
   @Test
-  void theBlocksOfARankThatHasClosedCanStillBeRead() throws Exception {
+  void theFramesOfARankThatHasClosedCanStillBeRead() throws Exception {
     forced.run(
         2,
         world -> {
@@ -114,7 +114,7 @@ class RemoteMemoryTest {
   }
 
   @Test
-  void aMismatchAmongHeldBlocksSparesOtherCommunicators() throws Exception {
+  void aMismatchAmongUnreadFramesSparesOtherCommunicators() throws Exception {
     forced.run(
         2,
         world -> {
@@ -129,6 +129,6 @@ class RemoteMemoryTest {
           assertThat(data).isEqualTo(pattern(100, 0));
           assertThat(world.allreduce(1, Reduction.SUM).join()).isEqualTo(2);
         });
-    forced.assertSeen(BLOCK);
+    forced.assertSeen(SMALL_COLLECTIVE);
   }
 }

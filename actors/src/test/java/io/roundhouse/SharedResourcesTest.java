@@ -56,11 +56,11 @@ class SharedResourcesTest {
                 sends.add(world.send(Buffer.empty(), 0, 0));
               }
               LongSupplier sent = () -> sends.stream().filter(Request::isDone).count();
-              while (world.allreduce(sent.getAsLong(), Reduction.SUM).join() < expected) {
-                Thread.sleep(1);
-              }
-              Thread.sleep(100);
-              long total = world.allreduce(sent.getAsLong(), Reduction.SUM).join();
+              // That no more go later is MessagingActorTest's to show.
+              long total;
+              do {
+                total = world.allreduce(sent.getAsLong(), Reduction.SUM).join();
+              } while (total < expected);
               for (int i = 0; i < 100 * senders && world.rank() == 0; i++) {
                 world.receive(Buffer.empty(), Communicator.ANY_SOURCE, 0).join();
               }
@@ -90,15 +90,11 @@ class SharedResourcesTest {
             }
             Request<?> own =
                 theySend ? world.send(Buffer.of(data), 0, 0) : world.receive(Buffer.of(data), 0, 0);
-            world
-                .members
-                .job()
-                .loop()
-                .execute(
-                    () -> {
-                      paused.countDown();
-                      Uninterruptibly.await(served::await);
-                    });
+            world.members.job.loop.execute(
+                () -> {
+                  paused.countDown();
+                  Uninterruptibly.await(served::await);
+                });
             own.join();
             return;
           }
@@ -116,6 +112,7 @@ class SharedResourcesTest {
                       : world.send(Buffer.of(one), 2 + stuck.size(), 0));
             }
             paused.await();
+            // Nothing shows when the stuck transfers have taken the slots.
             Thread.sleep(100);
             boolean receives = theySend == (world.rank() == 0);
             int[] healthy = receives ? new int[data.length] : data;

@@ -194,7 +194,11 @@ class StallTest {
                   }
                 }
                 meet.await();
-                Thread.sleep(100);
+                // A link's chunks keep their order, so the late ones have come once these have.
+                Buffer behind = Buffer.of(new int[data.length]);
+                (world.rank() == 0 ? world.receive(behind, 1, 3) : world.send(behind, 0, 3))
+                    .handle((_, _) -> 0)
+                    .join();
                 assertThat(data).isEqualTo(Clusters.pattern(100_000, world.rank()));
               });
       assertThat(logs.toString())
@@ -207,7 +211,7 @@ class StallTest {
   static String reportOf(Communicator world) {
     String report;
     do {
-      report = world.members.job().stallReport().join();
+      report = world.members.job.stallReport().join();
     } while (report.contains("gave no answer"));
     return report;
   }
@@ -295,7 +299,7 @@ class StallTest {
             world -> {
               try (RegisteredBuffer data =
                   RegisteredBuffer.allocate(
-                      world.members.job().allocator(), ElementType.INT, 50_000)) {
+                      world.members.job.allocator(), ElementType.INT, 50_000)) {
                 if (world.rank() == 0) {
                   assertThatThrownBy(world.send(data, 1, 0)::join)
                       .isInstanceOf(TimedOutException.class);
@@ -319,7 +323,7 @@ class StallTest {
         .run(
             world -> {
               if (world.rank() == 1) {
-                world.members.job().loop().execute(() -> Uninterruptibly.await(expired::await));
+                world.members.job.loop.execute(() -> Uninterruptibly.await(expired::await));
                 expired.await();
                 return;
               }

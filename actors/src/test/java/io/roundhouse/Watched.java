@@ -2,6 +2,7 @@ package io.roundhouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.roundhouse.internal.request.Promise;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -32,7 +32,8 @@ final class Wiretap {
     STARTED_MESSAGE,
 
     LEASE,
-    BLOCK
+    /** A collective that sends a few bytes in a frame. */
+    SMALL_COLLECTIVE
   }
 
   private record Reader(int rank, String device) {}
@@ -140,17 +141,12 @@ final class Wiretap {
       if (kind == Frames.ENVELOPE) {
         Envelope envelope = Envelope.read(ring, (int) offset, length);
         note(Sign.STARTED_MESSAGE, envelope.started());
+        note(Sign.SMALL_COLLECTIVE, envelope.eager() && envelope.isCollective());
         note(Sign.LEASE, envelope.lease() != null);
       }
       note(Sign.ADVERTISEMENT, kind == Frames.ADVERTISEMENT);
 
       listener.onFrame(link, offset, length, position);
-    }
-
-    @Override
-    public void onBlock(Link link, long offset, int length, long position) {
-      note(Sign.BLOCK, true);
-      listener.onBlock(link, offset, length, position);
     }
 
     @Override

@@ -21,7 +21,7 @@ final class StallReports {
   private final Map<Integer, Job> jobs = new ConcurrentHashMap<>();
 
   void add(Job job) {
-    jobs.put(job.world().rank(), job);
+    jobs.put(job.world().group.rank(), job);
   }
 
   /** Each report starts a line. The ranks in one collective say the same, and share theirs. */

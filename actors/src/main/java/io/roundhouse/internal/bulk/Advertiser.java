@@ -1,11 +1,11 @@
 package io.roundhouse.internal.bulk;
 
 import io.roundhouse.internal.config.ChunkSizes;
+import io.roundhouse.internal.operation.Receive;
 import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.rail.Lane;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.route.Route;
-import io.roundhouse.internal.transfer.Inbound;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Notice;
 import io.roundhouse.internal.wire.Topic;
@@ -21,38 +21,35 @@ import org.jspecify.annotations.Nullable;
 public final class Advertiser {
   private static final int MOST = 4;
 
-  private record Advertised(RailActor.Advertise request, Inbound receive) {}
+  private record Advertised(RailActor.Advertise request, Receive<?> receive) {}
 
   private final Peer peer;
   private final LargeReceives receives;
   private final ChunkSizes sizes;
   private final List<Advertised> all = new ArrayList<>(0);
 
-  public Advertiser(Peer peer, LargeReceives receives, ChunkSizes sizes) {
+  Advertiser(Peer peer, LargeReceives receives, ChunkSizes sizes) {
     this.peer = peer;
     this.receives = receives;
     this.sizes = sizes;
   }
 
-  public boolean isEmpty() {
-    return all.isEmpty();
-  }
-
   /** For a receive without wildcards, which no earlier one could take a message from. */
-  public void advertise(Inbound receive) {
-    Topic topic = new Topic(receive.context, receive.tag, receive.call != null);
+  public void advertise(Receive<?> receive) {
+    Topic topic = new Topic(receive.context.id, receive.tag, receive.run != null);
     // While chunks flow, a grant's round trip is hidden anyway.
     if (peer.isSelf || !receives.isIdle() || all.size() >= MOST || indexOf(topic) >= 0) {
       return;
     }
-    long capacity = receive.sink().target.bytes();
-    int length = ChunkSizes.cut(sizes.firstFor(capacity), receive.sink().unitBytes(), capacity);
+    long capacity = receive.bytes;
+    int length = ChunkSizes.cut(sizes.firstFor(capacity), receive.unitBytes(), capacity);
     Route route = peer.routes.forChunk(capacity, length, length);
     if (route != null) {
       Lane lane = route.lane();
       RailActor.Advertise request =
           new RailActor.Advertise(lane.link, lane.rail, topic, peer.arrivals.expected(), length);
       all.add(new Advertised(request, receive));
+      peer.advertised++;
       route.rail.tell(request);
     }
   }
@@ -61,12 +58,12 @@ public final class Advertiser {
    * Ends the advertisement on this envelope's topic. If the sender has started a chunk for the
    * receive that was advertised, the caller must pass it to {@link LargeReceives#start}.
    */
-  public RailActor.@Nullable Advertise onEnvelope(Envelope envelope, @Nullable Inbound matched) {
+  public RailActor.@Nullable Advertise onEnvelope(Envelope envelope, @Nullable Receive<?> matched) {
     int index = indexOf(new Topic(envelope.context(), envelope.tag(), envelope.isCollective()));
     if (index < 0) {
       return null;
     }
-    Advertised ended = all.remove(index);
+    Advertised ended = remove(index);
     if (envelope.started() && ended.receive.equals(matched)) {
       return ended.request;
     }
@@ -75,7 +72,7 @@ public final class Advertiser {
   }
 
   /** The slot of a receive that ends unmatched stays advertised until the sender has answered. */
-  public void retract(Inbound receive) {
+  public void retract(Receive<?> receive) {
     for (Advertised one : all) {
       if (one.receive.equals(receive)) {
         peer.tell(new Notice.Retract(one.request.topic()));
@@ -86,8 +83,13 @@ public final class Advertiser {
   public void onRetracted(Topic topic) {
     int index = indexOf(topic);
     if (index >= 0) {
-      free(all.remove(index), false);
+      free(remove(index), false);
     }
+  }
+
+  private Advertised remove(int index) {
+    peer.advertised--;
+    return all.remove(index);
   }
 
   private int indexOf(Topic topic) {

@@ -1,19 +1,71 @@
 package io.roundhouse.internal.bulk;
 
 import io.roundhouse.internal.config.ChunkSizes;
-import io.roundhouse.internal.transfer.Refusals;
-import io.roundhouse.internal.transfer.Waits;
+import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.operation.Waits;
+import io.roundhouse.internal.peer.Peer;
+import java.util.List;
+import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.concurrent.NanoClock;
 
-/**
- * What the large messages of all peers share.
- *
- * @param hasDeadline whether a send may time out
- */
-public record Bulk(
-    Refusals refusals,
-    Waits waits,
-    ChunkSizes sizes,
-    Turns turns,
-    boolean hasDeadline,
-    NanoClock clock) {}
+/** A rank's large messages, peer by peer, and what they share. */
+public final class Bulk {
+  /** The large messages to and from one peer. */
+  public record With(
+      LargeSends sends, LargeReceives receives, Advertiser advertiser, Losses losses) {}
+
+  final Waits waits;
+  final ChunkSizes sizes;
+  final Turns turns;
+  final NanoClock clock;
+
+  /** Whether a send may time out. */
+  final boolean hasDeadline;
+
+  private final Int2ObjectHashMap<With> byPeer = new Int2ObjectHashMap<>();
+
+  public Bulk(Settings settings, Waits waits, NanoClock clock) {
+    this.waits = waits;
+    this.clock = clock;
+    sizes = ChunkSizes.of(settings.pipeline());
+    turns = new Turns(settings.pipeline().portWindow());
+    hasDeadline = settings.timeouts().operation().isPresent();
+  }
+
+  public With with(Peer peer) {
+    With with = byPeer.get(peer.rank);
+    if (with == null) {
+      Losses losses = new Losses();
+      LargeReceives receives = new LargeReceives(peer, losses, this);
+      with =
+          new With(
+              new LargeSends(peer, losses, this),
+              receives,
+              new Advertiser(peer, receives, sizes),
+              losses);
+      byPeer.put(peer.rank, with);
+    }
+    return with;
+  }
+
+  public List<With> all() {
+    return List.copyOf(byPeer.values());
+  }
+
+  public boolean isSending() {
+    return !all().stream().allMatch(with -> with.sends.isEmpty());
+  }
+
+  /** Starts the waits anew of the messages that have moved since the last call. */
+  public void restartWaits() {
+    boolean anyMoved = false;
+    for (With with : all()) {
+      anyMoved |= with.sends.hasMoved() || with.receives.hasMoved();
+    }
+    for (With with : all()) {
+      boolean moved = with.sends.hasMoved() || with.receives.hasMoved();
+      with.receives.restartWaits(moved, anyMoved);
+      with.sends.restartWaits(moved);
+    }
+  }
+}

@@ -3,12 +3,12 @@ package io.roundhouse.internal.bulk;
 import io.roundhouse.internal.config.ChunkSizes;
 import io.roundhouse.internal.observe.ChunkEvent;
 import io.roundhouse.internal.observe.Recorded;
+import io.roundhouse.internal.operation.Receive;
 import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.pipeline.Pull;
 import io.roundhouse.internal.rail.Lane;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.route.Route;
-import io.roundhouse.internal.transfer.Inbound;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,7 +68,7 @@ final class ChunkRequests {
       adopt(entry, started);
     }
     if (entry.unasked() > 0) {
-      if (entry.receive.turn() != Inbound.NO_TURN && !peer.routes.isHostLocal()) {
+      if (entry.receive.turn != Receive.NO_TURN && !peer.routes.isHostLocal()) {
         turns.add(entry);
       } else {
         pulling.addLast(entry);
@@ -120,7 +120,7 @@ final class ChunkRequests {
       int length =
           ChunkSizes.cut(
               Math.min(turns.chunkBytes(), sizes.largest()),
-              next.receive.sink().unitBytes(),
+              next.receive.unitBytes(),
               next.unasked());
       if (!next.requests.askForMore(next, length)) {
         return;
@@ -139,7 +139,7 @@ final class ChunkRequests {
             started.link(),
             started.rail(),
             entry.message(),
-            entry.receive.sink(),
+            entry.receive,
             0,
             length,
             true,
@@ -173,8 +173,7 @@ final class ChunkRequests {
     while (!pulling.isEmpty()) {
       Matched entry = pulling.getFirst();
       if (!askForMore(
-          entry,
-          ChunkSizes.cut(nextChunk(entry), entry.receive.sink().unitBytes(), entry.unasked()))) {
+          entry, ChunkSizes.cut(nextChunk(entry), entry.receive.unitBytes(), entry.unasked()))) {
         return;
       }
       entry.nextChunk = sizes.after(entry.nextChunk);
@@ -210,7 +209,7 @@ final class ChunkRequests {
             lane.link,
             lane.rail,
             entry.message(),
-            entry.receive.sink(),
+            entry.receive,
             offset,
             length,
             lost != null && lost.advertised(),
@@ -231,7 +230,11 @@ final class ChunkRequests {
   private @Nullable ChunkEvent event(Route route, Matched entry, long offset, int length) {
     return Recorded.chunks()
         ? ChunkEvent.begin(
-            entry.receive.group.ownWorldRank(), route.traits.name(), peer.rank, offset, length)
+            entry.receive.context.group.ownWorldRank(),
+            route.traits.name(),
+            peer.rank,
+            offset,
+            length)
         : null;
   }
 }

@@ -2,15 +2,13 @@ package io.roundhouse.internal.bulk;
 
 import io.roundhouse.internal.memory.RegisteredMemory;
 import io.roundhouse.internal.observe.Counters;
+import io.roundhouse.internal.operation.Receive;
+import io.roundhouse.internal.operation.Waits;
 import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.pipeline.ChunkReport;
 import io.roundhouse.internal.pipeline.Pull;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.route.Route;
-import io.roundhouse.internal.transfer.Inbound;
-import io.roundhouse.internal.transfer.Refusals;
-import io.roundhouse.internal.transfer.Selection;
-import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Lease;
@@ -30,7 +28,6 @@ public final class LargeReceives {
 
   private final Peer peer;
   private final Losses losses;
-  private final Refusals refusals;
   private final ChunkRequests requests;
   private final NanoClock clock;
   private final Waits waits;
@@ -42,13 +39,13 @@ public final class LargeReceives {
   /** Whether a chunk has arrived since the last sweep. */
   private boolean moved;
 
-  public LargeReceives(Peer peer, Losses losses, Bulk bulk) {
+  LargeReceives(Peer peer, Losses losses, Bulk bulk) {
     this.peer = peer;
     this.losses = losses;
-    refusals = bulk.refusals();
-    waits = bulk.waits();
-    clock = bulk.clock();
-    requests = new ChunkRequests(peer, bulk.sizes(), bulk.turns(), clock);
+
+    waits = bulk.waits;
+    clock = bulk.clock;
+    requests = new ChunkRequests(peer, bulk.sizes, bulk.turns, clock);
   }
 
   public boolean isEmpty() {
@@ -61,7 +58,7 @@ public final class LargeReceives {
   }
 
   /** {@code started} is the receive's advertisement, if the sender has acted on it. */
-  public void start(Inbound receive, Envelope envelope, RailActor.@Nullable Advertise started) {
+  public void start(Receive<?> receive, Envelope envelope, RailActor.@Nullable Advertise started) {
     Matched entry = new Matched(receive, envelope, requests);
     Fault fault = receive.objection(envelope);
     fault = fault == null && peer.life() == Peer.Life.GONE ? peer.departure() : fault;
@@ -77,9 +74,9 @@ public final class LargeReceives {
       finish(entry);
       return;
     }
-    waits.add(receive, Waits.Place.MATCHED, envelope.source());
+    waits.add(receive, Waits.Place.MATCHED, envelope.source(), entry.message());
     matched.put(entry.message(), entry);
-    RegisteredMemory memory = envelope.lease() == null ? null : receive.sink().registered();
+    RegisteredMemory memory = envelope.lease() == null ? null : receive.registered();
     if (memory != null && memory.retain()) {
       entry.held = memory;
     }
@@ -110,7 +107,7 @@ public final class LargeReceives {
     Matched entry = entryOf(pull);
     if (fault != null
         && fault.equals(ChunkReport.Drained.REFUSED)
-        && entry.receive.call != null
+        && entry.receive.run != null
         && entry.fault == null) {
       refused.add(pull);
       endRefused();
@@ -149,8 +146,8 @@ public final class LargeReceives {
   public void endRefused() {
     refused.removeIf(
         pull -> {
-          Inbound receive = entryOf(pull).receive;
-          Fault cause = refusals.checkRevoked(receive.context, true, receive.tag);
+          Receive<?> receive = entryOf(pull).receive;
+          Fault cause = receive.context.revocation(true, receive.tag);
           cause = cause != null ? cause : peer.departure();
           if (cause != null) {
             end(entryOf(pull), pull, cause);
@@ -161,25 +158,23 @@ public final class LargeReceives {
   }
 
   /**
-   * Fails receives soon, although their sender has yet to answer some grants. A device that may be
-   * reading into one is stopped by closing its links.
+   * Fails a receive soon, although its sender has yet to answer some grants. A device that may be
+   * reading into it is stopped by closing its links.
    */
-  public void expire(Selection verdict) {
-    for (Matched entry : List.copyOf(matched.values())) {
-      Fault fault =
-          entry.detaching == 0 && !entry.receive.hasEnded() ? verdict.on(entry.receive) : null;
-      if (fault != null) {
-        for (Route route : peer.routes.all()) {
-          if (entry.held != null && entry.pulls > 0 && !peer.routes.isHostLocal()) {
-            route.breakOff(
-                peer.rank, "a zero-copy read from the sender's memory did not finish in time");
-          }
-          entry.detaching++;
-          route.rail.tell(new RailActor.Detach(peer.rank, entry.message(), entry.receive.sink()));
-        }
-        abandon(entry, fault);
-      }
+  public void expire(long message, Fault fault) {
+    Matched entry = matched.get(message);
+    if (entry == null || entry.detaching > 0) {
+      return;
     }
+    for (Route route : peer.routes.all()) {
+      if (entry.held != null && entry.pulls > 0 && !peer.routes.isHostLocal()) {
+        route.breakOff(
+            peer.rank, "a zero-copy read from the sender's memory did not finish in time");
+      }
+      entry.detaching++;
+      route.rail.tell(new RailActor.Detach(peer.rank, message, entry.receive));
+    }
+    abandon(entry, fault);
   }
 
   public void onDetached(long message) {
@@ -213,18 +208,18 @@ public final class LargeReceives {
     requests.askWhileRoom();
   }
 
-  public boolean hasMoved() {
+  boolean hasMoved() {
     return moved;
   }
 
   /**
    * A matched receive waits only while no chunk moves: its peer's, or anybody's before its turn.
    */
-  public void restartWaits(boolean peerMoved, boolean anyMoved) {
+  void restartWaits(boolean peerMoved, boolean anyMoved) {
     if (anyMoved) {
       for (Matched entry : matched.values()) {
         if (peerMoved || (entry.takesTurns && entry.pulls == 0)) {
-          waits.add(entry.receive, Waits.Place.MATCHED, entry.envelope.source());
+          waits.add(entry.receive, Waits.Place.MATCHED, entry.envelope.source(), entry.message());
         }
       }
     }
@@ -276,11 +271,12 @@ public final class LargeReceives {
     Fault fault = entry.fault;
     if (entry.held != null) {
       entry.held.release();
-      if (fault == null && !entry.receive.sink().target.span().isAlive()) {
+      if (fault == null && !entry.receive.target.isAlive()) {
         fault = Fault.of(Fault.Kind.OTHER, "the buffer was closed");
       }
     }
-    entry.receive.end(entry.envelope, fault);
+    entry.receive.finish(
+        entry.envelope.source(), entry.envelope.tag(), entry.envelope.bytes(), fault);
     peer.onLargeMessageEnded();
   }
 }

@@ -1,17 +1,16 @@
 package io.roundhouse.internal.bulk;
 
-import io.roundhouse.internal.memory.Extent;
 import io.roundhouse.internal.memory.RegisteredMemory;
+import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.observe.Counters;
+import io.roundhouse.internal.operation.Send;
+import io.roundhouse.internal.operation.Waits;
+import io.roundhouse.internal.peer.Advertisements;
 import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.pipeline.ChunkReport;
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.SalvagedChunk;
 import io.roundhouse.internal.route.Route;
-import io.roundhouse.internal.schedules.Round;
-import io.roundhouse.internal.transfer.Outbound;
-import io.roundhouse.internal.transfer.Selection;
-import io.roundhouse.internal.transfer.Waits;
 import io.roundhouse.internal.transport.Registration;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
@@ -35,7 +34,7 @@ public final class LargeSends {
   private static final long PATIENT_BYTES = 1 << 20;
 
   private static final class Offered {
-    final Outbound send;
+    final Send send;
     final Envelope envelope;
 
     /** Held while the receiver may read it. */
@@ -59,7 +58,7 @@ public final class LargeSends {
     /** The copy actors that have it. */
     int holders;
 
-    Offered(Outbound send, Envelope envelope, @Nullable RegisteredMemory leased) {
+    Offered(Send send, Envelope envelope, @Nullable RegisteredMemory leased) {
       this.send = send;
       this.envelope = envelope;
       this.leased = leased;
@@ -68,7 +67,6 @@ public final class LargeSends {
 
   private final Peer peer;
   private final Losses losses;
-  private final Advertisements advertisements;
   private final Long2ObjectHashMap<Offered> offered = new Long2ObjectHashMap<>();
 
   private final Set<Offered> matched = new LinkedHashSet<>();
@@ -80,11 +78,10 @@ public final class LargeSends {
   /** Whether a chunk was staged since the last sweep. */
   private boolean moved;
 
-  public LargeSends(Peer peer, Losses losses, Advertisements advertisements, Bulk bulk) {
+  LargeSends(Peer peer, Losses losses, Bulk bulk) {
     this.bulk = bulk;
     this.peer = peer;
     this.losses = losses;
-    this.advertisements = advertisements;
   }
 
   public boolean isEmpty() {
@@ -92,18 +89,18 @@ public final class LargeSends {
   }
 
   /** Sends the envelope, or returns false while it is not known which rails will carry the data. */
-  public boolean offer(Outbound send) {
+  public boolean offer(Send send) {
     if (peer.routes.isUndecided()) {
       return false;
     }
-    long message = peer.nextSequence();
+    long message = peer.takeSequence();
     Advertisements.Heard advertised =
-        advertisements.take(send.context, send.tag, send.call != null, message);
-    Lease lease = lease(send.source());
-    Envelope envelope = send.envelope(message, false, advertised != null && lease == null, lease);
-    Offered entry = new Offered(send, envelope, lease == null ? null : send.source().registered());
+        peer.advertisements.take(send.context.id, send.tag, send.run != null, message);
+    Lease lease = lease(send.data);
+    Envelope envelope = send.envelope(message, advertised != null && lease == null, lease);
+    Offered entry = new Offered(send, envelope, lease == null ? null : send.data.registered());
     offered.put(message, entry);
-    bulk.waits().add(send, Waits.Place.OFFERED);
+    bulk.waits.add(send, Waits.Place.OFFERED, send.member, message);
     peer.routes.onStaging();
     List<Route> routes = peer.routes.all();
     entry.holders = routes.size();
@@ -111,11 +108,11 @@ public final class LargeSends {
         new CopyActor.Offer(
             peer.rank,
             message,
-            send.source(),
-            send.delivery == Round.Delivery.IN_TURNS,
+            send.data,
+            send.takesTurns(),
             routes.size() > 1,
             send.isExchanged() && envelope.bytes() >= PATIENT_BYTES));
-    peer.onSent(envelope);
+    peer.credits(send.run != null).spend(0);
     peer.routes.post(envelope);
     if (advertised != null && envelope.started()) {
       Grant grant = advertised.advertisement().grantFor(envelope);
@@ -188,56 +185,49 @@ public final class LargeSends {
     Offered entry = offered.get(message);
     if (entry != null) {
       entry.receiverDone = true;
-      Outbound send = entry.send;
-      if (entry.leased != null && bulk.hasDeadline()) {
+      Send send = entry.send;
+      if (entry.leased != null && bulk.hasDeadline) {
         peer.tell(new Notice.Returned(message, !entry.overdue));
       }
       // A receiver that has closed a revoked communicator no longer knows of the revocation.
       Fault revoked =
-          rejection == null
-              ? null
-              : bulk.refusals().checkRevoked(send.context, send.call != null, send.tag);
+          rejection == null ? null : send.context.revocation(send.run != null, send.tag);
       settle(entry, revoked != null ? revoked : rejection);
     }
   }
 
-  public boolean anyFails(Selection verdict) {
-    return offered.values().stream().anyMatch(entry -> verdict.on(entry.send) != null);
-  }
-
-  /** A leased buffer is given back only by the receiver's word, or once that is gone. */
-  public void fail(Selection selection) {
-    for (Offered entry : List.copyOf(offered.values())) {
-      settle(entry, selection.on(entry.send));
-    }
-  }
-
-  /** Fails sends without waiting for their receiver. */
-  public void expire(Selection selection) {
-    for (Offered entry : List.copyOf(offered.values())) {
-      Fault fault = selection.on(entry.send);
-      entry.overdue |= fault != null;
+  /**
+   * A leased buffer is given back only by the receiver's word, or once that is gone, unless the
+   * send is overdue.
+   */
+  public void fail(long message, Fault fault, boolean overdue) {
+    Offered entry = offered.get(message);
+    if (entry != null) {
+      entry.overdue |= overdue;
       settle(entry, fault);
     }
   }
 
-  public void copySources() {
+  public void failAll(Fault fault) {
+    List.copyOf(offered.values()).forEach(entry -> settle(entry, fault));
+  }
+
+  public void copyData() {
     for (Offered entry : offered.values()) {
       if (entry.leased == null && !entry.withdrawn) {
-        entry.send.copySource();
-        tellCopyActors(
-            new CopyActor.Moved(peer.rank, entry.envelope.sequence(), entry.send.source()));
+        entry.send.copyData();
+        tellCopyActors(new CopyActor.Moved(peer.rank, entry.envelope.sequence(), entry.send.data));
       }
     }
   }
 
   /** A matched send waits only while no chunk moves. */
-  public void restartWaits(boolean peerMoved) {
+  void restartWaits(boolean peerMoved) {
     for (Offered entry : matched) {
       // Only its receiver knows whether others are having their turn.
       if (peerMoved
-          || (entry.send.delivery == Round.Delivery.IN_TURNS && !peer.routes.isHostLocal())) {
-        bulk.waits().add(entry.send, Waits.Place.MATCHED);
+          || (!entry.send.hasEnded() && entry.send.takesTurns() && !peer.routes.isHostLocal())) {
+        restartWait(entry);
       }
     }
     moved = false;
@@ -245,16 +235,20 @@ public final class LargeSends {
 
   private void onMatched(Offered entry) {
     if (matched.add(entry)) {
-      bulk.waits().add(entry.send, Waits.Place.MATCHED);
+      restartWait(entry);
     }
   }
 
-  public boolean hasMoved() {
+  private void restartWait(Offered entry) {
+    bulk.waits.add(entry.send, Waits.Place.MATCHED, entry.send.member, entry.envelope.sequence());
+  }
+
+  boolean hasMoved() {
     return moved;
   }
 
   /** Null unless the buffer is registered on every route. Otherwise it has been retained. */
-  private @Nullable Lease lease(Extent source) {
+  private @Nullable Lease lease(Span source) {
     RegisteredMemory memory = source.registered();
     if (memory == null
         || source.bytes() == 0
@@ -272,10 +266,10 @@ public final class LargeSends {
       places.add(
           new Lease.Place(
               route.pair.local(),
-              registration.address() + source.offsetIn(memory),
+              registration.address() + memory.offsetOf(source),
               registration.key()));
     }
-    return new Lease(places, bulk.hasDeadline());
+    return new Lease(places, bulk.hasDeadline);
   }
 
   /** Notes a fault, if any, and ends the send if it is over. */
@@ -307,11 +301,7 @@ public final class LargeSends {
     if (entry.leased != null) {
       entry.leased.release();
     }
-    if (whole || entry.fault == null) {
-      entry.send.succeed();
-    } else {
-      entry.send.fail(entry.fault);
-    }
+    entry.send.finish(whole ? null : entry.fault);
   }
 
   private void tellCopyActors(CopyActor.Command command) {

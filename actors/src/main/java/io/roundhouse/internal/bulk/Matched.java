@@ -1,9 +1,9 @@
 package io.roundhouse.internal.bulk;
 
 import io.roundhouse.internal.memory.RegisteredMemory;
+import io.roundhouse.internal.operation.Receive;
 import io.roundhouse.internal.pipeline.Pull;
 import io.roundhouse.internal.route.Route;
-import io.roundhouse.internal.transfer.Inbound;
 import io.roundhouse.internal.transport.Registration;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A receive that has matched a large message, and how far that has got. */
 final class Matched {
-  final Inbound receive;
+  final Receive<?> receive;
   final Envelope envelope;
   final ChunkRequests requests;
 
@@ -33,7 +33,7 @@ final class Matched {
   /** Whether the sender has been told that its lease is over. */
   boolean leaseReturned;
 
-  Matched(Inbound receive, Envelope envelope, ChunkRequests requests) {
+  Matched(Receive<?> receive, Envelope envelope, ChunkRequests requests) {
     this.receive = receive;
     this.envelope = envelope;
     this.requests = requests;
@@ -55,7 +55,7 @@ final class Matched {
     }
     Lease.Place place = lease.on(route.pair.remote());
     Registration target = held == null ? null : held.on(route.pair.local());
-    long targetOffset = held == null ? 0 : receive.sink().target.offsetIn(held) + offset;
+    long targetOffset = held == null ? 0 : held.offsetOf(receive.target) + receive.offset + offset;
     return new Pull.Read(place.address() + offset, place.key(), target, targetOffset);
   }
 }

@@ -13,17 +13,17 @@ import org.jspecify.annotations.Nullable;
  * The next turn goes to the sender with the least under way, so a late or slow one holds nobody up,
  * and among equals to the first in the schedule, so that receivers favour different senders.
  */
-public final class Turns {
+final class Turns {
 
   /** With fewer, a port idles between chunks; with more, the messages about them cost too much. */
   private static final int CHUNKS_IN_WINDOW = 3;
 
   private final int portWindow;
   private final TreeSet<Matched> waiting =
-      new TreeSet<>(Comparator.comparingLong(entry -> entry.receive.turn()));
+      new TreeSet<>(Comparator.comparingLong(entry -> entry.receive.turn));
   private final Map<ChunkRequests, Long> bytesInFlight = new HashMap<>();
 
-  public Turns(int portWindow) {
+  Turns(int portWindow) {
     this.portWindow = portWindow;
   }
 

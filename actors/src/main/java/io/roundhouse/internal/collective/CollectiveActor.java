@@ -1,187 +1,251 @@
 package io.roundhouse.internal.collective;
 
-import akka.actor.typed.ActorRef;
+import io.roundhouse.RoundhouseException;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopActor;
-import io.roundhouse.internal.messaging.MessagingActor;
-import io.roundhouse.internal.schedules.Script;
-import io.roundhouse.internal.transfer.Transfers;
+import io.roundhouse.internal.loop.LoopRef;
+import io.roundhouse.internal.memory.Contiguous;
+import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.observe.Recorded;
+import io.roundhouse.internal.observe.RoundEvent;
+import io.roundhouse.internal.operation.CallText;
+import io.roundhouse.internal.operation.Context;
+import io.roundhouse.internal.operation.Group;
+import io.roundhouse.internal.operation.Move;
+import io.roundhouse.internal.operation.Plan;
+import io.roundhouse.internal.operation.Receive;
+import io.roundhouse.internal.operation.Routine;
+import io.roundhouse.internal.operation.Run;
+import io.roundhouse.internal.operation.Scratch;
+import io.roundhouse.internal.operation.Sequel;
 import io.roundhouse.internal.wire.Fault;
-import java.util.Objects;
-import java.util.concurrent.Executor;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one collective at a time, with one message for each finished round. */
-public final class CollectiveActor extends LoopActor<CollectiveActor.Command>
-    implements Transfers.Listener, Sequel.Answer {
-  /**
-   * The collective actor's protocol. A {@link Run} is only for an actor that is idle, or that waits
-   * for a sequel.
-   */
-  public sealed interface Command permits Run, Continue, TransferFailed {}
+/**
+ * Runs one collective at a time: it does each round's local steps, and passes the run on for the
+ * rest.
+ */
+public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runner {
+  private final LoopRef<Run<?>> self;
+  private final CollectivePool pool;
+  private final Scratch scratch = new Scratch();
+  private @Nullable Receive<?>[] receives = {};
 
-  /** A round has ended, or the loop has had its turn between two slices of local work. */
-  private enum Continue implements Command {
-    INSTANCE
-  }
+  // How far the next round's local steps have got.
+  private int nextMove;
+  private long bytesDone;
 
-  private record TransferFailed(Fault fault) implements Command {}
+  private @Nullable RoundEvent event;
 
-  /**
-   * What collective actors work with.
-   *
-   * @param deferred see {@link EventLoop#defer}
-   */
-  public record Wiring(
-      ActorRef<Transfers> rounds,
-      ActorRef<MessagingActor.Command> messaging,
-      ActorRef<CollectivePool.Command> pool,
-      Executor deferred) {}
-
-  private final ActorRef<Command> self;
-  private final Wiring wiring;
-
-  private final Execution execution = new Execution();
-  private @Nullable Run run;
-  private @Nullable Fault failure;
-
-  public CollectiveActor(ActorRef<Command> self, Wiring wiring, Consumer<Throwable> faults) {
+  CollectiveActor(LoopRef<Run<?>> self, CollectivePool pool, Consumer<Throwable> faults) {
     super(faults);
     this.self = self;
-    this.wiring = wiring;
+    this.pool = pool;
   }
 
+  /** The run has begun, or a round or a slice of local work has ended. */
   @Override
-  public void onMessage(Command command) {
-    if (command instanceof TransferFailed(Fault fault)) {
-      giveUp(Objects.requireNonNull(run), fault);
+  public void onMessage(Run<?> run) {
+    Routine routine = run.routine;
+    if (run.runner == null) {
+      run.runner = this;
+      run.onStart(scratch);
+      if (scratch.takesLong(routine.scratchBytes())) {
+        continueLater(run);
+        return;
+      }
+    }
+    if (run.scratch.bytes() < routine.scratchBytes() && run.failure == null) {
+      try {
+        run.scratch = scratch.of(routine.type(), routine.scratchBytes());
+      } catch (OutOfMemoryError e) {
+        run.giveUp(
+            Fault.causedBy("it needs " + routine.scratchBytes() + " bytes of scratch memory", e));
+      }
+    }
+    if (event != null) {
+      event.commit();
+      event = null;
+    }
+    while (run.failure == null && run.rounds < routine.rounds().length) {
+      Routine.Moves round = routine.rounds()[run.rounds];
+      if (round.local().length > 0 && !performLocal(run, round.local())) {
+        return;
+      }
+      run.rounds++;
+      if (round.exchanges()) {
+        if (Recorded.rounds()) {
+          record(run, round.sends().length + round.receives().length);
+        }
+        pool.rounds.pass(run);
+        return;
+      }
+    }
+    if (routine.sequel() != null && run.failure == null) {
+      askForSequel(run, routine.sequel());
       return;
     }
-    if (command instanceof Run started) {
-      run = started;
+    Fault failure = run.failure;
+    Object result = null;
+    RoundhouseException refusal = null;
+    try {
+      result = failure == null ? run.result() : null;
+    } catch (RoundhouseException e) {
+      refusal = e;
     }
-    Run current = Objects.requireNonNull(run);
-    long lacking = execution.scratch.lacking(current.plan().routine());
-    if (lacking > EventLoop.SLICE_BYTES && command instanceof Run) {
-      continueLater();
-      return;
+    run.input = run.output = run.scratch = Contiguous.EMPTY;
+    run.combiner = null;
+    scratch.onRunEnded();
+    // First, so that the caller's next collective finds this actor idle.
+    pool.onIdle(this, run);
+    if (failure != null) {
+      // A copy actor may still know of them.
+      receives = new Receive<?>[0];
+      nextMove = 0;
+      bytesDone = 0;
+      run.fail(failure);
+    } else if (refusal != null) {
+      run.fail(refusal);
+    } else {
+      succeed(run, result);
     }
-    if (lacking > 0) {
-      allocateScratch(current, lacking);
+  }
+
+  @Override
+  public Scratch memory() {
+    return scratch;
+  }
+
+  @Override
+  public Receive<?> receive(int index, Context context) {
+    if (index == receives.length) {
+      receives = Arrays.copyOf(receives, 2 * index + 1);
     }
-    advance(current);
+    Receive<?> receive = receives[index];
+    if (receive == null) {
+      receive = receives[index] = new Receive<>(context, 0, 0, Contiguous.EMPTY, false);
+    }
+    return receive;
   }
 
-  /** For the messaging actor. */
   @Override
-  public void onEnded() {
-    self.tell(Continue.INSTANCE);
+  public void onFailure(Run<?> run, Fault fault) {
+    pool.revoke(run, fault);
   }
 
-  /** For the messaging actor. */
   @Override
-  public void onFailure(Fault fault) {
-    self.tell(new TransferFailed(fault));
-  }
-
-  /** For a sequel, during which the actor leaves its run alone. */
-  @Override
-  public void proceed(Run.Plan next) {
-    Run current = Objects.requireNonNull(run);
-    self.tell(new Run(current.group(), current.sequence(), next, current.outcome()));
-  }
-
-  /** For a sequel. */
-  @Override
-  public void giveUp(Fault fault) {
-    onFailure(fault);
-    onEnded();
+  public void onRoundEnded(Run<?> run) {
+    self.pass(run);
   }
 
   @Override
   protected void onStop() {
-    execution.scratch.free();
+    scratch.free();
   }
 
-  private void advance(Run current) {
-    for (Script.Steps round; failure == null && (round = execution.next(current)) != null; ) {
-      if (round.local().length > 0 && !performLocal(current, round)) {
-        return;
-      }
-      Transfers transfers = execution.pass(current, round, this);
-      if (transfers != null) {
-        wiring.rounds.tell(transfers);
-        return;
-      }
-    }
-    Sequel sequel = current.plan().routine().sequel();
-    if (sequel == null || failure != null) {
-      finish(current);
-    } else {
-      execution.end();
-      ask(sequel, current);
-    }
+  @SuppressWarnings("unchecked") // It is the run's own result.
+  private static <T extends @Nullable Object> void succeed(Run<T> run, @Nullable Object result) {
+    run.succeed((T) result);
   }
 
-  private void ask(Sequel sequel, Run current) {
+  /**
+   * Does a slice of the steps, and returns whether they are all done. If not, a message follows.
+   */
+  @SuppressWarnings("NullAway") // A schedule that reduces has a combiner.
+  private boolean performLocal(Run<?> run, Move[] moves) {
+    long budget = EventLoop.SLICE_BYTES;
     try {
-      sequel.after(current.plan(), this);
-    } catch (OutOfMemoryError e) {
-      giveUp(
-          Fault.causedBy(
-              "rank " + current.group().rank() + " cannot allocate memory for the data", e));
-    } catch (RuntimeException e) {
-      giveUp(
-          Fault.causedBy("rank " + current.group().rank() + " could not plan its next rounds", e));
-    }
-  }
-
-  /** Returns whether the round's local steps are done. If not, a message follows. */
-  private boolean performLocal(Run current, Script.Steps round) {
-    try {
-      if (execution.performLocal(current.plan(), round)) {
-        return true;
+      for (; nextMove < moves.length; nextMove++, bytesDone = 0) {
+        Move move = moves[nextMove];
+        long left = move.bytes() - bytesDone;
+        long length = left <= budget ? left : budget - budget % run.routine.unitBytes();
+        Span source = run.region(move.source());
+        Span target = run.region(move.target());
+        long from = move.sourceOffset() + bytesDone;
+        long to = move.targetOffset() + bytesDone;
+        if (move.operand() == null) {
+          Span.copy(source, from, target, to, length);
+        } else {
+          run.combiner.combine(
+              source,
+              from,
+              run.region(move.operand()),
+              move.operandOffset() + bytesDone,
+              target,
+              to,
+              length);
+        }
+        bytesDone += length;
+        budget -= length;
+        if (length < left) {
+          continueLater(run);
+          return false;
+        }
       }
-      continueLater();
     } catch (RuntimeException | Error e) {
-      giveUp(current, Fault.causedBy("a local copy or reduction threw", e));
-      onEnded();
+      run.giveUp(Fault.causedBy("a local copy or reduction threw", e));
+      self.pass(run);
+      return false;
     }
-    return false;
+    nextMove = 0;
+    return true;
   }
 
-  private void allocateScratch(Run current, long bytes) {
+  private void continueLater(Run<?> run) {
+    pool.loop.defer(() -> self.pass(run));
+  }
+
+  /** Until the answer comes, the actor leaves its run alone. */
+  private void askForSequel(Run<?> run, Sequel sequel) {
+    Sequel.Answer answer =
+        new Sequel.Answer() {
+          @Override
+          public void proceed(Plan next) {
+            resume(
+                () -> {
+                  run.routine = next.routine();
+                  run.input = next.input();
+                  run.output = next.output();
+                  run.combiner = next.combiner();
+                  run.rounds = 0;
+                  run.scratch = Contiguous.EMPTY;
+                });
+          }
+
+          @Override
+          public void giveUp(Fault fault) {
+            resume(() -> run.giveUp(fault));
+          }
+
+          private void resume(Runnable change) {
+            pool.loop.execute(
+                () -> {
+                  change.run();
+                  self.pass(run);
+                });
+          }
+        };
+    String rank = "rank " + run.context.group.rank();
     try {
-      execution.scratch.allocate(current.plan().routine().type(), bytes);
+      sequel.after(run.output, answer);
     } catch (OutOfMemoryError e) {
-      giveUp(current, Fault.causedBy("it needs " + bytes + " bytes of scratch memory", e));
+      answer.giveUp(Fault.causedBy(rank + " cannot allocate memory for the data", e));
+    } catch (RuntimeException e) {
+      answer.giveUp(Fault.causedBy(rank + " could not plan its next rounds", e));
     }
   }
 
-  private void continueLater() {
-    wiring.deferred.execute(this::onEnded);
-  }
-
-  /** The revocation ends the round's other transfers, here and on the other ranks. */
-  private void giveUp(Run current, Fault fault) {
-    if (failure == null) {
-      failure = fault;
-      wiring.messaging.tell(new MessagingActor.Revoke(current.group(), current.sequence(), fault));
-    }
-  }
-
-  private void finish(Run current) {
-    Fault fault = failure;
-    failure = null;
-    run = null;
-    execution.end();
-    // First, so that the caller's next collective finds this actor idle.
-    wiring.pool.tell(new CollectivePool.Idle(self, current.group().context()));
-    if (fault == null) {
-      current.outcome().succeed(null);
-    } else {
-      current.outcome().fail(fault, current);
+  private void record(Run<?> run, int transfers) {
+    if (transfers > 0) {
+      Group group = run.context.group;
+      event =
+          RoundEvent.begin(
+              group.ownWorldRank(),
+              CallText.numbered(run.routine.signature(), run.tag, group),
+              run.rounds,
+              transfers);
     }
   }
 }

@@ -5,26 +5,28 @@ import akka.actor.typed.javadsl.ActorContext;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.loop.LoopRef;
+import io.roundhouse.internal.messaging.Messaging;
 import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.operation.Calls;
+import io.roundhouse.internal.operation.Run;
 import io.roundhouse.internal.wire.Fault;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** The parent of the collective actors: gives each run an idle one, or a new one. */
+/**
+ * The parent and router of the collective actors. It hands each run to an idle one or a new one,
+ * which takes it within the same message.
+ */
 public final class CollectivePool extends LoopActor<CollectivePool.Command> {
   private static final int MOST_IDLE = 16;
 
-  /** The pool's protocol. */
-  public sealed interface Command permits Run, Idle, WhenNonePending, Retire, Trim, Spawn, Stop {}
-
-  /** Has the messaging actor forget a closed communicator, once its collectives have ended. */
-  public record Retire(long context) implements Command {}
+  /** The pool's protocol, beside the runs. */
+  public sealed interface Command {}
 
   /** Stops the idle actors that no run has needed since the last one, but for a few. */
   public record Trim() implements Command {}
@@ -32,37 +34,22 @@ public final class CollectivePool extends LoopActor<CollectivePool.Command> {
   /** Replies once no collective is pending. */
   public record WhenNonePending(Runnable reply) implements Command {}
 
-  record Idle(ActorRef<CollectiveActor.Command> actor, long context) implements Command {}
+  /** Akka lets an actor use its context only in messages that came through its mailbox. */
+  private record InContext(Runnable action) implements Command {}
 
-  /** One communicator's pending collectives. */
-  private static final class Tally {
-    final long context;
-    int pending;
-    boolean retired;
-
-    Tally(long context) {
-      this.context = context;
-    }
-  }
-
-  // Akka lets an actor use its context only in messages that came through its mailbox.
-  private record Spawn(LoopRef<CollectiveActor.Command> address) implements Command {}
-
-  private record Stop(ActorRef<CollectiveActor.Command> address) implements Command {}
-
+  final EventLoop loop;
+  final LoopRef<Run<?>> rounds;
   private final ActorContext<Command> context;
-  private final EventLoop loop;
-  private final CollectiveActor.Wiring wiring;
+  private final ActorRef<MessagingActor.Command> messaging;
   private final Consumer<Throwable> faults;
   private final int mostPending;
-  private final ArrayDeque<ActorRef<CollectiveActor.Command>> idle = new ArrayDeque<>();
-  private final Map<ActorRef<?>, ActorRef<?>> children = new HashMap<>();
+  private final Map<CollectiveActor, ActorRef<?>> children = new HashMap<>();
   private final List<Runnable> awaitingNone = new ArrayList<>();
-  private final Map<Long, Tally> tallies = new HashMap<>();
 
-  /** Saves a lookup while one communicator is in use. */
-  private @Nullable Tally latest;
+  /** A stack, so that the actor that is still in the cache goes first. */
+  private CollectiveActor[] idle = new CollectiveActor[MOST_IDLE];
 
+  private int idleCount;
   private int fewestIdle;
   private long spawned;
   private int pending;
@@ -70,117 +57,114 @@ public final class CollectivePool extends LoopActor<CollectivePool.Command> {
   public CollectivePool(
       ActorContext<Command> context,
       EventLoop loop,
-      CollectiveActor.Wiring wiring,
+      LoopRef<Run<?>> runs,
+      Messaging messaging,
       int mostPending,
       Consumer<Throwable> faults) {
     super(faults);
     this.context = context;
     this.loop = loop;
-    this.wiring = wiring;
+    this.messaging = messaging.commands();
     this.mostPending = mostPending;
     this.faults = faults;
-    idle.addLast(newActor());
+    rounds = messaging.rounds();
+    idle[idleCount++] = newActor();
+    listen(runs, this::start);
   }
 
   @Override
   public void onMessage(Command command) {
-    if (command instanceof Run run) {
-      start(run);
-    } else if (command instanceof Idle ended) {
-      onIdle(ended);
+    if (command instanceof InContext(Runnable action)) {
+      action.run();
+    } else if (command instanceof WhenNonePending(Runnable reply)) {
+      awaitingNone.add(reply);
+      replyIfNonePending();
     } else {
-      onOccasional(command);
+      trim();
     }
   }
 
-  private void start(Run run) {
-    if (pending >= mostPending) {
+  private void start(Run<?> run) {
+    Calls calls = run.context.calls;
+    calls.enter(run);
+    if (pending >= mostPending || run.context.isClosed()) {
       refuse(run);
       return;
     }
-    ActorRef<CollectiveActor.Command> actor = idle.pollLast();
-    (actor != null ? actor : newActor()).tell(run);
     pending++;
-    tally(run.group().context()).pending++;
-    fewestIdle = Math.min(fewestIdle, idle.size());
+    calls.pending.add(run);
+    CollectiveActor actor = idleCount > 0 ? idle[--idleCount] : newActor();
+    fewestIdle = Math.min(fewestIdle, idleCount);
+    actor.onMessage(run);
   }
 
-  private void onIdle(Idle ended) {
-    idle.addLast(ended.actor);
-    Tally tally = tally(ended.context);
-    if (--tally.pending == 0 && tally.retired) {
-      forget(tally);
+  @SuppressWarnings("ReferenceEquality")
+  void onIdle(CollectiveActor actor, Run<?> run) {
+    if (idleCount == idle.length) {
+      idle = Arrays.copyOf(idle, 2 * idleCount);
     }
-    if (--pending == 0 && !awaitingNone.isEmpty()) {
-      onNonePending();
+    if (idle[idleCount] != actor) {
+      idle[idleCount] = actor;
     }
-  }
-
-  private Tally tally(long communicator) {
-    if (latest == null || latest.context != communicator) {
-      latest = tallies.computeIfAbsent(communicator, Tally::new);
+    idleCount++;
+    pending--;
+    run.context.calls.pending.remove(run);
+    if (run.context.unusual) {
+      run.context.onCallOver(run.tag);
     }
-    return latest;
-  }
-
-  private void forget(Tally tally) {
-    tallies.remove(tally.context);
-    latest = null;
-    wiring.messaging().tell(new MessagingActor.Forget(tally.context));
-  }
-
-  private void trim() {
-    for (; fewestIdle > MOST_IDLE; fewestIdle--) {
-      context.getSelf().tell(new Stop(idle.removeFirst()));
-    }
-    fewestIdle = idle.size();
-  }
-
-  private void onNonePending() {
-    awaitingNone.forEach(Runnable::run);
-    awaitingNone.clear();
-  }
-
-  private void onOccasional(Command command) {
-    if (command instanceof Spawn(LoopRef<CollectiveActor.Command> address)) {
-      children.put(
-          address,
-          address.spawn(
-              context,
-              "collective-" + spawned++,
-              _ -> new CollectiveActor(address, wiring, faults)));
-    } else if (command instanceof Stop(ActorRef<CollectiveActor.Command> address)) {
-      context.stop(Objects.requireNonNull(children.remove(address)));
-    } else if (command instanceof Retire(long communicator)) {
-      Tally tally = tally(communicator);
-      tally.retired = true;
-      if (tally.pending == 0) {
-        forget(tally);
-      }
-    } else if (command instanceof Trim) {
-      trim();
-    } else if (command instanceof WhenNonePending(Runnable reply)) {
-      awaitingNone.add(reply);
-      if (pending == 0) {
-        onNonePending();
-      }
+    if (!awaitingNone.isEmpty()) {
+      replyIfNonePending();
     }
   }
 
-  private ActorRef<CollectiveActor.Command> newActor() {
-    LoopRef<CollectiveActor.Command> address = new LoopRef<>(loop);
-    context.getSelf().tell(new Spawn(address));
-    return address;
+  /** That ends the round's other transfers, here and on the other ranks. */
+  void revoke(Run<?> run, Fault fault) {
+    messaging.tell(new MessagingActor.Revoke(run.context, run.tag, fault));
   }
 
   /** The call keeps its number, so that the ranks stay in step. */
-  private void refuse(Run run) {
+  private void refuse(Run<?> run) {
     Fault fault =
-        Fault.of(
-            Fault.Kind.OTHER,
-            "rank %d has %d collectives pending already (roundhouse.limits.collectives)"
-                .formatted(run.group().ownWorldRank(), mostPending));
-    wiring.messaging().tell(new MessagingActor.Revoke(run.group(), run.sequence(), fault));
-    run.outcome().fail(fault, run);
+        run.context.isClosed()
+            ? Fault.CLOSED_MEANWHILE
+            : Fault.of(
+                Fault.Kind.OTHER,
+                "rank %d has %d collectives pending already (roundhouse.limits.collectives)"
+                    .formatted(run.context.group.ownWorldRank(), mostPending));
+    revoke(run, fault);
+    run.fail(fault);
+  }
+
+  private void replyIfNonePending() {
+    if (pending == 0) {
+      awaitingNone.forEach(Runnable::run);
+      awaitingNone.clear();
+    }
+  }
+
+  private void trim() {
+    int spare = fewestIdle - MOST_IDLE;
+    if (spare > 0) {
+      List<CollectiveActor> unneeded = List.of(Arrays.copyOf(idle, spare));
+      inContext(
+          () -> unneeded.forEach(it -> context.stop(Objects.requireNonNull(children.remove(it)))));
+      idle = Arrays.copyOfRange(idle, spare, idleCount);
+      idleCount -= spare;
+    }
+    fewestIdle = idleCount;
+  }
+
+  /** It works from now on, and Akka adopts it a moment later. */
+  private CollectiveActor newActor() {
+    LoopRef<Run<?>> address = new LoopRef<>(loop);
+    CollectiveActor actor = new CollectiveActor(address, this, faults);
+    actor.listen(address, actor);
+    inContext(
+        () -> children.put(actor, address.spawn(context, "collective-" + spawned++, _ -> actor)));
+    return actor;
+  }
+
+  private void inContext(Runnable action) {
+    context.getSelf().tell(new InContext(action));
   }
 }

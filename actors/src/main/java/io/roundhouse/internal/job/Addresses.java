@@ -6,8 +6,7 @@ import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopRef;
 import io.roundhouse.internal.membership.MembershipActor;
 import io.roundhouse.internal.messaging.Messaging;
-import io.roundhouse.internal.messaging.News;
-import io.roundhouse.internal.messaging.Observation;
+import io.roundhouse.internal.operation.Run;
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.PostActor;
 import io.roundhouse.internal.rail.Dialler;
@@ -19,7 +18,6 @@ import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.watchdog.WatchdogActor;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 
 /** Where a rank's actors take their messages. They are made first, so that all can know all. */
 final class Addresses {
@@ -33,9 +31,8 @@ final class Addresses {
 
   final Messaging messaging;
   final LoopRef<MembershipActor.Command> membership;
-  final LoopRef<News> news;
   final LoopRef<WatchdogActor.Command> watchdog;
-  final LoopRef<Observation> observations;
+  final LoopRef<Run<?>> runs;
   final LoopRef<CollectivePool.Command> collectives;
   final List<LoopRef<ProgressActor.Command>> progress = new ArrayList<>();
   final List<OfRail> rails = new ArrayList<>();
@@ -44,9 +41,8 @@ final class Addresses {
     EventLoop main = loops.main();
     messaging = Messaging.on(main);
     membership = new LoopRef<>(main);
-    news = new LoopRef<>(main);
     watchdog = new LoopRef<>(main);
-    observations = new LoopRef<>(main);
+    runs = new LoopRef<>(main);
     collectives = new LoopRef<>(main);
     for (EventLoop loop : loops.all()) {
       progress.add(new LoopRef<>(loop));
@@ -77,15 +73,5 @@ final class Addresses {
               messaging.chunks());
       rails.add(new OfRail(context, loop, rail, copy, post));
     }
-  }
-
-  /** Completes once every actor has started. */
-  CompletableFuture<Void> allStarted() {
-    List<LoopRef<?>> all =
-        new ArrayList<>(List.of(messaging.commands(), membership, watchdog, collectives));
-    all.addAll(progress);
-    rails.forEach(one -> all.addAll(List.of(one.rail, one.copy, one.post)));
-    return CompletableFuture.allOf(
-        all.stream().map(LoopRef::started).toArray(CompletableFuture<?>[]::new));
   }
 }

@@ -1,6 +1,6 @@
 package io.roundhouse.internal.job;
 
-import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.messaging.LinkActor;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.transport.os.Descriptors;
@@ -32,7 +32,7 @@ final class ControlMessages implements ControlPlane.Listener {
     if (setup.step() instanceof LinkSetup.Dismissed(String cause)) {
       lose(Fault.silent(peer, "has declared this rank failed: " + cause));
     } else if (setup.step() instanceof LinkSetup.JobEnded(Notice.Aborted notice)) {
-      addresses.messaging.commands().tell(new MessagingActor.JobEnded(notice));
+      addresses.messaging.links().tell(new LinkActor.JobEnded(notice, false));
     } else {
       addresses
           .rails
@@ -67,6 +67,6 @@ final class ControlMessages implements ControlPlane.Listener {
   }
 
   private void lose(Fault fault) {
-    addresses.messaging.commands().tell(new MessagingActor.PeerLost(fault));
+    addresses.messaging.links().tell(new LinkActor.PeerLost(fault));
   }
 }

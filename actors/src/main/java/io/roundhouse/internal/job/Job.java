@@ -1,36 +1,36 @@
 package io.roundhouse.internal.job;
 
-import io.roundhouse.internal.collective.CollectivePool;
-import io.roundhouse.internal.collective.Run;
 import io.roundhouse.internal.hca.Allocator;
 import io.roundhouse.internal.loop.EventLoop;
+import io.roundhouse.internal.loop.LoopRef;
 import io.roundhouse.internal.loop.Uninterruptibly;
 import io.roundhouse.internal.membership.Agreements;
 import io.roundhouse.internal.membership.MembershipActor;
+import io.roundhouse.internal.messaging.LinkActor;
 import io.roundhouse.internal.messaging.Messaging;
 import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.messaging.Sender;
+import io.roundhouse.internal.messaging.Traffic;
 import io.roundhouse.internal.observe.Counters;
+import io.roundhouse.internal.operation.Context;
+import io.roundhouse.internal.operation.Group;
+import io.roundhouse.internal.operation.Run;
+import io.roundhouse.internal.operation.Transfer;
+import io.roundhouse.internal.request.Requests;
 import io.roundhouse.internal.route.RailRules;
 import io.roundhouse.internal.route.Topology;
 import io.roundhouse.internal.schedules.Placement;
-import io.roundhouse.internal.transfer.Group;
-import io.roundhouse.internal.transfer.Inbound;
-import io.roundhouse.internal.transfer.Outbound;
-import io.roundhouse.internal.transfer.Wanted;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.roster.Roster;
 import io.roundhouse.internal.watchdog.WatchdogActor;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
-import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -42,36 +42,44 @@ public final class Job {
 
   private static final Duration REPORTING_SWEEP = Duration.ofMillis(100);
 
-  /** From this size, an operation is worth waking the loop's thread for. */
-  private static final long LARGE_BYTES = 16 << 10;
-
   private static final Set<Job> OPEN = ConcurrentHashMap.newKeySet();
 
+  public final EventLoop loop;
+  public final Requests requests;
+  public final LoopRef<Run<?>> runs;
+  public final LoopRef<Transfer<?>> transfers;
+
+  /** Only for a thread that has entered the loop. */
+  public final Sender sender;
+
+  private final Traffic traffic;
   private final Roster roster;
   private final Topology topology;
-  private final EventLoop loop;
   private final Addresses addresses;
   private final Messaging messaging;
   private final Allocator allocator;
   private final Shutdown shutdown;
   private final Fuse fuse;
   private final JobAbort abort;
-  private final AtomicReference<BitSet> failedRanks;
   private final int mostAllocated;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  Job(Roster roster, RankActor.Parts parts, Allocator allocator, Shutdown shutdown) {
-    this.roster = roster;
+  Job(RankActor.Parts parts, JobAbort abort, Allocator allocator, Shutdown shutdown) {
+    this.abort = abort;
     this.allocator = allocator;
     this.shutdown = shutdown;
-    topology = parts.topology();
+    topology = parts.wiring().topology();
     loop = parts.loops().main();
     addresses = parts.addresses();
     messaging = addresses.messaging;
     fuse = parts.fuse();
-    abort = parts.abort();
-    failedRanks = parts.failedRanks();
-    mostAllocated = parts.settings().limits().allocatedMessage();
+    roster = parts.roster();
+    requests = parts.wiring().requests();
+    traffic = parts.traffic();
+    sender = traffic.sender;
+    runs = addresses.runs;
+    transfers = messaging.transfers();
+    mostAllocated = parts.wiring().settings().limits().allocatedMessage();
     OPEN.add(this);
     var unused = shutdown.ended.thenRun(() -> OPEN.remove(this));
     if (ON_START.isBound()) {
@@ -99,10 +107,6 @@ public final class Job {
     return report;
   }
 
-  public EventLoop loop() {
-    return loop;
-  }
-
   public Allocator allocator() {
     return allocator;
   }
@@ -111,8 +115,8 @@ public final class Job {
     return topology.firstSequence();
   }
 
-  public Group world() {
-    return Group.world(roster.rank(), roster.size());
+  public Context world() {
+    return traffic.world;
   }
 
   public Placement placement() {
@@ -135,11 +139,6 @@ public final class Job {
     return mostAllocated;
   }
 
-  /** The ranks that are known to have failed or closed. Do not change the set. */
-  public BitSet failedRanks() {
-    return Objects.requireNonNull(failedRanks.get());
-  }
-
   /**
    * Ends the job. It returns only on the event loop, which has to send the news, or where ranks
    * share a process.
@@ -156,7 +155,7 @@ public final class Job {
   }
 
   private Fault abort(Notice.Aborted notice) {
-    tell(new MessagingActor.AbortJob(notice));
+    messaging.links().tell(new LinkActor.JobEnded(notice, true));
     Thread ending = abort.begin(notice);
     if (!loop.isOwner()) {
       Uninterruptibly.await(ending::join);
@@ -170,36 +169,12 @@ public final class Job {
     }
   }
 
-  public void send(Outbound send) {
-    long bytes = send.source().bytes();
-    loop.submit(messaging.sends(), send);
-    onSubmitted(bytes);
-  }
-
-  public void receive(Inbound receive) {
-    long bytes = receive.sink().target.bytes();
-    loop.submit(messaging.receives(), receive);
-    onSubmitted(bytes);
-  }
-
-  /** For a command that starts an operation. */
-  public void submit(MessagingActor.Command command) {
-    loop.submit(messaging.commands(), command);
-  }
-
-  public void start(Run run) {
-    loop.submit(addresses.collectives, run);
-    onSubmitted(Math.max(run.plan().input().bytes(), run.plan().output().bytes()));
-  }
-
-  private void onSubmitted(long bytes) {
-    if (bytes >= LARGE_BYTES) {
-      loop.onLargeSubmitted();
-    }
+  public boolean isClosed() {
+    return closed.get();
   }
 
   public void agree(Agreements.Motion motion) {
-    loop.submit(addresses.membership, new MembershipActor.Agree(motion));
+    loop.submit(addresses.membership, new MembershipActor.Agree(motion), 0);
   }
 
   /** For a call that has taken its number and cannot start, which leaves this rank out of step. */
@@ -209,7 +184,7 @@ public final class Job {
 
   /** Ends this rank's part in the job without a word to its peers. */
   public void fail(Fault fault) {
-    tell(new MessagingActor.Abort(fault));
+    messaging.links().tell(new LinkActor.Abort(fault));
     fuse.blow(fault);
   }
 
@@ -217,30 +192,23 @@ public final class Job {
    * Call it before the operation that makes a communicator starts. Its end settles the context's
    * fate.
    */
-  public void expect(long context) {
-    tell(new MessagingActor.Expect(context));
+  public Context expect(Group callers) {
+    Context context = traffic.newContext(callers);
+    messaging.commands().tell(new MessagingActor.Expect(context));
+    return context;
   }
 
-  public void cancel(Wanted wanted, Fault fault) {
-    tell(new MessagingActor.Cancel(wanted, fault));
-  }
-
-  public void revoke(Group group, Fault fault) {
-    tell(new MessagingActor.Revoke(group, Notice.Revoke.EVERYTHING, fault));
-  }
-
-  public void onOpened(Group group) {
-    tell(new MessagingActor.Open(group));
+  public void revoke(Context context, String reason) {
+    messaging
+        .commands()
+        .tell(
+            new MessagingActor.Revoke(
+                context, Notice.Revoke.EVERYTHING, Fault.of(Fault.Kind.REVOKED, reason)));
   }
 
   /** For a communicator that has been closed, or was expected and not made. */
-  public void onClosed(long context) {
-    addresses.collectives.tell(new CollectivePool.Retire(context));
-  }
-
-  /** For a command that is harmless if it comes too late. */
-  public void tell(MessagingActor.Command command) {
-    messaging.commands().tell(command);
+  public void close(Context context) {
+    messaging.commands().tell(new MessagingActor.Close(context));
   }
 
   /** Finishes what is pending and frees everything. An interrupt fails what is pending instead. */

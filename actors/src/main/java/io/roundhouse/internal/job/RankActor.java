@@ -4,7 +4,6 @@ import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
-import io.roundhouse.internal.collective.CollectiveActor;
 import io.roundhouse.internal.collective.CollectivePool;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.hca.Hca;
@@ -14,27 +13,26 @@ import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.loop.LoopRef;
 import io.roundhouse.internal.membership.MembershipActor;
+import io.roundhouse.internal.messaging.BulkActor;
+import io.roundhouse.internal.messaging.LinkActor;
+import io.roundhouse.internal.messaging.Messaging;
 import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.messaging.RelayActor;
+import io.roundhouse.internal.messaging.Traffic;
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.PostActor;
 import io.roundhouse.internal.rail.ProgressActor;
 import io.roundhouse.internal.rail.RailActor;
-import io.roundhouse.internal.route.Topology;
-import io.roundhouse.internal.transfer.Group;
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.Port;
-import io.roundhouse.internal.transport.control.ControlPlane;
+import io.roundhouse.internal.transport.roster.Roster;
 import io.roundhouse.internal.watchdog.WatchdogActor;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import org.agrona.concurrent.SystemNanoClock;
 
 /** The root of a rank's actors: starts, watches and stops them. Their faults blow the fuse. */
@@ -47,23 +45,21 @@ final class RankActor extends LoopActor<RankActor.Command> {
 
   /** What the actors are built from. */
   record Parts(
-      Settings settings,
-      Topology topology,
+      Traffic.Wiring wiring,
+      Traffic traffic,
+      Roster roster,
       List<Device> devices,
-      ControlPlane control,
       Loops loops,
       Addresses addresses,
-      Fuse fuse,
-      JobAbort abort,
-      AtomicReference<BitSet> failedRanks,
-      IntFunction<String> processOf) {}
+      Fuse fuse) {}
 
   private final ActorContext<Command> context;
   private final Parts parts;
   private final Addresses at;
-  private final Consumer<Throwable> faults;
+  private final Fuse fuse;
   private final CompletableFuture<List<Hca>> started;
   private final List<ActorRef<?>> deviceUsers = new ArrayList<>();
+  private final List<LoopRef<?>> starting = new ArrayList<>();
   private int running;
   private Runnable onLeft = () -> {};
   private boolean leaving;
@@ -87,7 +83,7 @@ final class RankActor extends LoopActor<RankActor.Command> {
     super(parts.fuse);
     this.context = context;
     this.parts = parts;
-    faults = parts.fuse;
+    fuse = parts.fuse;
     this.started = started;
     at = parts.addresses;
   }
@@ -114,7 +110,7 @@ final class RankActor extends LoopActor<RankActor.Command> {
   @Override
   protected void onStop() {
     if (!leaving) {
-      faults.accept(new IllegalStateException("the actor system has stopped by itself"));
+      fuse.accept(new IllegalStateException("the actor system has stopped by itself"));
     }
   }
 
@@ -135,48 +131,21 @@ final class RankActor extends LoopActor<RankActor.Command> {
           new Hca(hca, firstRail, rails.size(), device.eventDescriptor() != Device.NO_EVENTS));
       firstRail += rails.size();
     }
-    var unused = at.allStarted().thenRun(() -> started.complete(adapters));
+    at.rails.forEach(rail -> starting.addAll(List.of(rail.rail(), rail.copy(), rail.post())));
+    var unused =
+        CompletableFuture.allOf(
+                starting.stream().map(LoopRef::started).toArray(CompletableFuture<?>[]::new))
+            .thenRun(() -> started.complete(adapters));
   }
 
   private void spawnEngine() {
-    Settings settings = parts.settings;
-    Topology topology = parts.topology;
-    EventLoop loop = parts.loops.main();
-    ActorRef<MessagingActor.Command> messaging = at.messaging.commands();
-    ControlPlane control = parts.control;
-    MessagingActor.Wiring wiring =
-        new MessagingActor.Wiring(
-            settings,
-            topology,
-            at.rails.stream().map(Addresses.OfRail::context).toList(),
-            at.news,
-            at.observations,
-            (peer, step) -> control.send(peer, step.encode(), step.descriptors()),
-            parts.fuse::blow,
-            parts.failedRanks::set,
-            parts.abort::begin,
-            loop::defer,
-            SystemNanoClock.INSTANCE);
-    spawn(
-        at.messaging.commands(),
-        "messaging",
-        _ -> new MessagingActor(at.messaging, wiring, faults));
-    spawn(
-        at.membership,
-        "membership",
-        _ -> {
-          MembershipActor actor =
-              new MembershipActor(
-                  Group.world(topology.rank(), topology.pairs().size()),
-                  topology.maxFrameBytes(),
-                  settings.timeouts(),
-                  parts.fuse::blow,
-                  messaging,
-                  motion -> at.watchdog.tell(new WatchdogActor.Agreeing(motion)),
-                  faults);
-          actor.listen(at.news, actor::onNews);
-          return actor;
-        });
+    Settings settings = parts.wiring.settings();
+    Messaging to = at.messaging;
+    spawn(to.commands(), "messaging", _ -> new MessagingActor(parts.traffic, fuse));
+    spawn(to.links(), "links", _ -> new LinkActor(parts.traffic, fuse));
+    spawn(to.chunks(), "bulk", _ -> new BulkActor(parts.traffic, fuse));
+    spawn(to.relays(), "relays", _ -> new RelayActor(RelayActor.Wiring.of(to, parts.wiring), fuse));
+    spawn(at.membership, "membership", _ -> new MembershipActor(to, parts.wiring, fuse));
     spawn(
         at.watchdog,
         "watchdog",
@@ -184,30 +153,33 @@ final class RankActor extends LoopActor<RankActor.Command> {
           WatchdogActor actor =
               new WatchdogActor(
                   at.watchdog,
-                  topology.rank(),
-                  parts.processOf(),
+                  parts.roster.rank(),
+                  parts.roster::describeProcess,
                   settings,
-                  messaging,
+                  to.commands(),
+                  to.links(),
+                  to.relays(),
                   SystemNanoClock.INSTANCE,
-                  faults);
-          actor.listen(at.observations, actor::onObservation);
+                  fuse);
+          actor.listen(to.watchdog(), actor::onObservation);
           return actor;
         });
-    CollectiveActor.Wiring collective =
-        new CollectiveActor.Wiring(at.messaging.rounds(), messaging, at.collectives, loop::defer);
     spawn(
         at.collectives,
         "collectives",
-        own -> new CollectivePool(own, loop, collective, settings.limits().collectives(), faults));
+        own ->
+            new CollectivePool(
+                own, parts.loops.main(), at.runs, to, settings.limits().collectives(), fuse));
     for (int index = 0; index < at.progress.size(); index++) {
       EventLoop polled = parts.loops.all().get(index);
-      spawn(at.progress.get(index), "progress-" + index, _ -> new ProgressActor(polled, faults));
+      spawn(at.progress.get(index), "progress-" + index, _ -> new ProgressActor(polled, fuse));
     }
   }
 
   private <T> void spawn(
       LoopRef<T> address, String name, Function<ActorContext<T>, LoopActor<T>> factory) {
     deviceUsers.add(address.spawn(context, name, factory));
+    starting.add(address);
     running++;
   }
 
@@ -218,21 +190,21 @@ final class RankActor extends LoopActor<RankActor.Command> {
       rail.rail().spawn(hca, "rail-" + rail.context().index(), own -> startRail(own, rail));
       byPort.put(rail.context().port(), rail.rail());
     }
-    return new HcaActor(device, byPort, faults);
+    return new HcaActor(device, byPort, fuse);
   }
 
   private RailActor startRail(ActorContext<RailActor.Command> parent, Addresses.OfRail rail) {
     CopyActor.Wiring wiring =
         new CopyActor.Wiring(
             rail.context().index(),
-            parts.settings.pipeline().portWindow(),
+            parts.wiring.settings().pipeline().portWindow(),
             rail.post(),
             at.messaging.chunks(),
             slot -> rail.rail().tell(new RailActor.SlotDrained(slot)),
             rail.loop()::postpone,
             SystemNanoClock.INSTANCE);
-    rail.copy().spawn(parent, "copy", _ -> new CopyActor(rail.copy(), wiring, faults));
-    rail.post().spawn(parent, "post", _ -> new PostActor(rail.copy(), faults));
-    return new RailActor(rail.context(), faults);
+    rail.copy().spawn(parent, "copy", _ -> new CopyActor(rail.copy(), wiring, fuse));
+    rail.post().spawn(parent, "post", _ -> new PostActor(rail.copy(), fuse));
+    return new RailActor(rail.context(), fuse);
   }
 }

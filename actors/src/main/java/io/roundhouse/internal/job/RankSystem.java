@@ -1,5 +1,6 @@
 package io.roundhouse.internal.job;
 
+import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
 import io.roundhouse.internal.hca.Hca;
 import io.roundhouse.internal.loop.ActorSystems;
@@ -17,6 +18,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 final class RankSystem {
-  private static final long LOOK_MILLIS = 50;
+  static final Duration LOOK = Duration.ofMillis(50);
+  static final Duration FOR_EVER = Duration.ofDays(100_000);
   private static final Duration PATIENCE_AFTER_FAULT = Duration.ofSeconds(3);
 
   private final Fuse fuse;
@@ -34,19 +37,22 @@ final class RankSystem {
   private @Nullable Boolean stoppedInOrder;
 
   RankSystem(RankActor.Parts parts) {
-    int rank = parts.topology().rank();
+    int rank = parts.roster().rank();
     fuse = parts.fuse();
-    ThreadFactory threads =
-        Thread.ofPlatform()
-            .name("roundhouse-hca-" + rank)
-            .daemon()
-            .inheritInheritableThreadLocals(false)
-            .factory();
+    ThreadFactory threads = threads("hca", rank);
     blocking =
         new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads);
     system =
         ActorSystems.create(
             RankActor.create(parts, started), "rank-" + rank, parts.loops().all(), blocking);
+  }
+
+  static ThreadFactory threads(String role, int rank) {
+    return Thread.ofPlatform()
+        .name("roundhouse-" + role + "-" + rank)
+        .daemon()
+        .inheritInheritableThreadLocals(false)
+        .factory();
   }
 
   /** Returns the HCA actors, in the devices' order. */
@@ -63,7 +69,7 @@ final class RankSystem {
   /** Returns whether all have stopped, and so closed their devices. */
   boolean stop() {
     if (stoppedInOrder == null) {
-      CompletableFuture<?> left = Shutdown.ask(system, RankActor.LeaveDevices::new);
+      CompletableFuture<?> left = ask(system, RankActor.LeaveDevices::new);
       if (awaitUninterruptibly(left, PATIENCE_AFTER_FAULT)) {
         system.terminate();
       }
@@ -79,9 +85,7 @@ final class RankSystem {
   private boolean awaitUninterruptibly(CompletableFuture<?> event, Duration afterFault) {
     Uninterruptibly.await(
         () -> {
-          while (!fuse.isBlown() && !event.isDone()) {
-            hasEnded(event, Duration.ofMillis(LOOK_MILLIS));
-          }
+          await(event, FOR_EVER);
           hasEnded(event, afterFault);
         });
     return event.isDone();
@@ -96,5 +100,26 @@ final class RankSystem {
     } catch (TimeoutException e) {
       return false;
     }
+  }
+
+  /** For a message that carries the action by which the actor replies. */
+  static <T> CompletableFuture<?> ask(ActorRef<T> actor, Function<Runnable, T> message) {
+    CompletableFuture<Boolean> replied = new CompletableFuture<>();
+    actor.tell(message.apply(() -> replied.complete(true)));
+    return replied;
+  }
+
+  /** Returns false if the time is over first, or the fuse blows. */
+  boolean await(CompletableFuture<?> answer, Duration limit) throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    long start = System.nanoTime();
+    while (!answer.isDone()
+        && !fuse.isBlown()
+        && limit.minusNanos(System.nanoTime() - start).isPositive()) {
+      hasEnded(answer, LOOK);
+    }
+    return answer.isDone();
   }
 }

@@ -6,7 +6,7 @@ import io.roundhouse.internal.hca.Hca;
 import io.roundhouse.internal.hca.HcaActor;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.membership.MembershipActor;
-import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.messaging.LinkActor;
 import io.roundhouse.internal.watchdog.WatchdogActor;
 import java.time.Duration;
 import java.util.Collections;
@@ -26,11 +26,11 @@ final class RankTimer {
   private volatile boolean stopped;
   private volatile @Nullable Thread thread;
 
-  RankTimer(RankActor.Parts parts, List<Hca> adapters, boolean usesNetwork) {
+  RankTimer(RankActor.Parts parts, List<Hca> adapters) {
     this.parts = parts;
-    this.usesNetwork = usesNetwork;
+    usesNetwork = parts.roster().usesNetwork();
     withEvents = adapters.stream().filter(Hca::hasEvents).toList();
-    Settings.Timeouts timeouts = parts.settings().timeouts();
+    Settings.Timeouts timeouts = parts.wiring().settings().timeouts();
     Duration shortest =
         Collections.min(
             List.of(timeouts.stallReport(), timeouts.operation().orElse(timeouts.stallReport())));
@@ -39,12 +39,9 @@ final class RankTimer {
 
   /** If the fuse blows, the thread runs {@code onBlown} and ends. */
   void start(Runnable onBlown) {
-    thread =
-        Thread.ofPlatform()
-            .name("roundhouse-timer-" + parts.topology().rank())
-            .daemon()
-            .inheritInheritableThreadLocals(false)
-            .start(() -> run(onBlown));
+    Thread timer = RankSystem.threads("timer", parts.roster().rank()).newThread(() -> run(onBlown));
+    thread = timer;
+    timer.start();
   }
 
   void stop() {
@@ -83,15 +80,15 @@ final class RankTimer {
     }
   }
 
-  private void tick(boolean wakesAnyway) {
+  private void tick(boolean sweeps) {
     EventLoop loop = parts.loops().main();
-    loop.reportSlowCallback(parts.settings().progress().slowCallback().toNanos());
+    loop.reportSlowCallback(parts.wiring().settings().progress().slowCallback().toNanos());
     for (Hca hca : withEvents) {
       hca.actor().tell(HcaActor.ReadEvents.INSTANCE);
     }
-    // A sleeping loop is woken by all that the tick looks for, but a rail's silence.
-    if (usesNetwork || wakesAnyway || !loop.isAsleep()) {
-      parts.addresses().messaging.commands().tell(new MessagingActor.Tick());
+    // Within a host no rail falls silent, and the rest can wait for a sweep.
+    if (usesNetwork || sweeps) {
+      parts.addresses().messaging.links().tell(new LinkActor.Tick());
     }
   }
 

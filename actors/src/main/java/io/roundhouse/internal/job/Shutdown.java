@@ -1,17 +1,20 @@
 package io.roundhouse.internal.job;
 
-import akka.actor.typed.ActorRef;
+import static io.roundhouse.internal.job.RankSystem.FOR_EVER;
+import static io.roundhouse.internal.job.RankSystem.LOOK;
+import static io.roundhouse.internal.job.RankSystem.ask;
+
 import io.roundhouse.internal.collective.CollectivePool;
-import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.Uninterruptibly;
+import io.roundhouse.internal.messaging.LinkActor;
 import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.pipeline.CopyActor;
+import io.roundhouse.internal.request.Requests;
 import io.roundhouse.internal.wire.Fault;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,8 +23,6 @@ final class Shutdown {
   private static final Logger LOG = LoggerFactory.getLogger(Shutdown.class);
   private static final Duration ABORT_PATIENCE = Duration.ofSeconds(2);
   private static final Duration LEAST_WAIT_FOR_PEERS = Duration.ofSeconds(2);
-  private static final Duration LOOK = Duration.ofMillis(50);
-  private static final Duration FOR_EVER = Duration.ofDays(100_000);
 
   /** Completes once everything is freed. */
   final CompletableFuture<Fault> ended = new CompletableFuture<>();
@@ -29,7 +30,7 @@ final class Shutdown {
   private final int rank;
   private final Duration patience;
   private final Addresses at;
-  private final EventLoop loop;
+  private final Requests requests;
   private final Fuse fuse;
   private final RankSystem actors;
   private final Resources resources;
@@ -38,10 +39,10 @@ final class Shutdown {
   private boolean ending;
 
   Shutdown(RankActor.Parts parts, RankSystem actors, Resources resources) {
-    rank = parts.topology().rank();
-    patience = parts.settings().timeouts().close();
+    rank = parts.roster().rank();
+    patience = parts.wiring().settings().timeouts().close();
     at = parts.addresses();
-    loop = parts.loops().main();
+    requests = parts.wiring().requests();
     fuse = parts.fuse();
     closed = Fault.closed(rank);
     this.actors = actors;
@@ -55,12 +56,12 @@ final class Shutdown {
   void close() {
     try {
       long start = System.nanoTime();
-      await(nonePending(), patience);
+      actors.await(nonePending(), patience);
       CompletableFuture<?> left = takeLeave();
       Duration rest =
           Collections.max(
               List.of(LEAST_WAIT_FOR_PEERS, patience.minusNanos(System.nanoTime() - start)));
-      if (!await(left, rest) && !fuse.isBlown() && copySends()) {
+      if (!actors.await(left, rest) && !fuse.isBlown() && copySends()) {
         LOG.warn(
             "Rank {} has closed, but goes on in the background until its peers have taken what it sent",
             rank);
@@ -88,7 +89,7 @@ final class Shutdown {
 
   private void finish(CompletableFuture<?> left) {
     try {
-      await(left, FOR_EVER);
+      actors.await(left, FOR_EVER);
       if (fuse.isBlown()) {
         abort(fuse.fault());
       } else {
@@ -107,7 +108,7 @@ final class Shutdown {
   /** If the actors still work, they fail each request under its own name. */
   private void abort(Fault fault) {
     if (!ended.isDone()) {
-      at.messaging.commands().tell(new MessagingActor.Abort(fault));
+      at.messaging.links().tell(new LinkActor.Abort(fault));
       awaitBriefly(takeLeave(), fault);
       end(fault);
     }
@@ -126,7 +127,7 @@ final class Shutdown {
             awaitBriefly(nonePending(), fault);
             // While the loop runs, so that callbacks stay on its thread.
             if (actors.stop()) {
-              loop.unfinished().failAll(fault);
+              requests.failAll(fault);
             }
           });
     } finally {
@@ -135,7 +136,7 @@ final class Shutdown {
       } finally {
         Resources.despiteFullHeap(
             () -> {
-              loop.unfinished().failAll(fault);
+              requests.failAll(fault);
               ended.complete(fault);
             });
         if (interrupted) {
@@ -149,45 +150,24 @@ final class Shutdown {
   private boolean copySends() throws InterruptedException {
     CompletableFuture<Boolean> copied = new CompletableFuture<>();
     at.messaging.commands().tell(new MessagingActor.CopySends(copied::complete));
-    boolean done = await(copied, FOR_EVER) && copied.join();
+    boolean done = actors.await(copied, FOR_EVER) && copied.join();
     for (Addresses.OfRail rail : at.rails) {
-      done &= await(ask(rail.copy(), CopyActor.Flush::new), FOR_EVER);
+      done &= actors.await(ask(rail.copy(), CopyActor.Flush::new), FOR_EVER);
     }
     return done;
   }
 
   private CompletableFuture<?> takeLeave() {
-    return ask(at.messaging.commands(), MessagingActor.Close::new);
+    return ask(at.messaging.links(), LinkActor.Close::new);
   }
 
   private CompletableFuture<?> nonePending() {
     return ask(at.collectives, CollectivePool.WhenNonePending::new);
   }
 
-  /** For a message that carries the action by which the actor replies. */
-  static <T> CompletableFuture<?> ask(ActorRef<T> actor, Function<Runnable, T> message) {
-    CompletableFuture<Boolean> replied = new CompletableFuture<>();
-    actor.tell(message.apply(() -> replied.complete(true)));
-    return replied;
-  }
-
   /** An actor that has thrown will not answer. */
   private void awaitBriefly(CompletableFuture<?> answer, Fault fault) {
     Duration limit = fault.cause() == null ? ABORT_PATIENCE : LOOK;
     Uninterruptibly.await(() -> RankSystem.hasEnded(CompletableFuture.anyOf(answer, ended), limit));
-  }
-
-  /** Returns false if the time is over first, or the fuse blows. */
-  private boolean await(CompletableFuture<?> answer, Duration limit) throws InterruptedException {
-    if (Thread.interrupted()) {
-      throw new InterruptedException();
-    }
-    long start = System.nanoTime();
-    while (!answer.isDone()
-        && !fuse.isBlown()
-        && limit.minusNanos(System.nanoTime() - start).isPositive()) {
-      RankSystem.hasEnded(answer, LOOK);
-    }
-    return answer.isDone();
   }
 }

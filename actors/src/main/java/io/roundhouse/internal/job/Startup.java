@@ -6,7 +6,9 @@ import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.hca.Allocator;
 import io.roundhouse.internal.hca.Hca;
 import io.roundhouse.internal.loop.EventLoop;
+import io.roundhouse.internal.messaging.Traffic;
 import io.roundhouse.internal.rail.Dialler;
+import io.roundhouse.internal.request.Requests;
 import io.roundhouse.internal.route.RailRules;
 import io.roundhouse.internal.route.Topology;
 import io.roundhouse.internal.transport.ListenAddress;
@@ -24,12 +26,11 @@ import io.roundhouse.internal.transport.roster.SettingsAgreement;
 import io.roundhouse.internal.wire.ChunkHeader;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
+import org.agrona.concurrent.SystemNanoClock;
 import org.jspecify.annotations.Nullable;
 
 /** Brings a rank up: opens its devices, meets the other ranks, and starts the actors. */
@@ -111,21 +112,24 @@ public final class Startup {
             RailRules.of(settings, devices.ports(), devices.reports(), roster.localRank()),
             options.maxFrameBytes(),
             FIRST_SEQUENCE.orElse(0L));
-    Dialler dialler = new Dialler(roster.rank(), fuse);
+    Dialler dialler = new Dialler(RankSystem.threads("dial", roster.rank()), fuse);
     resources.add(dialler::close);
     Addresses addresses = new Addresses(settings, topology, devices.ports(), loops, dialler);
-    RankActor.Parts parts =
-        new RankActor.Parts(
+    JobAbort abort = new JobAbort(roster.rank(), fuse, /* ownsProcess= */ !BOOTSTRAP.isBound());
+    Traffic.Wiring wiring =
+        new Traffic.Wiring(
             settings,
             topology,
-            devices.list(),
-            control,
-            loops,
-            addresses,
-            fuse,
-            new JobAbort(roster.rank(), fuse, /* ownsProcess= */ !BOOTSTRAP.isBound()),
-            new AtomicReference<>(new BitSet()),
-            roster::describeProcess);
+            addresses.rails.stream().map(Addresses.OfRail::context).toList(),
+            new Requests(loops.main()),
+            (peer, step) -> control.send(peer, step.encode(), step.descriptors()),
+            fuse::blow,
+            abort::begin,
+            loops.main()::defer,
+            SystemNanoClock.INSTANCE);
+    Traffic traffic = new Traffic(addresses.messaging, wiring);
+    RankActor.Parts parts =
+        new RankActor.Parts(wiring, traffic, roster, devices.list(), loops, addresses, fuse);
     Allocator allocator = new Allocator(REGISTER_EACH_MESSAGE.orElse(false));
     // Before the actors' own closer, so that it runs after them.
     resources.add(allocator::close);
@@ -145,11 +149,11 @@ public final class Startup {
     controlMessages = new ControlMessages(addresses, fuse);
     control.start(
         roster.controlAddresses(), CONTROL.orElse(UnaryOperator.identity()).apply(controlMessages));
-    RankTimer timer = new RankTimer(parts, adapters, roster.usesNetwork());
+    RankTimer timer = new RankTimer(parts, adapters);
     resources.add(timer::stop);
     Shutdown shutdown = new Shutdown(parts, actors, resources);
     timer.start(shutdown::onBlown);
-    return new Job(roster, parts, allocator, shutdown);
+    return new Job(parts, abort, allocator, shutdown);
   }
 
   private Roster meet(Devices devices, ControlPlane control) {

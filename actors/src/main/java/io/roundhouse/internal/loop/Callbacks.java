@@ -39,6 +39,11 @@ final class Callbacks {
     return !added;
   }
 
+  /** For the loop's owner. */
+  boolean isRunning() {
+    return crossings.getPlain() % 2 == 1;
+  }
+
   /** Runs a batch on the loop's own thread, and returns whether there was any. */
   boolean run() {
     if (!added) {

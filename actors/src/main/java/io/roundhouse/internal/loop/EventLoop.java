@@ -1,18 +1,18 @@
 package io.roundhouse.internal.loop;
 
-import akka.actor.typed.ActorRef;
+import io.roundhouse.Request;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.Sleeper;
-import java.util.ArrayDeque;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.agrona.concurrent.SystemNanoClock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs actors' messages, and has the progress actor poll between them.
+ * Delivers actors' messages, and has the progress actor poll between them.
  *
  * <p>The loop has one owner at a time. Its own thread owns it by default, and gives it up in two
  * cases: while it is <em>asleep</em>, and while it <em>stands by</em> because application threads
@@ -23,26 +23,31 @@ public final class EventLoop implements Executor, AutoCloseable {
   /** How much an actor may copy or reduce before it has to {@link #defer} the rest. */
   public static final int SLICE_BYTES = 256 << 10;
 
-  private static final int TASKS_BETWEEN_POLLS = 64;
+  /** From this size, an operation is worth waking the loop's thread for. */
+  private static final long LARGE_BYTES = 16 << 10;
+
+  private static final int MESSAGES_BETWEEN_POLLS = 64;
   private static final long SHORTEST_STANDBY_NANOS = 50_000;
   private static final long LONGEST_STANDBY_NANOS = 1_000_000;
   private static final long CONTENDED_STANDBY_NANOS = 5_000_000;
   private static final long HANDOVER_PATIENCE_NANOS = 200_000;
+  private static final long NOBODY = 0;
 
   private final int index;
-  private final boolean lendThreads;
   private final Idler idler;
   private final Consumer<Throwable> faults;
-  private final Unfinished unfinished = new Unfinished();
   private final Thread ownThread;
   private final Callbacks callbacks = new Callbacks();
-  private final RunQueue tasks = new RunQueue();
+  private final RunQueue queue;
   private final Sleeper sleeper;
   private final JoinHabit habit = new JoinHabit(SystemNanoClock.INSTANCE);
-  private final AtomicInteger owned = new AtomicInteger();
+
+  /** The owner's thread id. */
+  private final AtomicLong owner = new AtomicLong();
+
   private final AtomicInteger parkedWaiters = new AtomicInteger();
   private final AtomicInteger lentWaits = new AtomicInteger();
-
+  private volatile boolean lends;
   private volatile boolean asleep;
   private volatile boolean summoned;
   private volatile boolean wanted;
@@ -51,22 +56,17 @@ public final class EventLoop implements Executor, AutoCloseable {
   /** Once an operation has been lost, no later one may overtake it. */
   private volatile boolean takesOperations = true;
 
-  /** Plain, since a thread only ever asks whether it is the owner itself. */
-  private @Nullable Thread owner;
-
   // These belong to the owner.
-  private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
-  private final Postponed postponed = new Postponed();
-  private @Nullable ActorRef<PollOrder> poller;
+  private final Chores chores = new Chores();
+  private @Nullable Poller poller;
   private boolean armed;
-  private int tasksSincePoll;
-  private @Nullable Awaitable awaited;
+  private int messagesSincePoll;
 
   /**
    * Creates a loop whose thread has yet to start.
    *
    * @param index its place among its rank's loops
-   * @param faults gets what is thrown outside any actor, and must allocate nothing
+   * @param faults gets what is thrown on the loop, and must allocate nothing
    */
   public EventLoop(
       String name,
@@ -78,8 +78,9 @@ public final class EventLoop implements Executor, AutoCloseable {
     this.sleeper = sleeper;
     this.faults = faults;
     this.index = index;
-    this.lendThreads = lendThreads;
     this.idler = idler;
+    lends = lendThreads;
+    queue = new RunQueue(this::onFault);
     ownThread =
         Thread.ofPlatform()
             .name(name)
@@ -92,13 +93,10 @@ public final class EventLoop implements Executor, AutoCloseable {
     ownThread.start();
   }
 
-  public Unfinished unfinished() {
-    return unfinished;
-  }
-
-  /** For the owner. Null while there is no progress actor. */
-  public void pollWith(@Nullable ActorRef<PollOrder> progress) {
+  /** For the owner. Null says that the actors are stopping, after which no thread is lent. */
+  public void pollWith(@Nullable Poller progress) {
     poller = progress;
+    lends = lends && progress != null;
   }
 
   int index() {
@@ -110,12 +108,12 @@ public final class EventLoop implements Executor, AutoCloseable {
    * call that starts an operation.
    */
   public void defer(Runnable slice) {
-    deferred.addLast(slice);
+    chores.defer(slice);
   }
 
   /** For the owner. Runs a task after this time, or sooner if the loop would else go to sleep. */
   public void postpone(Runnable task, long nanos) {
-    postponed.add(task, nanos);
+    chores.postpone(task, nanos);
   }
 
   /** Lets the port wake the sleeping loop. */
@@ -129,16 +127,22 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   void send(@Nullable LoopRef<?> address, Object message) {
-    if (isOwner()) {
-      tasks.addAsOwner(address, message);
+    // A callback's message must stay behind the operations that it has started.
+    if (isOwner() && !callbacks.isRunning()) {
+      queue.add(address, message);
     } else {
       sendFromOutside(address, message);
     }
   }
 
+  /** For the owner. */
+  void pass(LoopRef<?> address, Object message) {
+    queue.add(address, message);
+  }
+
   private void sendFromOutside(@Nullable LoopRef<?> address, Object message) {
     if (!stopped) {
-      tasks.addFromOutside(address, message);
+      queue.addFromOutside(address, message);
       summonIfUnowned();
     }
   }
@@ -159,9 +163,8 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   /** Whether the caller is running the loop, and so must not wait for it. */
-  @SuppressWarnings("ReferenceEquality")
   public boolean isOwner() {
-    return owner == Thread.currentThread();
+    return owner.get() == Thread.currentThread().threadId();
   }
 
   @SuppressWarnings("ReferenceEquality")
@@ -174,94 +177,157 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   /** Tells an actor to start an operation, and runs the first steps if the loop is free. */
-  public <T> void submit(LoopRef<T> actor, T operation) {
-    try {
-      // Not by way of send(), whose profile the compilers should find free of other threads.
-      if (!mayLend() || !tryAcquire()) {
-        if (takesOperations) {
-          sendFromOutside(actor, operation);
-        }
-        return;
-      }
-      try {
-        tasks.addAsOwner(actor, operation);
-        tasks.run(TASKS_BETWEEN_POLLS);
-      } finally {
-        release(false);
-      }
-    } catch (RuntimeException | Error e) {
-      takesOperations = false;
-      faults.accept(e);
+  public <T> void submit(LoopRef<T> actor, T operation, long bytes) {
+    if (enter()) {
+      actor.deliver(operation);
+      leave();
+    } else {
+      submitFromOutside(actor, operation);
     }
-  }
-
-  /**
-   * Call it after a large operation has been submitted. A thread that stands by is slow to notice
-   * one.
-   */
-  public void onLargeSubmitted() {
-    if (habit.onLargeStarted() && !asleep) {
+    // A thread that stands by is slow to notice work.
+    if (bytes >= LARGE_BYTES && habit.onLargeStarted() && !asleep) {
       summonIfUnowned();
     }
   }
 
-  /** Waits until the thing is done or the caller is interrupted, running the loop if it may. */
-  public void await(Awaitable thing) {
-    habit.onJoin();
-    if (mayLend() && (tryAcquire() || takeOver(thing))) {
-      serveUntilDone(thing);
-    }
-    if (!thing.isDone()) {
-      parkedWaiters.incrementAndGet();
-      try {
-        if (!asleep) {
-          summonIfUnowned();
-        }
-        thing.parkUntilDone();
-      } finally {
-        parkedWaiters.decrementAndGet();
+  private void submitFromOutside(LoopRef<?> actor, Object operation) {
+    try {
+      if (takesOperations) {
+        sendFromOutside(actor, operation);
       }
+    } catch (RuntimeException | Error e) {
+      onFault(e);
     }
   }
 
-  /** Called by the progress actor after an empty poll: pauses, and says whether to poll again. */
-  public boolean keepPolling() {
-    Awaitable thing = awaited;
-    boolean otherWork = !tasks.isEmpty() || !callbacks.isEmpty() || postponed.isDue() || stopped;
-    if (otherWork || (thing == null ? wanted : thing.isDone())) {
-      return false;
-    }
-    return idler.pause(thing != null, parkedWaiters.get() > 0);
-  }
-
-  private boolean mayLend() {
+  /**
+   * Lends the caller to the loop, if that is free and no message is ahead. The caller may then hand
+   * an actor its message directly, and must {@link #leave}.
+   */
+  public boolean enter() {
     Thread caller = Thread.currentThread();
-    return lendThreads && !caller.isVirtual() && !caller.isInterrupted() && takesOperations;
+    return mayLend(caller)
+        && owner.compareAndSet(NOBODY, caller.threadId())
+        && (queue.isEmpty() || catchUp());
   }
 
-  private boolean tryAcquire() {
-    if (isOwned() || !owned.compareAndSet(0, 1)) {
+  private boolean mayLend(Thread caller) {
+    return lends && !caller.isVirtual() && !caller.isInterrupted();
+  }
+
+  private boolean catchUp() {
+    runQueued();
+    if (queue.isEmpty() && lends) {
+      return true;
+    }
+    letGo(true);
+    return false;
+  }
+
+  /** Delivers what follows from a lent thread's message, and lets go. */
+  public void leave() {
+    if (!queue.isEmpty()) {
+      runQueued();
+    }
+    letGo(false);
+  }
+
+  /** For the owner. The actors get no more messages. */
+  public void fail(Throwable cause) {
+    queue.fail(cause);
+  }
+
+  private void onFault(Throwable cause) {
+    takesOperations = false;
+    lends = false;
+    faults.accept(cause);
+  }
+
+  /**
+   * Lends a thread that is about to wait, if it may be. It then calls {@link #turn} for as long as
+   * it waits, and at last {@link #giveBack}.
+   */
+  public boolean borrow(Request<?> awaited) {
+    habit.onJoin();
+    Thread caller = Thread.currentThread();
+    if (!mayLend(caller)
+        || !(owner.compareAndSet(NOBODY, caller.threadId()) || takeOver(awaited))) {
       return false;
     }
-    owner = Thread.currentThread();
+    if (armed) {
+      // Disarmed ports wake nobody, so the own thread must go from sleeping to standing by.
+      setArmed(false);
+      sleeper.wake();
+    }
+    idler.onJoin();
     return true;
   }
 
-  private boolean isOwned() {
-    return owned.get() != 0;
+  public void giveBack() {
+    lentWaits.lazySet(lentWaits.get() + 1);
+    if (!queue.isEmpty()) {
+      runQueued();
+    }
+    letGo(parkedWaiters.get() > 0);
   }
 
-  private void letGo() {
-    owner = null;
-    owned.set(0);
+  /** Has the loop's own thread serve a thread that parks, until that calls it again with false. */
+  public void setParked(boolean parked) {
+    parkedWaiters.addAndGet(parked ? 1 : -1);
+    if (parked && !asleep) {
+      summonIfUnowned();
+    }
+  }
+
+  /**
+   * For the owner. Polls and delivers a bounded amount, or else pauses for a moment. Returns false
+   * once the loop has been idle for long enough, or a lent thread has to let go.
+   */
+  public boolean turn(boolean lent) {
+    try {
+      if (queue.isEmpty() || messagesSincePoll >= MESSAGES_BETWEEN_POLLS) {
+        messagesSincePoll = 0;
+        int found = poller == null || queue.isBroken() ? 0 : poller.poll();
+        if (chores.isAnyDue()) {
+          queue.add(null, chores.takeNext());
+        } else if (found == 0 && queue.isEmpty()) {
+          return idler.spin() || (mayGoOn(lent) && idler.pause(lent, parkedWaiters.get() > 0));
+        }
+      }
+      messagesSincePoll += queue.run(MESSAGES_BETWEEN_POLLS);
+      idler.reset();
+    } catch (RuntimeException | Error e) {
+      fail(e);
+    }
+    return mayGoOn(lent);
+  }
+
+  private boolean mayGoOn(boolean lent) {
+    return !lent
+        || (callbacks.isEmpty()
+            && lends
+            && !queue.interrupted
+            && !Thread.currentThread().isInterrupted());
+  }
+
+  private void runQueued() {
+    try {
+      queue.run(MESSAGES_BETWEEN_POLLS);
+    } catch (RuntimeException | Error e) {
+      fail(e);
+    }
+  }
+
+  private boolean tryAcquire() {
+    return owner.get() == NOBODY && owner.compareAndSet(NOBODY, Thread.currentThread().threadId());
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // The own thread may need this core to let go.
-  private boolean takeOver(Awaitable thing) {
+  private boolean takeOver(Request<?> awaited) {
     long start = System.nanoTime();
     wanted = true;
     try {
-      while (!thing.isDone() && System.nanoTime() - start < HANDOVER_PATIENCE_NANOS) {
+      while (!awaited.isDone() && System.nanoTime() - start < HANDOVER_PATIENCE_NANOS) {
         if (tryAcquire()) {
           return true;
         }
@@ -273,42 +339,27 @@ public final class EventLoop implements Executor, AutoCloseable {
     }
   }
 
-  private void serveUntilDone(Awaitable thing) {
-    awaited = thing;
-    try {
-      if (armed) {
-        // Disarmed ports wake nobody, so the own thread must go from sleeping to standing by.
-        disarm();
-        sleeper.wake();
-      }
-      idler.onJoin();
-      while (!thing.isDone() && callbacks.isEmpty() && !tasks.isInterrupted() && !stopped) {
-        if (!turn()) {
-          break;
-        }
-      }
-      tasks.run(TASKS_BETWEEN_POLLS);
-    } catch (RuntimeException | Error e) {
-      faults.accept(e);
-    } finally {
-      awaited = null;
-      lentWaits.lazySet(lentWaits.get() + 1);
-      release(parkedWaiters.get() > 0);
+  private void letGo(boolean othersWait) {
+    boolean workLeft = othersWait || !queue.isEmpty();
+    if (queue.interrupted) {
+      queue.interrupted = false;
+      Thread.currentThread().interrupt();
     }
-  }
-
-  private void release(boolean othersWait) {
-    // Deferred work can wait for a thread that stands by, as the caller may join at once.
-    boolean workLeft = !tasks.isEmpty() || (asleep && !(deferred.isEmpty() && postponed.isEmpty()));
-    tasks.restoreInterrupt();
-    letGo();
-    if (othersWait || workLeft || tasks.hasOutsideTasks() || !callbacks.isEmpty()) {
+    if (asleep) {
+      workLeft |= !chores.isEmpty();
+      owner.set(NOBODY);
+    } else {
+      // Without a fence, a message that comes just now may go unseen. The thread that stands by
+      // finds it, as it does the chores, unless the caller comes back first.
+      owner.lazySet(NOBODY);
+    }
+    if (workLeft || queue.hasOutsideTasks() || !callbacks.isEmpty()) {
       summon();
     }
   }
 
   private void summonIfUnowned() {
-    if (!isOwned()) {
+    if (owner.get() == NOBODY) {
       summon();
     }
   }
@@ -322,56 +373,20 @@ public final class EventLoop implements Executor, AutoCloseable {
     }
   }
 
-  /** Does a bounded amount of work. Returns false once the loop has been idle for long enough. */
-  private boolean turn() {
-    int ran = tasks.run(TASKS_BETWEEN_POLLS);
-    if (ran > 0) {
-      idler.reset();
-      tasksSincePoll += ran;
-      if (tasksSincePoll < TASKS_BETWEEN_POLLS) {
-        return true;
-      }
-    }
-    tasksSincePoll = 0;
-    int polls = order(PollOrder.POLL);
-    if (!deferred.isEmpty()) {
-      tasks.addAsOwner(null, deferred.removeFirst());
-    }
-    if (postponed.isDue()) {
-      tasks.addAsOwner(null, postponed.takeFirst());
-    }
-    if (tasks.run(TASKS_BETWEEN_POLLS) != polls) {
-      idler.reset();
-      return true;
-    }
-    return polls == 0 ? ran > 0 : !idler.isExhausted();
-  }
-
-  /** Returns how many tasks that has queued. */
-  private int order(PollOrder order) {
-    if (poller == null) {
-      return 0;
-    }
-    poller.tell(order);
-    return 1;
-  }
-
   private void run() {
     sleeper.prepareThread();
     while (!stopped) {
       summoned = false;
       try {
-        if (!tryAcquire() || !serveUntilIdle()) {
-          standBy();
-        } else {
+        if (tryAcquire() && serveUntilIdle()) {
           sleep();
+        } else {
+          standBy();
         }
       } catch (RuntimeException | Error e) {
-        faults.accept(e);
+        onFault(e);
         asleep = false;
-        if (isOwner()) {
-          letGo();
-        }
+        owner.compareAndSet(ownThread.threadId(), NOBODY);
         LockSupport.parkNanos(CONTENDED_STANDBY_NANOS);
       }
     }
@@ -380,7 +395,7 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   /** Returns true with the ports armed and the loop still owned; false once it has let go. */
   private boolean serveUntilIdle() {
-    disarm();
+    setArmed(false);
     idler.reset();
     while (!stopped) {
       if (callbacks.run()) {
@@ -388,44 +403,48 @@ public final class EventLoop implements Executor, AutoCloseable {
       } else if (wanted) {
         break;
       }
-      if (!turn() && armForSleep()) {
+      if (!turn(false) && armForSleep()) {
         return true;
       }
     }
     // What is queued is left to the thread that wants the loop, or is found again after standby.
     summoned = false;
-    letGo();
+    owner.set(NOBODY);
     return false;
   }
 
   private boolean armForSleep() {
-    if (!postponed.isEmpty()) {
-      tasks.addAsOwner(null, postponed.takeFirst());
+    if (!chores.isEmpty()) {
+      queue.add(null, chores.takeNext());
       return false;
     }
-    int expectedTasks = order(PollOrder.ARM);
-    armed = true;
-    if (tasks.run(TASKS_BETWEEN_POLLS) == expectedTasks && deferred.isEmpty()) {
+    setArmed(true);
+    if ((poller == null || queue.isBroken() || poller.poll() == 0) && queue.isEmpty()) {
       return true;
     }
-    disarm();
+    setArmed(false);
     idler.reset();
     return false;
   }
 
-  private void disarm() {
-    if (armed) {
-      armed = false;
-      order(PollOrder.DISARM);
+  private void setArmed(boolean wakeUp) {
+    if (armed != wakeUp && poller != null) {
+      try {
+        poller.setArmed(wakeUp);
+      } catch (RuntimeException | Error e) {
+        poller = null;
+        fail(e);
+      }
     }
+    armed = wakeUp;
   }
 
   private void sleep() {
-    tasks.shrink();
+    queue.shrink();
     int waitsBefore = lentWaits.get();
     asleep = true;
-    letGo();
-    if (!tasks.hasOutsideTasks() && callbacks.isEmpty() && !summoned && !stopped) {
+    owner.set(NOBODY);
+    if (!queue.hasOutsideTasks() && callbacks.isEmpty() && !summoned && !stopped) {
       sleeper.sleep();
     }
     asleep = false;
@@ -442,7 +461,7 @@ public final class EventLoop implements Executor, AutoCloseable {
       // On contended cores, a thread that has not come back may only be waiting for one.
       LockSupport.parkNanos(
           this, idler.isContended() ? CONTENDED_STANDBY_NANOS : SHORTEST_STANDBY_NANOS);
-      if (!isOwned() && lentWaits.get() == waitsBefore) {
+      if (owner.get() == NOBODY && lentWaits.get() == waitsBefore) {
         return;
       }
       do {
@@ -451,7 +470,7 @@ public final class EventLoop implements Executor, AutoCloseable {
           return;
         }
         LockSupport.parkNanos(this, pause);
-      } while (isOwned());
+      } while (owner.get() != NOBODY);
     }
   }
 
@@ -459,17 +478,18 @@ public final class EventLoop implements Executor, AutoCloseable {
   @Override
   public void close() {
     takesOperations = false;
+    lends = false;
     stopped = true;
     sleeper.wake();
     LockSupport.unpark(ownThread);
     Uninterruptibly.await(
         () -> {
           ownThread.join();
-          while (!isOwner() && !tryAcquire()) {
+          while (owner.get() != ownThread.threadId() && !isOwner() && !tryAcquire()) {
             Thread.sleep(1);
           }
         });
-    owner = ownThread;
+    owner.set(ownThread.threadId());
     sleeper.close();
   }
 }

@@ -27,7 +27,7 @@ public final class Idler {
   /** The scheduler lets many a yield return at once although another thread waits for the core. */
   private static final int QUICK_YIELDS_BEFORE_SPINNING = 64;
 
-  private static final int SPINS_BETWEEN_CLOCK_READS = 64;
+  private static final int SPINS_BETWEEN_CLOCK_READS = 32;
 
   /**
    * Where loops outnumber cores, yielding is far quicker than sleeping for a short operation. In a
@@ -49,7 +49,6 @@ public final class Idler {
   private int crowdedYields;
   private boolean joinBegun;
   private long joinStartNanos;
-  private boolean exhausted;
 
   /**
    * Creates an idler for a loop's share of the machine.
@@ -74,7 +73,6 @@ public final class Idler {
   void reset() {
     spinsLeft = coreForLoop && crowdedYields == 0 ? SPINS_BETWEEN_CLOCK_READS : 0;
     begun = false;
-    exhausted = false;
   }
 
   /** A thread begins to wait for an operation. */
@@ -83,31 +81,33 @@ public final class Idler {
     reset();
   }
 
-  boolean isExhausted() {
-    return exhausted;
-  }
-
   /** Whether busy threads have lately taken the core from a wait. Any thread may ask. */
   boolean isContended() {
     return clock.nanoTime() - contendedUntilNanos < 0;
   }
 
   /**
-   * Waits for a moment, or returns false if it is time to sleep.
+   * Returns false if it is time to {@link #pause} instead of polling again. It gives the processor
+   * no hint, which takes as long as a fifth of a message.
+   */
+  boolean spin() {
+    if (spinsLeft == 0) {
+      return false;
+    }
+    spinsLeft--;
+
+    return true;
+  }
+
+  /**
+   * Decides how to go on waiting, or returns false if it is time to sleep.
    *
    * @param lent whether the caller is an application thread with nothing else to do
    * @param applicationParked whether an application thread has left its core free
    */
   boolean pause(boolean lent, boolean applicationParked) {
-    if (!lent && !(applicationParked ? coreForLoop : coreBesideApplication)) {
-      exhausted = true;
-    } else if (spinsLeft > 0) {
-      spinsLeft--;
-      Thread.onSpinWait();
-    } else {
-      exhausted = !(coreForLoop ? pauseByClock() : yieldInCrowd());
-    }
-    return !exhausted;
+    return (lent || (applicationParked ? coreForLoop : coreBesideApplication))
+        && (coreForLoop ? pauseByClock() : yieldInCrowd());
   }
 
   private boolean yieldInCrowd() {

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 
 /**
  * An actor with mutable state. After a fault that state cannot be trusted, and a restart would lose
- * its requests. So it reports the fault, which must allocate nothing, and takes no more messages.
+ * its requests. So the fault is reported, which must allocate nothing, and fails the rank.
  */
 public abstract class LoopActor<T> extends ExtensibleBehavior<T> implements Handler<T> {
   private final Consumer<Throwable> faults;
@@ -28,17 +28,12 @@ public abstract class LoopActor<T> extends ExtensibleBehavior<T> implements Hand
 
   protected void onStop() {}
 
-  final void onThrown(Throwable cause) {
-    stopListening();
-    faults.accept(cause);
-  }
-
   @Override
   public final Behavior<T> receive(TypedActorContext<T> context, T message) {
     try {
       onMessage(message);
     } catch (RuntimeException | Error e) {
-      onThrown(e);
+      faults.accept(e);
     }
     return this;
   }
@@ -51,7 +46,7 @@ public abstract class LoopActor<T> extends ExtensibleBehavior<T> implements Hand
     if (signal instanceof Terminated) {
       onChildStopped();
     } else if (signal instanceof PostStop) {
-      stopListening();
+      addresses.forEach(LoopRef::unbind);
       onStop();
     }
     return this;
@@ -60,12 +55,6 @@ public abstract class LoopActor<T> extends ExtensibleBehavior<T> implements Hand
   /** Has the address's messages go to the handler until this actor stops. Call it on its loop. */
   public final <M> void listen(LoopRef<M> address, Handler<M> handler) {
     addresses.add(address);
-    address.bind(this, handler);
-  }
-
-  private void stopListening() {
-    for (int i = 0; i < addresses.size(); i++) {
-      addresses.get(i).unbind();
-    }
+    address.bind(handler);
   }
 }

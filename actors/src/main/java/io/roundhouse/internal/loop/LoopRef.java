@@ -33,7 +33,6 @@ public final class LoopRef<T> implements ActorRefImpl<T> {
   // These belong to the loop's owner.
   private final List<T> beforeStart = new ArrayList<>(0);
   private Handler<T> handler = beforeStart::add;
-  private @Nullable LoopActor<?> actor;
 
   public LoopRef(EventLoop loop) {
     this.loop = loop;
@@ -65,20 +64,21 @@ public final class LoopRef<T> implements ActorRefImpl<T> {
     loop.send(this, message);
   }
 
-  @SuppressWarnings("unchecked") // Only tell() queues messages for this address.
+  /** For an actor on the same loop. */
+  public void pass(T message) {
+    loop.pass(this, message);
+  }
+
+  @SuppressWarnings("unchecked") // Only a T is queued for this address.
   void deliver(Object message) {
     try {
       handler.onMessage((T) message);
     } catch (RuntimeException | Error e) {
-      if (actor == null) {
-        throw e;
-      }
-      actor.onThrown(e);
+      loop.fail(e);
     }
   }
 
-  void bind(LoopActor<?> owner, Handler<T> target) {
-    actor = owner;
+  void bind(Handler<T> target) {
     handler = target;
     beforeStart.forEach(this::deliver);
     beforeStart.clear();

@@ -1,22 +1,20 @@
 package io.roundhouse.internal.loop;
 
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * A loop's tasks in the order of their causes: messages for addresses, and without an address,
- * things to run. Only the methods that say so are for other than the owner.
+ * A loop's messages in the order of their causes. One without an address is an Akka mailbox, or
+ * some other task. Only the methods that say so are for other than the owner.
  */
 final class RunQueue {
-  private static final Logger LOG = LoggerFactory.getLogger(RunQueue.class);
-
   private static final int USUAL_LENGTH = 256;
 
-  private record Task(@Nullable LoopRef<?> address, Object message) {}
+  private record Letter(@Nullable LoopRef<?> address, Object message) {}
 
-  private final ConcurrentLinkedQueue<Task> outside = new ConcurrentLinkedQueue<>();
+  private final Consumer<Throwable> faults;
+  private final ConcurrentLinkedQueue<Letter> outside = new ConcurrentLinkedQueue<>();
   private volatile boolean outsideAdded;
 
   /** A ring of addresses and their messages in turn. Its length is a power of two. */
@@ -24,18 +22,31 @@ final class RunQueue {
 
   private int head;
   private int tail;
-  private boolean interrupted;
 
-  void addAsOwner(@Nullable LoopRef<?> address, Object message) {
-    if (outsideAdded) {
-      takeFromOutside();
+  /** After a fault, no actor's state can be trusted. Only Akka's own work goes on, to stop them. */
+  private boolean broken;
+
+  /** Akka may have swallowed the owner's interrupt. */
+  boolean interrupted;
+
+  RunQueue(Consumer<Throwable> faults) {
+    this.faults = faults;
+  }
+
+  /** What other threads have added before stays ahead only after a call of {@link #run}. */
+  void add(@Nullable LoopRef<?> address, Object message) {
+    if (tail - head == ring.length) {
+      grow();
     }
-    append(address, message);
+    int at = tail & (ring.length - 1);
+    ring[at] = address;
+    ring[at + 1] = message;
+    tail += 2;
   }
 
   /** For any thread. */
   void addFromOutside(@Nullable LoopRef<?> address, Object message) {
-    outside.add(new Task(address, message));
+    outside.add(new Letter(address, message));
     outsideAdded = true;
   }
 
@@ -48,7 +59,11 @@ final class RunQueue {
     return head == tail && !outsideAdded;
   }
 
-  /** Runs up to {@code limit} tasks, and returns how many it ran. */
+  boolean isBroken() {
+    return broken;
+  }
+
+  /** Delivers up to {@code limit} messages, and returns how many that was. */
   @SuppressWarnings("NullAway") // A queued message is never null.
   int run(int limit) {
     if (outsideAdded) {
@@ -63,11 +78,16 @@ final class RunQueue {
       head += 2;
       if (address == null) {
         runTask((Runnable) message);
-      } else {
+      } else if (!broken) {
         address.deliver(message);
       }
     }
     return ran;
+  }
+
+  void fail(Throwable cause) {
+    broken = true;
+    faults.accept(cause);
   }
 
   /** Gives back the memory that a burst has taken. */
@@ -75,18 +95,6 @@ final class RunQueue {
     if (ring.length > USUAL_LENGTH && head == tail) {
       ring = new Object[USUAL_LENGTH];
     }
-  }
-
-  void restoreInterrupt() {
-    if (interrupted) {
-      interrupted = false;
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  /** Akka may have swallowed the owner's interrupt. */
-  boolean isInterrupted() {
-    return interrupted || Thread.currentThread().isInterrupted();
   }
 
   private void runTask(Runnable task) {
@@ -97,7 +105,7 @@ final class RunQueue {
       if (e instanceof InterruptedException) {
         interrupted = true;
       } else {
-        LOG.error("A task failed on the event loop", e);
+        fail(e);
       }
     }
   }
@@ -105,24 +113,14 @@ final class RunQueue {
   private void takeFromOutside() {
     outsideAdded = false;
     try {
-      for (Task task = outside.peek(); task != null; task = outside.peek()) {
-        append(task.address(), task.message());
+      for (Letter letter = outside.peek(); letter != null; letter = outside.peek()) {
+        add(letter.address(), letter.message());
         outside.remove();
       }
     } catch (OutOfMemoryError e) {
       outsideAdded = true;
       throw e;
     }
-  }
-
-  private void append(@Nullable LoopRef<?> address, Object message) {
-    if (tail - head == ring.length) {
-      grow();
-    }
-    int at = tail & (ring.length - 1);
-    ring[at] = address;
-    ring[at + 1] = message;
-    tail += 2;
   }
 
   private void grow() {

@@ -2,26 +2,16 @@ package io.roundhouse.internal.match;
 
 import org.jspecify.annotations.Nullable;
 
-/** A node of {@link KeyedQueues}. The links are in the node, so queueing allocates nothing. */
-public abstract class Entry {
+/** What can wait in a {@link MatchQueue}. Its key must not change while it does. */
+public class Entry extends Chain.Node {
   /** The wildcard, as a source and as a tag. */
   public static final int ANY = -2;
 
-  public final long context;
-
   /** The other end's rank in the communicator. */
-  public final int member;
+  public int member;
 
-  public final long tag;
+  /** The program's tag, or the number of a collective call. */
+  public long tag;
 
-  long order;
-  @Nullable Entry previous;
-  @Nullable Entry next;
-  boolean queued;
-
-  protected Entry(long context, int member, long tag) {
-    this.context = context;
-    this.member = member;
-    this.tag = tag;
-  }
+  Index.@Nullable Alias aliases;
 }

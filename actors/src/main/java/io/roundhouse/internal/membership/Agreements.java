@@ -1,7 +1,6 @@
 package io.roundhouse.internal.membership;
 
-import io.roundhouse.internal.transfer.Group;
-import io.roundhouse.internal.transfer.Outcome;
+import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice.Ballot;
 import io.roundhouse.internal.wire.Notice.Ballot.Stage;
@@ -11,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +24,13 @@ public final class Agreements {
   /**
    * One rank's call. Its number counts the communicator's agreements, of which one runs at a time.
    */
-  public record Motion(Group group, long number, int flag, String name, Outcome<Verdict> outcome) {
+  public record Motion(
+      Group group,
+      long number,
+      int flag,
+      String name,
+      Consumer<Verdict> onVerdict,
+      Consumer<Fault> onFault) {
     @Override
     public String toString() {
       return name + " on " + group.name();
@@ -49,11 +55,11 @@ public final class Agreements {
     if (!NoticeFrame.fitsBallot(group.size(), maxFrameBytes)) {
       String reason =
           "the list of the members does not fit into one frame: raise roundhouse.messages.ring-size";
-      motion.outcome().fail(Fault.of(Fault.Kind.OTHER, reason), motion);
+      motion.onFault().accept(Fault.of(Fault.Kind.OTHER, reason));
       return;
     }
     if (closed != null) {
-      motion.outcome().fail(closed, motion);
+      motion.onFault().accept(closed);
       return;
     }
     Key key = new Key(group.context(), motion.number());

@@ -1,13 +1,17 @@
 package io.roundhouse.internal.membership;
 
-import akka.actor.typed.ActorRef;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.LoopActor;
-import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.messaging.LinkActor;
+import io.roundhouse.internal.messaging.Messaging;
 import io.roundhouse.internal.messaging.News;
-import io.roundhouse.internal.transfer.Group;
+import io.roundhouse.internal.messaging.Observation;
+import io.roundhouse.internal.messaging.RelayActor;
+import io.roundhouse.internal.messaging.Traffic;
+import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -31,34 +35,22 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
 
   private static final Logger STALLS = LoggerFactory.getLogger("io.roundhouse.Stalls");
 
-  private final Settings.Timeouts timeouts;
-  private final Consumer<Fault> failRank;
-
+  private final Traffic.Wiring wiring;
+  private final Messaging at;
   private final Group world;
-  private final ActorRef<MessagingActor.Command> messaging;
   private final Ranks ranks;
   private final Agreements agreements;
-  private final Consumer<String> onAgreeing;
   private String agreeing = "";
   private boolean closed;
 
-  /** {@code onAgreeing} is told the oldest pending agreement, or nothing, when that changes. */
-  public MembershipActor(
-      Group world,
-      int maxFrameBytes,
-      Settings.Timeouts timeouts,
-      Consumer<Fault> failRank,
-      ActorRef<MessagingActor.Command> messaging,
-      Consumer<String> onAgreeing,
-      Consumer<Throwable> faults) {
+  public MembershipActor(Messaging at, Traffic.Wiring wiring, Consumer<Throwable> faults) {
     super(faults);
-    this.world = world;
-    this.messaging = messaging;
-    this.onAgreeing = onAgreeing;
-    this.timeouts = timeouts;
-    this.failRank = failRank;
-    ranks = new Ranks(messaging::tell);
-    agreements = new Agreements(ranks, maxFrameBytes);
+    this.at = at;
+    this.wiring = wiring;
+    world = Group.world(wiring.topology().rank(), wiring.topology().pairs().size());
+    ranks = new Ranks(at.links()::tell);
+    agreements = new Agreements(ranks, wiring.topology().maxFrameBytes());
+    listen(at.membership(), this::onNews);
   }
 
   @Override
@@ -72,7 +64,7 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
     showAgreement();
   }
 
-  public void onNews(News news) {
+  private void onNews(News news) {
     switch (news) {
       case News.Departed(int rank, News.How how) -> {
         ranks.onDeparted(rank, how);
@@ -90,7 +82,7 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
           ranks.gossip(group, notice, world.rank());
       case News.Closed(Fault fault) -> {
         close(fault);
-        messaging.tell(new MessagingActor.AllTold());
+        at.relays().tell(new RelayActor.Finish());
       }
     }
     showAgreement();
@@ -102,19 +94,18 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
         poll.awaited().stream()
             .map(member -> "rank " + motion.group().number(member))
             .collect(Collectors.joining(", "));
+    Settings.Timeouts timeouts = wiring.settings().timeouts();
     if (nanos >= timeouts.stallReport().toNanos() && poll.isNewStall()) {
       STALLS.warn("Rank {} is stalled in {}: it waits for {}", world.rank(), motion, awaited);
     }
-    timeouts
-        .operation()
-        .filter(limit -> nanos >= limit.toNanos())
-        .ifPresent(
-            limit ->
-                poll.fail(
-                    Fault.of(
-                        Fault.Kind.TIMED_OUT,
-                        "it waited for %s for %d ms (roundhouse.timeouts.operation)"
-                            .formatted(awaited, limit.toMillis()))));
+    Duration limit = timeouts.operation().orElse(null);
+    if (limit != null && nanos >= limit.toNanos()) {
+      poll.fail(
+          Fault.of(
+              Fault.Kind.TIMED_OUT,
+              "it waited for %s for %d ms (roundhouse.timeouts.operation)"
+                  .formatted(awaited, limit.toMillis())));
+    }
   }
 
   private void sweep() {
@@ -131,11 +122,11 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
       Fault givenUp =
           Fault.rankFailed(
               world.rank(), "has been declared failed by the others: " + fault.reason());
-      messaging.tell(new MessagingActor.Abort(givenUp));
-      failRank.accept(givenUp);
+      at.links().tell(new LinkActor.Abort(givenUp));
+      wiring.failRank().accept(givenUp);
       close(givenUp);
     } else {
-      messaging.tell(new MessagingActor.Disconnect(fault.rank(), fault));
+      at.links().tell(new LinkActor.Disconnect(fault.rank(), fault));
     }
   }
 
@@ -148,7 +139,7 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
     String oldest = agreements.describeOldest();
     if (!oldest.equals(agreeing)) {
       agreeing = oldest;
-      onAgreeing.accept(oldest);
+      at.watchdog().tell(new Observation.Agreeing(oldest));
     }
   }
 }

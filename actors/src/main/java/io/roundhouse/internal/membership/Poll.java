@@ -1,6 +1,6 @@
 package io.roundhouse.internal.membership;
 
-import io.roundhouse.internal.transfer.Group;
+import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice.Ballot;
 import io.roundhouse.internal.wire.Notice.Ballot.Stage;
@@ -87,7 +87,7 @@ final class Poll {
     Agreements.Motion own = pending();
     if (own != null) {
       reported = true;
-      own.outcome().fail(fault, own);
+      own.onFault().accept(fault);
     }
   }
 
@@ -214,7 +214,7 @@ final class Poll {
     } else if (own != null) {
       reported = true;
       ranks.onAgreed(group());
-      own.outcome().succeed(new Agreements.Verdict(decided.flag(), lost.all()));
+      own.onVerdict().accept(new Agreements.Verdict(decided.flag(), lost.all()));
     }
   }
 

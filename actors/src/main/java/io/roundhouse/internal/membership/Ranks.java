@@ -1,8 +1,8 @@
 package io.roundhouse.internal.membership;
 
-import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.messaging.LinkActor;
 import io.roundhouse.internal.messaging.News;
-import io.roundhouse.internal.transfer.Group;
+import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 import java.util.BitSet;
@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 
 /** The job's ranks as the membership actor knows them, and its way to reach them. */
 final class Ranks {
-  private final Consumer<MessagingActor.Command> messaging;
+  private final Consumer<LinkActor.Command> links;
   private final BitSet departed = new BitSet();
   private final BitSet mayBeAlive = new BitSet();
 
@@ -19,8 +19,8 @@ final class Ranks {
 
   private final BitSet watched = new BitSet();
 
-  Ranks(Consumer<MessagingActor.Command> messaging) {
-    this.messaging = messaging;
+  Ranks(Consumer<LinkActor.Command> links) {
+    this.links = links;
   }
 
   /**
@@ -39,8 +39,8 @@ final class Ranks {
   void giveUp(int rank) {
     if (!departed.get(rank)) {
       onDeparted(rank, News.How.SILENT);
-      messaging.accept(
-          new MessagingActor.Disconnect(
+      links.accept(
+          new LinkActor.Disconnect(
               rank, Fault.silent(rank, "cannot be reached by some of the others")));
     }
   }
@@ -64,7 +64,7 @@ final class Ranks {
   boolean watchUnlessDeparted(int rank) {
     if (!departed.get(rank) && !watched.get(rank)) {
       watched.set(rank);
-      messaging.accept(new MessagingActor.Watch(rank));
+      links.accept(new LinkActor.Watch(rank));
     }
     return departed.get(rank);
   }
@@ -74,7 +74,7 @@ final class Ranks {
   }
 
   void tell(int rank, Notice notice) {
-    messaging.accept(new MessagingActor.Tell(rank, notice));
+    links.accept(new LinkActor.Tell(rank, notice));
   }
 
   /** Tells the members 1, 2, 4, ... ahead, so that news gets round although some of them fail. */

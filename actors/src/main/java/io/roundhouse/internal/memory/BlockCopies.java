@@ -14,25 +14,15 @@ import java.lang.foreign.MemorySegment;
  * which see only native segments and so stay fast whatever else the program sends.
  */
 final class BlockCopies {
-  private BlockCopies() {}
-
-  static void pack(
-      Contiguous memory,
-      long offset,
-      long count,
-      long size,
-      long step,
-      MemorySegment packed,
-      long at) {
-    long start = memory.address() + offset;
-    if (isColumn(memory, start, size, step, packed)) {
-      packColumn(memory, (int) (start / size), (int) (step / size), (int) count, packed, at);
-    } else {
-      copy(memory.segment(), offset, step, packed, at, size, count, size);
-    }
+  enum Direction {
+    PACK,
+    UNPACK
   }
 
-  static void unpack(
+  private BlockCopies() {}
+
+  static void move(
+      Direction direction,
       Contiguous memory,
       long offset,
       long count,
@@ -42,7 +32,13 @@ final class BlockCopies {
       long at) {
     long start = memory.address() + offset;
     if (isColumn(memory, start, size, step, packed)) {
-      unpackColumn(memory, (int) (start / size), (int) (step / size), (int) count, packed, at);
+      if (direction == Direction.PACK) {
+        packColumn(memory, (int) (start / size), (int) (step / size), (int) count, packed, at);
+      } else {
+        unpackColumn(memory, (int) (start / size), (int) (step / size), (int) count, packed, at);
+      }
+    } else if (direction == Direction.PACK) {
+      copy(memory.segment(), offset, step, packed, at, size, count, size);
     } else {
       copy(packed, at, size, memory.segment(), offset, step, count, size);
     }

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.memory;
 
+import io.roundhouse.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Objects;
@@ -7,6 +8,17 @@ import java.util.Objects;
 /** Part of a boolean array, which no segment can show. Any byte but 0 is stored as true. */
 @SuppressWarnings("ArrayRecordComponent") // Spans are equal when they cover the same memory.
 public record Booleans(boolean[] array, int first, long bytes) implements Span {
+  @Override
+  public ElementType type() {
+    return ElementType.BYTE;
+  }
+
+  /** Only an empty one can have another type. */
+  @Override
+  public Span as(ElementType type) {
+    return type == ElementType.BYTE ? this : Contiguous.EMPTY.as(type);
+  }
+
   @Override
   public boolean isReadOnly() {
     return false;

@@ -1,6 +1,5 @@
 package io.roundhouse.internal.memory;
 
-import io.roundhouse.internal.transport.FrameMemory;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -10,11 +9,11 @@ import java.lang.foreign.MemorySegment;
  * an operand, or disjoint from it.
  */
 public interface Combiner {
+  /** So few bytes are quickest to combine from one array to another. */
+  int FEW_BYTES = 256;
 
   /** The size of the smallest piece that can be combined: an element, or a group of them. */
   int unitBytes();
-
-  boolean commutative();
 
   /** Combines native staging memory, which is read in place, with {@code operand}. */
   void combine(
@@ -27,21 +26,22 @@ public interface Combiner {
       long length,
       boolean arrivedIsLeft);
 
-  /**
-   * Combines a frame's payload with the whole operand, if that is quicker without a segment.
-   * Returns whether it did. Only a commutative combiner may.
-   */
-  default boolean combineFew(FrameMemory ring, int at, Extent operand, Extent target) {
-    return false;
-  }
-
-  /** Combines two spans. */
-  void combine(
+  /** Combines two spans. Unless a combiner knows better, the left one passes through a block. */
+  default void combine(
       Span left,
       long leftOffset,
       Span right,
       long rightOffset,
       Span target,
       long targetOffset,
-      long length);
+      long length) {
+    // The other form may use the first block and the third.
+    MemorySegment block = Workspace.current().second();
+    int longestRun = Workspace.longestRun(unitBytes());
+    for (long done = 0; done < length; done += longestRun) {
+      long step = Math.min(longestRun, length - done);
+      left.read(leftOffset + done, block, 0, step);
+      combine(block, 0, right, rightOffset + done, target, targetOffset + done, step, true);
+    }
+  }
 }

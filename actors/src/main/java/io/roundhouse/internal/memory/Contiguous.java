@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A span without gaps. One that is made from an array needs no segment for small messages. */
 public final class Contiguous implements Span {
+  public static final Contiguous EMPTY = of(new byte[0], 0, ElementType.BYTE);
+
   private static final int NOT_IN_ELEMENTS = -1;
+
+  private final ElementType type;
 
   private final @Nullable Object array;
   private final long address;
@@ -23,7 +27,9 @@ public final class Contiguous implements Span {
   private @Nullable MemorySegment segment;
 
   /** {@code registered} is the memory that it is part of, if devices can reach that. */
-  public Contiguous(MemorySegment segment, @Nullable RegisteredMemory registered) {
+  public Contiguous(
+      MemorySegment segment, ElementType type, @Nullable RegisteredMemory registered) {
+    this.type = type;
     this.segment = segment;
     this.registered = registered;
     array = segment.heapBase().orElse(null);
@@ -34,7 +40,8 @@ public final class Contiguous implements Span {
   }
 
   /** Part of a primitive array whose elements take {@code 1 << shift} bytes. */
-  public Contiguous(Object array, int shift, int first, int count) {
+  private Contiguous(Object array, ElementType type, int shift, int first, int count) {
+    this.type = type;
     this.array = array;
     this.shift = shift;
     address = (long) first << shift;
@@ -43,10 +50,18 @@ public final class Contiguous implements Span {
     registered = null;
   }
 
+  /** A whole primitive array, whose elements have the type's size. */
+  public static Contiguous of(Object array, int length, ElementType type) {
+    return new Contiguous(array, type, Integer.numberOfTrailingZeros(type.bytes()), 0, length);
+  }
+
+  public static Contiguous of(long... elements) {
+    return of(elements, elements.length, ElementType.LONG);
+  }
+
   /** A new array that holds so many bytes of this type. */
   public static Contiguous allocate(ElementType type, int bytes) {
-    int shift = Integer.numberOfTrailingZeros(type.bytes());
-    int count = bytes >> shift;
+    int count = bytes / type.bytes();
     Object array =
         switch (type) {
           case BYTE -> new byte[count];
@@ -56,7 +71,7 @@ public final class Contiguous implements Span {
           case FLOAT -> new float[count];
           case DOUBLE -> new double[count];
         };
-    return new Contiguous(array, shift, 0, count);
+    return of(array, count, type);
   }
 
   public MemorySegment segment() {
@@ -78,8 +93,26 @@ public final class Contiguous implements Span {
     return address;
   }
 
-  @Nullable RegisteredMemory registered() {
+  @Override
+  public @Nullable RegisteredMemory registered() {
     return registered;
+  }
+
+  @Override
+  public @Nullable MemorySegment inArray(long offset, long length) {
+    return array == null ? null : segment().asSlice(offset, length);
+  }
+
+  @Override
+  public ElementType type() {
+    return type;
+  }
+
+  @Override
+  public Span as(ElementType other) {
+    return array != null && shift != NOT_IN_ELEMENTS
+        ? new Contiguous(array, other, shift, (int) (address >> shift), (int) (bytes >> shift))
+        : new Contiguous(segment(), other, registered);
   }
 
   @Override
@@ -112,7 +145,7 @@ public final class Contiguous implements Span {
     if (array != null && coversElements(offset, length)) {
       ring.copyIn(at, array, shift, address + offset, length);
     } else {
-      read(offset, ring.segment, at, length);
+      read(offset, ring.segment(), at, length);
     }
   }
 
@@ -121,15 +154,16 @@ public final class Contiguous implements Span {
     if (array != null && coversElements(offset, length)) {
       ring.copyOut(at, array, shift, address + offset, length);
     } else {
-      write(offset, ring.segment, at, length);
+      write(offset, ring.segment(), at, length);
     }
   }
 
   @Override
   public Span slice(long offset, long length) {
     return array != null && coversElements(offset, length)
-        ? new Contiguous(array, shift, (int) ((address + offset) >> shift), (int) (length >> shift))
-        : new Contiguous(segment().asSlice(offset, length), registered);
+        ? new Contiguous(
+            array, type, shift, (int) ((address + offset) >> shift), (int) (length >> shift))
+        : new Contiguous(segment().asSlice(offset, length), type, registered);
   }
 
   /** Returns false, and does nothing, unless both ranges are elements of arrays of one type. */

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.memory;
 
+import io.roundhouse.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,12 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Spans end to end. There are at least two, and none is empty or joined itself. */
 public final class Joined implements Span {
-  /** Takes the share of a range that lies in one part. */
-  public interface PieceAction {
-    /** {@code done} is how much of the range came before. */
-    void accept(Span part, long offsetInPart, long done, long length);
-  }
-
   private final Span[] parts;
   private final long[] starts;
   private final boolean readOnly;
@@ -46,7 +41,7 @@ public final class Joined implements Span {
       }
     }
     return switch (parts.size()) {
-      case 0 -> Extent.NONE.span();
+      case 0 -> spans.isEmpty() ? Contiguous.EMPTY : spans.getFirst();
       case 1 -> parts.getFirst();
       default -> new Joined(parts.toArray(new Span[0]));
     };
@@ -61,6 +56,19 @@ public final class Joined implements Span {
   @Override
   public long bytes() {
     return starts[parts.length];
+  }
+
+  /**
+   * That of its first part. They differ only in the blocks of a call that takes a list of buffers.
+   */
+  @Override
+  public ElementType type() {
+    return parts[0].type();
+  }
+
+  @Override
+  public Span as(ElementType type) {
+    return new Joined(Arrays.stream(parts).map(part -> part.as(type)).toArray(Span[]::new));
   }
 
   @Override
@@ -99,6 +107,12 @@ public final class Joined implements Span {
 
   @Override
   public Span slice(long offset, long length) {
+    if (length == 0) {
+      return parts[0].slice(0, 0);
+    }
+    if (offset == 0 && length == bytes()) {
+      return this;
+    }
     List<Span> pieces = new ArrayList<>();
     forEachPiece(offset, length, (part, at, _, bytes) -> pieces.add(part.slice(at, bytes)));
     return of(pieces);
@@ -132,6 +146,7 @@ public final class Joined implements Span {
     return of(pieces);
   }
 
+  @Override
   public void forEachPiece(long offset, long length, PieceAction action) {
     Objects.checkFromIndexSize(offset, length, bytes());
     int found = Arrays.binarySearch(starts, offset);

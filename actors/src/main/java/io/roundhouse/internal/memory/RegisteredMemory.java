@@ -50,6 +50,11 @@ public final class RegisteredMemory {
     return allocation.memory();
   }
 
+  /** Where a span that is part of it starts. */
+  public long offsetOf(Span part) {
+    return ((Contiguous) part).address() - segment().address();
+  }
+
   /** Holds it for a transfer, unless it is closed. */
   public synchronized boolean retain() {
     if (closed || devicesClosed) {

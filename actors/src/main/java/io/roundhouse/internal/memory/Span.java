@@ -1,17 +1,57 @@
 package io.roundhouse.internal.memory;
 
+import io.roundhouse.ElementType;
 import io.roundhouse.internal.transport.FrameMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A user's memory seen as a run of packed bytes. Offsets and lengths are in bytes of that run, and
- * may fall anywhere in a block. A span is immutable.
+ * A user's elements, seen as a run of packed bytes. Offsets and lengths are in bytes of that run,
+ * and may fall anywhere in a block. A span is immutable.
  */
 public sealed interface Span permits Contiguous, Strided, Joined, Booleans {
+  /** Takes the share of a range that lies in one part. */
+  interface PieceAction {
+    /** {@code done} is how much of the range came before. */
+    void accept(Span part, long offsetInPart, long done, long length);
+  }
 
   /** The packed size. */
   long bytes();
+
+  ElementType type();
+
+  /** The same memory as elements of another type. */
+  Span as(ElementType type);
+
+  default long count() {
+    return bytes() >> Integer.numberOfTrailingZeros(type().bytes());
+  }
+
+  /** A slice, counted in elements. */
+  default Span elements(long first, long count) {
+    return slice(first * type().bytes(), count * type().bytes());
+  }
+
+  /** The memory that it is part of, if it has no gaps and devices can reach it. */
+  default @Nullable RegisteredMemory registered() {
+    return null;
+  }
+
+  /** A part of it, if that lies in one piece in a heap array. */
+  default @Nullable MemorySegment inArray(long offset, long length) {
+    return null;
+  }
+
+  /** As a buffer's {@code toString}. */
+  default String describe() {
+    return "Buffer["
+        + count()
+        + " "
+        + type()
+        + (this instanceof Strided ? ", strided]" : this instanceof Joined ? ", in parts]" : "]");
+  }
 
   boolean isReadOnly();
 
@@ -26,15 +66,20 @@ public sealed interface Span permits Contiguous, Strided, Joined, Booleans {
 
   /** Packs part of this span into a frame. */
   default void read(long offset, FrameMemory ring, int at, int length) {
-    read(offset, ring.segment, at, length);
+    read(offset, ring.segment(), at, length);
   }
 
   /** Unpacks a frame's payload into this span. */
   default void write(long offset, FrameMemory ring, int at, int length) {
-    write(offset, ring.segment, at, length);
+    write(offset, ring.segment(), at, length);
   }
 
   Span slice(long offset, long length);
+
+  /** Splits a range among the parts of a joined span. Any other span is its own only part. */
+  default void forEachPiece(long offset, long length, PieceAction action) {
+    action.accept(this, offset, 0, length);
+  }
 
   /** Equal blocks of this span whose starts are {@code stride >= blockBytes} apart. */
   default Span strided(long offset, long blocks, long blockBytes, long stride) {
@@ -46,7 +91,7 @@ public sealed interface Span permits Contiguous, Strided, Joined, Booleans {
   }
 
   static Span of(MemorySegment segment) {
-    return new Contiguous(segment, null);
+    return new Contiguous(segment, ElementType.BYTE, null);
   }
 
   /** Copies between two ranges that are the same or disjoint. */

@@ -1,5 +1,7 @@
 package io.roundhouse.internal.memory;
 
+import io.roundhouse.ElementType;
+import io.roundhouse.internal.memory.BlockCopies.Direction;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -14,9 +16,14 @@ import java.util.Objects;
  */
 record Strided(Span parent, long blockBytes, long stride, long skip, long bytes) implements Span {
 
-  private enum Direction {
-    PACK,
-    UNPACK
+  @Override
+  public ElementType type() {
+    return parent.type();
+  }
+
+  @Override
+  public Span as(ElementType type) {
+    return new Strided(parent.as(type), blockBytes, stride, skip, bytes);
   }
 
   @Override
@@ -101,11 +108,7 @@ record Strided(Span parent, long blockBytes, long stride, long skip, long bytes)
       MemorySegment packed,
       long packedOffset) {
     if (span instanceof Contiguous memory) {
-      if (direction == Direction.PACK) {
-        BlockCopies.pack(memory, offset, count, size, step, packed, packedOffset);
-      } else {
-        BlockCopies.unpack(memory, offset, count, size, step, packed, packedOffset);
-      }
+      BlockCopies.move(direction, memory, offset, count, size, step, packed, packedOffset);
       return;
     }
     if (!(span instanceof Strided outer)) {

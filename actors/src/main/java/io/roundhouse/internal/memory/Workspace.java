@@ -15,6 +15,11 @@ public record Workspace(MemorySegment first, MemorySegment second, MemorySegment
     return CURRENT.get();
   }
 
+  /** The bytes of as many whole units as fit a block. */
+  public static int longestRun(int unitBytes) {
+    return BLOCK_BYTES / unitBytes * unitBytes;
+  }
+
   private static MemorySegment block() {
     return Arena.ofAuto().allocate(BLOCK_BYTES, BitUtil.CACHE_LINE_LENGTH);
   }

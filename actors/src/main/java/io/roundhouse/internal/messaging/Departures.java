@@ -1,16 +1,13 @@
 package io.roundhouse.internal.messaging;
 
 import akka.actor.typed.ActorRef;
+import io.roundhouse.internal.bulk.Bulk;
 import io.roundhouse.internal.match.Entry;
 import io.roundhouse.internal.observe.Recorded;
+import io.roundhouse.internal.operation.Context;
+import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.peer.Peer;
-import io.roundhouse.internal.traffic.Contact;
-import io.roundhouse.internal.traffic.Contacts;
-import io.roundhouse.internal.traffic.Receiver;
-import io.roundhouse.internal.traffic.Unreceived;
-import io.roundhouse.internal.transfer.Group;
-import io.roundhouse.internal.transfer.Refusals;
-import io.roundhouse.internal.transfer.Waits;
+import io.roundhouse.internal.peer.Peers;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.LinkSetup;
@@ -20,7 +17,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.agrona.concurrent.NanoClock;
 import org.jspecify.annotations.Nullable;
@@ -30,15 +26,13 @@ import org.jspecify.annotations.Nullable;
  * it will start nothing more, and stays until each has taken what it sent, or is gone.
  */
 final class Departures {
-
-  final FailureWatch failures;
-
+  private final Traffic traffic;
   private final int rank;
-  private final Contacts contacts;
-  private final Refusals refusals;
+  private final Peers peers;
+  private final Contexts contexts;
+  private final Bulk bulk;
   private final Receiver receiver;
   private final ActorRef<News> membership;
-  private final Waits waits;
   private final BiConsumer<Integer, LinkSetup> control;
   private final NanoClock clock;
   private final Duration patience;
@@ -50,20 +44,16 @@ final class Departures {
   private @Nullable Fault aborted;
   private Notice.@Nullable Aborted jobEnd;
 
-  Departures(
-      Contacts contacts,
-      Refusals refusals,
-      Receiver receiver,
-      Waits waits,
-      MessagingActor.Wiring wiring) {
-    this.waits = waits;
+  Departures(Traffic traffic) {
+    this.traffic = traffic;
+    Traffic.Wiring wiring = traffic.wiring;
+    rank = traffic.rank;
+    peers = traffic.peers;
+    contexts = traffic.contexts;
+    bulk = traffic.bulk;
+    receiver = traffic.receiver;
+    membership = traffic.at.membership();
     control = wiring.control();
-    failures = new FailureWatch(wiring.onFailedRanks());
-    this.contacts = contacts;
-    this.refusals = refusals;
-    this.receiver = receiver;
-    rank = wiring.topology().rank();
-    membership = wiring.membership();
     clock = wiring.clock();
     patience = wiring.settings().timeouts().close();
   }
@@ -86,9 +76,9 @@ final class Departures {
 
   /** On the control connection, the job's cause arrives before the news of this rank's end. */
   void tellOfJobEnd() {
-    for (Contact contact : contacts.known()) {
-      if (jobEnd != null && contact.peer.isConnected() && !contact.peer.isSelf) {
-        control.accept(contact.peer.rank, new LinkSetup(0, 0, 0, new LinkSetup.JobEnded(jobEnd)));
+    for (Peer peer : peers.known()) {
+      if (jobEnd != null && peer.isConnected() && !peer.isSelf) {
+        control.accept(peer.rank, new LinkSetup(0, 0, 0, new LinkSetup.JobEnded(jobEnd)));
       }
     }
   }
@@ -96,38 +86,38 @@ final class Departures {
   /** Fails everything at once, without waiting for any peer. */
   void abort(Fault fault) {
     tellOfJobEnd();
-    refusals.close(fault);
+    contexts.close(fault);
     aborted = fault;
-    contacts.known().forEach(this::dropIfAborted);
+    peers.known().forEach(this::dropIfAborted);
     refuseEverything(fault);
   }
 
   /** Says nothing more, or peers would fail with this rank's own error and not with its end. */
-  boolean dropIfAborted(Contact contact) {
+  boolean dropIfAborted(Peer peer) {
     if (aborted != null) {
-      contact.routes.all().forEach(route -> route.stopUsing(Long.MAX_VALUE));
-      disconnect(contact, aborted, false);
+      peer.routes.all().forEach(route -> route.stopUsing(Long.MAX_VALUE));
+      disconnect(peer, aborted, false);
     }
     return aborted != null;
   }
 
-  boolean isClosing() {
-    return !onClosed.isEmpty();
+  /** Call it after every message that may be the last thing that this rank waits for. */
+  void continueIfClosing() {
+    if (!onClosed.isEmpty()) {
+      continueClosing();
+    }
   }
 
-  /** Call it after every message while {@link #isClosing}. */
-  void continueClosing(boolean otherWorkLeft) {
-    boolean done = allTold && !otherWorkLeft;
-    for (Contact contact : contacts.known()) {
-      Peer peer = contact.peer;
-      done &= contact.largeSends.isEmpty();
+  private void continueClosing() {
+    boolean done = allTold && !receiver.isCopying() && !bulk.isSending();
+    for (Peer peer : peers.known()) {
       if (peer.isSelf || peer.life() == Peer.Life.GONE) {
         continue;
       }
       // Behind the last word on every large message, so that the farewell confirms those too.
       if (allTold
           && !toldOfClosing.get(peer.rank)
-          && !contact.hasQueuedSends()
+          && !peer.hasQueuedSends()
           && !peer.holdsPayloadForUs()) {
         toldOfClosing.set(peer.rank);
         peer.tell(new Notice.Closing());
@@ -138,7 +128,7 @@ final class Departures {
       done &=
           (saidFarewell.get(peer.rank) || needless)
               && !peer.holdsPayloadForUs()
-              && !contact.hasQueuedSends();
+              && !peer.hasQueuedSends();
     }
     if (done) {
       onClosed.forEach(Runnable::run);
@@ -146,15 +136,14 @@ final class Departures {
     }
   }
 
-  void onPeerClosing(Contact contact) {
-    contact.peer.onClosing(
-        causeOf(Fault.rankFailed(contact.peer.rank, "has closed its Roundhouse")));
-    onDeparted(contact, News.How.CLOSED);
-    contact.peer.farewellIfDue();
+  void onPeerClosing(Peer peer) {
+    peer.onClosing(causeOf(Fault.rankFailed(peer.rank, "has closed its Roundhouse")));
+    onDeparted(peer, News.How.CLOSED);
+    peer.farewellIfDue();
   }
 
-  void onFarewell(Contact contact) {
-    saidFarewell.set(contact.peer.rank);
+  void onFarewell(Peer peer) {
+    saidFarewell.set(peer.rank);
   }
 
   /**
@@ -162,10 +151,9 @@ final class Departures {
    *
    * @param isNews whether the other ranks should hear of it from this one
    */
-  void disconnect(Contact contact, Fault fault, boolean isNews) {
-    Peer peer = contact.peer;
+  void disconnect(Peer peer, Fault fault, boolean isNews) {
     if (peer.isConnected() && !peer.isSelf) {
-      if (isNews && jobEnd == null && peer.departure() == null && !refusals.isClosed()) {
+      if (isNews && jobEnd == null && peer.departure() == null && !contexts.areClosed()) {
         // The accused may be alive, and must not go on waiting for ranks that have given it up.
         peer.tell(new Notice.Failed(fault));
         membership.tell(new News.Lost(peer.rank, fault));
@@ -183,18 +171,17 @@ final class Departures {
   }
 
   /** One rail has handed back all that it held for the peer. */
-  void onDisconnected(Contact contact) {
-    boolean hadDeparted = contact.peer.departure() != null;
-    if (contact.peer.onRailDisconnected()) {
-      Fault fault = Objects.requireNonNull(contact.peer.departure());
+  void onDisconnected(Peer peer) {
+    boolean hadDeparted = peer.departure() != null;
+    if (peer.onRailDisconnected()) {
+      Fault fault = Objects.requireNonNull(peer.departure());
       if (!hadDeparted) {
         Recorded.incident(rank, fault.reason());
       }
-      onDeparted(
-          contact, fault.kind() == Fault.Kind.RANK_SILENT ? News.How.SILENT : News.How.ENDED);
-      contact.routes.takeUnrouted();
-      contact.largeSends.fail(_ -> fault);
-      contact.largeReceives.failAll(fault);
+      onDeparted(peer, fault.kind() == Fault.Kind.RANK_SILENT ? News.How.SILENT : News.How.ENDED);
+      peer.routes.takeUnrouted();
+      bulk.with(peer).sends().failAll(fault);
+      bulk.with(peer).receives().failAll(fault);
     }
   }
 
@@ -202,52 +189,54 @@ final class Departures {
    * Fails the wildcard receives that nobody is left to serve, and watches a sender for the rest.
    */
   void serveWildcards() {
-    waits.see(clock.nanoTime());
-    for (Group group : waits.awaitingAnySource()) {
-      watchNext(group)
-          .ifPresent(
-              fault ->
-                  receiver.failWaiting(
-                      wanted ->
-                          wanted.member == Entry.ANY && wanted.group.equals(group) ? fault : null));
+    for (Context context : traffic.waits.awaitingAnySource()) {
+      Fault last = watchNext(context.group);
+      if (last != null) {
+        String reason = "no other rank is left to send; " + last.reason();
+        Fault fault = new Fault(last.kind(), last.rank(), reason, null);
+        receiver.withdrawAll(context, wanted -> wanted.member == Entry.ANY, fault);
+      }
     }
   }
 
   /** Returns why there is nobody to watch, if there once was somebody. */
-  private Optional<Fault> watchNext(Group group) {
+  private @Nullable Fault watchNext(Group group) {
     Fault last = null;
     for (int step = 1; step < group.size(); step++) {
-      Contact next = contacts.get(group.worldRank((group.rank() + step) % group.size()));
-      last = next.peer.departure();
+      Peer next = peers.get(group.worldRank((group.rank() + step) % group.size()));
+      last = next.departure();
       if (last == null) {
         next.routes.markActive();
         break;
       }
     }
-    return Optional.ofNullable(last)
-        .map(
-            it ->
-                new Fault(
-                    it.kind(), it.rank(), "no other rank is left to send; " + it.reason(), null));
+    return last;
   }
 
-  private void onDeparted(Contact contact, News.How how) {
-    int peer = contact.peer.rank;
-    Fault fault = contact.peer.departure();
-    failures.onFailed(peer);
-    membership.tell(new News.Departed(peer, how));
-    receiver.failWaiting(
-        wanted -> wanted.member != Entry.ANY && wanted.peer() == peer ? fault : null);
-    contact.failQueuedSends(_ -> fault);
-    contact.largeReceives.endRefused();
+  private void onDeparted(Peer peer, News.How how) {
+    int gone = peer.rank;
+    Fault fault = Objects.requireNonNull(peer.departure());
+    traffic.wiring.requests().failedRanks.add(gone);
+    membership.tell(new News.Departed(gone, how));
+    for (Context context : contexts.all()) {
+      receiver.withdrawAll(
+          context, wanted -> wanted.member != Entry.ANY && wanted.peer() == gone, fault);
+    }
+    peer.queuedSends().forEach(send -> traffic.sender.withdraw(send, fault));
+    bulk.with(peer).receives().endRefused();
+    traffic.seeWaits(clock.nanoTime());
     serveWildcards();
   }
 
   private List<Envelope> refuseEverything(Fault fault) {
-    refusals.close(fault);
-    failures.close(fault);
+    contexts.close(fault);
+    traffic.wiring.requests().failedRanks.close(fault);
     membership.tell(new News.Closed(fault));
-    receiver.failWaiting(_ -> fault);
-    return receiver.dropAll();
+    List<Envelope> dropped = new ArrayList<>();
+    for (Context context : contexts.all()) {
+      receiver.withdrawAll(context, _ -> true, fault);
+      dropped.addAll(receiver.dropAll(context, fault));
+    }
+    return dropped;
   }
 }

@@ -1,9 +1,8 @@
 package io.roundhouse.internal.messaging;
 
 import io.roundhouse.internal.peer.Peer;
+import io.roundhouse.internal.peer.Peers;
 import io.roundhouse.internal.route.Routes;
-import io.roundhouse.internal.traffic.Contact;
-import io.roundhouse.internal.traffic.Contacts;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
 import java.util.HashMap;
@@ -26,19 +25,19 @@ final class Fallback {
   private static final int TREE_DEGREE = 8;
 
   private final int rank;
-  private final Contacts contacts;
+  private final Peers peers;
   private final NanoClock clock;
   private final long patienceNanos;
 
   /** Each is given once the reserve works, since the peer may simply have ended. */
-  private final Map<Contact, String> warnings = new HashMap<>();
+  private final Map<Peer, String> warnings = new HashMap<>();
 
   private boolean firstHasWorked;
   private boolean firstHasFailed;
   private boolean warned;
 
-  Fallback(Contacts contacts, MessagingActor.Wiring wiring) {
-    this.contacts = contacts;
+  Fallback(Peers peers, Traffic.Wiring wiring) {
+    this.peers = peers;
     rank = wiring.topology().rank();
     clock = wiring.clock();
     patienceNanos =
@@ -56,31 +55,31 @@ final class Fallback {
   }
 
   /** Call it before any news of a rail's link is acted on. */
-  void onNewsOf(Contact contact, int rail) {
-    Routes routes = contact.routes;
-    if (routes.isUndecided() && routes.on(rail).pair.isReserve() && contact.peer.isConnected()) {
+  void onNewsOf(Peer peer, int rail) {
+    Routes routes = peer.routes;
+    if (routes.isUndecided() && routes.on(rail).pair.isReserve() && peer.isConnected()) {
       useReserve(routes);
     }
   }
 
   /** For a link that went down while the transport was undecided. */
-  void onDown(Contact contact) {
-    Routes routes = contact.routes;
+  void onDown(Peer peer) {
+    Routes routes = peer.routes;
     if (rank < routes.peer && routes.haveAllFailed()) {
       String failed = routes.transport();
       String causes = routes.describeFailures();
       useReserve(routes);
       warnings.put(
-          contact,
+          peer,
           "Ranks %d and %d use %s, because no %s link came up between them, and others may do the same. Run roundhouse check, or take %s out of roundhouse.transports. The cause: %s"
               .formatted(rank, routes.peer, routes.transport(), failed, failed, causes));
     }
   }
 
   /** Call it before the link is used. */
-  void onUp(Contact contact) {
-    firstHasWorked |= contact.routes.isUndecided();
-    String warning = warnings.remove(contact);
+  void onUp(Peer peer) {
+    firstHasWorked |= peer.routes.isUndecided();
+    String warning = warnings.remove(peer);
     if (warning != null) {
       warn(warning);
     }
@@ -92,7 +91,7 @@ final class Fallback {
       return;
     }
     warned = true;
-    Peer parent = rank == 0 ? null : contacts.get((rank - 1) / TREE_DEGREE).peer;
+    Peer parent = rank == 0 ? null : peers.get((rank - 1) / TREE_DEGREE);
     if (parent == null || parent.departure() != null) {
       LOG.warn("{}", warning);
     } else {

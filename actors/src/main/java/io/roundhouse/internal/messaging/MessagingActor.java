@@ -1,423 +1,221 @@
 package io.roundhouse.internal.messaging;
 
-import akka.actor.typed.ActorRef;
-import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.LoopActor;
+import io.roundhouse.internal.match.Entry;
+import io.roundhouse.internal.memory.Joined;
+import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.operation.Context;
+import io.roundhouse.internal.operation.Move;
+import io.roundhouse.internal.operation.Probe;
+import io.roundhouse.internal.operation.Receive;
+import io.roundhouse.internal.operation.Routine;
+import io.roundhouse.internal.operation.Run;
+import io.roundhouse.internal.operation.Send;
+import io.roundhouse.internal.operation.Stored;
+import io.roundhouse.internal.operation.Transfer;
+import io.roundhouse.internal.operation.Wanted;
 import io.roundhouse.internal.peer.Peer;
-import io.roundhouse.internal.pipeline.ChunkReport;
-import io.roundhouse.internal.rail.Arrival;
-import io.roundhouse.internal.rail.Lane;
+import io.roundhouse.internal.peer.Peers;
+import io.roundhouse.internal.peer.Sequencer;
+import io.roundhouse.internal.rail.Arrivals;
 import io.roundhouse.internal.rail.RailActor;
-import io.roundhouse.internal.rail.RailContext;
-import io.roundhouse.internal.rail.RailEvent;
-import io.roundhouse.internal.route.Topology;
-import io.roundhouse.internal.schedules.Round;
-import io.roundhouse.internal.traffic.BlockReceiver;
-import io.roundhouse.internal.traffic.Contact;
-import io.roundhouse.internal.traffic.Contacts;
-import io.roundhouse.internal.traffic.Contexts;
-import io.roundhouse.internal.traffic.Delivery;
-import io.roundhouse.internal.traffic.Receiver;
-import io.roundhouse.internal.traffic.Sender;
-import io.roundhouse.internal.transfer.Group;
-import io.roundhouse.internal.transfer.Inbound;
-import io.roundhouse.internal.transfer.Outbound;
-import io.roundhouse.internal.transfer.Probe;
-import io.roundhouse.internal.transfer.Refusals;
-import io.roundhouse.internal.transfer.Transfers;
-import io.roundhouse.internal.transfer.Waits;
-import io.roundhouse.internal.transfer.Wanted;
-import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.route.Route;
+import io.roundhouse.internal.transport.FrameMemory;
+import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
-import io.roundhouse.internal.wire.LinkSetup;
-import io.roundhouse.internal.wire.Notice;
-import io.roundhouse.internal.wire.OutgoingFrame;
-import io.roundhouse.internal.wire.Topic;
+import io.roundhouse.internal.wire.Frames;
+import io.roundhouse.internal.wire.NoticeFrame;
 import java.time.Duration;
-import java.util.BitSet;
-import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.Executor;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import org.agrona.concurrent.NanoClock;
+import org.jspecify.annotations.Nullable;
 
 /** Every message of a rank passes through here. It owns the queues, the order and the credit. */
 public final class MessagingActor extends LoopActor<MessagingActor.Command> {
-  /** What is not on the path of a message. Those come to the other {@link Messaging} addresses. */
+  /**
+   * What is not on the path of a message. Transfers, rounds and arrivals have addresses of their
+   * own.
+   */
   public sealed interface Command {}
 
-  /** Posts a probe. */
-  public record Look(Probe probe) implements Command {}
-
   /** Fails a receive or probe, unless it has been matched. */
-  public record Cancel(Wanted wanted, Fault fault) implements Command {}
+  public record Withdraw(Wanted<?> wanted, Fault fault) implements Command {}
 
-  /** Posts a probe, and cancels it once the rails have been polled. */
-  public record Glance(Probe probe) implements Command {}
+  /** The call that makes this communicator is about to start. */
+  public record Expect(Context context) implements Command {}
 
-  /** Waits for a rank to fail. */
-  public record AwaitFailure(FailureWatch.Watcher watcher) implements Command {}
-
-  /** Ends an {@link AwaitFailure}, unless that has been answered. */
-  public record CancelWatch(FailureWatch.Watcher watcher, Fault fault) implements Command {}
-
-  /** Brings the news that this rank ends the job to all others. */
-  public record AbortJob(Notice.Aborted notice) implements Command {}
-
-  /**
-   * Says why peers are about to end. This rank ends only on the notice, which it may have to relay.
-   */
-  public record JobEnded(Notice.Aborted notice) implements Command {}
-
-  /** A call that makes a communicator with this context is about to start. */
-  public record Expect(long context) implements Command {}
-
-  /** A communicator has been made. */
-  public record Open(Group group) implements Command {}
-
-  /**
-   * A communicator is closed and has no collective pending, or was not made. Its sends and receives
-   * go on.
-   */
-  public record Forget(long context) implements Command {}
+  /** A communicator is closed, or was not made. What is pending on it goes on. */
+  public record Close(Context context) implements Command {}
 
   /** A collective has failed on this rank, or the program ends the communicator. */
-  public record Revoke(Group group, long collective, Fault fault) implements Command {}
-
-  /** Sends a notice to another rank. */
-  public record Tell(int rank, Notice notice) implements Command {}
-
-  /** Brings a query to these ranks. */
-  public record Ask(BitSet ranks, Notice.Query query) implements Command {}
-
-  /** Sends an answer back the way that its query came. */
-  public record Reply(Notice.Answer answer) implements Command {}
-
-  /** Links to a rank and checks for a while that it answers, so that its failure is noticed. */
-  public record Watch(int rank) implements Command {}
-
-  /** Gives a rank up, as another says that it has failed. */
-  public record Disconnect(int rank, Fault fault) implements Command {}
+  public record Revoke(Context context, long collective, Fault fault) implements Command {}
 
   /**
-   * The control plane has lost a peer: it has ended, it is silent, or it has given this rank up.
-   */
-  public record PeerLost(Fault fault) implements Command {}
-
-  /**
-   * Lists what waits.
+   * Looks at what waits.
    *
-   * @param overdueAfter empty unless overdue transfers are to be counted as reported
+   * @param overdueAfter null unless overdue transfers are to be counted as reported
    * @param alsoReported whether those that have been reported count again
    */
-  public record ListWaits(
-      long now, Optional<Duration> overdueAfter, boolean alsoReported, Consumer<WaitList> reply)
+  public record Sweep(
+      long now, @Nullable Duration overdueAfter, boolean alsoReported, Consumer<Findings> reply)
       implements Command {}
-
-  /** Has the pending sends go on from copies of their data, and replies whether there was room. */
-  public record CopySends(Consumer<Boolean> reply) implements Command {}
 
   /** Fails what has waited since then, or longer. */
   public record Expire(long sinceNanos, Duration limit) implements Command {}
 
-  /** Checks the health of network routes. */
-  public record Tick() implements Command {}
+  /** Has the pending sends go on from copies of their data, and replies whether there was room. */
+  public record CopySends(Consumer<Boolean> reply) implements Command {}
 
-  /** Finishes the pending sends and takes leave of the peers. */
-  public record Close(Runnable whenDone) implements Command {}
+  record Resume(Runnable slice) implements Command {}
 
-  /** The membership actor has sent all that it had to before this rank closes. */
-  public record AllTold() implements Command {}
-
-  /** Fails everything, now and from now on. */
-  public record Abort(Fault fault) implements Command {}
-
-  private record Resume(Runnable slice) implements Command {}
-
-  /**
-   * What the messaging actor works with.
-   *
-   * @param control sends a step of a link's set-up over the control plane
-   * @param failRank ends this rank's part in the job
-   * @param onFailedRanks gets the ranks that are known to be gone
-   * @param onAborted ends this process, as another rank has ended the job
-   * @param deferred see {@link EventLoop#defer}
-   */
-  public record Wiring(
-      Settings settings,
-      Topology topology,
-      List<RailContext> rails,
-      ActorRef<News> membership,
-      ActorRef<Observation> watchdog,
-      BiConsumer<Integer, LinkSetup> control,
-      Consumer<Fault> failRank,
-      Consumer<BitSet> onFailedRanks,
-      Consumer<Notice.Aborted> onAborted,
-      Executor deferred,
-      NanoClock clock) {}
-
-  private static final Fault COMMUNICATOR_CLOSED =
-      Fault.of(Fault.Kind.OTHER, "the communicator was closed while the call began");
-
-  private final Messaging self;
-  private final Wiring wiring;
-  private final Contacts contacts;
-  private final Contexts contexts = new Contexts();
-  private final Refusals refusals = new Refusals();
-  private final Relays relays;
-  private final Delivery delivery;
-  private final Receiver receiver;
+  private final Traffic traffic;
+  private final Peers peers;
   private final Sender sender;
-  private final Revocations revocations;
-  private final Mismatches mismatches;
-  private final BlockReceiver blocks;
-  private final Arrivals arrivals;
+  private final Receiver receiver;
   private final Departures departures;
-  private final Links links;
-  private final Waiting waiting;
-  private long turnsTaken;
+  private final Sweeper sweeper;
+  private final Notices notices;
+  private int turnsTaken;
 
-  public MessagingActor(Messaging self, Wiring wiring, Consumer<Throwable> faults) {
+  public MessagingActor(Traffic traffic, Consumer<Throwable> faults) {
     super(faults);
-    this.self = self;
-    this.wiring = wiring;
-    Waits waits = new Waits();
-    int rank = wiring.topology.rank();
-    contacts =
-        new Contacts(wiring.settings, wiring.topology, wiring.rails, refusals, waits, wiring.clock);
-    delivery =
-        new Delivery(
-            slice -> wiring.deferred.execute(() -> self.commands().tell(new Resume(slice))), waits);
-    relays = new Relays(contacts, wiring);
-    receiver = new Receiver(contacts, refusals, delivery, contexts, waits, rank, wiring.settings);
-    sender = new Sender(contacts, refusals, receiver, waits, wiring.settings);
-    revocations =
-        new Revocations(contacts, refusals, receiver, contexts, relays, wiring.membership);
-    mismatches = new Mismatches(receiver, revocations);
-    blocks = new BlockReceiver(contacts, receiver, mismatches::onUnexpected);
-    arrivals = new Arrivals(contacts, receiver, blocks, mismatches, this::onNotice, wiring.clock);
-    departures = new Departures(contacts, refusals, receiver, waits, wiring);
-    links = new Links(contacts, sender, departures, wiring);
-    waiting = new Waiting(contacts, contexts, receiver, blocks, waits);
-    contexts.expect(Group.WORLD);
-    contexts.expect(Group.LOBBY);
-    listen(self.sends(), sender::send);
-    listen(self.receives(), receive -> receiver.receive(receive, true));
-    listen(self.rounds(), this::onRound);
-    listen(self.arrivals(), this::onArrival);
-    listen(self.railEvents(), this::onRailEvent);
-    listen(self.chunks(), this::onChunkReport);
+    this.traffic = traffic;
+    peers = traffic.peers;
+    sender = traffic.sender;
+    receiver = traffic.receiver;
+    departures = traffic.departures;
+    sweeper = new Sweeper(traffic);
+    notices = new Notices(traffic, sweeper);
+    listen(traffic.at.transfers(), this::onTransfer);
+    listen(traffic.at.rounds(), this::onRound);
+    listen(traffic.at.arrivals(), this::onArrivals);
   }
 
   @Override
   public void onMessage(Command command) {
-    switch (command) {
-      case Look(Probe probe) -> receiver.probe(probe);
-      case Cancel(Wanted wanted, Fault fault) -> receiver.withdraw(wanted, fault);
-      case Glance(Probe probe) -> {
-        receiver.probe(probe);
-        if (!probe.hasEnded()) {
-          wiring.deferred.execute(() -> self.commands().tell(new Cancel(probe, Fault.CANCELLED)));
-        }
-      }
-      case AwaitFailure(FailureWatch.Watcher watcher) -> departures.failures.add(watcher);
-      case CancelWatch(FailureWatch.Watcher watcher, Fault fault) ->
-          departures.failures.withdraw(watcher, fault);
-      case AbortJob(Notice.Aborted notice) -> {
-        relays.spread(Group.world(notice.rank(), wiring.topology.pairs().size()).others(), notice);
-        departures.onJobEnded(notice);
-        // A rank that is still starting has no link yet, and would first see its other peers end.
-        departures.tellOfJobEnd();
-      }
-      case JobEnded(Notice.Aborted notice) -> departures.onJobEnded(notice);
-      case Expect(long context) -> contexts.expect(context);
-      case Open(Group group) -> {
-        contexts.open(group);
-        mismatches.open(group);
-      }
-      case Forget(long context) -> {
-        mismatches.forget(context);
-        receiver.close(context);
-        refusals.forget(context);
-      }
-      case Revoke(Group group, long collective, Fault fault) ->
-          revocations.announce(group, collective, fault);
-      case Tell(int rank, Notice notice) -> contacts.get(rank).peer.tell(notice);
-      case Ask(BitSet ranks, Notice.Query query) -> relays.spread(ranks, query);
-      case Reply(Notice.Answer answer) -> relays.answer(answer);
-      case Watch(int rank) -> contacts.get(rank).routes.markActive();
-      case Disconnect(int rank, Fault fault) ->
-          departures.disconnect(contacts.getUnlinked(rank), fault, true);
-      case PeerLost(Fault fault) -> onPeerLost(fault);
-      case ListWaits order -> {
-        WaitList list = waiting.list(order);
-        departures.serveWildcards();
-        relays.onTick();
-        order.reply.accept(list);
-      }
-      case CopySends(Consumer<Boolean> reply) -> reply.accept(copySends());
-      case Expire(long sinceNanos, Duration limit) -> waiting.expire(sinceNanos, limit);
-      case Tick() -> {
-        blocks.onTick();
-        links.checkHealth();
-        relays.onTick();
-      }
-      case Close(Runnable whenDone) -> departures.close(whenDone);
-      case AllTold() -> departures.onAllTold();
-      case Abort(Fault fault) -> departures.abort(fault);
-      case Resume(Runnable slice) -> slice.run();
+    // Every job gets these, and a switch over types takes milliseconds to link.
+    if (command instanceof Expect(Context context)) {
+      traffic.contexts.add(context);
+    } else if (command instanceof Sweep sweep) {
+      sweep.reply.accept(sweeper.sweep(sweep));
+    } else if (command instanceof Close(Context context)) {
+      receiver.close(context);
+    } else if (command instanceof Withdraw(Wanted<?> wanted, Fault fault)) {
+      receiver.withdraw(wanted, fault);
+    } else if (command instanceof Revoke(Context context, long collective, Fault fault)) {
+      traffic.revocations.announce(context, collective, fault);
+    } else if (command instanceof Expire(long sinceNanos, Duration limit)) {
+      sweeper.expire(sinceNanos, limit);
+    } else if (command instanceof CopySends(Consumer<Boolean> reply)) {
+      reply.accept(copySends());
+    } else {
+      ((Resume) command).slice.run();
     }
-    continueIfClosing();
+    departures.continueIfClosing();
   }
 
-  private void onPeerLost(Fault fault) {
-    Contact contact = contacts.getUnlinked(fault.rank());
-    boolean silent = fault.kind() == Fault.Kind.RANK_SILENT;
-    if (!silent) {
-      contact.routes.all().forEach(route -> route.rail.tell(new RailActor.PeerEnded(fault.rank())));
+  private void onTransfer(Transfer<?> transfer) {
+    if (transfer instanceof Receive<?> receive) {
+      receiver.receive(receive, true);
+    } else if (transfer instanceof Send send) {
+      sender.send(send);
+    } else if (transfer instanceof Probe<?> probe) {
+      receiver.probe(probe);
+      if (probe.glances && !probe.hasEnded()) {
+        traffic.wiring.deferred().execute(() -> probe.withdraw(Fault.CANCELLED));
+      }
     }
-    // A rank that was never reached may have left in good order; whoever needs it finds out.
-    departures.disconnect(contact, fault, silent || contact.routes.anyEverUp());
+  }
+
+  /** Starts the transfers of a collective's round. Its actor hears when they have all ended. */
+  private void onRound(Run<?> run) {
+    Context context = run.context;
+    Routine.Moves round = run.round();
+    Move[] sends = round.sends();
+    Move[] receives = round.receives();
+    run.pending = receives.length + 1;
+    Stored early = context.collective.messages().find(Entry.ANY, run.tag);
+    if (early != null && !Envelope.isSigned(early.frame, 0, run.routine.signature())) {
+      traffic.revocations.compare(context, run.tag, early.member, early.envelope().signature());
+    }
+    for (Move move : sends) {
+      Span data = run.region(move.source());
+      // The parts of a joined span may differ in type.
+      if (data instanceof Joined
+          || !sender.trySend(
+              context, move.peer(), run.tag, data, move.sourceOffset(), move.bytes(), false, run)) {
+        Send send =
+            new Send(
+                context,
+                move.peer(),
+                run.tag,
+                data.slice(move.sourceOffset(), move.bytes()),
+                false,
+                false);
+        send.run = run;
+        run.pending++;
+        sender.send(send);
+      }
+    }
+    for (int i = 0; i < receives.length; i++) {
+      Receive<?> receive = run.runner.receive(i, context);
+      receive.bind(run, receives[i]);
+      receive.turn = round.inTurns() ? turnsTaken++ & Integer.MAX_VALUE : Receive.NO_TURN;
+      // In a round that also sends, the ranks keep step, and the envelope is on its way already.
+      receiver.receive(receive, sends.length == 0 && !round.inTurns());
+    }
+    run.onTransferEnded();
+  }
+
+  /**
+   * Reads frames in their peers' order. One that no receive awaits stays in its ring for a moment
+   * if others have gone before it, since their receivers may be about to ask for it.
+   */
+  private void onArrivals(Arrivals arrivals) {
+    for (boolean mayWait = false;
+        arrivals.read != arrivals.count;
+        arrivals.read++, mayWait = arrivals.mayWait) {
+      Arrivals.Frame arrived = arrivals.frames[arrivals.read];
+      Peer from = peers.get(arrived.inbox.peer);
+      Route route = from.routes.on(arrivals.rail);
+      FrameMemory ring = arrived.inbox.ring;
+      int frame = arrived.offset;
+      byte kind = arrived.length == 0 ? 0 : ring.getByte(frame);
+      route.onHeard();
+      if (!Frames.isNumbered(kind)) {
+        notices.onLinkFrame(from, route, arrivals.rail, arrived);
+      } else if (Frames.sequence(ring, frame) != from.arrivals.expected()) {
+        from.arrivals.keep(arrivals.rail, ring, frame, arrived.length);
+      } else {
+        if (kind == Frames.NOTICE) {
+          notices.onNotice(from, NoticeFrame.read(ring, frame, arrived.length));
+        } else if (!receiver.onEnvelope(from, route, ring, frame, arrived.length, mayWait)) {
+          break;
+        }
+        for (Sequencer.Early next; (next = from.arrivals.advance()) != null; ) {
+          FrameMemory copy = next.frame();
+          if (copy.getByte(0) == Frames.NOTICE) {
+            notices.onNotice(from, NoticeFrame.read(copy, 0, copy.size()));
+          } else {
+            receiver.onEnvelope(from, from.routes.on(next.rail()), copy, 0, copy.size(), false);
+          }
+        }
+      }
+      if (arrived.release != Arrivals.NO_RELEASE) {
+        route.rail.tell(new RailActor.Release(arrived.inbox.link, arrived.release));
+      }
+    }
+    departures.continueIfClosing();
   }
 
   private boolean copySends() {
     try {
-      contacts.known().forEach(Contact::copySources);
+      for (Peer peer : peers.known()) {
+        peer.queuedSends().forEach(Send::copyData);
+        traffic.bulk.with(peer).sends().copyData();
+      }
       return true;
     } catch (OutOfMemoryError e) {
       return false;
-    }
-  }
-
-  private void onRound(Transfers round) {
-    boolean onRemoteMemory = round.delivery == Round.Delivery.REMOTE_MEMORY;
-    if (!onRemoteMemory) {
-      blocks.settle();
-    }
-    if (!mismatches.onRound(round.group, round.sequence, round.call)) {
-      round.refuse(COMMUNICATOR_CLOSED);
-      return;
-    }
-    for (Outbound send : round.sends) {
-      sender.send(send);
-    }
-    for (Inbound receive : round.receives) {
-      if (onRemoteMemory) {
-        blocks.receive(receive);
-      } else if (round.delivery == Round.Delivery.IN_TURNS) {
-        receive.takeTurn(turnsTaken++);
-        receiver.receive(receive, false);
-      } else {
-        // In a round that also sends, the ranks keep step, and the envelope is on its way already.
-        receiver.receive(receive, round.sends.length == 0);
-      }
-    }
-    round.onStarted();
-  }
-
-  private void onArrival(Arrival arrival) {
-    arrivals.onArrival(arrival);
-    continueIfClosing();
-  }
-
-  private void onRailEvent(RailEvent event) {
-    switch (event) {
-      case RailEvent.Passed(Link link, int rail, long position) ->
-          contacts.get(link.peer()).release(link, rail, position, false);
-      case RailEvent.Room(Lane lane, boolean isFull) -> links.onRoom(lane, isFull);
-      case RailEvent.Idle() -> blocks.stopHolding();
-      case RailEvent.LinkUp(Lane lane) -> links.onUp(lane);
-      case RailEvent.LinkDown link -> links.onDown(link);
-      case RailEvent.Delayed(int peer, int rail, String cause) ->
-          contacts.get(peer).routes.on(rail).onDelayed(cause);
-      case RailEvent.Relay(int peer, LinkSetup setup) -> links.relay(peer, setup);
-      case RailEvent.Unsent(Lane lane, OutgoingFrame frame) -> links.onUnsent(lane, frame);
-      case RailEvent.Disconnected(int peer) -> departures.onDisconnected(contacts.get(peer));
-    }
-    continueIfClosing();
-  }
-
-  private void onChunkReport(ChunkReport report) {
-    Contact contact = contacts.get(report.peer());
-    switch (report) {
-      case ChunkReport.Drained drained ->
-          contact.largeReceives.onDrained(drained.pull(), drained.fault());
-      case ChunkReport.Filled filled -> contact.largeSends.onFilled(filled);
-      case ChunkReport.Withdrawn withdrawn -> contact.largeSends.onWithdrawn(withdrawn.message());
-      case ChunkReport.Adopted adopted -> contact.peer.tell(new Notice.Adopted(adopted.message()));
-      case ChunkReport.Regranted regranted -> contact.largeSends.onRegranted(regranted);
-      case ChunkReport.Unfilled unfilled -> contact.losses.keep(unfilled.chunk());
-      case ChunkReport.Detached detached -> contact.largeReceives.onDetached(detached.message());
-      case ChunkReport.Unpulled unpulled ->
-          contact.largeReceives.onUnpulled(unpulled.pull(), unpulled.granted());
-    }
-    continueIfClosing();
-  }
-
-  private void onNotice(Contact from, Notice notice) {
-    Peer peer = from.peer;
-    switch (notice) {
-      case Notice.Credit credit -> {
-        peer.credits(credit.collective()).onCredit(credit);
-        sender.resume(from);
-      }
-      case Notice.Matched(long message) -> from.largeSends.onMatched(message);
-      case Notice.Adopted(long message) -> from.largeSends.onAdopted(message);
-      case Notice.Done(long message) -> from.largeSends.onReceiverDone(message, null);
-      case Notice.Reject(long message, Fault fault) ->
-          from.largeSends.onReceiverDone(message, fault);
-      case Notice.Retract(Topic topic) -> {
-        // The answer's number tells an advertisement that is still on its way from a later one.
-        from.advertisements.end(
-            topic.context(), topic.tag(), topic.collective(), peer.nextSequence());
-        peer.tell(new Notice.Retracted(topic));
-      }
-      case Notice.Retracted(Topic topic) -> from.advertiser.onRetracted(topic);
-      case Notice.LinkLost link -> links.onLost(from, link);
-      case Notice.FellBack(String warning) -> links.fallback.warn(warning);
-      case Notice.Negotiation(LinkSetup setup) ->
-          from.routes
-              .on(setup.toRail())
-              .rail
-              .tell(new RailActor.Negotiate(peer.rank, setup, () -> {}));
-      case Notice.Revoke revoke -> revocations.onNotice(revoke);
-      case Notice.Relay relay -> {
-        onNotice(from, relay.notice());
-        relays.onRelay(peer, relay);
-      }
-      case Notice.Relayed(long id) -> relays.onRelayed(id);
-      case Notice.Returned(long message, boolean intact) ->
-          from.largeReceives.onReturned(message, intact);
-      case Notice.Failed(Fault fault) -> wiring.membership.tell(new News.Accused(fault));
-      case Notice.Ballot ballot -> wiring.membership.tell(new News.Voted(peer.rank, ballot));
-      case Notice.Inquiry asked -> {
-        if (!mismatches.onPeerCalled(
-            asked.context(), asked.collective(), asked.source(), asked.signature())) {
-          wiring.watchdog.tell(new Observation.Inquired(asked));
-        }
-      }
-      case Notice.Query query -> {
-        relays.onQuery(peer.rank, query);
-        wiring.watchdog.tell(
-            new Observation.Asked(
-                query,
-                mismatches.hasEntered(query.context(), query.collective()),
-                waiting.longest(wiring.clock.nanoTime())));
-      }
-      case Notice.Answer answer -> relays.answer(answer);
-      case Notice.Aborted aborted -> {
-        departures.onJobEnded(aborted);
-        wiring.onAborted.accept(aborted);
-      }
-      case Notice.Closing() -> departures.onPeerClosing(from);
-      case Notice.Farewell() -> departures.onFarewell(from);
-    }
-  }
-
-  private void continueIfClosing() {
-    if (departures.isClosing()) {
-      departures.continueClosing(delivery.isCopying() || !relays.isIdle());
     }
   }
 }

@@ -1,10 +1,10 @@
 package io.roundhouse.internal.messaging;
 
-import io.roundhouse.internal.transfer.Group;
+import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 
-/** What the messaging actor tells the membership actor. */
+/** What the messaging and link actors tell the membership actor. */
 public sealed interface News {
   /** No more messages will come from this rank. */
   record Departed(int rank, How how) implements News {}
@@ -27,6 +27,8 @@ public sealed interface News {
   /** Another rank's revocation has taken effect here. */
   record Revoked(Group group, Notice.Revoke notice) implements News {}
 
-  /** This rank starts nothing more. It expects {@link MessagingActor.AllTold}. */
+  /**
+   * This rank starts nothing more. It expects {@link LinkActor.AllTold}, by way of the relay actor.
+   */
   record Closed(Fault fault) implements News {}
 }

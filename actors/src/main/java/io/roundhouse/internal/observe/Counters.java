@@ -1,9 +1,8 @@
 package io.roundhouse.internal.observe;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
+import java.lang.invoke.MethodHandles;
 
-/** One rail's totals. Only the messaging actor adds to them, and any thread may read. */
+/** One rail's totals. Only the first loop's actors add to them, and any thread may read. */
 public final class Counters {
   /** What is counted. */
   public enum Kind {
@@ -16,19 +15,15 @@ public final class Counters {
     FAILOVERS
   }
 
-  private final AtomicLong[] totals = new AtomicLong[Kind.values().length];
-
-  public Counters() {
-    Arrays.setAll(totals, _ -> new AtomicLong());
-  }
+  private final long[] totals = new long[Kind.values().length];
 
   public void add(Kind kind, long amount) {
-    AtomicLong total = totals[kind.ordinal()];
-    total.lazySet(total.get() + amount);
+    totals[kind.ordinal()] += amount;
   }
 
   public long get(Kind kind) {
-    return totals[kind.ordinal()].get();
+    return (long)
+        MethodHandles.arrayElementVarHandle(long[].class).getOpaque(totals, kind.ordinal());
   }
 
   public boolean hasCarried() {

@@ -1,6 +1,5 @@
 package io.roundhouse.internal.peer;
 
-import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Notice;
 
 /**
@@ -44,13 +43,13 @@ public final class Credits {
     return envelopeLimit - (envelopesSent - envelopesCredited);
   }
 
-  public boolean hasPayload(long bytes) {
-    return bytesSent - bytesCredited + bytes <= byteLimit;
+  public boolean allowsEager(long bytes) {
+    return envelopesLeft() > 0 && bytesSent - bytesCredited + bytes <= byteLimit;
   }
 
-  void spend(Envelope envelope) {
+  public void spend(long inlineBytes) {
     envelopesSent++;
-    bytesSent += envelope.inlineBytes();
+    bytesSent += inlineBytes;
   }
 
   public void onCredit(Notice.Credit credit) {
@@ -59,14 +58,14 @@ public final class Credits {
   }
 
   /** Counts a peer's message as received, and returns whether a batch of credit is due. */
-  boolean receive(Envelope envelope) {
+  boolean receive(long inlineBytes) {
     envelopesReceived++;
     // The peer's credit never goes back, so a loan is repaid by giving none for a message.
     if (loan > 0 && 4 * stored < envelopeLimit + loan) {
       loan--;
       loans.giveOneBack();
     }
-    bytesReceived += envelope.inlineBytes();
+    bytesReceived += inlineBytes;
     return envelopesReceived - envelopesAnnounced >= envelopeBatch
         || bytesReceived - bytesAnnounced >= byteBatch;
   }

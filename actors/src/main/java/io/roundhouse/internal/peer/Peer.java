@@ -1,12 +1,16 @@
 package io.roundhouse.internal.peer;
 
+import io.roundhouse.internal.match.Chain;
+import io.roundhouse.internal.observe.Counters;
+import io.roundhouse.internal.operation.Send;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.route.Route;
 import io.roundhouse.internal.route.Routes;
-import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 import io.roundhouse.internal.wire.NoticeFrame;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One rank as the messaging actor knows it, which may be this one. */
@@ -29,6 +33,17 @@ public final class Peer {
   public final Routes routes;
   public final Sequencer arrivals;
   public final int maxFrameBytes;
+  public final Advertisements advertisements = new Advertisements();
+
+  /** Whether it has left or sends wait for it, which is all that the common path tests. */
+  public boolean unusual;
+
+  /** How many of this rank's receives are advertised to it. */
+  public int advertised;
+
+  private final Chain<Send> queuedPointToPoint = new Chain<>();
+  private final Chain<Send> queuedCollective = new Chain<>();
+  private boolean stalled;
 
   private final Credits pointToPoint;
   private final Credits collective;
@@ -67,10 +82,31 @@ public final class Peer {
     return nextSequence;
   }
 
-  /** Uses up the next number, and the credit, for an envelope that is on its way. */
-  public void onSent(Envelope envelope) {
-    nextSequence++;
-    credits(envelope.isCollective()).spend(envelope);
+  public long takeSequence() {
+    return nextSequence++;
+  }
+
+  /** The sends of one traffic class that wait for credit, for a link or for room in a ring. */
+  public Chain<Send> queued(boolean ofCollectives) {
+    return ofCollectives ? queuedCollective : queuedPointToPoint;
+  }
+
+  public boolean hasQueuedSends() {
+    return !queuedPointToPoint.isEmpty() || !queuedCollective.isEmpty();
+  }
+
+  public List<Send> queuedSends() {
+    return Stream.concat(queuedPointToPoint.stream(), queuedCollective.stream()).toList();
+  }
+
+  /** Counts a stall once for each time that sends begin to wait on a working link. */
+  public void onQueuesChanged() {
+    boolean wasStalled = stalled;
+    stalled = hasQueuedSends() && (stalled || routes.anyUp());
+    unusual = hasQueuedSends() || departure != null;
+    if (stalled && !wasStalled) {
+      routes.all().getFirst().count(Counters.Kind.CREDIT_STALLS, 1);
+    }
   }
 
   public void tell(Notice notice) {
@@ -80,9 +116,9 @@ public final class Peer {
   }
 
   /** Counts one of the peer's messages as received, which gives the peer credit. */
-  public void creditFor(Envelope envelope) {
-    if (credits(envelope.isCollective()).receive(envelope)) {
-      announceCredit(envelope.isCollective());
+  public void creditFor(boolean ofCollective, long inlineBytes) {
+    if (credits(ofCollective).receive(inlineBytes)) {
+      announceCredit(ofCollective);
     }
   }
 
@@ -121,6 +157,7 @@ public final class Peer {
   }
 
   public void onClosing(Fault why) {
+    unusual = true;
     if (departure == null) {
       departure = why;
     }
@@ -144,6 +181,7 @@ public final class Peer {
   public boolean onRailDisconnected() {
     if (++railsDisconnected == routes.withReserve.size()) {
       life = Life.GONE;
+      unusual = true;
       departure = departure != null ? departure : loss;
     }
     return life == Life.GONE;

@@ -1,9 +1,9 @@
 package io.roundhouse.internal.pipeline;
 
 import akka.actor.typed.ActorRef;
+import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopActor;
-import io.roundhouse.internal.memory.Extent;
-import io.roundhouse.internal.transfer.Sink;
+import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.RemoteReads;
 import io.roundhouse.internal.transport.Slot;
@@ -13,11 +13,8 @@ import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Grant;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import org.agrona.collections.Int2ObjectHashMap;
@@ -46,17 +43,14 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
    * @param patient whether it may wait for its loans until they are acknowledged
    */
   public record Offer(
-      int peer, long message, Extent source, boolean paced, boolean striped, boolean patient)
+      int peer, long message, Span source, boolean paced, boolean striped, boolean patient)
       implements Command {}
 
   /** An offer's data has been copied to this place, and is to be read there. */
-  public record Moved(int peer, long message, Extent source) implements Command {}
+  public record Moved(int peer, long message, Span source) implements Command {}
 
   /** Ends an offer. Later grants are refused. */
   public record Withdraw(int peer, long message) implements Command {}
-
-  /** Has the chunks that are still to come for a receive go nowhere. */
-  public record Detach(int peer, long message, Sink sink) implements Command {}
 
   /** The peer asks for chunks. */
   public record Granted(Link link, List<Grant> grants) implements Command {}
@@ -64,11 +58,11 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
   /** Answers a grant: with the salvaged chunk, else from the offer, else with a refusal. */
   public record Fill(Link link, Grant grant, @Nullable SalvagedChunk salvaged) implements Command {}
 
-  /** A chunk lies in a receive slot. */
-  public record Drain(Pull pull, Slot slot) implements Command {}
+  /** A chunk lies in a receive slot. If its receive is detached, it goes nowhere. */
+  public record Drain(Pull pull, Slot slot, boolean detached) implements Command {}
 
   /** Copies a chunk straight out of its sender's memory. */
-  public record Fetch(Pull pull, RemoteReads.Mapped memory) implements Command {}
+  public record Fetch(Pull pull, RemoteReads.Mapped memory, boolean detached) implements Command {}
 
   /** Empties both stages of a closed link, and then replies with what it may have lost. */
   public record Closed(Link link, Consumer<List<SalvagedChunk>> reply) implements Command {}
@@ -110,7 +104,6 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
   private final Wiring wiring;
   private final Int2ObjectHashMap<Long2ObjectHashMap<OfferedSend>> offers =
       new Int2ObjectHashMap<>();
-  private final Set<Sink> detached = Collections.newSetFromMap(new WeakHashMap<>());
   private final ArrayDeque<Fill> waiting = new ArrayDeque<>();
 
   /** Many receivers may give this rank a turn at once, which its own port could not queue. */
@@ -130,7 +123,7 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
   public void onMessage(Command command) {
     switch (command) {
       case Granted(Link link, List<Grant> grants) -> onGranted(link, grants);
-      case Drain(Pull pull, Slot slot) -> drain(pull, slot);
+      case Drain(Pull pull, Slot slot, boolean detached) -> drain(pull, slot, detached);
       case Continue _ -> continuing = false;
       case Recycled(long bytes) -> {
         pacedBytes -= bytes;
@@ -143,18 +136,15 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
       case Fill fill -> queue(fill);
       case Repaid(OfferedSend lender, Grant grant) -> onRepaid(lender, grant);
       case Overdue(OfferedSend lender) -> recallLoans(lender);
-      case Moved(int peer, long message, Extent source) -> {
+      case Moved(int peer, long message, Span source) -> {
         OfferedSend send = offersTo(peer).get(message);
         if (send != null) {
           send.source = source;
           recallLoans(send);
         }
       }
-      case Fetch(Pull pull, RemoteReads.Mapped memory) -> fetch(pull, memory);
-      case Detach(int peer, long message, Sink sink) -> {
-        detached.add(sink);
-        wiring.reports.tell(new ChunkReport.Detached(peer, message));
-      }
+      case Fetch(Pull pull, RemoteReads.Mapped memory, boolean detached) ->
+          fetch(pull, memory, detached);
       case Closed closed -> {
         waiting.removeIf(this::handBackIfClosed);
         paced.removeIf(this::handBackIfClosed);
@@ -180,10 +170,8 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
 
   private void queue(Fill fill) {
     if (!handBackIfClosed(fill)) {
-      boolean isPaced =
-          fill.link().retainsChunks()
-              && sourceOf(fill) instanceof OfferedSend send
-              && send.offer.paced();
+      OfferedSend send = fill.link().retainsChunks() ? sendOf(fill) : null;
+      boolean isPaced = send != null && send.offer.paced();
       (isPaced ? paced : waiting).addLast(fill);
     }
   }
@@ -233,9 +221,10 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
     return offers.computeIfAbsent(peer, (int _) -> new Long2ObjectHashMap<>());
   }
 
-  private @Nullable ChunkSource sourceOf(Fill fill) {
+  /** Null if the chunk is salvaged, or has to be refused. */
+  private @Nullable OfferedSend sendOf(Fill fill) {
     return fill.salvaged() != null
-        ? fill.salvaged()
+        ? null
         : offersTo(fill.link().peer()).get(fill.grant().message());
   }
 
@@ -276,17 +265,19 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
 
   private void stage(Fill fill, Slot slot, boolean isPaced) {
     Grant grant = fill.grant();
-    ChunkSource source = sourceOf(fill);
+    OfferedSend send = sendOf(fill);
     OfferedSend lender =
-        source instanceof OfferedSend send && fill.link().reachesArrays() && send.lend(grant, slot)
-            ? send
-            : null;
-    Fault fault = source == null || lender != null ? null : source.read(grant, slot.memory());
-    int length = source == null || fault != null ? 0 : grant.length();
+        send != null && fill.link().reachesArrays() && send.lend(grant, slot) ? send : null;
+    Fault fault = send == null || lender != null ? null : send.read(grant, slot.memory());
+    int length = send == null || fault != null ? 0 : grant.length();
+    if (fill.salvaged() != null) {
+      length = grant.length();
+      MemorySegment.copy(fill.salvaged().payload(), 0, slot.memory(), ChunkHeader.BYTES, length);
+    }
     ChunkHeader.write(slot.memory(), grant, length);
     pacedBytes += isPaced ? length : 0;
     wiring.post.tell(new PostActor.Post(fill.link(), slot, grant, length, isPaced, lender));
-    if (source instanceof OfferedSend send) {
+    if (send != null) {
       if (lender == null) {
         reportIfDue(send, fault);
       }
@@ -297,28 +288,31 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
     }
   }
 
-  private void drain(Pull pull, Slot slot) {
+  private void drain(Pull pull, Slot slot, boolean detached) {
     Fault fault;
     if (pull.read() != null) {
-      fault = store(pull, slot.memory(), 0);
+      fault = detached ? null : store(pull, slot.memory(), 0);
     } else if (ChunkHeader.isRefusal(slot.memory(), pull.message(), pull.offset())) {
       fault = ChunkReport.Drained.REFUSED;
     } else {
-      fault = slot.diversion() != null ? null : store(pull, slot.memory(), ChunkHeader.BYTES);
+      fault =
+          detached || slot.diversion() != null
+              ? null
+              : store(pull, slot.memory(), ChunkHeader.BYTES);
     }
     wiring.onDrained.accept(slot);
     wiring.reports.tell(new ChunkReport.Drained(pull, fault));
   }
 
-  private void fetch(Pull pull, RemoteReads.Mapped memory) {
+  private void fetch(Pull pull, RemoteReads.Mapped memory, boolean detached) {
     if (pull.link().isClosed()) {
       wiring.reports.tell(new ChunkReport.Unpulled(pull, false));
       return;
     }
     Fault fault;
     try {
-      fault =
-          store(pull, memory.view(Objects.requireNonNull(pull.read()).address(), pull.length()), 0);
+      long address = Objects.requireNonNull(pull.read()).address();
+      fault = detached ? null : store(pull, memory.view(address, pull.length()), 0);
     } catch (TransportException e) {
       fault = Fault.causedBy("the sender's buffer could not be mapped", e);
     }
@@ -329,9 +323,7 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
     wiring.reports.tell(new ChunkReport.Drained(pull, fault));
   }
 
-  private @Nullable Fault store(Pull pull, MemorySegment source, long from) {
-    return !detached.isEmpty() && detached.contains(pull.sink())
-        ? null
-        : pull.sink().store(pull.offset(), source, from, pull.length());
+  private static @Nullable Fault store(Pull pull, MemorySegment source, long from) {
+    return pull.receive().store(pull.offset(), source, from, pull.length());
   }
 }

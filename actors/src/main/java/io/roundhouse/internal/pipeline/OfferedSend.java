@@ -1,6 +1,6 @@
 package io.roundhouse.internal.pipeline;
 
-import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.wire.ChunkHeader;
 import io.roundhouse.internal.wire.Fault;
@@ -10,13 +10,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A large send as one copy actor knows it, with what that has copied and has yet to report. */
-final class OfferedSend implements ChunkSource {
+final class OfferedSend {
   /** Reports show the watchdog that the send moves, so they need not be frequent. */
   private static final long REPORT_NANOS = 10_000_000;
 
   final CopyActor.Offer offer;
 
-  Extent source;
+  Span source;
 
   /**
    * The bytes of its chunks that are posted straight from its array, and may still be read there.
@@ -37,12 +37,11 @@ final class OfferedSend implements ChunkSource {
     reportedNanos = now;
   }
 
-  @Override
-  public @Nullable Fault read(Grant grant, MemorySegment slot) {
-
+  /** Copies the granted chunk behind the slot's header, and returns the fault if that fails. */
+  @Nullable Fault read(Grant grant, MemorySegment slot) {
     try {
       Objects.checkFromIndexSize(grant.offset(), grant.length(), source.bytes());
-      source.span().read(source.offset() + grant.offset(), slot, ChunkHeader.BYTES, grant.length());
+      source.read(grant.offset(), slot, ChunkHeader.BYTES, grant.length());
     } catch (RuntimeException | Error e) {
       return Fault.unreadable(e);
     }

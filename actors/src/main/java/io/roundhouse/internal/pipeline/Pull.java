@@ -1,7 +1,7 @@
 package io.roundhouse.internal.pipeline;
 
 import io.roundhouse.internal.observe.ChunkEvent;
-import io.roundhouse.internal.transfer.Sink;
+import io.roundhouse.internal.operation.Receive;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Registration;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ public record Pull(
     Link link,
     int rail,
     long message,
-    Sink sink,
+    Receive<?> receive,
     long offset,
     int length,
     boolean advertised,
@@ -33,6 +33,6 @@ public record Pull(
 
   /** For an advertised chunk whose slot went with its link before the receive could take it. */
   public Pull unadvertised() {
-    return new Pull(link, rail, message, sink, offset, length, false, repeated, read, event);
+    return new Pull(link, rail, message, receive, offset, length, false, repeated, read, event);
   }
 }

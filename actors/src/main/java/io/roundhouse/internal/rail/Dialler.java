@@ -2,6 +2,7 @@ package io.roundhouse.internal.rail;
 
 import io.roundhouse.internal.transport.TransportException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -19,7 +20,7 @@ public final class Dialler implements AutoCloseable {
   private final ThreadPoolExecutor threads;
   private final Consumer<Throwable> faults;
 
-  public Dialler(int rank, Consumer<Throwable> faults) {
+  public Dialler(ThreadFactory factory, Consumer<Throwable> faults) {
     this.faults = faults;
     threads =
         new ThreadPoolExecutor(
@@ -28,11 +29,7 @@ public final class Dialler implements AutoCloseable {
             1,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            Thread.ofPlatform()
-                .name("roundhouse-dial-" + rank)
-                .daemon()
-                .inheritInheritableThreadLocals(false)
-                .factory(),
+            factory,
             new ThreadPoolExecutor.DiscardPolicy());
     threads.allowCoreThreadTimeOut(true);
   }

@@ -5,86 +5,129 @@ import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.Pull;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.RemoteReads;
+import io.roundhouse.internal.transport.Slot;
+import io.roundhouse.internal.transport.SlotPool;
 import io.roundhouse.internal.wire.Acknowledgement;
+import io.roundhouse.internal.wire.Advertisement;
 import io.roundhouse.internal.wire.Grants;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Brings the chunks that a rail is asked for to its copy actor: granted, advertised or read. */
 final class IncomingChunks {
+  private static final class Advertised {
+    final RailActor.Advertise request;
+    final Slot slot;
+    boolean filled;
+    boolean unwanted;
+
+    Advertised(RailActor.Advertise request, Slot slot) {
+      this.request = request;
+      this.slot = slot;
+    }
+  }
+
   final SlotGrants grants;
-  final AdvertisedSlots advertised;
 
   private final RailContext rail;
-  private final Channels channels;
+  private final LinkEnds ends;
 
-  IncomingChunks(RailContext rail, Channels channels) {
+  /**
+   * The slots that are advertised for messages which may never come. They are at most a third of
+   * the pool, so matched messages always have the rest.
+   */
+  private final List<Advertised> advertised = new ArrayList<>();
+
+  IncomingChunks(RailContext rail, LinkEnds ends) {
     this.rail = rail;
-    this.channels = channels;
+    this.ends = ends;
     grants = new SlotGrants(rail.port().receiveSlots(), Grants.mostIn(rail.maxFrameBytes()));
-    advertised = new AdvertisedSlots(rail.port().receiveSlots(), grants);
   }
 
   /** They are all on one link. */
   void ask(List<Pull> pulls) {
-    Channel channel = channels.of(pulls.getFirst().link());
+    LinkEnd end = ends.of(pulls.getFirst().link());
     for (int i = 0; i < pulls.size(); i++) {
       Pull pull = pulls.get(i);
       Pull.Read read = pull.read();
 
-      if (channel == null) {
+      if (end == null) {
         rail.chunks().tell(new ChunkReport.Unpulled(pull, false));
       } else if (read != null && pull.link().reads() instanceof RemoteReads.Mapped memory) {
-        rail.copy().tell(new CopyActor.Fetch(pull, memory));
+        rail.copy().tell(new CopyActor.Fetch(pull, memory, grants.isDetached(pull)));
       } else if (read != null && read.target() != null) {
-        channel.reads.add(pull, null);
+        end.read(pull, null);
       } else {
-        grants.request(channel, pull);
+        grants.request(end, pull);
       }
     }
-    if (channel != null) {
-      grants.grantWaiting(channel);
+    if (end != null) {
+      grants.grantWaiting(end);
     }
   }
 
-  void advertise(RailActor.Advertise advertise) {
-    Channel channel = channels.of(advertise.link());
-    if (channel != null) {
-      advertised.advertise(channel, advertise);
+  /** Without a slot to spare, the message simply waits for a grant. */
+  void advertise(RailActor.Advertise request) {
+    LinkEnd end = ends.of(request.link());
+    SlotPool pool = rail.port().receiveSlots();
+    Slot slot = end == null || advertised.size() >= pool.size() / 3 ? null : pool.acquire();
+    if (end != null && slot != null) {
+      advertised.add(new Advertised(request, slot));
+      end.post(
+          new Advertisement(request.topic(), request.unseen(), request.length(), slot.index()));
     }
   }
 
-  void adopt(RailActor.Advertise advertise, Pull pull) {
-    boolean adopted = advertised.adopt(advertise, pull, this::drain);
-    rail.chunks()
-        .tell(
-            adopted
-                ? new ChunkReport.Adopted(pull.link().peer(), pull.message())
-                : new ChunkReport.Unpulled(pull.unadvertised(), false));
-  }
-
-  /** The channel is null if it has been closed since the chunk came. */
-  void onChunk(@Nullable Channel channel, int slot) {
-    if (channel == null) {
+  /** Gives the slot to the receive that the message has matched, unless it went with its link. */
+  void adopt(RailActor.Advertise request, Pull pull) {
+    Advertised one = find(request);
+    if (one == null) {
+      rail.chunks().tell(new ChunkReport.Unpulled(pull.unadvertised(), false));
       return;
     }
-    channel.chunksArrived++;
-    if (channel.link.retainsChunks()) {
-      channel.post(new Acknowledgement(channel.chunksArrived));
+    advertised.remove(one);
+    grants.adopt(pull, one.slot);
+    if (one.filled) {
+      drain(one.slot.index());
+    }
+    rail.chunks().tell(new ChunkReport.Adopted(pull.link().peer(), pull.message()));
+  }
+
+  /** Frees the slot: at once, or after the chunk that the sender has started. */
+  void unadvertise(RailActor.Advertise request, boolean started) {
+    Advertised one = find(request);
+    if (one != null) {
+      one.unwanted = true;
+      if (one.filled || !started) {
+        free(one);
+      }
+    }
+  }
+
+  /** The end is null if its link has been closed since the chunk came. */
+  void onChunk(@Nullable LinkEnd end, int slot) {
+    if (end == null) {
+      return;
+    }
+    end.chunksArrived++;
+    if (end.link.retainsChunks()) {
+      end.post(new Acknowledgement(end.chunksArrived));
     }
     if (slot == Link.SPARE_SLOT) {
-      rail.copy().tell(grants.arrivedInSpare(channel));
-    } else if (!advertised.onChunk(slot)) {
+      rail.copy().tell(grants.arrivedInSpare(end));
+    } else if (!fillsAdvertised(slot)) {
       drain(slot);
     }
   }
 
-  /** The channel is null if it has been closed since the read ended. */
-  void onRead(@Nullable Channel channel) {
-    if (channel == null) {
+  /** The end is null if its link has been closed since the read ended. */
+  void onRead(@Nullable LinkEnd end) {
+    if (end == null) {
       return;
     }
-    Reads.Read read = channel.reads.takeFinished();
+    LinkEnd.Read read = end.postedReads.removeFirst();
     if (read.slot() == null) {
       rail.chunks().tell(new ChunkReport.Drained(read.pull(), null));
     } else {
@@ -92,16 +135,52 @@ final class IncomingChunks {
     }
   }
 
-  /** Hands back the pulls that a closed channel leaves undone. */
-  void withdraw(Channel channel) {
-    grants.withdraw(channel).forEach(rail.chunks()::tell);
-    advertised.withdraw(channel.link);
-    for (Pull pull : channel.reads.direct()) {
-      rail.chunks().tell(new ChunkReport.Unpulled(pull, false));
+  /** Hands back the pulls that a closed link leaves undone. */
+  void withdraw(LinkEnd end) {
+    grants.withdraw(end).forEach(rail.chunks()::tell);
+    // Only now that the link waits for no slot any more.
+    for (Advertised one : List.copyOf(advertised)) {
+      if (one.request.link().equals(end.link)) {
+        advertised.remove(one);
+        grants.releaseOnceSafe(end.link, one.slot);
+      }
     }
+    Stream.concat(end.postedReads.stream(), end.unpostedReads.stream())
+        .filter(read -> read.slot() == null)
+        .forEach(read -> rail.chunks().tell(new ChunkReport.Unpulled(read.pull(), false)));
   }
 
   private void drain(int slot) {
     rail.copy().tell(grants.arrived(slot));
+  }
+
+  /** Returns false if the chunk is for a slot that has been granted. */
+  private boolean fillsAdvertised(int slot) {
+    for (int i = 0; i < advertised.size(); i++) {
+      Advertised one = advertised.get(i);
+      if (one.slot.index() == slot) {
+        one.filled = true;
+        if (one.unwanted) {
+          free(one);
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void free(Advertised one) {
+    advertised.remove(one);
+    grants.release(one.slot);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The very message stands for its advertisement.
+  private @Nullable Advertised find(RailActor.Advertise request) {
+    for (int i = 0; i < advertised.size(); i++) {
+      if (advertised.get(i).request == request) {
+        return advertised.get(i);
+      }
+    }
+    return null;
   }
 }

@@ -1,6 +1,5 @@
 package io.roundhouse.internal.rail;
 
-import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.wire.Frames;
@@ -10,10 +9,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The writing end of a link's rings, and the one mutable object that two actors share. It is the
+ * The writing end of a link's ring, and the one mutable object that two actors share. It is the
  * rail actor's. The messaging actor may write through it too, if the two {@linkplain #isOnFirstLoop
  * are on one loop}, which saves a small message a hop. Assertions check that.
  */
@@ -24,13 +22,11 @@ public final class Lane {
   public final Link link;
   public final int rail;
   public final boolean isOnFirstLoop;
-  public final boolean hasBlocks;
   public final boolean canRead;
 
+  public final FrameMemory ring;
+
   private final BooleanSupplier isOwner;
-  private final FrameMemory frames;
-  private final @Nullable BlockRing blocks;
-  private final FrameMemory blockRing;
   private final ArrayDeque<OutgoingFrame> backlog = new ArrayDeque<>(0);
 
   /** For a link that is connected. */
@@ -39,41 +35,27 @@ public final class Lane {
     rail = context.index();
     isOnFirstLoop = context.onFirstLoop();
     isOwner = context.isOwner();
-    frames = new FrameMemory(link.outbox());
-    blocks = link.blocks();
-    blockRing = blocks == null ? frames : new FrameMemory(blocks.outbox());
-    hasBlocks = blocks != null;
+    ring = new FrameMemory(link.outbox());
     canRead = link.reads() != null;
-  }
-
-  public FrameMemory ring(boolean block) {
-    return block ? blockRing : frames;
   }
 
   /**
    * Returns where in the {@link #ring} to write, or {@link #NO_ROOM}. Then a {@link RailEvent.Room}
    * follows, unless the link closes.
    */
-  public int claim(int length, boolean block) {
+  public int claim(int length) {
     assert isOwner.getAsBoolean() : "a lane was used off its loop";
-    if (block && blocks != null) {
-      return link.isClosed() ? NO_ROOM : (int) blocks.claim(length);
-    }
     return backlog.isEmpty() && !link.isClosed() ? (int) link.claimFrame(length) : NO_ROOM;
   }
 
   /** Sends what was claimed last. */
-  public void post(boolean block) {
-    if (block && blocks != null) {
-      blocks.post();
-    } else {
-      link.postFrame();
-    }
+  public void post() {
+    link.postFrame();
   }
 
   /** Returns false if the frame would have to wait. */
   public boolean tryPost(OutgoingFrame frame) {
-    return write(frame, claim(frame.frameBytes(), false));
+    return write(frame, claim(frame.frameBytes()));
   }
 
   /** Posts the frame now, or after those before it. Returns whether it has to wait. */
@@ -100,22 +82,19 @@ public final class Lane {
   /** For a closed link: copies of the numbered frames that it may not have delivered. */
   List<OutgoingFrame> salvage() {
     List<OutgoingFrame> copies = new ArrayList<>();
-    link.forEachUnacknowledgedFrame((_, at, length) -> keep(frames, (int) at, length, copies));
-    if (blocks != null) {
-      blocks.forEachUnacknowledged((_, at, length) -> keep(blockRing, (int) at, length, copies));
-    }
+    link.forEachUnacknowledgedFrame((_, at, length) -> keep((int) at, length, copies));
     return copies;
   }
 
-  private static void keep(FrameMemory ring, int at, int length, List<OutgoingFrame> copies) {
+  private void keep(int at, int length, List<OutgoingFrame> copies) {
     if (Frames.isNumbered(ring.getByte(at))) {
-      copies.add(new WrittenFrame(ring.toArray(at, length)));
+      copies.add(new WrittenFrame(ring.copy(at, length)));
     }
   }
 
   private boolean write(OutgoingFrame frame, int at) {
     if (at != NO_ROOM) {
-      frame.writeTo(frames, at);
+      frame.writeTo(ring, at);
       link.postFrame();
     }
     return at != NO_ROOM;

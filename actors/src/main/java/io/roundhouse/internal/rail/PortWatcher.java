@@ -2,7 +2,6 @@ package io.roundhouse.internal.rail;
 
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.PostActor;
-import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Port;
@@ -14,60 +13,61 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns what a poll finds on one port into messages, each for the actor that it concerns. */
 final class PortWatcher implements PortListener {
-  /** At least what any transport adds to a frame, as its header and padding. */
-  private static final int SLACK_BYTES = 72;
-
-  private record Inbox(Link link, FrameMemory frames, FrameMemory blocks) {}
-
   final Port port;
-
   private final RailContext rail;
-  private final @Nullable Inbox[] inboxes;
-  private boolean sawBlock;
+  private final Arrivals.@Nullable Inbox[] inboxes;
+  private Arrivals arrivals;
 
   PortWatcher(RailContext rail) {
     this.rail = rail;
     port = rail.port();
-    inboxes = new Inbox[rail.ranks()];
+    inboxes = new Arrivals.Inbox[rail.ranks()];
+    arrivals = new Arrivals(rail.index(), rail.onFirstLoop());
   }
 
-  void beforeSleep() {
-    if (sawBlock) {
-      sawBlock = false;
-      rail.events().tell(new RailEvent.Idle());
+  /** Returns how many things have happened. All the frames among them are one message. */
+  int poll() {
+    Arrivals found = arrivals;
+    if (found.read == found.count) {
+      found.read = found.count = 0;
+      int events = port.poll(this);
+      if (found.count == 0) {
+        return events;
+      }
     }
+    if (!found.mayWait) {
+      arrivals = new Arrivals(rail.index(), rail.onFirstLoop());
+    }
+    rail.arrivals().tell(found);
+    return 1;
+  }
+
+  /** Reports all that has come. This ends, since no peer gets credit or a grant meanwhile. */
+  void flush() {
+    do {
+      arrivals.mayWait = false;
+    } while (poll() > 0);
+    arrivals.mayWait = rail.onFirstLoop();
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality")
   public void onFrame(Link link, long offset, int length, long position) {
-    int peer = link.peer();
-    FrameMemory ring = inbox(link, peer).frames;
-    long release = release(position, length, rail.ringBytes());
-    byte kind = ring.getByte((int) offset);
-    if (kind == Frames.ENVELOPE || !tookLinkFrame(link, kind, ring, (int) offset, length)) {
-      rail.arrivals()
-          .tell(new Arrival(link, peer, rail.index(), ring, (int) offset, length, false, release));
-    } else if (release != Arrival.NO_RELEASE) {
-      rail.events().tell(new RailEvent.Passed(link, rail.index(), release));
+    Arrivals.Inbox inbox = inboxes[link.peer()];
+    if (inbox == null || inbox.link != link) {
+      inbox = inboxes[link.peer()] = new Arrivals.Inbox(link);
     }
-  }
-
-  @Override
-  public void onBlock(Link link, long offset, int length, long position) {
-    sawBlock = true;
-    int peer = link.peer();
-    long release = release(position, length, BlockRing.BYTES);
-    rail.arrivals()
-        .tell(
-            new Arrival(
-                link,
-                peer,
-                rail.index(),
-                inbox(link, peer).blocks,
-                (int) offset,
-                length,
-                true,
-                release));
+    // A release costs a message, so it is asked for a quarter of the ring at a time.
+    long release = Arrivals.NO_RELEASE;
+    if (position - inbox.released >= rail.ringBytes() / 4) {
+      release = inbox.released = position;
+    }
+    byte kind = inbox.ring.getByte((int) offset);
+    if (kind == Frames.ENVELOPE || !tookLinkFrame(link, kind, inbox.ring, (int) offset, length)) {
+      arrivals.add(inbox, (int) offset, length, release);
+    } else if (release != Arrivals.NO_RELEASE) {
+      arrivals.add(inbox, (int) offset, 0, release);
+    }
   }
 
   @Override
@@ -112,25 +112,5 @@ final class PortWatcher implements PortListener {
       }
     }
     return true;
-  }
-
-  /** A release costs a message, so only a frame that ends a quarter of the ring asks for one. */
-  private static long release(long position, int length, int ringBytes) {
-    return (position & (ringBytes / 4 - 1)) < length + SLACK_BYTES ? position : Arrival.NO_RELEASE;
-  }
-
-  @SuppressWarnings("ReferenceEquality")
-  private Inbox inbox(Link link, int peer) {
-    Inbox inbox = inboxes[peer];
-    return inbox != null && inbox.link == link ? inbox : open(link);
-  }
-
-  private Inbox open(Link link) {
-    FrameMemory frames = new FrameMemory(link.inbox());
-    BlockRing blocks = link.blocks();
-    Inbox inbox =
-        new Inbox(link, frames, blocks == null ? frames : new FrameMemory(blocks.inbox()));
-    inboxes[link.peer()] = inbox;
-    return inbox;
   }
 }

@@ -2,14 +2,13 @@ package io.roundhouse.internal.rail;
 
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopActor;
-import io.roundhouse.internal.loop.LoopRef;
-import io.roundhouse.internal.loop.PollOrder;
+import io.roundhouse.internal.loop.Poller;
 import io.roundhouse.internal.transport.Port;
 import java.util.function.Consumer;
 import org.agrona.collections.ArrayUtil;
 
 /** Polls the ports on one event loop, and tells other actors what has happened. */
-public final class ProgressActor extends LoopActor<ProgressActor.Command> {
+public final class ProgressActor extends LoopActor<ProgressActor.Command> implements Poller {
   /** The progress actor's protocol. */
   public sealed interface Command {}
 
@@ -25,9 +24,7 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> {
   public ProgressActor(EventLoop loop, Consumer<Throwable> faults) {
     super(faults);
     this.loop = loop;
-    LoopRef<PollOrder> orders = new LoopRef<>(loop);
-    listen(orders, this::onOrder);
-    loop.pollWith(orders);
+    loop.pollWith(this);
   }
 
   @Override
@@ -49,44 +46,30 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> {
     loop.pollWith(null);
   }
 
-  private void onOrder(PollOrder order) {
-    if (order != PollOrder.POLL) {
-      setArmed(order == PollOrder.ARM);
-      return;
-    }
-    // An empty poll is far cheaper than a message, so one message covers many.
-    boolean idle = true;
-    while (idle) {
-      idle = pollAll() == 0 && loop.keepPolling();
-    }
-  }
-
-  /** This ends, since no peer gets credit or a grant until the rail has run. */
   private void flush(Port port) {
     for (PortWatcher watcher : watchers) {
-      boolean more = watcher.port.equals(port);
-      while (more) {
-        more = port.poll(watcher) > 0;
+      if (watcher.port.equals(port)) {
+        watcher.flush();
       }
     }
   }
 
-  private void setArmed(boolean armed) {
+  @Override
+  public void setArmed(boolean armed) {
     for (PortWatcher watcher : watchers) {
       if (armed) {
-        watcher.beforeSleep();
         watcher.port.arm();
       } else {
         watcher.port.disarm();
       }
     }
-    pollAll();
   }
 
-  private int pollAll() {
+  @Override
+  public int poll() {
     int found = 0;
     for (PortWatcher watcher : watchers) {
-      found += watcher.port.poll(watcher);
+      found += watcher.poll();
     }
     return found;
   }

@@ -1,18 +1,17 @@
 package io.roundhouse.internal.rail;
 
 import io.roundhouse.internal.loop.LoopActor;
+import io.roundhouse.internal.operation.Receive;
+import io.roundhouse.internal.pipeline.ChunkReport;
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.Pull;
-import io.roundhouse.internal.transfer.Sink;
+import io.roundhouse.internal.pipeline.SalvagedChunk;
 import io.roundhouse.internal.transport.Link;
-import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.Slot;
-import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.wire.LinkSetup;
 import io.roundhouse.internal.wire.OutgoingFrame;
 import io.roundhouse.internal.wire.Topic;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,14 +31,11 @@ public final class RailActor extends LoopActor<RailActor.Command> {
    */
   public record Negotiate(int peer, LinkSetup setup, Runnable onUsed) implements Command {}
 
-  /** Like {@link Close}, and tells the peer. */
-  public record Break(int peer, long epoch, String cause) implements Command {}
-
   /** The peer's process writes this rank's memory no more. */
   public record PeerEnded(int peer) implements Command {}
 
-  /** Closes a link, unless a later one has replaced it. */
-  public record Close(int peer, long epoch, String cause) implements Command {}
+  /** Closes a link, unless a later one has replaced it. If it is broken, the peer is told. */
+  public record Close(int peer, long epoch, String cause, boolean isBroken) implements Command {}
 
   /** Delivers what has arrived from a peer, makes no more links to it, and says so. */
   public record Disconnect(int peer, String cause) implements Command {}
@@ -47,8 +43,8 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   /** Sends a frame. */
   public record Post(Lane lane, OutgoingFrame frame) implements Command {}
 
-  /** The frames, or the blocks, up to this position have been read. */
-  public record Release(Link link, long position, boolean blocks) implements Command {}
+  /** The frames up to this position have been read. */
+  public record Release(Link link, long position) implements Command {}
 
   /** Fetches chunks into their receives. */
   public record Ask(List<Pull> pulls) implements Command {}
@@ -64,7 +60,7 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   public record Unadvertise(Advertise advertised, boolean started) implements Command {}
 
   /** Has the chunks that are still to come for a receive go nowhere. */
-  public record Detach(int peer, long message, Sink sink) implements Command {}
+  public record Detach(int peer, long message, Receive<?> receive) implements Command {}
 
   /** The copy actor is done with a receive slot. */
   public record SlotDrained(Slot slot) implements Command {}
@@ -72,8 +68,8 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   /** The device says that the port is down. */
   public record PortFailed(String cause) implements Command {}
 
-  record Dialled(Link link, LinkOffer offer, Runnable dial, @Nullable TransportException failure)
-      implements Command {}
+  /** Goes on with a step that has waited for another thread or actor. */
+  record Resume(Runnable step) implements Command {}
 
   record Greeted(Link link) implements Command {}
 
@@ -85,18 +81,16 @@ public final class RailActor extends LoopActor<RailActor.Command> {
 
   record LinkFailed(Link link, String cause, boolean locally) implements Command {}
 
-  record Flushed(int peer, String cause) implements Command {}
-
   private final RailContext rail;
-  private final Channels channels;
+  private final LinkEnds ends;
   private final IncomingChunks incoming;
   private boolean watched;
 
   public RailActor(RailContext rail, Consumer<Throwable> faults) {
     super(faults);
     this.rail = rail;
-    channels = new Channels(rail, this::onClosed);
-    incoming = new IncomingChunks(rail, channels);
+    ends = new LinkEnds(rail, this::onClosed);
+    incoming = new IncomingChunks(rail, ends);
   }
 
   @Override
@@ -112,52 +106,56 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   private void onChunkOrLinkEvent(Command command) {
     switch (command) {
       case Ask(List<Pull> pulls) -> incoming.ask(pulls);
-      case ChunkArrived(Link link, int slot) -> incoming.onChunk(channels.receivingOn(link), slot);
+      case ChunkArrived(Link link, int slot) -> incoming.onChunk(ends.receivingOn(link), slot);
       case SlotDrained(Slot slot) -> incoming.grants.release(slot);
-      case ReadFinished(Link link) -> incoming.onRead(channels.of(link));
+      case ReadFinished(Link link) -> incoming.onRead(ends.of(link));
       case Post(Lane lane, OutgoingFrame frame) -> onPost(lane, frame);
       case Release release -> onRelease(release);
       case Advertise advertise -> incoming.advertise(advertise);
       case Adopt(Advertise advertised, Pull pull) -> incoming.adopt(advertised, pull);
       case Unadvertise(Advertise advertised, boolean started) ->
-          incoming.advertised.end(advertised, started);
-      case Detach(int peer, long message, Sink sink) -> {
-        incoming.grants.detach(sink);
-        rail.copy().tell(new CopyActor.Detach(peer, message, sink));
+          incoming.unadvertise(advertised, started);
+      case Detach(int peer, long message, Receive<?> receive) -> {
+        incoming.grants.detach(receive);
+        // The report follows the chunks that the copy actor has already been handed.
+        ChunkReport detached = new ChunkReport.Detached(peer, message);
+        rail.copy().tell(new CopyActor.Flush(() -> rail.chunks().tell(detached)));
       }
-      case RoomFreed(Link link) -> onRoom(channels.of(link));
-      case Dialled attempt -> channels.onDialled(attempt);
-      case Greeted(Link link) -> channels.receivingOn(link);
+      case RoomFreed(Link link) -> onRoom(ends.of(link));
+      case Resume(Runnable step) -> step.run();
+      case Greeted(Link link) -> ends.receivingOn(link);
       case Connect(int peer, int remoteRail, long epoch) ->
-          watchedChannels().connect(peer, remoteRail, epoch);
+          watchedEnds().connect(peer, remoteRail, epoch);
       case Negotiate(int peer, LinkSetup setup, Runnable onUsed) -> {
-        watchedChannels().negotiate(peer, setup);
+        watchedEnds().negotiate(peer, setup);
         onUsed.run();
       }
-      case Break(int peer, long epoch, String cause) ->
-          channels.fail(channels.find(peer, epoch), cause);
+      case Close(int peer, long epoch, String cause, boolean isBroken) when isBroken ->
+          ends.fail(ends.find(peer, epoch), cause, false);
       case PeerEnded(int peer) -> incoming.grants.onPeerEnded(peer);
       case Disconnect(int peer, String cause) ->
-          rail.progress().tell(new ProgressActor.Flush(rail, new Flushed(peer, cause)));
-      case Flushed(int peer, String cause) -> {
-        channels.closeForGood(peer, cause);
-        rail.copy()
-            .tell(new CopyActor.Flush(() -> rail.events().tell(new RailEvent.Disconnected(peer))));
-      }
-      case Close(int peer, long epoch, String cause) -> channels.close(peer, epoch, cause);
+          rail.progress()
+              .tell(new ProgressActor.Flush(rail, new Resume(() -> onFlushed(peer, cause))));
+      case Close(int peer, long epoch, String cause, boolean _) -> ends.close(peer, epoch, cause);
       case LinkFailed(Link link, String cause, boolean locally) ->
-          channels.fail(channels.of(link), cause, locally);
-      case PortFailed(String cause) -> channels.failAll(cause);
+          ends.fail(ends.of(link), cause, locally);
+      case PortFailed(String cause) -> ends.failAll(cause);
     }
   }
 
+  private void onFlushed(int peer, String cause) {
+    ends.closeForGood(peer, cause);
+    rail.copy()
+        .tell(new CopyActor.Flush(() -> rail.events().tell(new RailEvent.Disconnected(peer))));
+  }
+
   /** A port is not polled until it has a link. */
-  private Channels watchedChannels() {
+  private LinkEnds watchedEnds() {
     if (!watched) {
       watched = true;
       rail.progress().tell(new ProgressActor.Watch(rail));
     }
-    return channels;
+    return ends;
   }
 
   private void onPost(Lane lane, OutgoingFrame frame) {
@@ -169,59 +167,51 @@ public final class RailActor extends LoopActor<RailActor.Command> {
   }
 
   private void returnUnsent(Lane lane, OutgoingFrame frame) {
-    if (!frame.endsWithItsLink()) {
+    if (!(frame instanceof OutgoingFrame.OfLink)) {
       rail.events().tell(new RailEvent.Unsent(lane, frame));
     }
   }
 
   private static void onRelease(Release release) {
-    Link link = release.link();
-    if (link.isClosed()) {
-      return;
-    }
-    if (release.blocks()) {
-      Objects.requireNonNull(link.blocks()).handBack(release.position());
-    } else {
-      link.release(release.position());
+    if (!release.link().isClosed()) {
+      release.link().release(release.position());
     }
   }
 
-  private void onRoom(@Nullable Channel channel) {
-    if (channel != null && channel.lane != null) {
-      channel.reads.postWaiting();
-      if (channel.lane.postBacklog()) {
-        rail.events().tell(new RailEvent.Room(channel.lane, false));
+  private void onRoom(@Nullable LinkEnd end) {
+    if (end != null && end.lane != null) {
+      end.postReads();
+      if (end.lane.postBacklog()) {
+        rail.events().tell(new RailEvent.Room(end.lane, false));
       }
     }
   }
 
   /** Hands back what waited on a link that has just been closed. */
-  private void onClosed(Channel channel, String cause) {
-    Link link = channel.link;
-    Lane lane = channel.lane;
+  private void onClosed(LinkEnd end, String cause) {
+    Link link = end.link;
+    Lane lane = end.lane;
     if (lane != null) {
       lane.takeBacklog().forEach(frame -> returnUnsent(lane, frame));
     }
-    incoming.withdraw(channel);
+    incoming.withdraw(end);
     List<OutgoingFrame> frames = lane == null ? List.of() : lane.salvage();
-    long arrived = channel.chunksArrived;
-    boolean isLocal = channel.failedLocally;
+    long arrived = end.chunksArrived;
+    boolean isLocal = end.failedLocally;
     // The report follows the pipeline, so that it arrives after the chunks that are in it.
-    rail.copy()
-        .tell(
-            new CopyActor.Closed(
-                link,
-                chunks ->
-                    rail.events()
-                        .tell(
-                            new RailEvent.LinkDown(
-                                link.peer(),
-                                rail.index(),
-                                link.epoch(),
-                                cause,
-                                isLocal,
-                                frames,
-                                chunks,
-                                arrived))));
+    Consumer<List<SalvagedChunk>> report =
+        chunks ->
+            rail.events()
+                .tell(
+                    new RailEvent.LinkDown(
+                        link.peer(),
+                        rail.index(),
+                        link.epoch(),
+                        cause,
+                        isLocal,
+                        frames,
+                        chunks,
+                        arrived));
+    rail.copy().tell(new CopyActor.Closed(link, report));
   }
 }

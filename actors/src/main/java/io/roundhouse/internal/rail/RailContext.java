@@ -28,6 +28,6 @@ public record RailContext(
     ActorRef<CopyActor.Command> copy,
     ActorRef<PostActor.Command> post,
     ActorRef<ProgressActor.Command> progress,
-    ActorRef<Arrival> arrivals,
+    ActorRef<Arrivals> arrivals,
     ActorRef<RailEvent> events,
     ActorRef<ChunkReport> chunks) {}

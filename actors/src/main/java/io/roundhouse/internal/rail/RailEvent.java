@@ -1,7 +1,6 @@
 package io.roundhouse.internal.rail;
 
 import io.roundhouse.internal.pipeline.SalvagedChunk;
-import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.wire.LinkSetup;
 import io.roundhouse.internal.wire.OutgoingFrame;
 import java.util.List;
@@ -43,10 +42,4 @@ public sealed interface RailEvent {
 
   /** Frames have begun to wait for room in the peer's ring, or none waits any more. */
   record Room(Lane lane, boolean isFull) implements RailEvent {}
-
-  /** The ring may be released up to here, once the arrivals before this event have been read. */
-  record Passed(Link link, int rail, long position) implements RailEvent {}
-
-  /** The loop has run out of work, and blocks may lie unread. */
-  record Idle() implements RailEvent {}
 }

@@ -1,9 +1,9 @@
 package io.roundhouse.internal.rail;
 
+import io.roundhouse.internal.operation.Receive;
 import io.roundhouse.internal.pipeline.ChunkReport;
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.Pull;
-import io.roundhouse.internal.transfer.Sink;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.SlotPool;
@@ -30,14 +30,14 @@ final class SlotGrants {
   private final SlotPool pool;
   private final int mostInFrame;
   private final @Nullable Pull[] grantedTo;
-  private final ArrayDeque<Channel> line = new ArrayDeque<>();
-  private final Map<Slot, Channel> sparesInUse = new HashMap<>();
+  private final ArrayDeque<LinkEnd> line = new ArrayDeque<>();
+  private final Map<Slot, LinkEnd> sparesInUse = new HashMap<>();
 
   /** By peer, the slots that it may still write although its link is closed. */
   private final Map<Integer, List<Slot>> withheld = new HashMap<>();
 
   private final BitSet ended = new BitSet();
-  private final Set<Sink> detached = Collections.newSetFromMap(new WeakHashMap<>());
+  private final Set<Receive<?>> detached = Collections.newSetFromMap(new WeakHashMap<>());
 
   SlotGrants(SlotPool pool, int mostInFrame) {
     this.pool = pool;
@@ -45,12 +45,12 @@ final class SlotGrants {
     grantedTo = new Pull[pool.size()];
   }
 
-  /** Call {@link #grantWaiting(Channel)} afterwards. */
-  void request(Channel channel, Pull pull) {
-    channel.wanted.addLast(pull);
-    if (!channel.inLine) {
-      channel.inLine = true;
-      line.addLast(channel);
+  /** Call {@link #grantWaiting(LinkEnd)} afterwards. */
+  void request(LinkEnd end, Pull pull) {
+    end.wanted.addLast(pull);
+    if (!end.inLine) {
+      end.inLine = true;
+      line.addLast(end);
     }
   }
 
@@ -66,14 +66,14 @@ final class SlotGrants {
     return drain(pull, pool.get(slot));
   }
 
-  CopyActor.Drain arrivedInSpare(Channel channel) {
-    Pull pull = channel.inSpare;
-    channel.inSpare = null;
-    return drain(pull, Objects.requireNonNull(channel.link.spareSlot()).get(0));
+  CopyActor.Drain arrivedInSpare(LinkEnd end) {
+    Pull pull = end.inSpare;
+    end.inSpare = null;
+    return drain(pull, Objects.requireNonNull(end.link.spareSlot()).get(0));
   }
 
   void release(Slot slot) {
-    Channel owner = sparesInUse.isEmpty() ? null : sparesInUse.remove(slot);
+    LinkEnd owner = sparesInUse.isEmpty() ? null : sparesInUse.remove(slot);
     if (owner == null) {
       pool.release(slot);
       grantWaiting();
@@ -94,15 +94,19 @@ final class SlotGrants {
     }
   }
 
-  /** Has no link write this receive's buffer any more. */
-  void detach(Sink sink) {
-    detached.add(sink);
+  /** Has the chunks that are still to come for this receive go nowhere. */
+  void detach(Receive<?> receive) {
+    detached.add(receive);
     for (int slot = 0; slot < grantedTo.length; slot++) {
       Pull pull = grantedTo[slot];
-      if (pull != null && pull.sink().equals(sink)) {
+      if (pull != null && pull.receive().equals(receive)) {
         pool.get(slot).divert(null);
       }
     }
+  }
+
+  boolean isDetached(Pull pull) {
+    return !detached.isEmpty() && detached.contains(pull.receive());
   }
 
   void onPeerEnded(int peer) {
@@ -110,20 +114,20 @@ final class SlotGrants {
     Objects.requireNonNullElse(withheld.remove(peer), List.<Slot>of()).forEach(this::release);
   }
 
-  /** Takes back the grants of a closed channel, and returns the pulls that it leaves undone. */
-  List<ChunkReport> withdraw(Channel channel) {
-    List<Pull> ungranted = List.copyOf(channel.wanted);
-    channel.wanted.clear();
+  /** Takes back the grants of a closed link, and returns the pulls that it leaves undone. */
+  List<ChunkReport> withdraw(LinkEnd end) {
+    List<Pull> ungranted = List.copyOf(end.wanted);
+    end.wanted.clear();
     List<ChunkReport> undone = new ArrayList<>();
     for (int slot = 0; slot < grantedTo.length; slot++) {
       Pull pull = grantedTo[slot];
-      if (pull != null && pull.link().equals(channel.link)) {
-        releaseOnceSafe(channel.link, arrived(slot).slot());
+      if (pull != null && pull.link().equals(end.link)) {
+        releaseOnceSafe(end.link, arrived(slot).slot());
         undone.add(new ChunkReport.Unpulled(pull, pull.read() == null));
       }
     }
-    if (channel.inSpare != null) {
-      CopyActor.Drain spare = arrivedInSpare(channel);
+    if (end.inSpare != null) {
+      CopyActor.Drain spare = arrivedInSpare(end);
       sparesInUse.remove(spare.slot());
       undone.add(new ChunkReport.Unpulled(spare.pull(), true));
     }
@@ -131,40 +135,40 @@ final class SlotGrants {
     return undone;
   }
 
-  void grantWaiting(Channel asking) {
+  void grantWaiting(LinkEnd asking) {
     grantWaiting();
     grantOn(asking);
   }
 
   private void grantWaiting() {
     while (!line.isEmpty() && pool.anyFree()) {
-      Channel channel = line.removeFirst();
-      grantOn(channel);
-      channel.inLine = !channel.wanted.isEmpty();
-      if (channel.inLine) {
-        line.addLast(channel);
+      LinkEnd end = line.removeFirst();
+      grantOn(end);
+      end.inLine = !end.wanted.isEmpty();
+      if (end.inLine) {
+        line.addLast(end);
       }
     }
   }
 
-  /** Grants what it can of a channel's requests, in one frame. */
-  private void grantOn(Channel channel) {
-    if (channel.wanted.isEmpty()) {
+  /** Grants what it can of a link's requests, in one frame. */
+  private void grantOn(LinkEnd end) {
+    if (end.wanted.isEmpty()) {
       return;
     }
     List<Grant> grants = new ArrayList<>(1);
-    while (grants.size() < mostInFrame && !channel.wanted.isEmpty()) {
-      Pull pull = channel.wanted.getFirst();
+    while (grants.size() < mostInFrame && !end.wanted.isEmpty()) {
+      Pull pull = end.wanted.getFirst();
       Slot slot = pool.acquire();
       if (slot != null) {
         grantedTo[slot.index()] = pull;
         divertIfItPays(pull, slot);
-      } else if (!takeSpare(channel, pull)) {
+      } else if (!takeSpare(end, pull)) {
         break;
       }
-      channel.wanted.removeFirst();
+      end.wanted.removeFirst();
       if (pull.read() != null) {
-        channel.reads.add(pull, slot);
+        end.read(pull, slot);
       } else {
         grants.add(
             new Grant(
@@ -177,33 +181,33 @@ final class SlotGrants {
       }
     }
     if (!grants.isEmpty()) {
-      channel.post(new Grants(grants));
+      end.post(new Grants(grants));
     }
   }
 
   private void divertIfItPays(Pull pull, Slot slot) {
     if (pull.length() >= Slot.LEAST_DIVERTED_BYTES
         && pull.link().reachesArrays()
-        && !detached.contains(pull.sink())) {
-      slot.divert(pull.sink().inArray(pull.offset(), pull.length()));
+        && !isDetached(pull)) {
+      slot.divert(pull.receive().inArray(pull.offset(), pull.length()));
     }
   }
 
-  private boolean takeSpare(Channel channel, Pull pull) {
-    SlotPool spare = channel.link.spareSlot();
+  private boolean takeSpare(LinkEnd end, Pull pull) {
+    SlotPool spare = end.link.spareSlot();
     Slot slot = spare == null || pull.read() != null ? null : spare.acquire();
     if (slot != null) {
-      sparesInUse.put(slot, channel);
-      channel.inSpare = pull;
+      sparesInUse.put(slot, end);
+      end.inSpare = pull;
     }
     return slot != null;
   }
 
-  private static CopyActor.Drain drain(@Nullable Pull pull, Slot slot) {
+  private CopyActor.Drain drain(@Nullable Pull pull, Slot slot) {
     if (pull == null) {
       throw new IllegalStateException(
           "a chunk arrived in slot " + slot.index() + ", which nobody holds");
     }
-    return new CopyActor.Drain(pull, slot);
+    return new CopyActor.Drain(pull, slot, isDetached(pull));
   }
 }

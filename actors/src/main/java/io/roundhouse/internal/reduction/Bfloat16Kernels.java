@@ -1,10 +1,11 @@
 package io.roundhouse.internal.reduction;
 
-/** The loops over bfloat16, four to a word. They give the bits of {@link Bfloat16#round}. */
+/** The loops over bfloat16, four to a word. They give the bits of {@link Elements#toBfloat16}. */
 final class Bfloat16Kernels {
   private static final Lanes HALVES = Lanes.of(Short.BYTES);
-  private static final long INFINITIES = HALVES.repeat(Bfloat16.round(Float.POSITIVE_INFINITY));
-  private static final long NANS = HALVES.repeat(Bfloat16.round(Float.NaN));
+  private static final long INFINITIES =
+      HALVES.repeat(Elements.toBfloat16(Float.POSITIVE_INFINITY));
+  private static final long NANS = HALVES.repeat(Elements.toBfloat16(Float.NaN));
 
   private Bfloat16Kernels() {}
 

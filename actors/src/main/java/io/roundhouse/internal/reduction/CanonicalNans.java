@@ -1,13 +1,10 @@
 package io.roundhouse.internal.reduction;
 
 import io.roundhouse.ElementType;
-import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Contiguous;
-import io.roundhouse.internal.memory.Extent;
 import io.roundhouse.internal.memory.Joined;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.memory.Workspace;
-import io.roundhouse.internal.transport.FrameMemory;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -16,78 +13,29 @@ import org.jspecify.annotations.Nullable;
  * on the operands' order and on how it was compiled, so ranks that each compute the same sum could
  * differ.
  */
-record CanonicalNans(Combiner inner, ElementType type) implements Combiner {
-  @Override
-  public int unitBytes() {
-    return inner.unitBytes();
-  }
+final class CanonicalNans {
+  private CanonicalNans() {}
 
-  @Override
-  public boolean commutative() {
-    return inner.commutative();
-  }
-
-  @Override
-  public void combine(
-      MemorySegment arrived,
-      long arrivedOffset,
-      Span operand,
-      long operandOffset,
-      Span target,
-      long targetOffset,
-      long length,
-      boolean arrivedIsLeft) {
-    inner.combine(
-        arrived,
-        arrivedOffset,
-        operand,
-        operandOffset,
-        target,
-        targetOffset,
-        length,
-        arrivedIsLeft);
-    mend(target, targetOffset, length);
-  }
-
-  /** Single elements are rounded to canonical NaNs anyway. */
-  @Override
-  public boolean combineFew(FrameMemory ring, int at, Extent operand, Extent target) {
-    return inner.combineFew(ring, at, operand, target);
-  }
-
-  @Override
-  public void combine(
-      Span left,
-      long leftOffset,
-      Span right,
-      long rightOffset,
-      Span target,
-      long targetOffset,
-      long length) {
-    inner.combine(left, leftOffset, right, rightOffset, target, targetOffset, length);
-    mend(target, targetOffset, length);
-  }
-
-  private void mend(Span target, long offset, long length) {
+  static void mend(ElementType type, Span target, long offset, long length) {
     if (target instanceof Joined parts) {
-      parts.forEachPiece(offset, length, (part, at, _, bytes) -> mend(part, at, bytes));
+      parts.forEachPiece(offset, length, (part, at, _, bytes) -> mend(type, part, at, bytes));
       return;
     }
     if (target instanceof Contiguous memory
-        && isFreeOfNans(memory.array(), memory.address() + offset, length)) {
+        && isFreeOfNans(type, memory.array(), memory.address() + offset, length)) {
       return;
     }
     MemorySegment block = Workspace.current().third();
     for (long done = 0; done < length; done += Workspace.BLOCK_BYTES) {
       long step = Math.min(Workspace.BLOCK_BYTES, length - done);
       target.read(offset + done, block, 0, step);
-      if (mend(block, (int) step)) {
+      if (mend(type, block, (int) step)) {
         target.write(offset + done, block, 0, step);
       }
     }
   }
 
-  private boolean mend(MemorySegment block, int length) {
+  private static boolean mend(ElementType type, MemorySegment block, int length) {
     int width = type.bytes();
     long magnitude = -1L >>> (Long.SIZE + 1 - Byte.SIZE * width);
     long infinity = Elements.round(type, Double.POSITIVE_INFINITY);
@@ -104,7 +52,8 @@ record CanonicalNans(Combiner inner, ElementType type) implements Combiner {
   /**
    * A quick look that may answer no wrongly. A sum keeps a NaN, and saves most of the comparisons.
    */
-  private boolean isFreeOfNans(@Nullable Object array, long start, long length) {
+  private static boolean isFreeOfNans(
+      ElementType type, @Nullable Object array, long start, long length) {
     int at = (int) (start / type.bytes());
     int end = at + (int) (length / type.bytes());
     if (start % type.bytes() != 0) {

@@ -3,12 +3,12 @@ package io.roundhouse.internal.reduction;
 import io.roundhouse.ElementType;
 import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Contiguous;
-import io.roundhouse.internal.memory.Extent;
 import io.roundhouse.internal.memory.Joined;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.memory.Workspace;
-import io.roundhouse.internal.transport.FrameMemory;
 import java.lang.foreign.MemorySegment;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,15 +20,25 @@ final class ElementCombiner<A> implements Combiner {
   /** Shorter runs avoid the kernel, for C2 does not unroll a loop that it has seen run briefly. */
   private static final int SHORTEST_KERNEL_RUN = 16;
 
-  private static final int MOST_WITHOUT_SEGMENT = 32;
+  /** A thread's small arrays, for data that is not in an array of its type. */
+  private static final ThreadLocal<Map<ElementType, Contiguous>> BLOCKS =
+      ThreadLocal.withInitial(() -> new EnumMap<>(ElementType.class));
 
   private final ElementType type;
   private final BuiltIn operation;
   private final Class<A> arrayType;
   private final Kernel<A> kernel;
   private final int shift;
+  private final boolean mendsNans;
 
-  ElementCombiner(ElementType type, BuiltIn operation, Class<A> arrayType, Kernel<A> kernel) {
+  /** See {@link CanonicalNans}. */
+  ElementCombiner(
+      ElementType type,
+      BuiltIn operation,
+      boolean mendsNans,
+      Class<A> arrayType,
+      Kernel<A> kernel) {
+    this.mendsNans = mendsNans && !Elements.isInteger(type);
     this.type = type;
     this.operation = operation;
     this.arrayType = arrayType;
@@ -42,11 +52,6 @@ final class ElementCombiner<A> implements Combiner {
   }
 
   @Override
-  public boolean commutative() {
-    return true;
-  }
-
-  @Override
   public void combine(
       MemorySegment arrived,
       long arrivedOffset,
@@ -56,10 +61,40 @@ final class ElementCombiner<A> implements Combiner {
       long targetOffset,
       long length,
       boolean arrivedIsLeft) {
+    accumulate(arrived, arrivedOffset, operand, operandOffset, target, targetOffset, length);
+    if (mendsNans) {
+      CanonicalNans.mend(type, target, targetOffset, length);
+    }
+  }
+
+  private void accumulate(
+      MemorySegment arrived,
+      long arrivedOffset,
+      Span operand,
+      long operandOffset,
+      Span target,
+      long targetOffset,
+      long length) {
     Objects.checkFromIndexSize(operandOffset, length, operand.bytes());
     Objects.checkFromIndexSize(targetOffset, length, target.bytes());
     if (target instanceof Joined || operand instanceof Joined) {
-      byParts(arrived, arrivedOffset, operand, operandOffset, target, targetOffset, length);
+      // Each row of a matrix is an array that a kernel can work in.
+      target.forEachPiece(
+          targetOffset,
+          length,
+          (row, to, before, bytes) ->
+              operand.forEachPiece(
+                  operandOffset + before,
+                  bytes,
+                  (part, from, done, step) ->
+                      accumulate(
+                          arrived,
+                          arrivedOffset + before + done,
+                          part,
+                          from,
+                          row,
+                          to + done,
+                          step)));
       return;
     }
     A out = arrayOf(target);
@@ -95,97 +130,82 @@ final class ElementCombiner<A> implements Combiner {
       Span target,
       long targetOffset,
       long length) {
-    if (isPlainNative(left)
-        || (!isPlainNative(right) && linesUp(right, rightOffset, target, targetOffset))) {
-      accumulate(left, leftOffset, right, rightOffset, target, targetOffset, length);
-    } else {
-      accumulate(right, rightOffset, left, leftOffset, target, targetOffset, length);
-    }
-  }
-
-  @Override
-  public boolean combineFew(FrameMemory ring, int at, Extent operand, Extent target) {
-    long count = target.bytes() >> shift;
-    A in = arrayOf(operand.span());
-    A out = arrayOf(target.span());
-    if (count > MOST_WITHOUT_SEGMENT || in == null || out == null) {
-      return false;
-    }
-    int from = indexOf(operand.span(), operand.offset());
-    int to = indexOf(target.span(), target.offset());
-    for (int i = 0; i < count; i++) {
-      long theirs = Elements.get(type, ring, at + (i << shift));
-      Elements.store(
-          type,
-          out,
-          to + i,
-          Elements.apply(type, operation, Elements.load(type, in, from + i), theirs));
-    }
-    return true;
-  }
-
-  /** Each row of a matrix is an array that a kernel can work in. */
-  private void byParts(
-      MemorySegment arrived,
-      long arrivedOffset,
-      Span operand,
-      long operandOffset,
-      Span target,
-      long targetOffset,
-      long length) {
-    if (target instanceof Joined targets) {
-      targets.forEachPiece(
-          targetOffset,
-          length,
-          (part, at, done, bytes) ->
-              combine(
-                  arrived,
-                  arrivedOffset + done,
-                  operand,
-                  operandOffset + done,
-                  part,
-                  at,
-                  bytes,
-                  true));
-    } else {
-      ((Joined) operand)
-          .forEachPiece(
-              operandOffset,
-              length,
-              (part, at, done, bytes) ->
-                  combine(
-                      arrived,
-                      arrivedOffset + done,
-                      part,
-                      at,
-                      target,
-                      targetOffset + done,
-                      bytes,
-                      true));
-    }
-  }
-
-  /** Lets {@code other} play the part of staging memory. */
-  private void accumulate(
-      Span other,
-      long otherOffset,
-      Span operand,
-      long operandOffset,
-      Span target,
-      long targetOffset,
-      long length) {
-    if (isPlainNative(other)) {
-      MemorySegment arrived = ((Contiguous) other).segment();
-      combine(arrived, otherOffset, operand, operandOffset, target, targetOffset, length, true);
+    if (length <= FEW_BYTES
+        && left instanceof Contiguous a
+        && right instanceof Contiguous b
+        && target instanceof Contiguous result
+        && combineFew(
+            a.array(),
+            a.address() + leftOffset,
+            b.array(),
+            b.address() + rightOffset,
+            result.array(),
+            result.address() + targetOffset,
+            (int) length >> shift)) {
       return;
     }
-    // Span.copy uses the first block.
-    MemorySegment block = Workspace.current().second();
-    for (long done = 0; done < length; done += Workspace.BLOCK_BYTES) {
-      long step = Math.min(Workspace.BLOCK_BYTES, length - done);
-      other.read(otherOffset + done, block, 0, step);
-      combine(block, 0, operand, operandOffset + done, target, targetOffset + done, step, true);
+    // The operation is commutative, so either side can play the part of staging memory.
+    if (isPlainNative(left)) {
+      MemorySegment arrived = ((Contiguous) left).segment();
+      combine(arrived, leftOffset, right, rightOffset, target, targetOffset, length, true);
+    } else if (isPlainNative(right)) {
+      MemorySegment arrived = ((Contiguous) right).segment();
+      combine(arrived, rightOffset, left, leftOffset, target, targetOffset, length, true);
+    } else if (linesUp(right, rightOffset, target, targetOffset)) {
+      Combiner.super.combine(left, leftOffset, right, rightOffset, target, targetOffset, length);
+    } else {
+      Combiner.super.combine(right, rightOffset, left, leftOffset, target, targetOffset, length);
     }
+  }
+
+  /** Needs no segment and no kernel, and yields only canonical NaNs. Returns false if it cannot. */
+  private boolean combineFew(
+      @Nullable Object left,
+      long leftStart,
+      @Nullable Object right,
+      long rightStart,
+      @Nullable Object target,
+      long targetStart,
+      int count) {
+    int from = (int) (leftStart >> shift);
+    int with = (int) (rightStart >> shift);
+    int to = (int) (targetStart >> shift);
+    if (((leftStart | rightStart | targetStart) & ((1 << shift) - 1)) != 0) {
+      return false;
+    } else if (type == ElementType.DOUBLE
+        && left instanceof double[] a
+        && right instanceof double[] b
+        && target instanceof double[] out) {
+      for (int i = 0; i < count; i++) {
+        double value = operation.onDoubles(a[from + i], b[with + i]);
+        out[to + i] = Double.isNaN(value) ? Double.NaN : value;
+      }
+    } else if (type == ElementType.FLOAT
+        && left instanceof float[] a
+        && right instanceof float[] b
+        && target instanceof float[] out) {
+      for (int i = 0; i < count; i++) {
+        double value = operation.onDoubles(a[from + i], b[with + i]);
+        out[to + i] = Double.isNaN(value) ? Float.NaN : (float) value;
+      }
+    } else if (type == ElementType.LONG
+        && left instanceof long[] a
+        && right instanceof long[] b
+        && target instanceof long[] out) {
+      for (int i = 0; i < count; i++) {
+        out[to + i] = operation.onIntegers(a[from + i], b[with + i]);
+      }
+    } else if (type == ElementType.INT
+        && left instanceof int[] a
+        && right instanceof int[] b
+        && target instanceof int[] out) {
+      for (int i = 0; i < count; i++) {
+        out[to + i] = (int) operation.onIntegers(a[from + i], b[with + i]);
+      }
+    } else {
+      return false;
+    }
+    return true;
   }
 
   private void throughBlock(
@@ -196,7 +216,8 @@ final class ElementCombiner<A> implements Combiner {
       Span target,
       long targetOffset,
       long length) {
-    Contiguous block = HeapBlocks.current().of(type);
+    Contiguous block =
+        BLOCKS.get().computeIfAbsent(type, it -> Contiguous.allocate(it, Workspace.BLOCK_BYTES));
     A array = arrayType.cast(Objects.requireNonNull(block.array()));
     for (long done = 0; done < length; done += Workspace.BLOCK_BYTES) {
       long step = Math.min(Workspace.BLOCK_BYTES, length - done);

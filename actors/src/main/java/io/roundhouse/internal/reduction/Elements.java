@@ -6,11 +6,10 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.roundhouse.ElementType;
-import io.roundhouse.internal.transport.FrameMemory;
 import java.lang.foreign.MemorySegment;
 
 /** Single elements of any type, each held as its sign-extended bits. Segments here are native. */
-final class Elements {
+public final class Elements {
   private Elements() {}
 
   static long get(ElementType type, MemorySegment segment, long offset) {
@@ -19,15 +18,6 @@ final class Elements {
       case INT, FLOAT -> segment.get(JAVA_INT_UNALIGNED, offset);
       case SHORT, FLOAT16, BFLOAT16 -> segment.get(JAVA_SHORT_UNALIGNED, offset);
       case BYTE -> segment.get(JAVA_BYTE, offset);
-    };
-  }
-
-  static long get(ElementType type, FrameMemory ring, int at) {
-    return switch (type.bytes()) {
-      case Long.BYTES -> ring.getLong(at);
-      case Integer.BYTES -> ring.getInt(at);
-      case Short.BYTES -> ring.getShort(at);
-      default -> ring.getByte(at);
     };
   }
 
@@ -51,7 +41,7 @@ final class Elements {
     };
   }
 
-  static void store(ElementType type, Object array, int index, long bits) {
+  public static void store(ElementType type, Object array, int index, long bits) {
     switch (type) {
       case DOUBLE -> ((double[]) array)[index] = Double.longBitsToDouble(bits);
       case FLOAT -> ((float[]) array)[index] = Float.intBitsToFloat((int) bits);
@@ -90,7 +80,7 @@ final class Elements {
       case DOUBLE -> Double.longBitsToDouble(bits);
       case FLOAT -> Float.intBitsToFloat((int) bits);
       case FLOAT16 -> Float.float16ToFloat((short) bits);
-      case BFLOAT16 -> Bfloat16.toFloat((short) bits);
+      case BFLOAT16 -> Float.intBitsToFloat((int) bits << 16);
       case BYTE, SHORT, INT, LONG -> (double) bits;
     };
   }
@@ -102,8 +92,17 @@ final class Elements {
       case DOUBLE -> Double.doubleToRawLongBits(value);
       case FLOAT -> Float.floatToRawIntBits((float) value);
       case FLOAT16 -> Float.floatToFloat16((float) value);
-      case BFLOAT16 -> Bfloat16.round((float) value);
+      case BFLOAT16 -> toBfloat16((float) value);
       case BYTE, SHORT, INT, LONG -> (long) value;
     };
+  }
+
+  /**
+   * The upper half of a float, rounded to nearest, ties to even. The canonical NaN has a zero lower
+   * half, so it survives.
+   */
+  static short toBfloat16(float value) {
+    int bits = Float.floatToIntBits(value);
+    return (short) ((bits + 0x7fff + ((bits >>> 16) & 1)) >>> 16);
   }
 }

@@ -6,8 +6,31 @@ import io.roundhouse.internal.memory.Workspace;
 import java.lang.foreign.MemorySegment;
 
 /** Feeds a function with runs of whole groups, all in native memory, and a separate result. */
-record GroupCombiner(int unitBytes, boolean commutative, GroupFunction function)
-    implements Combiner {
+class GroupCombiner implements Combiner {
+  /** Combines {@code length} bytes of whole groups into the start of {@code result}. */
+  @FunctionalInterface
+  interface GroupFunction {
+    void apply(
+        MemorySegment left,
+        long leftOffset,
+        MemorySegment right,
+        long rightOffset,
+        MemorySegment result,
+        long length);
+  }
+
+  private final int unitBytes;
+  private final GroupFunction function;
+
+  GroupCombiner(int unitBytes, GroupFunction function) {
+    this.unitBytes = unitBytes;
+    this.function = function;
+  }
+
+  @Override
+  public final int unitBytes() {
+    return unitBytes;
+  }
 
   @Override
   public void combine(
@@ -22,7 +45,7 @@ record GroupCombiner(int unitBytes, boolean commutative, GroupFunction function)
     Workspace workspace = Workspace.current();
     MemorySegment mine = workspace.first();
     MemorySegment result = workspace.third();
-    int longestRun = longestRun(unitBytes);
+    int longestRun = Workspace.longestRun(unitBytes);
     for (long done = 0; done < length; done += longestRun) {
       long step = Math.min(longestRun, length - done);
       operand.read(operandOffset + done, mine, 0, step);
@@ -33,41 +56,5 @@ record GroupCombiner(int unitBytes, boolean commutative, GroupFunction function)
       }
       target.write(targetOffset + done, result, 0, step);
     }
-  }
-
-  @Override
-  public void combine(
-      Span left,
-      long leftOffset,
-      Span right,
-      long rightOffset,
-      Span target,
-      long targetOffset,
-      long length) {
-    stageLeft(this, left, leftOffset, right, rightOffset, target, targetOffset, length);
-  }
-
-  /** Combines two spans by passing the left one through native memory. */
-  static void stageLeft(
-      Combiner combiner,
-      Span left,
-      long leftOffset,
-      Span right,
-      long rightOffset,
-      Span target,
-      long targetOffset,
-      long length) {
-    MemorySegment block = Workspace.current().second();
-    int longestRun = longestRun(combiner.unitBytes());
-    for (long done = 0; done < length; done += longestRun) {
-      long step = Math.min(longestRun, length - done);
-      left.read(leftOffset + done, block, 0, step);
-      combiner.combine(
-          block, 0, right, rightOffset + done, target, targetOffset + done, step, true);
-    }
-  }
-
-  private static int longestRun(int unitBytes) {
-    return Workspace.BLOCK_BYTES / unitBytes * unitBytes;
   }
 }

@@ -9,6 +9,9 @@ import java.lang.foreign.MemorySegment;
 
 /** The loops over integer elements. */
 final class IntegerKernels {
+  private static final Lanes BYTES = Lanes.of(Byte.BYTES);
+  private static final Lanes SHORTS = Lanes.of(Short.BYTES);
+
   private IntegerKernels() {}
 
   static Kernel<long[]> longs(BuiltIn operation) {
@@ -119,7 +122,16 @@ final class IntegerKernels {
               out[first + i] = (short) (in[first + i] * shortAt(arrived, offset, i));
             }
           };
-      case MIN, MAX -> LaneExtremes.shorts(operation);
+      case MIN, MAX -> {
+        long reversal = operation.reversal();
+        yield WordBlocks.onShorts(
+            (mine, theirs, words) -> {
+              for (int i = 0; i < words; i++) {
+                mine[i] =
+                    Lanes.select(SHORTS.less(mine[i], theirs[i]) ^ reversal, mine[i], theirs[i]);
+              }
+            });
+      }
       case AND ->
           (in, out, first, count, arrived, offset) -> {
             for (int i = 0; i < count; i++) {
@@ -155,7 +167,16 @@ final class IntegerKernels {
               out[first + i] = (byte) (in[first + i] * byteAt(arrived, offset, i));
             }
           };
-      case MIN, MAX -> LaneExtremes.bytes(operation);
+      case MIN, MAX -> {
+        long reversal = operation.reversal();
+        yield WordBlocks.onBytes(
+            (mine, theirs, words) -> {
+              for (int i = 0; i < words; i++) {
+                mine[i] =
+                    Lanes.select(BYTES.less(mine[i], theirs[i]) ^ reversal, mine[i], theirs[i]);
+              }
+            });
+      }
       case AND ->
           (in, out, first, count, arrived, offset) -> {
             for (int i = 0; i < count; i++) {

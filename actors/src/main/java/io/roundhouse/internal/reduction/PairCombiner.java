@@ -1,25 +1,18 @@
 package io.roundhouse.internal.reduction;
 
-import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.ElementType;
 import io.roundhouse.internal.memory.Span;
 import java.lang.foreign.MemorySegment;
 
-/**
- * An extreme with its location, one block at a time.
- *
- * @param serial takes short runs, and the blocks that the kernel declines
- */
-record PairCombiner(PairKernel kernel, Combiner serial) implements Combiner {
+/** Finds the extreme of pairs of value and location. A tie takes the lower location. */
+final class PairCombiner extends GroupCombiner {
   private static final int SHORTEST_KERNEL_RUN = 8;
 
-  @Override
-  public int unitBytes() {
-    return serial.unitBytes();
-  }
+  private final PairKernel kernel;
 
-  @Override
-  public boolean commutative() {
-    return true;
+  PairCombiner(ElementType type, BuiltIn extreme) {
+    super(2 * type.bytes(), pairByPair(type, extreme));
+    kernel = new PairKernel(type, extreme);
   }
 
   @Override
@@ -37,7 +30,7 @@ record PairCombiner(PairKernel kernel, Combiner serial) implements Combiner {
       long from = arrivedOffset + done;
       long at = operandOffset + done;
       long to = targetOffset + done;
-      if (isLong(step)) {
+      if (step >= SHORTEST_KERNEL_RUN * unitBytes()) {
         WordBlocks blocks = WordBlocks.current();
         int words = blocks.prepare(step);
         MemorySegment.copy(arrived, from, blocks.theirBytes, 0, step);
@@ -47,24 +40,29 @@ record PairCombiner(PairKernel kernel, Combiner serial) implements Combiner {
           continue;
         }
       }
-      serial.combine(arrived, from, operand, at, target, to, step, arrivedIsLeft);
+      super.combine(arrived, from, operand, at, target, to, step, arrivedIsLeft);
     }
   }
 
-  @Override
-  public void combine(
-      Span left,
-      long leftOffset,
-      Span right,
-      long rightOffset,
-      Span target,
-      long targetOffset,
-      long length) {
-    GroupCombiner.stageLeft(
-        this, left, leftOffset, right, rightOffset, target, targetOffset, length);
-  }
-
-  private boolean isLong(int bytes) {
-    return bytes >= SHORTEST_KERNEL_RUN * unitBytes();
+  /** Takes short runs, and the blocks that the kernel declines. */
+  private static GroupFunction pairByPair(ElementType type, BuiltIn extreme) {
+    return (left, leftOffset, right, rightOffset, result, length) -> {
+      int width = type.bytes();
+      for (long at = 0; at < length; at += 2L * width) {
+        long leftValue = Elements.get(type, left, leftOffset + at);
+        long rightValue = Elements.get(type, right, rightOffset + at);
+        long leftLocation = Elements.get(type, left, leftOffset + at + width);
+        long rightLocation = Elements.get(type, right, rightOffset + at + width);
+        long value = Elements.apply(type, extreme, leftValue, rightValue);
+        long location;
+        if (Elements.tie(type, leftValue, rightValue)) {
+          location = Elements.apply(type, BuiltIn.MIN, leftLocation, rightLocation);
+        } else {
+          location = Elements.tie(type, value, leftValue) ? leftLocation : rightLocation;
+        }
+        Elements.set(type, result, at, value);
+        Elements.set(type, result, at + width, location);
+      }
+    };
   }
 }

@@ -3,8 +3,8 @@ package io.roundhouse.internal.reduction;
 import io.roundhouse.ElementType;
 
 /**
- * Does the work of {@link Locator} on words, by taking the lesser of two pairs as integers. The
- * processor is little-endian, so a value lies below its location.
+ * Does the work of {@link PairCombiner} on words, by taking the lesser of two pairs as integers.
+ * The processor is little-endian, so a value lies below its location.
  */
 final class PairKernel {
   private final Lanes elements;

@@ -1,17 +1,29 @@
 package io.roundhouse.internal.route;
 
 import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.observe.Counters;
+import io.roundhouse.internal.observe.Recorded;
+import io.roundhouse.internal.rail.Lane;
+import io.roundhouse.internal.rail.RailEvent;
 import io.roundhouse.internal.wire.LinkSignal;
+import io.roundhouse.internal.wire.OutgoingFrame;
 import java.time.Duration;
+import org.agrona.concurrent.NanoClock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Watches the network routes of peers that have traffic. A route is given up when it stays silent
- * while another to the same peer is heard; silence on all is a pause, up to a limit. A paused
- * peer's links are closed too if they may hold slots that other peers need. The lower rank of a
- * pair probes what is down, with a new link.
+ * Keeps routes up to date as their links come and go, and says when that is worth a warning.
+ *
+ * <p>It watches the network routes of peers that have traffic. A route is given up when it stays
+ * silent while another to the same peer is heard; silence on all is a pause, up to a limit. A
+ * paused peer's links are closed too if they may hold slots that other peers need. The lower rank
+ * of a pair probes what is down, with a new link.
  */
 public final class Health {
   static final int TICKS_STAGING = 25;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Health.class);
 
   /** A longer gap between ticks was this rank's own pause, which counts against nobody. */
   private static final long LONGEST_TICK_NANOS = Duration.ofMillis(400).toNanos();
@@ -21,16 +33,71 @@ public final class Health {
   private static final int MOST_DOUBLINGS_OF_PAUSE = 7;
 
   private final int rank;
-
+  private final NanoClock clock;
   private final Duration unreachable;
   private long now;
   private long elapsed;
 
-  public Health(int rank, Settings settings, long now) {
+  public Health(int rank, Settings settings, NanoClock clock) {
     this.rank = rank;
-    this.now = now;
-
+    this.clock = clock;
+    now = clock.nanoTime();
     unreachable = settings.timeouts().unreachable();
+  }
+
+  public void onLinkUp(Routes routes, Lane lane) {
+    Route route = routes.on(lane.rail);
+    if (routes.isUndecided()) {
+      routes.keepTransport();
+      routes.all().stream()
+          .filter(other -> other.failures > 0)
+          .forEach(other -> warn(other, routes.peer));
+    }
+    if (route.failures > 0) {
+      LOG.info("Rank {} uses rail {} to rank {} again", rank, route.traits.name(), routes.peer);
+    }
+    route.lane = lane;
+    route.isFull = false;
+    route.epoch = lane.link.epoch();
+    route.connecting = false;
+    route.everUp = true;
+    route.failures = 0;
+    route.failedLocally = false;
+    route.lastFailure = Route.NO_ANSWER;
+    route.pinged = false;
+    route.silentNanos = 0;
+    route.meter.forget();
+    routes.active = true;
+    for (OutgoingFrame frame : routes.takeUnrouted()) {
+      routes.post(frame);
+    }
+  }
+
+  public void onLinkDown(Route route, RailEvent.LinkDown link) {
+    if (link.epoch() >= route.epoch) {
+      route.epoch = link.epoch();
+      route.connecting = false;
+      route.changedNanos = clock.nanoTime();
+      route.lastFailure = link.cause();
+      route.failedLocally = link.isLocal();
+      route.failures++;
+    }
+  }
+
+  /** Logs and counts a route's first failure in a row. */
+  public void report(Route route, RailEvent.LinkDown link) {
+    if (route.failures != 1) {
+      return;
+    }
+    warn(route, link.peer());
+    if (route.everUp) {
+      route.count(Counters.Kind.FAILOVERS, 1);
+      route.count(Counters.Kind.RETRANSMISSIONS, link.frames().size());
+      Recorded.incident(
+          rank,
+          "rail %s to rank %d failed: %s"
+              .formatted(route.traits.name(), link.peer(), link.cause()));
+    }
   }
 
   /** Call it before a round of {@link #check}s. */
@@ -104,5 +171,14 @@ public final class Health {
         route.connect(routes.peer, route.epoch + 1, now);
       }
     }
+  }
+
+  private void warn(Route route, int peer) {
+    LOG.warn(
+        "Rank {} goes on without rail {} to rank {}, and will try it again: {}",
+        rank,
+        route.traits.name(),
+        peer,
+        route.lastFailure);
   }
 }

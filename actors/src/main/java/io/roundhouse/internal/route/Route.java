@@ -125,7 +125,7 @@ public final class Route {
   public void breakOff(int peer, String cause) {
     if (lane != null) {
       stopUsing(epoch);
-      rail.tell(new RailActor.Break(peer, epoch, cause));
+      rail.tell(new RailActor.Close(peer, epoch, cause, true));
     }
   }
 
@@ -136,7 +136,7 @@ public final class Route {
   /** Ends an attempt at a link. */
   void giveUp(int peer) {
     stopUsing(epoch);
-    rail.tell(new RailActor.Close(peer, epoch, lastFailure));
+    rail.tell(new RailActor.Close(peer, epoch, lastFailure, false));
   }
 
   void connect(int peer, long newEpoch, long now) {

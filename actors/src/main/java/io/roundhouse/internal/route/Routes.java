@@ -1,7 +1,9 @@
 package io.roundhouse.internal.route;
 
 import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.LinkSetup;
 import io.roundhouse.internal.wire.OutgoingFrame;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -9,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** All routes to one peer, and the numbered frames that wait for one to come up. */
 public final class Routes {
+  private static final long SUSPECT_NANOS = Duration.ofSeconds(1).toNanos();
+
   public final int peer;
 
   /** Those in use, and those of the other transport. */
@@ -140,6 +144,17 @@ public final class Routes {
 
   public boolean anyEverUp() {
     return all.stream().anyMatch(route -> route.everUp);
+  }
+
+  /** A working link is the better way, for the control socket may be on the rail that failed. */
+  public boolean goesByLink(LinkSetup setup) {
+    boolean firstLinks = setup.epoch() == 0 && !(setup.step() instanceof LinkSetup.Broken);
+    return !firstLinks && anyUp() && unheardNanos <= SUSPECT_NANOS;
+  }
+
+  /** Whether all that is left is routes which have never worked, or cannot fail by themselves. */
+  public boolean isHopeless() {
+    return isHostLocal() || all.stream().allMatch(route -> !route.everUp && route.failures > 0);
   }
 
   public String transport() {

@@ -1,8 +1,8 @@
 package io.roundhouse.internal.watchdog;
 
 import io.roundhouse.internal.match.Entry;
-import io.roundhouse.internal.transfer.Group;
-import io.roundhouse.internal.transfer.Wait;
+import io.roundhouse.internal.messaging.Sighting;
+import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.wire.Notice;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -12,15 +12,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** What the ranks that a stalled operation needs say of themselves, and what may be the cause. */
 final class StallReport {
   private static final int MOST_CLAUSES = 8;
   private static final String ENTERED = "entered";
 
-  final Wait wait;
+  final Sighting wait;
   final long giveUpNanos;
+
+  /** Null if it is for the log. */
+  @Nullable Consumer<String> reader;
 
   /** By member; a clause without its subject. */
   private final Map<Integer, String> states = new TreeMap<>();
@@ -32,7 +37,7 @@ final class StallReport {
   private boolean superseded;
   private boolean bothSendFirst;
 
-  StallReport(Wait wait, int othersStalled, long giveUpNanos) {
+  StallReport(Sighting wait, int othersStalled, long giveUpNanos) {
     this.wait = wait;
     this.othersStalled = othersStalled;
     this.giveUpNanos = giveUpNanos;

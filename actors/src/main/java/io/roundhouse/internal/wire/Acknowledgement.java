@@ -7,17 +7,12 @@ import io.roundhouse.internal.transport.FrameMemory;
  *
  * <pre>0 kind | 8 chunks</pre>
  */
-public record Acknowledgement(long chunks) implements OutgoingFrame {
+public record Acknowledgement(long chunks) implements OutgoingFrame.OfLink {
   private static final int CHUNKS = 8;
 
   public static Acknowledgement read(FrameMemory ring, int frame, int length) {
     Frames.requireWhole("an acknowledgement", length, CHUNKS + Long.BYTES);
     return new Acknowledgement(ring.getLong(frame + CHUNKS));
-  }
-
-  @Override
-  public boolean endsWithItsLink() {
-    return true;
   }
 
   @Override

@@ -10,7 +10,7 @@ import io.roundhouse.internal.transport.FrameMemory;
  * @param unseen the number of the first frame that the receiver had not yet seen
  */
 public record Advertisement(Topic topic, long unseen, int length, int slot)
-    implements OutgoingFrame {
+    implements OutgoingFrame.OfLink {
   private static final String NAME = "an advertisement";
   private static final int COLLECTIVE = 1;
   private static final int SLOT = 4;
@@ -37,11 +37,6 @@ public record Advertisement(Topic topic, long unseen, int length, int slot)
   public Grant grantFor(Envelope message) {
     int bytes = (int) Math.min(length, message.bytes());
     return new Grant(message.sequence(), 0, bytes, slot, /* advertised= */ true, false);
-  }
-
-  @Override
-  public boolean endsWithItsLink() {
-    return true;
   }
 
   @Override

@@ -53,11 +53,11 @@ public record Envelope(
 
   public static Envelope read(FrameMemory ring, int frame, int length) {
     Frames.requireWhole(NAME, length, CALL);
-    long head = ring.getLong(frame);
+    long head = head(ring, frame);
 
     int places = (byte) (head >> PLACES_SHIFT);
-    boolean eager = (head & EAGER) != 0;
-    int header = (head & COLLECTIVE) == 0 ? CALL : COLLECTIVE_HEADER_BYTES;
+    boolean eager = isEager(head);
+    int header = headerBytes(head);
     int lease = header + Long.BYTES;
     Frames.requireWhole(NAME, length, eager ? header : lease);
     long bytes = eager ? length - header : ring.getLong(frame + header);
@@ -67,9 +67,9 @@ public record Envelope(
 
     return new Envelope(
         ring.getLong(frame + Frames.SEQUENCE),
-        ring.getLong(frame + CONTEXT),
-        (int) (head >> SOURCE_SHIFT),
-        ring.getLong(frame + TAG),
+        context(ring, frame),
+        source(head),
+        tag(ring, frame),
         Frames.constant(NAME, TYPES, (byte) (head >> TYPE_SHIFT)),
         bytes,
         eager,
@@ -87,7 +87,7 @@ public record Envelope(
     return signature != null;
   }
 
-  public int headerBytes() {
+  int headerBytes() {
     return signature == null ? CALL : COLLECTIVE_HEADER_BYTES;
   }
 
@@ -108,28 +108,86 @@ public record Envelope(
   /** An eager message's payload is the caller's to write. */
   @Override
   public void writeTo(FrameMemory ring, int frame) {
-    int head =
-        Frames.ENVELOPE
-            | type.ordinal() << TYPE_SHIFT
-            | (eager ? EAGER : 0)
-            | (started ? STARTED : 0)
-            | (untyped ? UNTYPED : 0);
-    if (signature != null) {
-      head |= COLLECTIVE;
-      ring.putLong(frame + CALL, signature.call());
-      ring.putLong(frame + COUNT, signature.count());
-    }
+    long head = eagerHead(type, source, signature != null, untyped) | (started ? STARTED : 0);
     if (!eager) {
+      head &= ~EAGER;
       ring.putLong(frame + headerBytes(), bytes);
     }
     if (lease != null) {
       head |= lease.places().size() << PLACES_SHIFT | (lease.revocable() ? REVOCABLE : 0);
       lease.writeTo(ring, frame + headerBytes() + Long.BYTES);
     }
-    ring.putLong(frame + Frames.SEQUENCE, sequence);
-    ring.putLong(frame + CONTEXT, context);
-    ring.putLong(frame + TAG, tag);
+    writeHeader(ring, frame, head, sequence, context, tag, signature);
+  }
 
-    ring.putLong(frame, head | (long) source << SOURCE_SHIFT);
+  // An eager message is written and read where it lies, with no object. The head is its first word.
+
+  public static long eagerHead(ElementType type, int source, boolean collective, boolean untyped) {
+    return Frames.ENVELOPE
+        | EAGER
+        | type.ordinal() << TYPE_SHIFT
+        | (collective ? COLLECTIVE : 0)
+        | (untyped ? UNTYPED : 0)
+        | (long) source << SOURCE_SHIFT;
+  }
+
+  public static void writeHeader(
+      FrameMemory ring,
+      int frame,
+      long head,
+      long sequence,
+      long context,
+      long tag,
+      @Nullable Signature signature) {
+    if (signature != null) {
+      ring.putLong(frame + CALL, signature.call());
+      ring.putLong(frame + COUNT, signature.count());
+    }
+    ring.putLongs(frame, head, sequence, context, tag);
+  }
+
+  public static long head(FrameMemory ring, int frame) {
+    return ring.getLong(frame);
+  }
+
+  /** Also checks that the frame holds its header. */
+  public static long head(FrameMemory ring, int frame, int length) {
+    long head = ring.getLong(frame);
+    Frames.requireWhole(NAME, length, headerBytes(head));
+    return head;
+  }
+
+  public static boolean isEager(long head) {
+    return (head & EAGER) != 0;
+  }
+
+  public static boolean isCollective(long head) {
+    return (head & COLLECTIVE) != 0;
+  }
+
+  public static boolean isOfType(long head, ElementType type) {
+    return (byte) (head >> TYPE_SHIFT) == type.ordinal();
+  }
+
+  public static int source(long head) {
+    return (int) (head >> SOURCE_SHIFT);
+  }
+
+  public static int headerBytes(long head) {
+    return isCollective(head) ? COLLECTIVE_HEADER_BYTES : CALL;
+  }
+
+  public static long context(FrameMemory ring, int frame) {
+    return ring.getLong(frame + CONTEXT);
+  }
+
+  public static long tag(FrameMemory ring, int frame) {
+    return ring.getLong(frame + TAG);
+  }
+
+  /** Whether a collective's frame has this very signature. */
+  public static boolean isSigned(FrameMemory ring, int frame, Signature signature) {
+    return ring.getLong(frame + CALL) == signature.call()
+        && ring.getLong(frame + COUNT) == signature.count();
   }
 }

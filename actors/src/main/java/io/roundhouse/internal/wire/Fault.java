@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Fault(Kind kind, int rank, String reason, @Nullable Throwable cause) {
   public static final Fault CANCELLED = of(Kind.CANCELLED, "it was cancelled");
+  public static final Fault CLOSED_MEANWHILE =
+      of(Kind.OTHER, "the communicator was closed while the call began");
 
   /** Selects the exception that users see. */
   public enum Kind {

@@ -9,7 +9,7 @@ import java.util.List;
  *
  * <pre>0 kind | 8 for each: 0 message | 8 offset | 16 length | 20 slot | 24 flags</pre>
  */
-public record Grants(List<Grant> grants) implements OutgoingFrame {
+public record Grants(List<Grant> grants) implements OutgoingFrame.OfLink {
   private static final String NAME = "a grant";
   private static final int FIRST = 8;
   private static final int GRANT_BYTES = 32;
@@ -42,11 +42,6 @@ public record Grants(List<Grant> grants) implements OutgoingFrame {
       }
     }
     return new Grants(Arrays.asList(grants));
-  }
-
-  @Override
-  public boolean endsWithItsLink() {
-    return true;
   }
 
   @Override

@@ -3,7 +3,7 @@ package io.roundhouse.internal.wire;
 import io.roundhouse.internal.transport.FrameMemory;
 
 /** The frames that are their kind alone. */
-public enum LinkSignal implements OutgoingFrame {
+public enum LinkSignal implements OutgoingFrame.OfLink {
   /** A link's first frame, whose arrival shows that the rails reach each other. */
   GREETING(Frames.GREETING),
   /** Asks whether a link still works. */
@@ -24,10 +24,5 @@ public enum LinkSignal implements OutgoingFrame {
   @Override
   public void writeTo(FrameMemory ring, int frame) {
     ring.putByte(frame, kind);
-  }
-
-  @Override
-  public boolean endsWithItsLink() {
-    return true;
   }
 }

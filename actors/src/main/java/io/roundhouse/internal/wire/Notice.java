@@ -69,7 +69,9 @@ public sealed interface Notice {
   }
 
   /** A stalled rank asks what another is doing, and whether it has entered a collective. */
-  record Query(long id, int asker, long context, long collective) implements Notice {}
+  record Query(long id, int asker, long context, long collective) implements Notice {
+    public static final long NO_COLLECTIVE = -1;
+  }
 
   /**
    * The answer to a {@link Query}, which goes back the way that the query came.

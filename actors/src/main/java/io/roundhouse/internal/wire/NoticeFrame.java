@@ -6,19 +6,17 @@ import io.roundhouse.internal.transport.FrameMemory;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
 /**
  * A {@link Notice} in its frame.
  *
- * <pre>0 kind | 1 which notice | 8 sequence | 16 its fields; a fault's text runs to the end</pre>
+ * <pre>0 kind | 8 sequence | 16 which notice | 17 its fields; a fault's text runs to the end</pre>
  */
 public final class NoticeFrame implements OutgoingFrame {
   private static final String NAME = "a notice";
-  private static final int WHICH = 1;
-  private static final int FIELDS = 16;
+  private static final int WHICH = 16;
   private static final int MOST_BYTES = 1024;
   private static final int MOST_BYTES_WITHOUT_TEXT = 56;
   private static final byte CREDIT = 1;
@@ -48,67 +46,59 @@ public final class NoticeFrame implements OutgoingFrame {
 
   /** A fault's text is cut to fit {@code maxFrameBytes}. */
   public NoticeFrame(long sequence, Notice notice, int maxFrameBytes) {
-    boolean isCredit = notice instanceof Notice.Credit;
-    bytes =
-        ByteBuffer.allocate(isCredit ? MOST_BYTES_WITHOUT_TEXT : room(notice, maxFrameBytes))
-            .order(ByteOrder.LITTLE_ENDIAN);
-    bytes.put(0, Frames.NOTICE).putLong(Frames.SEQUENCE, sequence).position(FIELDS);
-    // Small messages cause only credits, and a switch over types takes milliseconds to link.
-    if (notice instanceof Notice.Credit credit) {
-      put(credit);
+    // These come with every few messages, and the others are rare.
+    boolean isFrequent =
+        notice instanceof Notice.Credit
+            || notice instanceof Notice.Matched
+            || notice instanceof Notice.Adopted
+            || notice instanceof Notice.Done;
+    int room = isFrequent ? MOST_BYTES_WITHOUT_TEXT : MOST_BYTES;
+    if (notice instanceof Notice.Relay relay) {
+      room += relay.ranks().length() / Byte.SIZE;
+    } else if (notice instanceof Notice.Ballot ballot) {
+      room += ballot.lost().length() / Byte.SIZE;
+    }
+    bytes = ByteBuffer.allocate(Math.min(room, maxFrameBytes)).order(ByteOrder.LITTLE_ENDIAN);
+    bytes.put(0, Frames.NOTICE).putLong(Frames.SEQUENCE, sequence).position(WHICH);
+    // A small job sends only these three, and a switch over types takes milliseconds to link.
+    if (notice instanceof Notice.Credit(boolean collective, long envelopes, long payload)) {
+      bytes.put(CREDIT).putInt(collective ? 1 : 0).putLong(envelopes).putLong(payload);
+    } else if (notice instanceof Notice.Closing) {
+      bytes.put(CLOSING);
+    } else if (notice instanceof Notice.Farewell) {
+      bytes.put(FAREWELL);
     } else {
-      putAny(notice);
+      putOther(notice);
     }
   }
 
-  private static int room(Notice notice, int maxFrameBytes) {
-    return switch (notice) {
-      case Notice.Reject _,
-          Notice.Revoke _,
-          Notice.Negotiation _,
-          Notice.Failed _,
-          Notice.Aborted _,
-          Notice.FellBack _,
-          Notice.Answer _ ->
-          Math.min(MOST_BYTES, maxFrameBytes);
-      case Notice.Relay relay ->
-          Math.min(MOST_BYTES + relay.ranks().length() / Byte.SIZE, maxFrameBytes);
-      case Notice.Ballot ballot -> MOST_BYTES_WITHOUT_TEXT + ballot.lost().length() / Byte.SIZE;
-      default -> MOST_BYTES_WITHOUT_TEXT;
-    };
-  }
-
-  private void put(Notice.Credit credit) {
-    which(CREDIT)
-        .putInt(credit.collective() ? 1 : 0)
-        .putLong(credit.envelopes())
-        .putLong(credit.bytes());
-  }
-
-  private void putAny(Notice notice) {
+  private void putOther(Notice notice) {
     switch (notice) {
-      case Notice.Credit credit -> put(credit);
-      case Notice.FellBack(String warning) -> putRest(which(FELL_BACK), warning.getBytes(UTF_8));
-      case Notice.Done(long message) -> which(DONE).putLong(message);
-      case Notice.Reject(long message, Fault fault) -> put(which(REJECT).putLong(message), fault);
+      case Notice.FellBack(String warning) ->
+          putRest(bytes.put(FELL_BACK), warning.getBytes(UTF_8));
+      case Notice.Done(long message) -> bytes.put(DONE).putLong(message);
+      case Notice.Reject(long message, Fault fault) ->
+          put(bytes.put(REJECT).putLong(message), fault);
       case Notice.Revoke(long context, long collective, Fault fault) ->
-          put(which(REVOKE).putLong(context).putLong(collective), fault);
+          put(bytes.put(REVOKE).putLong(context).putLong(collective), fault);
       case Notice.Inquiry(long context, long collective, int source, Signature signature) ->
-          which(INQUIRY)
+          bytes
+              .put(INQUIRY)
               .putLong(context)
               .putLong(collective)
               .putInt(source)
               .putLong(signature.call())
               .putLong(signature.count());
       case Notice.LinkLost(int rail, long epoch, long chunks) ->
-          which(LINK_LOST).putInt(rail).putLong(epoch).putLong(chunks);
-      case Notice.Negotiation(LinkSetup setup) -> putRest(which(NEGOTIATION), setup.encode());
-      case Notice.Adopted(long message) -> which(ADOPTED).putLong(message);
-      case Notice.Retract(Topic topic) -> put(which(RETRACT), topic);
-      case Notice.Retracted(Topic topic) -> put(which(RETRACTED), topic);
-      case Notice.Failed(Fault fault) -> put(which(FAILED), fault);
+          bytes.put(LINK_LOST).putInt(rail).putLong(epoch).putLong(chunks);
+      case Notice.Negotiation(LinkSetup setup) -> putRest(bytes.put(NEGOTIATION), setup.encode());
+      case Notice.Adopted(long message) -> bytes.put(ADOPTED).putLong(message);
+      case Notice.Retract(Topic topic) -> put(bytes.put(RETRACT), topic);
+      case Notice.Retracted(Topic topic) -> put(bytes.put(RETRACTED), topic);
+      case Notice.Failed(Fault fault) -> put(bytes.put(FAILED), fault);
       case Notice.Ballot ballot ->
-          which(BALLOT)
+          bytes
+              .put(BALLOT)
               .putLong(ballot.context())
               .putLong(ballot.number())
               .putInt(ballot.stage().ordinal())
@@ -117,10 +107,11 @@ public final class NoticeFrame implements OutgoingFrame {
               .putInt(ballot.flag())
               .put(ballot.lost().toByteArray());
       case Notice.Query(long id, int asker, long context, long collective) ->
-          which(QUERY).putLong(id).putInt(asker).putLong(context).putLong(collective);
+          bytes.put(QUERY).putLong(id).putInt(asker).putLong(context).putLong(collective);
       case Notice.Answer answer ->
           putRest(
-              which(ANSWER)
+              bytes
+                  .put(ANSWER)
                   .putLong(answer.id())
                   .putInt(answer.asker())
                   .putInt(answer.rank())
@@ -129,21 +120,17 @@ public final class NoticeFrame implements OutgoingFrame {
               answer.waitsIn().getBytes(UTF_8));
       case Notice.Relay(long id, BitSet ranks, Notice relayed) -> {
         byte[] set = ranks.toByteArray();
-        putAny(relayed);
-        byte[] fields = Arrays.copyOfRange(bytes.array(), FIELDS, bytes.position());
-        byte kind = bytes.get(WHICH);
-        putRest(
-            which(RELAY).position(FIELDS).putLong(id).putInt(set.length).put(set).put(kind),
-            fields);
+        bytes.put(RELAY).putLong(id).putInt(set.length).put(set);
+        putOther(relayed);
       }
-      case Notice.Relayed(long id) -> which(RELAYED).putLong(id);
+      case Notice.Relayed(long id) -> bytes.put(RELAYED).putLong(id);
       case Notice.Returned(long message, boolean intact) ->
-          which(RETURNED).putLong(message).putInt(intact ? 1 : 0);
-      case Notice.Matched(long message) -> which(MATCHED).putLong(message);
+          bytes.put(RETURNED).putLong(message).putInt(intact ? 1 : 0);
+      case Notice.Matched(long message) -> bytes.put(MATCHED).putLong(message);
       case Notice.Aborted(int rank, int exitCode, String cause) ->
-          putRest(which(ABORTED).putInt(rank).putInt(exitCode), cause.getBytes(UTF_8));
-      case Notice.Closing() -> which(CLOSING);
-      case Notice.Farewell() -> which(FAREWELL);
+          putRest(bytes.put(ABORTED).putInt(rank).putInt(exitCode), cause.getBytes(UTF_8));
+      case Notice.Credit _, Notice.Closing _, Notice.Farewell _ ->
+          throw new IllegalArgumentException(notice + " cannot be relayed");
     }
   }
 
@@ -158,11 +145,9 @@ public final class NoticeFrame implements OutgoingFrame {
 
   public static Notice read(FrameMemory ring, int frame, int length) {
     ByteBuffer in = ByteBuffer.wrap(ring.toArray(frame, length)).order(ByteOrder.LITTLE_ENDIAN);
-    if (length < FIELDS) {
-      throw Frames.malformed(NAME, "is cut short");
-    }
+    Frames.requireWhole(NAME, length, WHICH);
     try {
-      return getNotice(in.get(WHICH), in.position(FIELDS));
+      return getNotice(in.position(WHICH).get(), in);
     } catch (BufferUnderflowException e) {
       throw Frames.malformed(NAME, "is cut short");
     }
@@ -223,10 +208,6 @@ public final class NoticeFrame implements OutgoingFrame {
       throw Frames.malformed(NAME, "relays the wrong kind, " + which);
     }
     return new Notice.Relay(id, ranks, getNotice(which, in));
-  }
-
-  private ByteBuffer which(byte notice) {
-    return bytes.put(WHICH, notice);
   }
 
   private static void put(ByteBuffer out, Fault fault) {

@@ -8,8 +8,6 @@ public interface OutgoingFrame {
 
   void writeTo(FrameMemory ring, int frame);
 
-  /** Whether it is dropped, rather than sent on another link, when its link closes. */
-  default boolean endsWithItsLink() {
-    return false;
-  }
+  /** One that is dropped, rather than sent on another link, when its link closes. */
+  interface OfLink extends OutgoingFrame {}
 }

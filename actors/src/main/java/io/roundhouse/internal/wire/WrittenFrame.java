@@ -2,16 +2,15 @@ package io.roundhouse.internal.wire;
 
 import io.roundhouse.internal.transport.FrameMemory;
 
-/** A numbered frame that has been written already. */
-@SuppressWarnings("ArrayRecordComponent") // Nothing writes or compares it.
-public record WrittenFrame(byte[] bytes) implements OutgoingFrame {
+/** A numbered frame that has been written already, into memory of its own. */
+public record WrittenFrame(FrameMemory bytes) implements OutgoingFrame {
   @Override
   public int frameBytes() {
-    return bytes.length;
+    return bytes.size();
   }
 
   @Override
   public void writeTo(FrameMemory ring, int frame) {
-    ring.put(frame, bytes, bytes.length);
+    ring.put(frame, bytes);
   }
 }

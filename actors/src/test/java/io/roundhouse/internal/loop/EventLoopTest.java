@@ -2,6 +2,8 @@ package io.roundhouse.internal.loop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.roundhouse.internal.request.Promise;
+import io.roundhouse.internal.request.Requests;
 import io.roundhouse.internal.transport.os.EpollSleeper;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,14 +19,9 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
 class EventLoopTest {
-  private static final class Done extends CompletableFuture<Thread> implements Awaitable {
+  private static final class Done extends CompletableFuture<Thread> {
     void here() {
       complete(Thread.currentThread());
-    }
-
-    @Override
-    public void parkUntilDone() {
-      join();
     }
   }
 
@@ -61,10 +58,30 @@ class EventLoopTest {
     loop.close();
   }
 
+  private void submit(Runnable operation) {
+    loop.submit(actor, operation, 0);
+  }
+
+  /** Waits as for a request, and so may run the loop. */
+  private void await(Done done) {
+    Promise<Void> request = new Promise<>(new Requests(loop));
+    var _ = done.thenRun(() -> request.succeed(null));
+    request.join();
+  }
+
+  @Test
+  void aThreadThatWaitsRunsDeferredWorkItselfAndThenLetsGo() {
+    Done done = new Done();
+    submit(() -> loop.defer(done::here));
+    await(done);
+    assertThat(done).isCompletedWithValue(Thread.currentThread());
+    assertThat(loop.isOwner()).isFalse();
+  }
+
   @Test
   void aCallerRunsItsOperationAndWhatFollowsFromIt() {
     Done done = new Done();
-    loop.submit(actor, () -> actor.tell(done::here));
+    submit(() -> actor.tell(done::here));
     assertThat(done).isCompletedWithValue(Thread.currentThread());
     assertThat(loop.isOwner()).isFalse();
   }
@@ -72,7 +89,7 @@ class EventLoopTest {
   @Test
   void deferredWorkNeverRunsInsideTheCallAndEndsWithoutTheCaller() {
     Done done = new Done();
-    loop.submit(actor, () -> loop.defer(done::here));
+    submit(() -> loop.defer(done::here));
     assertThat(done).isNotDone();
     loop.start();
     assertThat(done.join().getName()).isEqualTo("own");
@@ -82,8 +99,7 @@ class EventLoopTest {
   void aCallLeavesAnEndlessChainOfMessagesToTheOwnThread() {
     AtomicBoolean stop = new AtomicBoolean();
     Done done = new Done();
-    loop.submit(
-        actor,
+    submit(
         new Runnable() {
           @Override
           public void run() {
@@ -98,7 +114,7 @@ class EventLoopTest {
   @Test
   void aPostponedTaskRunsBeforeTheLoopSleeps() {
     Done done = new Done();
-    loop.submit(actor, () -> loop.postpone(done::here, Duration.ofDays(1).toNanos()));
+    submit(() -> loop.postpone(done::here, Duration.ofDays(1).toNanos()));
     assertThat(done).isNotDone();
     loop.start();
     assertThat(done.join().getName()).isEqualTo("own");
@@ -109,8 +125,7 @@ class EventLoopTest {
     Done due = new Done();
     Done later = new Done();
     CompletableFuture<Boolean> laterHadRun = new CompletableFuture<>();
-    loop.submit(
-        actor,
+    submit(
         () -> {
           loop.postpone(later::here, Duration.ofDays(1).toNanos());
           loop.postpone(due::here, 1_000_000);
@@ -134,8 +149,8 @@ class EventLoopTest {
   void callbacksRunOnlyOnTheOwnThread() {
     loop.start();
     Done done = new Done();
-    loop.submit(actor, () -> loop.runCallback(done::here));
-    loop.await(done);
+    submit(() -> loop.runCallback(done::here));
+    await(done);
     assertThat(done.join().getName()).isEqualTo("own");
   }
 
@@ -143,7 +158,7 @@ class EventLoopTest {
   void aVirtualThreadIsNeverLent() throws Exception {
     loop.start();
     Done done = new Done();
-    Thread.ofVirtual().start(() -> loop.submit(actor, done::here)).join();
+    Thread.ofVirtual().start(() -> submit(done::here)).join();
     assertThat(done.join().getName()).isEqualTo("own");
   }
 
@@ -167,12 +182,12 @@ class EventLoopTest {
       if (i % 3 == 0) {
         actor.tell(() -> seen.add(number));
       } else {
-        loop.submit(actor, () -> seen.add(number));
+        submit(() -> seen.add(number));
       }
     }
     Done done = new Done();
     actor.tell(done::here);
-    loop.await(done);
+    await(done);
     assertThat(seen).hasSize(10_000).isSorted();
   }
 
@@ -180,12 +195,11 @@ class EventLoopTest {
   void anActorThatThrowsReportsItAndTakesNoMoreMessages() {
     Error thrown = new StackOverflowError();
     Done done = new Done();
-    loop.submit(
-        actor,
+    submit(
         () -> {
           throw thrown;
         });
-    loop.submit(actor, done::here);
+    submit(done::here);
     assertThat(faults).containsExactly(thrown);
     assertThat(done).isNotDone();
     loop.execute(done::here);
@@ -197,8 +211,8 @@ class EventLoopTest {
   void anAddressKeepsWhatItIsToldBeforeItsActorStarts() {
     LoopRef<String> early = new LoopRef<>(loop);
     List<String> seen = new ArrayList<>();
-    loop.submit(early, "first");
-    loop.submit(early, "second");
+    loop.submit(early, "first", 0);
+    loop.submit(early, "second", 0);
     new Runner(faults::add).listen(early, seen::add);
     assertThat(seen).containsExactly("first", "second");
   }

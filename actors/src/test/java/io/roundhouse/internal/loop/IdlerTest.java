@@ -29,10 +29,15 @@ class IdlerTest {
     return idler;
   }
 
+  /** One idle turn of a lent thread. */
+  private static boolean pause(Idler idler) {
+    return idler.spin() || idler.pause(true, false);
+  }
+
   /** Returns for how long it waited. */
   private long waitOut(Idler idler) {
     long start = clock.nanoTime();
-    while (idler.pause(true, false)) {
+    while (pause(idler)) {
       clock.advance(10);
     }
     return clock.nanoTime() - start;
@@ -42,20 +47,20 @@ class IdlerTest {
   void spinsThenYieldsThenGivesUp() {
     Idler idler = idler(MILLISECOND, true, true);
     while (yields == 0) {
-      assertThat(idler.pause(true, false)).isTrue();
+      assertThat(pause(idler)).isTrue();
       clock.advance(10);
     }
     assertThat(clock.nanoTime()).isBetween(50 * MICROSECOND, 55 * MICROSECOND);
     waitOut(idler);
     assertThat(clock.nanoTime()).isBetween(MILLISECOND, MILLISECOND + 5 * MICROSECOND);
-    assertThat(idler.isExhausted()).isTrue();
+    assertThat(pause(idler)).isFalse();
     idler.reset();
-    assertThat(idler.isExhausted()).isFalse();
+    assertThat(waitOut(idler)).isBetween(MILLISECOND, MILLISECOND + 5 * MICROSECOND);
   }
 
   @Test
   void neverSpinsWhereLoopsOutnumberCores() {
-    assertThat(idler(MILLISECOND, false, false).pause(true, false)).isTrue();
+    assertThat(pause(idler(MILLISECOND, false, false))).isTrue();
     assertThat(yields).isOne();
   }
 
@@ -67,7 +72,7 @@ class IdlerTest {
     idler.reset();
     assertThat(waitOut(idler)).isZero();
     idler.onJoin();
-    assertThat(idler.pause(true, false)).isTrue();
+    assertThat(pause(idler)).isTrue();
   }
 
   @Test
@@ -83,7 +88,7 @@ class IdlerTest {
     waitOut(idler);
     idler.reset();
     yields = 0;
-    idler.pause(true, false);
+    pause(idler);
     assertThat(yields).isOne();
   }
 
@@ -92,7 +97,7 @@ class IdlerTest {
     Idler idler = idler(100 * MICROSECOND, true, true);
     yieldNanos = 3 * MILLISECOND;
     while (yields == 0) {
-      idler.pause(true, false);
+      pause(idler);
       clock.advance(10);
     }
     yieldNanos = MICROSECOND;

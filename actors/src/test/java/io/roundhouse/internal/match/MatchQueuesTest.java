@@ -3,65 +3,79 @@ package io.roundhouse.internal.match;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Compares the hashed queues with MPI's rule spelt out on plain lists. */
+/** Compares the queue and its index with MPI's rule spelt out on plain lists. */
 class MatchQueuesTest {
-  private static final class Key extends Unexpected {
-    Key(Random random, boolean wildcards) {
-      super(
-          random.nextInt(2),
-          wildcards && random.nextInt(4) == 0 ? ANY : random.nextInt(5),
-          wildcards && random.nextInt(4) == 0 ? ANY : random.nextInt(40));
-    }
+  private static final int STEPS = 20_000;
+
+  private final Random random = new Random(1);
+  private final List<Entry> model = new ArrayList<>();
+
+  private Entry key(boolean wildcards) {
+    Entry key = new Entry();
+    key.member = wildcards && random.nextInt(4) == 0 ? Entry.ANY : random.nextInt(5);
+    key.tag = wildcards && random.nextInt(4) == 0 ? Entry.ANY : random.nextInt(40);
+    return key;
   }
 
   private static boolean matches(Entry wanted, Entry message) {
-    return wanted.context == message.context
-        && (wanted.member == Entry.ANY || wanted.member == message.member)
+    return (wanted.member == Entry.ANY || wanted.member == message.member)
         && (wanted.tag == Entry.ANY || wanted.tag == message.tag);
   }
 
-  @Test
-  void aMessageTakesTheOldestReceiveThatMatches() {
-    Random random = new Random(1);
-    Posted<Key> posted = new Posted<>();
-    List<Key> model = new ArrayList<>();
-    for (int step = 0; step < 20_000; step++) {
-      if (random.nextInt(100) < 53) {
-        model.add(new Key(random, true));
-        posted.add(model.getLast());
-      } else {
-        Key message = new Key(random, false);
-        Key expected = model.stream().filter(k -> matches(k, message)).findFirst().orElse(null);
-        model.remove(expected);
-        assertThat(posted.take(message.context, message.member, message.tag)).isSameAs(expected);
+  /** The queue is emptied after each period, and so has to build its index again. */
+  private void compare(boolean holdsWildcards, int period) {
+    MatchQueue<Entry> queue = new MatchQueue<>(holdsWildcards);
+    boolean wasIndexed = false;
+    for (int step = 0; step < STEPS; step++) {
+      if (step % period == 0) {
+        wasIndexed |= model.stream().anyMatch(entry -> entry.aliases != null);
+        Collections.shuffle(model, random);
+        model.forEach(queue::remove);
+        assertThat(model).allMatch(entry -> entry.aliases == null && !queue.contains(entry));
+        assertThat(queue.first()).isNull();
+        model.clear();
       }
-    }
-    assertThat(posted.takeAll(key -> true)).isNotEmpty().isEqualTo(model);
-  }
-
-  @Test
-  void aReceiveFindsTheOldestMessageThatMatches() {
-    Random random = new Random(2);
-    UnexpectedMessages<Key> messages = new UnexpectedMessages<>();
-    List<Key> model = new ArrayList<>();
-    for (int step = 0; step < 20_000; step++) {
       if (random.nextInt(100) < 53) {
-        model.add(new Key(random, false));
-        messages.add(model.getLast());
+        model.add(key(holdsWildcards));
+        queue.add(model.getLast());
+      } else if (random.nextInt(20) == 0 && !model.isEmpty()) {
+        // As a cancellation does.
+        queue.remove(model.remove(random.nextInt(model.size())));
       } else {
         // Wildcards come late, so that their indexes are built over stored messages.
-        Key wanted = new Key(random, step > 5000);
-        Key expected = model.stream().filter(m -> matches(wanted, m)).findFirst().orElse(null);
-        assertThat(messages.find(wanted.context, wanted.member, wanted.tag)).isSameAs(expected);
+        Entry sought = key(!holdsWildcards && step % period > period / 4);
+        Entry expected =
+            model.stream()
+                .filter(it -> holdsWildcards ? matches(it, sought) : matches(sought, it))
+                .findFirst()
+                .orElse(null);
+        assertThat(queue.find(sought.member, sought.tag)).isSameAs(expected);
         if (model.remove(expected)) {
-          messages.remove(expected);
+          queue.remove(expected);
         }
       }
     }
-    assertThat(messages.all()).isNotEmpty().isEqualTo(model);
+    assertThat(queue.stream().toList()).isNotEmpty().isEqualTo(model);
+    assertThat(wasIndexed || model.stream().anyMatch(entry -> entry.aliases != null))
+        .as("an index was built")
+        .isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {40, 500, STEPS})
+  void aMessageTakesTheOldestReceiveThatMatches(int period) {
+    compare(true, period);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {40, 500, STEPS})
+  void aReceiveFindsTheOldestMessageThatMatches(int period) {
+    compare(false, period);
   }
 }

@@ -2,11 +2,9 @@ package io.roundhouse.internal.membership;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.roundhouse.internal.messaging.MessagingActor;
+import io.roundhouse.internal.messaging.LinkActor;
 import io.roundhouse.internal.messaging.News;
-import io.roundhouse.internal.transfer.Group;
-import io.roundhouse.internal.transfer.Outcome;
-import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.wire.Notice;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -57,21 +55,12 @@ class AgreementsTest {
                   0,
                   ~(1 << rank),
                   "agree()",
-                  new Outcome<>() {
-                    @Override
-                    public void succeed(Agreements.Verdict verdict) {
-                      results.put(rank, verdict);
-                    }
-
-                    @Override
-                    public void fail(Fault fault, Object operation) {
-                      results.put(rank, fault);
-                    }
-                  }));
+                  verdict -> results.put(rank, verdict),
+                  fault -> results.put(rank, fault)));
     }
 
-    void onCommand(int from, MessagingActor.Command command) {
-      if (command instanceof MessagingActor.Tell(int to, Notice.Ballot ballot)) {
+    void onCommand(int from, LinkActor.Command command) {
+      if (command instanceof LinkActor.Tell(int to, Notice.Ballot ballot)) {
         partners.computeIfAbsent(from, _ -> new HashSet<>()).add(to);
         post(
             from,

@@ -2,7 +2,6 @@ package io.roundhouse.internal.peer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.roundhouse.internal.rail.Arrival;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Frames;
 import io.roundhouse.internal.wire.Notice;
@@ -20,32 +19,31 @@ class SequencerTest {
   @Test
   void framesTakeEffectOnceAndInOrder() {
     for (long sequence : new long[] {2, 0, 0, 3, 2, 1, 3, 4}) {
-      arrive(sequence, Arrival.NO_RELEASE);
+      arrive(sequence);
     }
     assertThat(delivered).containsExactly(0L, 1L, 2L, 3L, 4L);
   }
 
   @Test
   void framesThatWaitOutliveTheReleaseOfTheirRing() {
-    arrive(2, Arrival.NO_RELEASE);
-    arrive(1, 128);
-    sequencer.vacateRings();
-    ring.segment.fill((byte) -1);
-    arrive(0, Arrival.NO_RELEASE);
+    arrive(2);
+    arrive(1);
+    ring.segment().fill((byte) -1);
+    arrive(0);
     assertThat(delivered).containsExactly(0L, 1L, 2L);
   }
 
-  private void arrive(long sequence, long release) {
+  private void arrive(long sequence) {
     NoticeFrame frame = new NoticeFrame(sequence, new Notice.Closing(), 64);
     offset += 64;
     frame.writeTo(ring, offset);
-    if (sequencer.admit(
-        sequence, new Arrival(null, 1, 0, ring, offset, frame.frameBytes(), false, release))) {
-      delivered.add(sequence);
-      for (Arrival next; (next = sequencer.next()) != null; ) {
-        assertThat(next.release()).isEqualTo(Arrival.NO_RELEASE);
-        delivered.add(Frames.sequence(next.ring(), next.offset()));
-      }
+    if (sequence != sequencer.expected()) {
+      sequencer.keep(0, ring, offset, frame.frameBytes());
+      return;
+    }
+    delivered.add(sequence);
+    for (Sequencer.Early next; (next = sequencer.advance()) != null; ) {
+      delivered.add(Frames.sequence(next.frame(), 0));
     }
   }
 }

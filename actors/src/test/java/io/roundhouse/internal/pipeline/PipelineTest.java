@@ -7,8 +7,11 @@ import akka.actor.testkit.typed.javadsl.BehaviorTestKit;
 import akka.actor.testkit.typed.javadsl.TestInbox;
 import io.roundhouse.ElementType;
 import io.roundhouse.internal.memory.Contiguous;
-import io.roundhouse.internal.memory.Extent;
-import io.roundhouse.internal.transfer.Sink;
+import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.operation.Context;
+import io.roundhouse.internal.operation.Group;
+import io.roundhouse.internal.operation.Receive;
+import io.roundhouse.internal.request.Requests;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Slot;
 import io.roundhouse.internal.transport.SlotPool;
@@ -84,7 +87,7 @@ class PipelineTest {
 
   private void offerAndGrant(boolean paced, int chunks) {
     new Random(1).nextBytes(data);
-    copy.run(new CopyActor.Offer(PEER, MESSAGE, extent(data), paced, false, false));
+    copy.run(new CopyActor.Offer(PEER, MESSAGE, span(data), paced, false, false));
     grant(0, chunks);
   }
 
@@ -110,8 +113,8 @@ class PipelineTest {
     }
   }
 
-  private static Extent extent(byte[] bytes) {
-    return Extent.whole(new Contiguous(bytes, 0, 0, bytes.length), ElementType.BYTE);
+  private static Span span(byte[] bytes) {
+    return Contiguous.of(bytes, bytes.length, ElementType.BYTE);
   }
 
   @Test
@@ -180,13 +183,14 @@ class PipelineTest {
   void anArrivedChunkIsDrainedIntoItsReceiveUnlessThatIsDetached(boolean detached) {
     offerAndGrant(false, 1);
     byte[] target = new byte[CHUNK];
-    Sink sink = new Sink(extent(target));
-    if (detached) {
-      copy.run(new CopyActor.Detach(PEER, MESSAGE, sink));
-    }
+    Context context = new Context(Group.world(0, 2), new Requests(null), (_, _) -> {}, 0);
+    Receive<?> receive = new Receive<>(context, PEER, 0, span(target), false);
+
     copy.run(
         new CopyActor.Drain(
-            new Pull(link, 0, MESSAGE, sink, 0, CHUNK, false, false, null, null), staging.get(0)));
+            new Pull(link, 0, MESSAGE, receive, 0, CHUNK, false, false, null, null),
+            staging.get(0),
+            detached));
     assertThat(target).isEqualTo(detached ? new byte[CHUNK] : Arrays.copyOf(data, CHUNK));
     assertThat(drained).containsExactly(staging.get(0));
   }

@@ -5,13 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import akka.actor.testkit.typed.javadsl.BehaviorTestKit;
 import akka.actor.testkit.typed.javadsl.TestInbox;
-import io.roundhouse.internal.memory.Extent;
+import io.roundhouse.internal.memory.Contiguous;
+import io.roundhouse.internal.operation.Context;
+import io.roundhouse.internal.operation.Group;
+import io.roundhouse.internal.operation.Receive;
 import io.roundhouse.internal.pipeline.ChunkReport;
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.PostActor;
 import io.roundhouse.internal.pipeline.Pull;
-import io.roundhouse.internal.transfer.Sink;
+import io.roundhouse.internal.request.Requests;
 import io.roundhouse.internal.transport.Device;
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.PortOptions;
@@ -38,7 +42,9 @@ class RailActorTest {
     final Device device;
     final TestInbox<RailActor.Command> self = TestInbox.create();
     final TestInbox<CopyActor.Command> copy = TestInbox.create();
-    final TestInbox<Arrival> arrivals = TestInbox.create();
+    final TestInbox<Arrivals> arrivals = TestInbox.create();
+    final List<Long> sequences = new ArrayList<>();
+    long release = Arrivals.NO_RELEASE;
     final TestInbox<RailEvent> events = TestInbox.create();
     final TestInbox<ChunkReport> chunks = TestInbox.create();
     final List<RailEvent> reported = new ArrayList<>();
@@ -62,7 +68,7 @@ class RailActorTest {
               options.maxFrameBytes(),
               true,
               () -> onItsLoop,
-              new Dialler(rank, Assertions::fail),
+              new Dialler(Thread::new, Assertions::fail),
               self.getRef(),
               copy.getRef(),
               TestInbox.<PostActor.Command>create().getRef(),
@@ -74,8 +80,19 @@ class RailActorTest {
       watcher = new PortWatcher(context);
     }
 
+    void read(Arrivals batch) {
+      for (; batch.read < batch.count; batch.read++) {
+        Arrivals.Frame frame = batch.frames[batch.read];
+        if (frame.length > 0) {
+          sequences.add(Frames.sequence(frame.inbox.ring, frame.offset));
+        }
+        release = Math.max(release, frame.release);
+      }
+    }
+
     void step(End other) {
-      watcher.port.poll(watcher);
+      watcher.poll();
+      arrivals.getAllReceived().forEach(this::read);
       self.getAllReceived().forEach(actor::run);
       for (RailEvent event : events.getAllReceived()) {
         switch (event) {
@@ -90,6 +107,13 @@ class RailActorTest {
 
   private final End a = new End(0);
   private final End b = new End(1);
+  private final Receive<?> receive =
+      new Receive<>(
+          new Context(Group.world(0, 2), new Requests(null), (_, _) -> {}, 0),
+          1,
+          0,
+          Contiguous.EMPTY,
+          false);
 
   private void settle() {
     for (int i = 0; i < 8; i++) {
@@ -102,11 +126,11 @@ class RailActorTest {
     byte[] frame = new byte[900];
     frame[0] = Frames.NOTICE;
     frame[8] = (byte) number;
-    return new WrittenFrame(frame);
+    return new WrittenFrame(new FrameMemory(frame));
   }
 
   private Pull pull(long offset) {
-    return new Pull(a.lane.link, 0, 7, new Sink(Extent.NONE), offset, 64, false, false, null, null);
+    return new Pull(a.lane.link, 0, 7, receive, offset, 64, false, false, null, null);
   }
 
   @BeforeEach
@@ -125,20 +149,40 @@ class RailActorTest {
   void framesWaitInOrderUntilThePeerReleasesItsRing() {
     IntStream.range(0, 6).forEach(i -> a.actor.run(new RailActor.Post(a.lane, numbered(i))));
     settle();
-    List<Arrival> first = b.arrivals.getAllReceived();
-    assertThat(first)
-        .extracting(it -> Frames.sequence(it.ring(), it.offset()))
-        .containsExactly(0L, 1L, 2L, 3L);
+    assertThat(b.sequences).containsExactly(0L, 1L, 2L, 3L);
     assertThat(a.reported).endsWith(new RailEvent.Room(a.lane, true));
 
-    b.actor.run(
-        new RailActor.Release(
-            b.lane.link, first.stream().mapToLong(Arrival::release).max().orElseThrow(), false));
+    b.actor.run(new RailActor.Release(b.lane.link, b.release));
     settle();
-    assertThat(b.arrivals.getAllReceived())
-        .extracting(it -> Frames.sequence(it.ring(), it.offset()))
-        .containsExactly(4L, 5L);
+    assertThat(b.sequences).containsExactly(0L, 1L, 2L, 3L, 4L, 5L);
     assertThat(a.reported).endsWith(new RailEvent.Room(a.lane, false));
+  }
+
+  @Test
+  void framesLeftUnreadComeAgainBeforeAnyNewOnes() {
+    a.actor.run(new RailActor.Post(a.lane, numbered(0)));
+    a.actor.run(new RailActor.Post(a.lane, numbered(1)));
+    b.watcher.poll();
+    b.arrivals.receiveMessage().read = 1;
+    a.actor.run(new RailActor.Post(a.lane, numbered(2)));
+    b.step(a);
+    assertThat(b.sequences).containsExactly(1L);
+    b.step(a);
+    assertThat(b.sequences).containsExactly(1L, 2L);
+  }
+
+  @Test
+  void aChunkThatComesForADetachedReceiveIsMarkedAsSuch() {
+    a.actor.run(new RailActor.Ask(List.of(pull(0))));
+    settle();
+    int slot = ((CopyActor.Granted) b.copy.receiveMessage()).grants().getFirst().slot();
+    a.actor.run(new RailActor.Detach(1, 7, receive));
+    assertThat(a.chunks.hasMessages()).as("it waits for the copy actor").isFalse();
+    ((CopyActor.Flush) a.copy.receiveMessage()).reply().run();
+    a.chunks.expectMessage(new ChunkReport.Detached(1, 7));
+    b.lane.link.postChunk(b.lane.link.claimChunk(slot), slot, 64);
+    settle();
+    assertThat(((CopyActor.Drain) a.copy.receiveMessage()).detached()).isTrue();
   }
 
   @Test
@@ -165,7 +209,7 @@ class RailActorTest {
   void aClosedLinkHandsBackAllThatItHeldAndIsReportedBehindThePipeline() {
     List<Pull> pulls = List.of(pull(0), pull(64), pull(128), pull(192));
     a.actor.run(new RailActor.Ask(pulls));
-    a.actor.run(new RailActor.Close(1, 0, "a test"));
+    a.actor.run(new RailActor.Close(1, 0, "a test", false));
     OutgoingFrame late = numbered(0);
     a.actor.run(new RailActor.Post(a.lane, late));
     assertThat(a.chunks.getAllReceived())
@@ -184,7 +228,7 @@ class RailActorTest {
   @Test
   void aPeerThatWasGivenUpKeepsItsSlotsUntilItHasEnded() {
     a.actor.run(new RailActor.Ask(List.of(pull(0), pull(64))));
-    a.actor.run(new RailActor.Close(1, 0, "a test"));
+    a.actor.run(new RailActor.Close(1, 0, "a test", false));
     assertThat(a.watcher.port.receiveSlots().anyFree()).isFalse();
     a.actor.run(new RailActor.PeerEnded(1));
     assertThat(a.watcher.port.receiveSlots().anyTaken()).isFalse();
@@ -194,7 +238,7 @@ class RailActorTest {
   void aLateCloseLeavesANewerLinkAlone() {
     a.actor.run(new RailActor.Connect(1, 0, 1));
     settle();
-    a.actor.run(new RailActor.Close(1, 0, "late"));
+    a.actor.run(new RailActor.Close(1, 0, "late", false));
     assertThat(List.of(a.lane.link, b.lane.link))
         .allMatch(link -> link.epoch() == 1 && !link.isClosed());
   }
@@ -202,6 +246,6 @@ class RailActorTest {
   @Test
   void theLaneRefusesAnotherLoop() {
     a.onItsLoop = false;
-    assertThatThrownBy(() -> a.lane.claim(8, false)).hasMessage("a lane was used off its loop");
+    assertThatThrownBy(() -> a.lane.claim(8)).hasMessage("a lane was used off its loop");
   }
 }

@@ -24,4 +24,8 @@ public record Round(List<Step.Local> local, List<Step.Transfer> transfers, Deliv
   public Round(List<Step.Local> local, List<Step.Transfer> transfers) {
     this(local, transfers, Delivery.MESSAGES);
   }
+
+  public boolean inTurns() {
+    return delivery == Delivery.IN_TURNS;
+  }
 }

@@ -8,6 +8,11 @@ public record Schedule(List<Round> rounds, long scratchUnits) {
     rounds = List.copyOf(rounds);
   }
 
+  /** One round, which needs no scratch memory. */
+  public static Schedule of(Round round) {
+    return new Schedule(List.of(round), 0);
+  }
+
   /** For ranks that know that they agree on which transfers are empty. */
   public Schedule withoutEmptyTransfers() {
     return new Schedule(

@@ -2,6 +2,8 @@ package io.roundhouse.internal.loop;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
+import io.roundhouse.internal.request.Promise;
+import io.roundhouse.internal.request.Requests;
 import io.roundhouse.internal.transport.os.EpollSleeper;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
@@ -28,6 +30,7 @@ public final class HandOverStress {
           _ -> {});
 
   private static final LoopRef<Runnable> ACTOR = new LoopRef<>(LOOP);
+  private static final Requests REQUESTS = new Requests(LOOP);
 
   static {
     LoopActor<Runnable> runner =
@@ -43,30 +46,23 @@ public final class HandOverStress {
 
   private HandOverStress() {}
 
-  private static final class Done implements Runnable, Awaitable {
-    private volatile boolean done;
+  private static final class Done extends Promise<Void> implements Runnable {
+    Done() {
+      super(REQUESTS);
+    }
 
     @Override
     public void run() {
-      done = true;
+      succeed(null);
     }
 
-    @Override
-    public boolean isDone() {
-      return done;
-    }
-
-    @Override
-    public void parkUntilDone() {
+    /** Unlike a join, it neither runs the loop nor calls for its thread. */
+    boolean endsByItself() {
       long start = System.nanoTime();
-      while (!done && System.nanoTime() - start < PATIENCE_NANOS) {
+      while (!isDone() && System.nanoTime() - start < PATIENCE_NANOS) {
         LockSupport.parkNanos(1);
       }
-    }
-
-    boolean endsByItself() {
-      parkUntilDone();
-      return done;
+      return isDone();
     }
   }
 
@@ -100,8 +96,9 @@ public final class HandOverStress {
             Thread.onSpinWait();
             count = seen + 1;
             done.run();
-          });
-      LOOP.await(done);
+          },
+          0);
+      done.join();
     }
   }
 
@@ -112,7 +109,7 @@ public final class HandOverStress {
     @Actor
     public void lends(ZZ_Result result) {
       Done done = new Done();
-      LOOP.submit(ACTOR, () -> LOOP.defer(done));
+      LOOP.submit(ACTOR, () -> LOOP.defer(done), 0);
       result.r1 = done.endsByItself();
     }
 
@@ -131,9 +128,8 @@ public final class HandOverStress {
     @Actor
     public void waits(ZZ_Result result) {
       Done done = new Done();
-      LOOP.submit(ACTOR, () -> LOOP.defer(done));
-      LOOP.await(done);
-      result.r1 = done.isDone();
+      LOOP.submit(ACTOR, () -> LOOP.defer(done), 0);
+      result.r1 = done.await(Duration.ofNanos(PATIENCE_NANOS));
     }
 
     @Actor

@@ -3,8 +3,8 @@ package io.roundhouse.tests.kernels;
 import io.roundhouse.ElementType;
 import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.reduction.Arithmetic;
 import io.roundhouse.internal.reduction.BuiltIn;
-import io.roundhouse.internal.reduction.Combiners;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -70,9 +70,8 @@ public class KernelBenchmark {
     Random random = new Random(1);
     BuiltIn base = BuiltIn.valueOf(operation.replace("_LOCATION", ""));
     combiner =
-        operation.endsWith("_LOCATION")
-            ? Combiners.locating(base, type)
-            : Combiners.elementwise(base, type);
+        (operation.endsWith("_LOCATION") ? Arithmetic.locating(base) : Arithmetic.of(base))
+            .combiner(type, false);
     // So that the smallest size, eight bytes, serves pairs of longs too.
     bytes = Math.max(bytes, combiner.unitBytes());
     arena = Arena.ofShared();

@@ -26,11 +26,8 @@ public final class FrameMemory {
     Unsafe.ARRAY_LONG_BASE_OFFSET
   };
 
-  /** Up to this size, a loop is quicker than the call that copies. */
-  private static final int MOST_COPIED_BY_WORDS = 32;
-
-  /** The same memory. Holding it keeps the memory alive. */
-  public final MemorySegment segment;
+  /** Holding it keeps native memory alive. */
+  private final @Nullable MemorySegment segment;
 
   private final byte @Nullable [] heap;
   private final long start;
@@ -49,18 +46,23 @@ public final class FrameMemory {
 
   /** For frames that wait outside a link. */
   public FrameMemory(byte[] bytes) {
-    segment = MemorySegment.ofArray(bytes);
+    segment = null;
     heap = bytes;
     start = ARRAY_STARTS[0];
     size = bytes.length;
   }
 
-  public byte getByte(int offset) {
-    return UNSAFE.getByte(heap, at(offset, Byte.BYTES));
+  /** The same memory. */
+  public MemorySegment segment() {
+    return segment != null ? segment : MemorySegment.ofArray(heap);
   }
 
-  public short getShort(int offset) {
-    return UNSAFE.getShort(heap, at(offset, Short.BYTES));
+  public int size() {
+    return size;
+  }
+
+  public byte getByte(int offset) {
+    return UNSAFE.getByte(heap, at(offset, Byte.BYTES));
   }
 
   public int getInt(int offset) {
@@ -86,6 +88,15 @@ public final class FrameMemory {
 
   public void putLong(int offset, long value) {
     UNSAFE.putLong(heap, at(offset, Long.BYTES), value);
+  }
+
+  /** Four words in a row. */
+  public void putLongs(int offset, long first, long second, long third, long fourth) {
+    long at = at(offset, 4 * Long.BYTES);
+    UNSAFE.putLong(heap, at, first);
+    UNSAFE.putLong(heap, at + Long.BYTES, second);
+    UNSAFE.putLong(heap, at + 2 * Long.BYTES, third);
+    UNSAFE.putLong(heap, at + 3 * Long.BYTES, fourth);
   }
 
   /** For a word that another process reads, and with it what was written before. */
@@ -114,6 +125,16 @@ public final class FrameMemory {
     copyIn(offset, bytes, 0, 0, Objects.checkIndex(length, bytes.length + 1));
   }
 
+  /** Copies all of the other memory in. */
+  public void put(int offset, FrameMemory other) {
+    copy(other.heap, other.start, heap, at(offset, other.size), other.size);
+  }
+
+  /** A frame on the heap, so that its place in a ring can be released. */
+  public FrameMemory copy(int offset, int length) {
+    return new FrameMemory(toArray(offset, length));
+  }
+
   public byte[] toArray(int offset, int length) {
     byte[] bytes = new byte[length];
     copyOut(offset, bytes, 0, 0, length);
@@ -122,12 +143,10 @@ public final class FrameMemory {
 
   private static void copy(
       @Nullable Object source, long from, @Nullable Object target, long to, int length) {
-    if (length > MOST_COPIED_BY_WORDS || ((from | to | length) & (Long.BYTES - 1)) != 0) {
+    if (length == Long.BYTES) {
+      UNSAFE.putLong(target, to, UNSAFE.getLong(source, from));
+    } else {
       UNSAFE.copyMemory(source, from, target, to, length);
-      return;
-    }
-    for (int done = 0; done != length; done += Long.BYTES) {
-      UNSAFE.putLong(target, to + done, UNSAFE.getLong(source, from + done));
     }
   }
 

@@ -111,12 +111,7 @@ public interface Link extends AutoCloseable {
     return false;
   }
 
-  /** Null where the peer's memory cannot be written. Fixed once connected, like the next. */
-  default @Nullable BlockRing blocks() {
-    return null;
-  }
-
-  /** Null where the peer's memory cannot be read. */
+  /** Null where the peer's memory cannot be read. Fixed once connected. */
   default @Nullable RemoteReads reads() {
     return null;
   }

@@ -5,7 +5,7 @@ package io.roundhouse.internal.transport;
  *
  * @param network equal for ports that are known to reach each other, such as a subnet
  * @param hostLocal whether it reaches only ranks on the same host
- * @param remoteMemory whether its links have a {@link BlockRing}
+ * @param remoteMemory whether its links write frames straight into the peer's memory
  */
 public record PortAddress(
     String transport, String name, String network, boolean hostLocal, boolean remoteMemory) {

@@ -10,9 +10,6 @@ public interface PortListener {
    */
   void onFrame(Link link, long offset, int length, long position);
 
-  /** As {@link #onFrame}, for a block in {@link BlockRing#inbox}. */
-  void onBlock(Link link, long offset, int length, long position);
-
   /** The link's oldest {@link RemoteReads.Posted posted read} has ended. */
   void onRead(Link link);
 

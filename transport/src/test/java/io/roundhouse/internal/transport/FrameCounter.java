@@ -13,11 +13,6 @@ public final class FrameCounter implements PortListener {
   }
 
   @Override
-  public void onBlock(Link link, long offset, int length, long position) {
-    throw new AssertionError("no block was sent");
-  }
-
-  @Override
   public void onRead(Link link) {
     throw new AssertionError("no read was posted");
   }

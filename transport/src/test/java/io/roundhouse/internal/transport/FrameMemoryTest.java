@@ -35,7 +35,7 @@ class FrameMemoryTest {
     byte[] bytes = new byte[56];
     Arrays.fill(bytes, (byte) 1);
     for (int length = 0; length <= bytes.length; length++) {
-      memory.segment.fill((byte) 0);
+      memory.segment().fill((byte) 0);
       memory.put(8, bytes, length);
       byte[] expected = new byte[64];
       Arrays.fill(expected, 8, 8 + length, (byte) 1);

@@ -8,10 +8,29 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What a transport promises that also has remote reads. */
-public abstract class RemoteMemoryContract extends BlockRingContract {
+public abstract class RemoteMemoryContract extends TransportFixture {
+  protected TestPort a;
+  protected TestPort b;
+  protected Link aToB;
+  protected Link bToA;
+
+  @BeforeEach
+  protected final void openPair() {
+    a = open(0);
+    b = open(1);
+    link(0);
+  }
+
+  protected final void link(long epoch) {
+    Pair pair = connect(a, b, epoch);
+    aToB = pair.near();
+    bToA = pair.far();
+  }
+
   protected record Buffer(MemorySegment memory, Registration registration) {
     public long address() {
       return registration.address();

@@ -33,7 +33,6 @@ public final class TestPort implements PortListener, AutoCloseable {
   public final Port port;
   public final Deque<Frame> frames = new ArrayDeque<>();
   public final Deque<Chunk> chunks = new ArrayDeque<>();
-  public final Deque<Frame> blocks = new ArrayDeque<>();
   public final List<Link> reads = new ArrayList<>();
   public final List<Link> rooms = new ArrayList<>();
   public final List<String> failures = new ArrayList<>();
@@ -126,12 +125,6 @@ public final class TestPort implements PortListener, AutoCloseable {
   public void onFrame(Link link, long offset, int length, long position) {
     reported++;
     frames.add(new Frame(link, offset, length, position));
-  }
-
-  @Override
-  public void onBlock(Link link, long offset, int length, long position) {
-    reported++;
-    blocks.add(new Frame(link, offset, length, position));
   }
 
   @Override

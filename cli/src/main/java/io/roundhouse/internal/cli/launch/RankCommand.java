@@ -63,7 +63,6 @@ public final class RankCommand {
       Class<?> rankMain, List<String> jvmOptions, Program program, List<String> arguments)
       throws InterruptedException {
     List<String> command = new ArrayList<>(java());
-    command.addAll(CompilerHints.options());
     command.addAll(SPARING_COMPILER);
     if (!mentions(jvmOptions, COLLECTOR)) {
       // Given two collectors, a JVM won't start.

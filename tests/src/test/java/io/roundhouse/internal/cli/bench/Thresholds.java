@@ -8,7 +8,6 @@ import io.roundhouse.internal.schedules.algorithms.Algorithm;
 import io.roundhouse.internal.schedules.model.Chooser;
 import io.roundhouse.internal.schedules.model.EqualBlocks;
 import io.roundhouse.internal.schedules.planner.Planner;
-import io.roundhouse.internal.transport.BlockRing;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -50,7 +49,6 @@ final class Thresholds {
   private LongStream ofMessages() {
     return LongStream.of(
         settings.messages().eagerLimit(),
-        BlockRing.LARGEST_BLOCK,
         settings.pipeline().firstChunk(),
         settings.pipeline().largestChunk());
   }

@@ -30,7 +30,7 @@ public final class RingStress {
   private static final class Ring implements PortListener {
     final MemorySegment area = Arena.ofAuto().allocate(RING_BYTES + RELEASED_POSITION_BYTES, 64);
     final FrameWriter writer = new FrameWriter(area);
-    final FrameReader reader = new FrameReader(area, false);
+    final FrameReader reader = new FrameReader(area);
     final FrameMemory memory = new FrameMemory(writer.ring());
     long sum;
     long position;
@@ -55,9 +55,6 @@ public final class RingStress {
       sum += memory.getInt((int) offset + length - Integer.BYTES) + 100L;
       position = end;
     }
-
-    @Override
-    public void onBlock(Link link, long offset, int length, long end) {}
 
     @Override
     public void onRead(Link link) {}

@@ -34,6 +34,11 @@ final class Doorbell {
   /** Called by a peer after it has published. Only the first to find the owner armed rings. */
   void ringIfArmed() {
     VarHandle.fullFence();
+    ringIfSeenArmed();
+  }
+
+  /** Without the fence it may miss an owner that is just arming, so the call above must follow. */
+  void ringIfSeenArmed() {
     if (flag.getAcquire(0) == ARMED && flag.compareAndSet(0, ARMED, AWAKE)) {
       ring.run();
     }

@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 /** The sending end of a frame ring. It reads the peer's released position only when short. */
 final class FrameWriter {
   private static final long NOT_WAITING = Long.MAX_VALUE;
+  private static final int OWNED_BYTES = 1024;
 
   private final MemorySegment ring;
   private final FrameMemory words;
@@ -14,6 +15,10 @@ final class FrameWriter {
   private final long ringBytes;
   private long tail;
   private long limit;
+
+  /** Up to here, free lines have been written to. */
+  private long owned;
+
   private long claimStart;
   private int claimLength;
   private long awaitedLimit = NOT_WAITING;
@@ -61,6 +66,21 @@ final class FrameWriter {
     }
     tail = end;
     claimLength = 0;
+  }
+
+  /**
+   * For a burst. It takes the next free lines out of the reader's cache side by side, where each
+   * frame would else wait for its own. For a lone frame that costs more than it gains.
+   */
+  void ownLinesAhead() {
+    if (owned - tail < OWNED_BYTES / 4) {
+      long end = Math.min(limit, tail + OWNED_BYTES);
+      for (owned = Math.max(owned, tail + Records.LINE_BYTES);
+          owned < end;
+          owned += Records.LINE_BYTES) {
+        words.putLong(offsetOf(owned), 0);
+      }
+    }
   }
 
   /** True once after a refused claim, when that claim would fit. */

@@ -77,11 +77,13 @@ final class InProcessPort implements Port {
 
   @Override
   public void arm() {
+    links.armed = true;
     doorbell.arm();
   }
 
   @Override
   public void disarm() {
+    links.armed = false;
     doorbell.disarm();
   }
 

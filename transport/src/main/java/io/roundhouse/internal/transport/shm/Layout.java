@@ -1,6 +1,5 @@
 package io.roundhouse.internal.transport.shm;
 
-import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.SlotPool;
 import io.roundhouse.internal.transport.TransportException;
 import java.lang.foreign.MemorySegment;
@@ -12,8 +11,8 @@ import org.agrona.BitUtil;
  *
  * <pre>
  * port area   | armed flag | receive slots ...              |
- * link area   | frames | blocks | closed flag | chunk notices | shuttles | spare slot |
- * each ring   | records | released position |
+ * link area   | frames | closed flag | chunk notices | shuttles | spare slot |
+ * the ring    | records | released position |
  * </pre>
  */
 record Layout(int ringBytes, int slotBytes, int slots) {
@@ -60,11 +59,7 @@ record Layout(int ringBytes, int slotBytes, int slots) {
   }
 
   MemorySegment frames(MemorySegment linkArea) {
-    return linkArea.asSlice(0, blocksOffset());
-  }
-
-  MemorySegment blocks(MemorySegment linkArea) {
-    return linkArea.asSlice(blocksOffset(), BlockRing.BYTES + ISOLATED_BYTES);
+    return linkArea.asSlice(0, framesBytes());
   }
 
   /** Set by the area's owner when it closes the link. */
@@ -97,12 +92,12 @@ record Layout(int ringBytes, int slotBytes, int slots) {
     return BitUtil.align(noticesOffset() + noticesBytes(), SLOTS_OFFSET);
   }
 
-  private long blocksOffset() {
+  private long framesBytes() {
     return (long) ringBytes + ISOLATED_BYTES;
   }
 
   private long noticesOffset() {
-    return blocksOffset() + BlockRing.BYTES + 2 * ISOLATED_BYTES;
+    return framesBytes() + ISOLATED_BYTES;
   }
 
   private long spareOffset() {

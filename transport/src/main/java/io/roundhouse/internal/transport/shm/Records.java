@@ -16,7 +16,7 @@ final class Records {
   /** The length of a record that says that the next one is at the start of the ring. */
   static final int WRAP = 0;
 
-  private static final int LINE_BYTES = 64;
+  static final int LINE_BYTES = 64;
 
   private Records() {}
 

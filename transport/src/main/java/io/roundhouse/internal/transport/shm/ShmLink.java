@@ -1,6 +1,5 @@
 package io.roundhouse.internal.transport.shm;
 
-import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
@@ -17,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * outlives a dead peer, whose loss the control plane reports.
  */
 final class ShmLink implements Link {
+  private static final int FRAMES_IN_A_BURST = 3;
+
   private record Remote(
       FrameWriter frames,
       ChunkNotices chunks,
@@ -24,7 +25,6 @@ final class ShmLink implements Link {
       SlotPool spare,
       Shuttles shuttles,
       Doorbell doorbell,
-      ShmBlocks blocks,
       Sharing.Peer peer) {}
 
   private final ShmLinks port;
@@ -38,6 +38,8 @@ final class ShmLink implements Link {
   private final SlotPool spare;
   private @Nullable Remote remote;
   private boolean closed;
+  private boolean owesFence;
+  private int postsSincePoll;
 
   ShmLink(ShmLinks port, int peer, long epoch, LinkEnd own, Sharing sharing) {
     this.port = port;
@@ -46,7 +48,7 @@ final class ShmLink implements Link {
     this.own = own;
     this.sharing = sharing;
     maxFrameBytes = port.maxFrameBytes;
-    frames = new FrameReader(own.layout().frames(own.area()), false);
+    frames = new FrameReader(own.layout().frames(own.area()));
     chunks = new ChunkNotices(own.layout().notices(own.area()));
     spare = own.spare();
   }
@@ -83,16 +85,7 @@ final class ShmLink implements Link {
             new Shuttles(
                 own.shuttles(), theirs.shuttles(), layout.slotBytes(), port::mayLaunchShuttles),
             other.doorbell(),
-            new ShmBlocks(
-                new FrameReader(own.layout().blocks(own.area()), true),
-                new FrameWriter(layout.blocks(theirs.area())),
-                other.doorbell()),
             other);
-  }
-
-  @Override
-  public BlockRing blocks() {
-    return remote().blocks;
   }
 
   @Override
@@ -124,7 +117,17 @@ final class ShmLink implements Link {
     if (!closed) {
       Remote to = remote();
       to.frames.post();
-      to.doorbell.ringIfArmed();
+      // The fence waits for the frame to leave this core. Unless the port sleeps, a poll will come.
+      owesFence = !port.armed;
+      if (owesFence) {
+        to.doorbell.ringIfSeenArmed();
+      } else {
+        to.doorbell.ringIfArmed();
+      }
+      if (++postsSincePoll >= FRAMES_IN_A_BURST) {
+        postsSincePoll = FRAMES_IN_A_BURST;
+        to.frames.ownLinesAhead();
+      }
     }
   }
 
@@ -195,7 +198,10 @@ final class ShmLink implements Link {
     port.forget(this);
     sharing.withdraw();
     if (remote != null) {
-      remote.blocks.close();
+
+      if (owesFence) {
+        remote.doorbell.ringIfArmed();
+      }
       remote.peer.release().run();
     }
   }
@@ -205,7 +211,12 @@ final class ShmLink implements Link {
     if (to == null) {
       return 0;
     }
-    int events = to.blocks.reader.poll(this, listener) + frames.poll(this, listener);
+    postsSincePoll = 0;
+    if (owesFence) {
+      owesFence = false;
+      to.doorbell.ringIfArmed();
+    }
+    int events = frames.poll(this, listener);
     // Bounded by the number of slots, since the listener cannot grant any.
     for (int notice = chunks.take(); notice != ChunkNotices.NONE; notice = chunks.take()) {
       events++;
@@ -217,7 +228,7 @@ final class ShmLink implements Link {
       }
       listener.onChunk(this, slot);
     }
-    if (to.frames.regainedRoom() || to.blocks.writer.regainedRoom()) {
+    if (to.frames.regainedRoom()) {
       events++;
       listener.onRoom(this);
     }

@@ -10,6 +10,10 @@ final class ShmLinks {
   private static final int MOST_WITH_SHUTTLES = 6;
 
   final int maxFrameBytes;
+
+  /** Whether their port has asked to be woken. */
+  boolean armed;
+
   private ShmLink[] links = {};
   private int withShuttles;
 

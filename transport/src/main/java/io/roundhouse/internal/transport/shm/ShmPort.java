@@ -117,11 +117,13 @@ final class ShmPort implements Port {
 
   @Override
   public void arm() {
+    links.armed = true;
     doorbell.arm();
   }
 
   @Override
   public void disarm() {
+    links.armed = false;
     doorbell.disarm();
     // Even if the flag was still set: a ring meant for an earlier sleep may have landed late.
     event.clear();

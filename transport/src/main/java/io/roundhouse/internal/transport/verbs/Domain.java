@@ -19,11 +19,7 @@ record Domain(
   static final int PAGE_BYTES = SharedMemory.pageBytes();
 
   /** Memory that the device may use until {@code owner} closes. */
-  record Region(MemorySegment memory, int localKey, int remoteKey) {
-    Region slice(long offset, long bytes) {
-      return new Region(memory.asSlice(offset, bytes), localKey, remoteKey);
-    }
-  }
+  record Region(MemorySegment memory, int localKey, int remoteKey) {}
 
   /** For memory that is still read after its owner has closed, and must not pile up. */
   Domain withCollectedMemory() {

@@ -13,7 +13,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * @param gidType one of {@code IBV_GID_TYPE_*}
  * @param mtu one of {@code IBV_MTU_*}
  * @param reads how many RDMA reads it can have under way in each direction
- * @param ring the frame ring, which the block ring follows under the same key
+ * @param ring the frame ring
  */
 record Endpoint(
     long epoch,

@@ -4,15 +4,12 @@ import java.nio.ByteOrder;
 
 /**
  * The 32 bits that travel with each write: a kind in the top three, and a value. The value is a
- * frame's or block's length, a chunk's slot, or the low bits of a credit's position in units of 8
- * bytes.
+ * frame's length, a chunk's slot, or the low bits of a credit's position in units of 8 bytes.
  */
 final class Immediate {
   static final int FRAME = 0;
   static final int CHUNK = 1;
   static final int FRAME_CREDIT = 2;
-  static final int BLOCK = 3;
-  static final int BLOCK_CREDIT = 4;
 
   private static final int VALUE_BITS = 29;
   private static final int VALUE_MASK = (1 << VALUE_BITS) - 1;
@@ -26,8 +23,8 @@ final class Immediate {
     return (kind << VALUE_BITS) | value;
   }
 
-  static int credit(int kind, long position) {
-    return of(kind, (int) (position >>> POSITION_SHIFT) & VALUE_MASK);
+  static int credit(long position) {
+    return of(FRAME_CREDIT, (int) (position >>> POSITION_SHIFT) & VALUE_MASK);
   }
 
   /** Converts to or from the big-endian form that verbs asks for. */

@@ -1,6 +1,5 @@
 package io.roundhouse.internal.transport.verbs;
 
-import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.PortOptions;
 
 /**
@@ -40,7 +39,7 @@ record MemoryBudget(PortOptions options, long limit) {
   }
 
   long linkBytes() {
-    return LINK_QUEUE_BYTES + 2 * pinnedBytes(0, (long) options.ringBytes() + BlockRing.BYTES);
+    return LINK_QUEUE_BYTES + 2 * pinnedBytes(0, options.ringBytes());
   }
 
   long allLinksBytes() {

@@ -1,6 +1,5 @@
 package io.roundhouse.internal.transport.verbs;
 
-import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.TransportException;
 
@@ -41,12 +40,11 @@ record QueueSizes(int sendDepth, boolean shared, int receives, int completions) 
         sendDepth, shared, receives, allReceives + links * (sendDepth + PROBES_PER_LINK));
   }
 
-  /** Throws unless a send queue holds the pieces of a chunk, a frame and a block at once. */
+  /** Throws unless a send queue holds the pieces of a chunk and a frame at once. */
   void checkPiecesFit(String port, PortOptions options, int maxMessageBytes) {
     long pieces =
         (long) Math.ceilDiv(options.slotBytes(), maxMessageBytes)
-            + Math.ceilDiv(options.maxFrameBytes(), maxMessageBytes)
-            + Math.ceilDiv(BlockRing.LARGEST_BLOCK, maxMessageBytes);
+            + Math.ceilDiv(options.maxFrameBytes(), maxMessageBytes);
     if (pieces > SendSlots.mostAwaited(sendDepth)) {
       throw new TransportException(
           ("port %s carries at most %d bytes in one message, and its send queue takes %d such"

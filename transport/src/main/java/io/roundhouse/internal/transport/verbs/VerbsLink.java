@@ -1,6 +1,5 @@
 package io.roundhouse.internal.transport.verbs;
 
-import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
 import io.roundhouse.internal.transport.PortListener;
@@ -30,7 +29,6 @@ final class VerbsLink implements Link {
   private final NativeObjects resources;
   private final Poster sender;
   private final VerbsRing frames;
-  private final VerbsRing blocks;
   private final PortInfo info;
   private final Endpoint local;
 
@@ -55,26 +53,11 @@ final class VerbsLink implements Link {
     this.resources = resources;
     int ringBytes = port.options().ringBytes();
     Domain domain = port.domain().withCollectedMemory();
-    Domain.Region in = domain.registerTarget((long) ringBytes + BlockRing.BYTES, resources);
-    Domain.Region out = domain.registerSource((long) ringBytes + BlockRing.BYTES, resources);
+    Domain.Region in = domain.registerTarget(ringBytes, resources);
+    Domain.Region out = domain.registerSource(ringBytes, resources);
     queuePair = port.createQueuePair(resources);
     sender = new Poster(queuePair, port.sizes().sendDepth(), port.request(), this::failLater);
-    frames =
-        new VerbsRing(
-            sender,
-            Immediate.FRAME,
-            Immediate.FRAME_CREDIT,
-            port.options().maxFrameBytes(),
-            out.slice(0, ringBytes),
-            in.slice(0, ringBytes));
-    blocks =
-        new VerbsRing(
-            sender,
-            Immediate.BLOCK,
-            Immediate.BLOCK_CREDIT,
-            BlockRing.LARGEST_BLOCK,
-            out.slice(ringBytes, BlockRing.BYTES),
-            in.slice(ringBytes, BlockRing.BYTES));
+    frames = new VerbsRing(sender, port.options().maxFrameBytes(), out, in);
     this.info = info;
     local =
         Endpoint.of(
@@ -154,7 +137,6 @@ final class VerbsLink implements Link {
     resources.onClose(queuePair::halt);
     Endpoint.Target ring = remote.ring();
     frames.connect(ring.address(), ring.key());
-    blocks.connect(ring.address() + ring.bytes(), ring.key());
     reads = local.readsWith(remote) > 0 ? new VerbsReads(port, sender) : null;
 
     sender.start(local.maxMessageBytesTo(remote));
@@ -224,11 +206,6 @@ final class VerbsLink implements Link {
   }
 
   @Override
-  public BlockRing blocks() {
-    return blocks;
-  }
-
-  @Override
   public @Nullable RemoteReads reads() {
     return reads;
   }
@@ -266,7 +243,6 @@ final class VerbsLink implements Link {
       listener.onRead(this);
     }
     frames.returnCredit();
-    blocks.returnCredit();
     boolean givesRoom = sender.takeRefusal();
     if (givesRoom) {
       listener.onRoom(this);
@@ -279,10 +255,8 @@ final class VerbsLink implements Link {
     boolean valid =
         switch (Immediate.kind(immediate)) {
           case Immediate.FRAME -> frames.onArrival(this, value, listener);
-          case Immediate.BLOCK -> blocks.onArrival(this, value, listener);
           case Immediate.CHUNK -> onChunk(value, listener);
           case Immediate.FRAME_CREDIT -> frames.onCredit(this, immediate, listener);
-          case Immediate.BLOCK_CREDIT -> blocks.onCredit(this, immediate, listener);
           default -> false;
         };
     if (!valid) {

@@ -1,17 +1,14 @@
 package io.roundhouse.internal.transport.verbs;
 
-import io.roundhouse.internal.transport.BlockRing;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.PortListener;
 import io.roundhouse.internal.transport.ring.RingReader;
 import io.roundhouse.internal.transport.ring.RingWriter;
 import java.lang.foreign.MemorySegment;
 
-/** A ring in each direction, with its credits. A link has one for frames and one for blocks. */
-final class VerbsRing implements BlockRing {
+/** A link's ring in each direction, with its credits. */
+final class VerbsRing {
   private final Poster sender;
-  private final int kind;
-  private final int creditKind;
   private final int longest;
   private final MemorySegment outbox;
   private final int outboxKey;
@@ -26,12 +23,8 @@ final class VerbsRing implements BlockRing {
 
   private boolean awaitsCredit;
 
-  /** The kinds are those of {@link Immediate}. */
-  VerbsRing(
-      Poster sender, int kind, int creditKind, int longest, Domain.Region out, Domain.Region in) {
+  VerbsRing(Poster sender, int longest, Domain.Region out, Domain.Region in) {
     this.sender = sender;
-    this.kind = kind;
-    this.creditKind = creditKind;
     this.longest = longest;
     outbox = out.memory();
     outboxKey = out.localKey();
@@ -45,22 +38,18 @@ final class VerbsRing implements BlockRing {
     remoteKey = key;
   }
 
-  @Override
-  public MemorySegment outbox() {
+  MemorySegment outbox() {
     return outbox;
   }
 
-  @Override
-  public MemorySegment inbox() {
+  MemorySegment inbox() {
     return inbox;
   }
 
-  @Override
-  public long claim(int length) {
+  long claim(int length) {
     if (length < 1 || length > longest) {
       throw new IllegalArgumentException(
-          "a %s has 1 to %d bytes, not %d"
-              .formatted(kind == Immediate.BLOCK ? "block" : "frame", longest, length));
+          "a frame has 1 to %d bytes, not %d".formatted(longest, length));
     }
     unreserve();
     long offset = writer.claim(length);
@@ -75,12 +64,11 @@ final class VerbsRing implements BlockRing {
     return offset;
   }
 
-  @Override
-  public void post() {
+  void post() {
     long offset = writer.claimedOffset();
     int length = writer.commit();
     unreserve();
-    int immediate = Immediate.of(kind, length);
+    int immediate = Immediate.of(Immediate.FRAME, length);
     sender.write(
         outbox.address() + offset, outboxKey, remoteAddress + offset, remoteKey, length, immediate);
   }
@@ -90,8 +78,7 @@ final class VerbsRing implements BlockRing {
     reservedSlots = 0;
   }
 
-  @Override
-  public void handBack(long position) {
+  void handBack(long position) {
     reader.release(position);
     returnCredit();
   }
@@ -99,7 +86,7 @@ final class VerbsRing implements BlockRing {
   /** A credit that finds the send queue full goes first when a completion frees it. */
   void returnCredit() {
     if (reader.owesCredit() && sender.hasRoom(RingWriter.HEADER_BYTES)) {
-      int credit = Immediate.credit(creditKind, reader.takeCredit());
+      int credit = Immediate.credit(reader.takeCredit());
       // Some adapters mishandle an empty write, so this one overwrites a header that the peer never
       // reads.
       sender.write(
@@ -107,22 +94,17 @@ final class VerbsRing implements BlockRing {
     }
   }
 
-  @Override
-  public void forEachUnacknowledged(Link.FrameVisitor visitor) {
+  void forEachUnacknowledged(Link.FrameVisitor visitor) {
     writer.forEachUnacknowledged((offset, length, _) -> visitor.visit(outbox, offset, length));
   }
 
-  /** Reports a frame or block. False means that the peer had no right to send it. */
+  /** Reports a frame. False means that the peer had no right to send it. */
   boolean onArrival(Link link, int length, PortListener listener) {
     long offset = reader.accept(length);
     if (offset == RingReader.OVERRUN) {
       return false;
     }
-    if (kind == Immediate.BLOCK) {
-      listener.onBlock(link, offset, length, reader.position());
-    } else {
-      listener.onFrame(link, offset, length, reader.position());
-    }
+    listener.onFrame(link, offset, length, reader.position());
     return true;
   }
 

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ImmediateTest {
   @Test
   void keepsKindAndValueApart() {
-    for (int kind = Immediate.FRAME; kind <= Immediate.BLOCK_CREDIT; kind++) {
+    for (int kind = Immediate.FRAME; kind <= Immediate.FRAME_CREDIT; kind++) {
       assertThat(Immediate.kind(Immediate.of(kind, 1 << 28))).isEqualTo(kind);
       assertThat(Immediate.value(Immediate.of(kind, 1 << 28))).isEqualTo(1 << 28);
     }
@@ -19,8 +19,8 @@ class ImmediateTest {
   @ValueSource(longs = {0, (1L << 32) - 8, (1L << 33) - 8, 1L << 33, (1L << 60) - 64})
   void restoresACreditBeyondTheBitsThatTravel(long previous) {
     for (long ahead : new long[] {0, 8, 1 << 16, 1 << 30}) {
-      int credit = Immediate.credit(Immediate.BLOCK_CREDIT, previous + ahead);
-      assertThat(Immediate.kind(credit)).isEqualTo(Immediate.BLOCK_CREDIT);
+      int credit = Immediate.credit(previous + ahead);
+      assertThat(Immediate.kind(credit)).isEqualTo(Immediate.FRAME_CREDIT);
       assertThat(Immediate.position(credit, previous)).isEqualTo(previous + ahead);
     }
   }

@@ -35,8 +35,8 @@ class LockedMemoryTest {
   }
 
   @Test
-  void aThousandRanksFitAThirdOfAGibibyte() {
-    assertThat(budget(1024, MemoryBudget.UNLIMITED).fullBytes()).isBetween(200L << 20, 341L << 20);
+  void aThousandRanksFitAQuarterOfAGibibyte() {
+    assertThat(budget(1024, MemoryBudget.UNLIMITED).fullBytes()).isBetween(200L << 20, 256L << 20);
   }
 
   @Test
@@ -60,13 +60,13 @@ class LockedMemoryTest {
 
   @Test
   void warnsOnceAndNamesALimitThatGivesFullPools() {
-    assertThat(openBothPorts(budget(4, 8192 * KIB), job)).containsOnly(4);
+    assertThat(openBothPorts(budget(4, 8192 * KIB), job)).containsOnly(5);
     assertThat(warnings)
         .singleElement()
         .asString()
-        .contains("is 8192 KiB", "4 staging slots", "limit of 26880 KiB", "ulimit -l unlimited");
+        .contains("is 8192 KiB", "5 staging slots", "limit of 26368 KiB", "ulimit -l unlimited");
     job.close();
-    assertThat(openBothPorts(budget(4, 26880 * KIB), job)).containsOnly(32);
+    assertThat(openBothPorts(budget(4, 26368 * KIB), job)).containsOnly(32);
   }
 
   @Test
@@ -76,11 +76,11 @@ class LockedMemoryTest {
     account.admitPort("b:1", budget, job);
     NativeObjects buffer = new NativeObjects();
     account.admitBuffer("a", 2048 * KIB, budget, buffer);
-    assertThatThrownBy(() -> account.admitBuffer("b", 324 * KIB, budget, job))
+    assertThatThrownBy(() -> account.admitBuffer("b", 196 * KIB, budget, job))
         .isInstanceOf(TransportException.class)
-        .hasMessageContainingAll("needs 324 KiB", "is 8192 KiB", "leave 320 KiB", "ulimit -l");
+        .hasMessageContainingAll("needs 196 KiB", "is 8192 KiB", "leave 192 KiB", "ulimit -l");
     buffer.close();
-    account.admitBuffer("b", 2368 * KIB, budget, job);
+    account.admitBuffer("b", 2240 * KIB, budget, job);
   }
 
   @Test
@@ -98,8 +98,8 @@ class LockedMemoryTest {
 
   @Test
   void laterJobsShareWhatEarlierOnesLeave() {
-    MemoryBudget budget = budget(4, 16384 * KIB);
-    assertThat(openBothPorts(budget, job)).containsOnly(16);
+    MemoryBudget budget = budget(4, 18432 * KIB);
+    assertThat(openBothPorts(budget, job)).containsOnly(20);
     NativeObjects later = new NativeObjects();
     assertThat(openBothPorts(budget, later)).containsOnly(2);
     // What is only set aside for links is no reason to refuse a job.
@@ -107,6 +107,6 @@ class LockedMemoryTest {
     assertThatThrownBy(() -> openBothPorts(budget, later)).hasMessageContaining("are in use");
     job.close();
     later.close();
-    assertThat(openBothPorts(budget, job)).containsOnly(16);
+    assertThat(openBothPorts(budget, job)).containsOnly(20);
   }
 }

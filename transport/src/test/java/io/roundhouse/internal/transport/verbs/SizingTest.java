@@ -36,11 +36,11 @@ class SizingTest {
   @Test
   void refusesSlotsOfMorePiecesThanASendQueueTakes() {
     QueueSizes sizes = QueueSizes.fit("big", LARGE, 2, true);
-    sizes.checkPiecesFit("big:1", TestPort.options(0, 2, 64 << 10, 94 << 20, 2), 1 << 20);
+    sizes.checkPiecesFit("big:1", TestPort.options(0, 2, 64 << 10, 95 << 20, 2), 1 << 20);
     assertThatThrownBy(
             () ->
                 sizes.checkPiecesFit(
-                    "big:1", TestPort.options(0, 2, 64 << 10, 95 << 20, 2), 1 << 20))
+                    "big:1", TestPort.options(0, 2, 64 << 10, 96 << 20, 2), 1 << 20))
         .isInstanceOf(TransportException.class)
         .hasMessageContainingAll(
             "at most 1048576 bytes", "96 such pieces at once, not 97", "largest-chunk");

@@ -90,18 +90,16 @@ class VerbsRemoteMemoryTest extends RemoteMemoryContract {
   }
 
   @Test
-  void keepsSendSlotsForAClaimedFrameAndAClaimedBlock() {
+  void keepsSendSlotsForAClaimedFrame() {
     Buffer source = buffer(b, payload(1, 8));
     assertThat(aToB.claimFrame(8)).isNotEqualTo(Link.NO_ROOM);
-    assertThat(aToB.blocks().claim(8)).isNotEqualTo(Link.NO_ROOM);
     int posted = 0;
     while (reads().readIntoSlot(source.address(), source.key(), 8, slot())) {
       posted++;
     }
-    assertThat(posted).isEqualTo(126);
+    assertThat(posted).isEqualTo(127);
     aToB.postFrame();
-    aToB.blocks().post();
-    await("all", () -> b.frames.size() == 1 && b.blocks.size() == 1 && a.reads.size() == 126);
+    await("all", () -> b.frames.size() == 1 && a.reads.size() == 127);
   }
 
   @Test

@@ -1,0 +1,112 @@
+package io.roundhouse.internal.call;
+
+import io.roundhouse.ElementType;
+import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.memory.Contiguous;
+import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.operation.Plan;
+import io.roundhouse.internal.operation.Routine;
+import io.roundhouse.internal.reduction.Arithmetic;
+import io.roundhouse.internal.schedules.Counts;
+import io.roundhouse.internal.schedules.Digest;
+import io.roundhouse.internal.schedules.Operation;
+import io.roundhouse.internal.schedules.Range;
+import io.roundhouse.internal.schedules.Region;
+import io.roundhouse.internal.schedules.Round;
+import io.roundhouse.internal.schedules.Schedule;
+import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.Step;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/** Checks and plans the collectives that reduce. */
+public record ReducingCalls(Members members) {
+  /** A {@link Shape} factory for an operation with one count. */
+  private interface Elementwise {
+    Shape shape(long count, int unitBytes, boolean inPlace, boolean commutative);
+  }
+
+  /** Those with one count. */
+  public Plan plan(Operation operation, Span send, Span receive, Arithmetic op, int root) {
+    return switch (operation) {
+      case REDUCE -> reduce(send, receive, op, root);
+      case ALLREDUCE -> elementwise(Shape::allreduce, send, receive, op, members.size());
+      case SCAN -> elementwise(Shape::scan, send, receive, op, members.rank() + 1);
+      case EXCLUSIVE_SCAN -> elementwise(Shape::exclusiveScan, send, receive, op, members.rank());
+      case REDUCE_SCATTER_BLOCK -> reduceScatterBlock(send, receive, op);
+      default -> throw new IllegalArgumentException(operation + " does not reduce with one count");
+    };
+  }
+
+  private Plan elementwise(
+      Elementwise operation, Span send, Span receive, Arithmetic op, int ranksInResult) {
+    Binding data = Binding.of(send, receive, op);
+    long count = send.count();
+    Buffers.requireCount("receive", receive, count);
+    boolean inPlace = Buffers.isInPlace(send, receive);
+    Shape shape = operation.shape(data.units(count), data.unitBytes(), inPlace, data.commutative());
+    return averaging(data.plan(members, shape, 0, count), op, count, ranksInResult);
+  }
+
+  private Plan reduce(Span send, Span receive, Arithmetic op, int root) {
+    boolean isRoot = members.isRoot(root);
+    Binding data = Binding.of(send, isRoot ? receive : Contiguous.EMPTY, op);
+    long count = send.count();
+    if (isRoot) {
+      Buffers.requireCount("receive", receive, count);
+    }
+    boolean inPlace = isRoot && Buffers.isInPlace(send, receive);
+    Shape shape =
+        Shape.reduce(root, data.units(count), data.unitBytes(), inPlace, data.commutative());
+    return averaging(
+        data.plan(members, shape, root, count), op, isRoot ? count : 0, members.size());
+  }
+
+  public Plan reduceScatter(Span send, Span receive, long[] counts, Arithmetic op) {
+    Binding data = Binding.of(send, receive, op);
+    long[] elements = Objects.requireNonNull(counts, "counts").clone();
+    Counts checked = Buffers.counts("send", send, elements, members.size());
+    boolean inPlace = isInPlace(send, receive, checked.get(members.rank()));
+    Counts units = Counts.of(Arrays.stream(elements).map(data::units).toArray());
+    Shape shape = Shape.reduceScatter(units, data.unitBytes(), inPlace, data.commutative());
+    Plan plan = data.plan(members, shape, (int) Digest.of(elements), checked.total());
+    return averaging(plan, op, checked.get(members.rank()), members.size());
+  }
+
+  private Plan reduceScatterBlock(Span send, Span receive, Arithmetic op) {
+    Binding data = Binding.of(send, receive, op);
+    long count = Buffers.blockCount("send", send, members.size());
+    boolean inPlace = isInPlace(send, receive, count);
+    Shape shape =
+        Shape.reduceScatterBlock(data.units(count), data.unitBytes(), inPlace, data.commutative());
+    return averaging(data.plan(members, shape, 0, count), op, count, members.size());
+  }
+
+  /**
+   * Ends an average with a local step that divides the sums, and leaves any other plan as it is.
+   *
+   * @param results how many elements at the output's start hold this rank's result
+   * @param ranks how many ranks have given to them
+   */
+  private static Plan averaging(Plan sum, Arithmetic op, long results, int ranks) {
+    if (!op.equals(Arithmetic.AVERAGE) || results == 0 || ranks <= 1) {
+      return sum;
+    }
+    Range all = new Range(Region.OUTPUT, 0, results);
+    Schedule schedule = Schedule.of(new Round(List.of(new Step.Reduce(all, all, all)), List.of()));
+    ElementType type = sum.routine().type();
+    Routine dividing = Routine.of(sum.routine().signature(), type, type.bytes(), schedule);
+    Combiner quotients = Arithmetic.dividing(type, ranks);
+    return sum.followedBy(
+        (sums, answer) -> answer.proceed(new Plan(dividing, sums, sums, quotients)));
+  }
+
+  private static boolean isInPlace(Span send, Span receive, long ownCount) {
+    boolean inPlace = Buffers.isInPlace(send, receive);
+    if (!inPlace) {
+      Buffers.requireCount("receive", receive, ownCount);
+    }
+    return inPlace;
+  }
+}

@@ -1,0 +1,29 @@
+package io.roundhouse.internal.operation;
+
+import io.roundhouse.internal.wire.Fault;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A receive or a probe: something that waits for a message, and can be withdrawn until it has one.
+ */
+public abstract sealed class Wanted<T extends @Nullable Object> extends Transfer<T>
+    permits Receive, Probe {
+  /** Has the messaging actor withdraw it. */
+  public interface Withdrawal {
+    void withdraw(Wanted<?> wanted, Fault fault);
+  }
+
+  Wanted(Context context, int source, long tag) {
+    super(context, source, tag);
+  }
+
+  @Override
+  public final void withdraw(Fault fault) {
+    context.withdrawal.withdraw(this, fault);
+  }
+
+  @Override
+  public final boolean canBeWithdrawn() {
+    return true;
+  }
+}
