@@ -288,6 +288,10 @@
           <version>3.5.1</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <include>.mvn/*.java</include>
+              </includes>
               <googleJavaFormat>
                 <version>1.33.0</version>
               </googleJavaFormat>
@@ -298,6 +302,26 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.5.1</version>
+          <executions>
+            <!-- For the modules on the small path, which give it a phase. -->
+            <execution>
+              <id>pad-stages</id>
+              <phase>none</phase>
+              <goals>
+                <goal>exec</goal>
+              </goals>
+              <configuration>
+                <executable>${java.home}/bin/java</executable>
+                <arguments>
+                  <argument>-XX:TieredStopAtLevel=1</argument>
+                  <argument>-classpath</argument>
+                  <classpath/>
+                  <argument>${project.basedir}/../.mvn/PadStages.java</argument>
+                  <argument>${project.build.outputDirectory}</argument>
+                </arguments>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -14,6 +14,7 @@ import io.roundhouse.internal.operation.Routine;
 import io.roundhouse.internal.reduction.Arithmetic;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import io.roundhouse.internal.schedules.Operation;
+import io.roundhouse.internal.transport.CompiledAlone;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -236,6 +237,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
   }
 
   /** For a call with one count. */
+  @CompiledAlone
   private R call(Operation operation, Span input, Span output, @Nullable Arithmetic op, int root) {
     Routine routine = members.routines.find(operation, input, output, op, root);
     return routine == null

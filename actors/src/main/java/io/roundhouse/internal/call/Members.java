@@ -13,6 +13,7 @@ import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.schedules.planner.Planner;
+import io.roundhouse.internal.transport.CompiledAlone;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -108,6 +109,7 @@ public final class Members {
     return placement.hostOfRank().get(member);
   }
 
+  @CompiledAlone
   public <T extends @Nullable Object> Promise<T> start(Run<T> run) {
     requireOpen();
     if (Recorded.operations()) {

@@ -17,6 +17,7 @@ import io.roundhouse.internal.operation.Send;
 import io.roundhouse.internal.operation.Transfer;
 import io.roundhouse.internal.request.Derived;
 import io.roundhouse.internal.request.Promise;
+import io.roundhouse.internal.transport.CompiledAlone;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -27,6 +28,7 @@ public record PointToPoint(Members members) {
   private static final Status FROM_NOBODY = new Status(Communicator.NO_RANK, Entry.ANY, 0);
   private static final Preview NOTHING = new Preview(FROM_NOBODY, ElementType.BYTE);
 
+  @CompiledAlone
   public Request<Void> send(
       Span data, int destination, int tag, boolean untyped, boolean synchronous) {
     Job job = members.job;
@@ -54,6 +56,7 @@ public record PointToPoint(Members members) {
         new Send(members.context, destination, tag, data, untyped, synchronous), data.bytes());
   }
 
+  @CompiledAlone
   public Request<Status> receive(Span into, int source, int tag, boolean untyped) {
     Buffers.requireWritable(into);
     return expectsMessage(source, tag)

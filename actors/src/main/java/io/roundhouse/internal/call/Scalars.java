@@ -11,6 +11,7 @@ import io.roundhouse.internal.operation.Scratch;
 import io.roundhouse.internal.reduction.Arithmetic;
 import io.roundhouse.internal.reduction.Elements;
 import io.roundhouse.internal.schedules.Operation;
+import io.roundhouse.internal.transport.CompiledAlone;
 import java.util.Objects;
 
 /**
@@ -38,6 +39,7 @@ public final class Scalars<T> extends Run<T> {
   }
 
   /** {@code T} is the type's box. */
+  @CompiledAlone
   public static <T> Request<T> allreduce(
       Members members, ElementType type, long bits, Arithmetic op) {
     Span input = MODELS[2 * type.ordinal()];

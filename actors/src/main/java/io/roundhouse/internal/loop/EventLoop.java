@@ -1,6 +1,7 @@
 package io.roundhouse.internal.loop;
 
 import io.roundhouse.Request;
+import io.roundhouse.internal.transport.CompiledAlone;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.Sleeper;
 import java.util.concurrent.Executor;
@@ -177,6 +178,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   /** Tells an actor to start an operation, and runs the first steps if the loop is free. */
+  @CompiledAlone
   public <T> void submit(LoopRef<T> actor, T operation, long bytes) {
     if (enter()) {
       actor.deliver(operation);
@@ -225,6 +227,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   /** Delivers what follows from a lent thread's message, and lets go. */
+  @CompiledAlone
   public void leave() {
     if (!queue.isEmpty()) {
       runQueued();
@@ -283,6 +286,7 @@ public final class EventLoop implements Executor, AutoCloseable {
    * For the owner. Polls and delivers a bounded amount, or else pauses for a moment. Returns false
    * once the loop has been idle for long enough, or a lent thread has to let go.
    */
+  @CompiledAlone
   public boolean turn(boolean lent) {
     try {
       if (queue.isEmpty() || messagesSincePoll >= MESSAGES_BETWEEN_POLLS) {

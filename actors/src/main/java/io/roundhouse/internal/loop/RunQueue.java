@@ -1,5 +1,6 @@
 package io.roundhouse.internal.loop;
 
+import io.roundhouse.internal.transport.CompiledAlone;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,7 @@ final class RunQueue {
 
   /** Delivers up to {@code limit} messages, and returns how many that was. */
   @SuppressWarnings("NullAway") // A queued message is never null.
+  @CompiledAlone
   int run(int limit) {
     if (outsideAdded) {
       takeFromOutside();

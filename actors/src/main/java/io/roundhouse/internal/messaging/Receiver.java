@@ -18,6 +18,7 @@ import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.peer.Peers;
 import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.route.Route;
+import io.roundhouse.internal.transport.CompiledAlone;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
@@ -133,6 +134,7 @@ final class Receiver {
    * @param route null for a message from this rank itself
    * @param mayWait whether to leave it and return false, if no receive is posted for it
    */
+  @CompiledAlone
   boolean onEnvelope(
       Peer from, @Nullable Route route, FrameMemory ring, int frame, int length, boolean mayWait) {
     long head = Envelope.head(ring, frame, length);

@@ -7,6 +7,7 @@ import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Joined;
 import io.roundhouse.internal.memory.RegisteredMemory;
 import io.roundhouse.internal.memory.Span;
+import io.roundhouse.internal.transport.CompiledAlone;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
@@ -69,6 +70,7 @@ public non-sealed class Receive<T extends @Nullable Object> extends Wanted<T> {
   }
 
   /** Takes an eager message out of its frame, and ends. */
+  @CompiledAlone
   public final void accept(FrameMemory ring, int frame, int length) {
     long head = Envelope.head(ring, frame);
     int header = Envelope.headerBytes(head);
@@ -141,6 +143,7 @@ public non-sealed class Receive<T extends @Nullable Object> extends Wanted<T> {
   }
 
   /** Succeeds if there is no fault. */
+  @CompiledAlone
   public final void finish(int source, long messageTag, long size, @Nullable Fault fault) {
     Run<?> call = run;
     if (fault != null) {
@@ -180,6 +183,7 @@ public non-sealed class Receive<T extends @Nullable Object> extends Wanted<T> {
   }
 
   /** Takes part of a message from a slot or a frame, and returns the fault if that fails. */
+  @CompiledAlone
   public final @Nullable Fault store(long start, MemorySegment source, long from, long length) {
     if (!source.isNative()) {
       return store(start, Span.of(source), from, length);

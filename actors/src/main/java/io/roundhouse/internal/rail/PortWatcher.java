@@ -2,6 +2,7 @@ package io.roundhouse.internal.rail;
 
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.PostActor;
+import io.roundhouse.internal.transport.CompiledAlone;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Port;
@@ -26,6 +27,7 @@ final class PortWatcher implements PortListener {
   }
 
   /** Returns how many things have happened. All the frames among them are one message. */
+  @CompiledAlone
   int poll() {
     Arrivals found = arrivals;
     if (found.read == found.count) {
@@ -52,6 +54,7 @@ final class PortWatcher implements PortListener {
 
   @Override
   @SuppressWarnings("ReferenceEquality")
+  @CompiledAlone
   public void onFrame(Link link, long offset, int length, long position) {
     Arrivals.Inbox inbox = inboxes[link.peer()];
     if (inbox == null || inbox.link != link) {

@@ -5,6 +5,7 @@ import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.StackRoom;
 import io.roundhouse.internal.match.Chain;
 import io.roundhouse.internal.match.Entry;
+import io.roundhouse.internal.transport.CompiledAlone;
 import io.roundhouse.internal.wire.Fault;
 import java.time.Duration;
 import java.util.Objects;
@@ -130,6 +131,7 @@ public class Promise<T extends @Nullable Object> extends Entry implements Reques
   }
 
   /** Runs the loop while it may, and then parks. */
+  @CompiledAlone
   private void await(long nanos) {
     StackRoom.require();
     boolean isTimed = nanos != Long.MAX_VALUE;

@@ -141,6 +141,7 @@ public final class FrameMemory {
     return bytes;
   }
 
+  @CompiledAlone
   private static void copy(
       @Nullable Object source, long from, @Nullable Object target, long to, int length) {
     if (length == Long.BYTES) {

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.shm;
 
+import io.roundhouse.internal.transport.CompiledAlone;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.PortListener;
@@ -30,6 +31,7 @@ final class FrameReader {
     return ring;
   }
 
+  @CompiledAlone
   int poll(Link link, PortListener listener) {
     int frames = 0;
     while (frames < FRAMES_PER_POLL) {

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.transport.shm;
 
+import io.roundhouse.internal.transport.CompiledAlone;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
@@ -113,6 +114,7 @@ final class ShmLink implements Link {
   }
 
   @Override
+  @CompiledAlone
   public void postFrame() {
     if (!closed) {
       Remote to = remote();
@@ -206,6 +208,7 @@ final class ShmLink implements Link {
     }
   }
 
+  @CompiledAlone
   int poll(PortListener listener) {
     Remote to = remote;
     if (to == null) {
