@@ -89,13 +89,18 @@ final class ChaosRound {
     int from = (on.rank() + on.size() - distance) % on.size();
     boolean anySource = shared.nextBoolean();
     Runnable receive = () -> receive(on, new Status(from, label, count), anySource, anyTag);
+    // A wildcard that waits fails once no other rank is left, and would strand a send to itself.
+    boolean followsSend = anySource && to == on.rank();
     if (late) {
       lateReceives.add(receive);
-    } else {
+    } else if (!followsSend) {
       receive.run();
     }
     Buffer data = Mirror.source(on, pattern(count, on.rank() + label));
     bounded.add(new Watched("send " + label, on.send(data, to, label), List.of(data), () -> {}));
+    if (followsSend && !late) {
+      receive.run();
+    }
     if (anySource) {
       // It follows the message, so its failure tells the receiver that it has to revoke.
       int trailer = tag++;

@@ -72,7 +72,7 @@ class ChaosTest {
   }
 
   @ParameterizedTest(name = "seed {0}")
-  @ValueSource(longs = {3, 7, 12, 15, 16, 20})
+  @ValueSource(longs = {3, 7, 12, 15, 16, 20, 1062, 1140})
   void everyRequestEndsRightAndNothingIsLeft(long seed) {
     ChaosPlan plan = ChaosPlan.of(seed);
     try {

@@ -240,7 +240,8 @@ public final class EventLoop implements Executor, AutoCloseable {
     queue.fail(cause);
   }
 
-  private void onFault(Throwable cause) {
+  /** Fails the rank, and allocates nothing. Any thread may call it. */
+  public void onFault(Throwable cause) {
     takesOperations = false;
     lends = false;
     faults.accept(cause);

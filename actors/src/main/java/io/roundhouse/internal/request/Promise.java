@@ -264,7 +264,7 @@ public class Promise<T extends @Nullable Object> extends Entry implements Reques
   }
 
   /** A listener that runs out of memory is kept, and runs again when the rank has failed. */
-  private void runListeners() {
+  final void runListeners() {
     for (Listener listener; (listener = takeListener()) != null; ) {
       Promise<?> further;
       try {

@@ -121,7 +121,25 @@ public final class Stages {
     Stage(Requests home, CompletableFuture<T> stage) {
       super(home);
       this.stage = stage;
-      var _ = stage.whenComplete((_, _) -> isDone());
+      var _ = stage.whenComplete((_, _) -> onStageEnded());
+    }
+
+    /** A stage would swallow what a full heap throws here, and the waiters would sleep for ever. */
+    private void onStageEnded() {
+      try {
+        endWithStage();
+      } catch (RuntimeException | Error e) {
+        if (home.loop != null) {
+          home.loop.onFault(e);
+        }
+        endWithStage();
+      }
+    }
+
+    private void endWithStage() {
+      if (isDone()) {
+        runListeners();
+      }
     }
 
     /** A stage runs later callbacks before the one that ends this request. */
