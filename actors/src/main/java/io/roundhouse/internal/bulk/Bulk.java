@@ -12,7 +12,11 @@ import org.agrona.concurrent.NanoClock;
 public final class Bulk {
   /** The large messages to and from one peer. */
   public record With(
-      LargeSends sends, LargeReceives receives, Advertiser advertiser, Losses losses) {}
+      LargeSends sends, LargeReceives receives, Advertiser advertiser, Losses losses) {
+    boolean hasMoved() {
+      return sends.hasMoved() || receives.hasMoved();
+    }
+  }
 
   final Waits waits;
   final ChunkSizes sizes;
@@ -59,11 +63,12 @@ public final class Bulk {
   /** Starts the waits anew of the messages that have moved since the last call. */
   public void restartWaits() {
     boolean anyMoved = false;
-    for (With with : all()) {
-      anyMoved |= with.sends.hasMoved() || with.receives.hasMoved();
+    List<With> all = all();
+    for (With with : all) {
+      anyMoved |= with.hasMoved();
     }
-    for (With with : all()) {
-      boolean moved = with.sends.hasMoved() || with.receives.hasMoved();
+    for (With with : all) {
+      boolean moved = with.hasMoved();
       with.receives.restartWaits(moved, anyMoved);
       with.sends.restartWaits(moved);
     }

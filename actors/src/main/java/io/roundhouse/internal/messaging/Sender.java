@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The sending side: writes eager messages into their peers' rings, and offers the others. */
 public final class Sender {
-  /** In place of a fault: it has to wait for a link, for room in a ring, or for a closer look. */
+  /** In place of a fault: it has to wait for a link, or for room in a ring. */
   private static final Fault NOT_NOW = Fault.of(Fault.Kind.OTHER, "not now");
 
   /** In place of a fault: it has to go as a large message. */
