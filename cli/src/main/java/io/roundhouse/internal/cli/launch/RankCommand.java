@@ -24,13 +24,6 @@ public final class RankCommand {
           "-XX:+UseTransparentHugePages",
           "-XX:+UseCompactObjectHeaders");
 
-  /** Ranks take all cores, so optimising lukewarm methods costs more than it saves. */
-  private static final List<String> SPARING_COMPILER =
-      List.of(
-          "-XX:Tier4InvocationThreshold=15000",
-          "-XX:Tier4MinInvocationThreshold=10000",
-          "-XX:Tier4CompileThreshold=40000");
-
   private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC\\b");
 
   /** Options that load or share classes in their own way, or name a file that may hold such. */
@@ -63,7 +56,6 @@ public final class RankCommand {
       Class<?> rankMain, List<String> jvmOptions, Program program, List<String> arguments)
       throws InterruptedException {
     List<String> command = new ArrayList<>(java());
-    command.addAll(SPARING_COMPILER);
     if (!mentions(jvmOptions, COLLECTOR)) {
       // Given two collectors, a JVM won't start.
       command.add(Collector.PLACEHOLDER);
