@@ -34,7 +34,7 @@
     <module.name>io.roundhouse.${project.file.parentFile.name}</module.name>
     <akka.version>2.6.21</akka.version>
     <jmh.version>1.37</jmh.version>
-    <slf4j.version>2.0.17</slf4j.version>
+    <slf4j.version>2.0.20</slf4j.version>
     <!-- Ordinals go on the wire, whose version all ranks compare at the start. -->
     <errorprone.flags>-Xep:EnumOrdinal:OFF</errorprone.flags>
     <!-- Tests tagged "lab" need root, QEMU or network namespaces; "large" ones, memory or time. -->
@@ -96,6 +96,11 @@
         <groupId>com.typesafe</groupId>
         <artifactId>config</artifactId>
         <version>1.4.10</version>
+      </dependency>
+      <dependency>
+        <groupId>org.scala-lang</groupId>
+        <artifactId>scala-library</artifactId>
+        <version>2.13.18</version>
       </dependency>
       <dependency>
         <groupId>org.agrona</groupId>

@@ -43,6 +43,11 @@
       <groupId>com.typesafe.akka</groupId>
       <artifactId>akka-actor-typed_2.13</artifactId>
     </dependency>
+    <!-- Named here so that a program's build takes it too. The one that Akka asks for has CVE-2022-36944. -->
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-library</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.agrona</groupId>
       <artifactId>agrona</artifactId>
@@ -70,6 +75,36 @@
 
   <build>
     <plugins>
+      <!-- Copies of Akka's defaults that no other library's file can replace in a merged jar. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <includes>reference.conf</includes>
+              <overWriteReleases>true</overWriteReleases>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.typesafe.akka</groupId>
+                  <artifactId>akka-actor_2.13</artifactId>
+                  <version>${akka.version}</version>
+                  <outputDirectory>${project.build.outputDirectory}/io/roundhouse/internal/loop/akka-actor</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.typesafe.akka</groupId>
+                  <artifactId>akka-actor-typed_2.13</artifactId>
+                  <version>${akka.version}</version>
+                  <outputDirectory>${project.build.outputDirectory}/io/roundhouse/internal/loop/akka-actor-typed</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

@@ -18,4 +18,17 @@
       <artifactId>config</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- A copy that no other library's file can replace in a merged jar. -->
+      <resource>
+        <directory>src/main/resources</directory>
+        <targetPath>io/roundhouse/internal/config</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

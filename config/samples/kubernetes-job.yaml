@@ -39,6 +39,11 @@ spec:
           # Your image, with Java 25 and your program.
           image: registry.example.org/solver:1
           command: [java, --enable-native-access=ALL-UNNAMED, -cp, /app/app.jar, com.example.Main]
+          # A JVM sizes its heap and its threads by these. Without them, each pod takes the whole node for its own.
+          resources:
+            limits:
+              cpu: "2"
+              memory: 4Gi
           env:
             - name: ROUNDHOUSE_SIZE
               value: "4"

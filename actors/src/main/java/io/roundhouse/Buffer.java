@@ -15,6 +15,7 @@ import java.nio.ShortBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A typed view of memory that an operation reads or fills. All offsets and counts are in elements.
@@ -59,37 +60,55 @@ public sealed class Buffer permits RegisteredBuffer {
   /** {@return a view of a whole array, as {@link ElementType#BYTE} elements} */
   public static Buffer of(byte[] array) {
     return new Buffer(
-        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.BYTE));
+        Contiguous.of(
+            array,
+            Objects.requireNonNull(array, "array must not be null").length,
+            ElementType.BYTE));
   }
 
   /** {@return a view of a whole array, as {@link ElementType#SHORT} elements} */
   public static Buffer of(short[] array) {
     return new Buffer(
-        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.SHORT));
+        Contiguous.of(
+            array,
+            Objects.requireNonNull(array, "array must not be null").length,
+            ElementType.SHORT));
   }
 
   /** {@return a view of a whole array, as {@link ElementType#INT} elements} */
   public static Buffer of(int[] array) {
     return new Buffer(
-        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.INT));
+        Contiguous.of(
+            array,
+            Objects.requireNonNull(array, "array must not be null").length,
+            ElementType.INT));
   }
 
   /** {@return a view of a whole array, as {@link ElementType#LONG} elements} */
   public static Buffer of(long[] array) {
     return new Buffer(
-        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.LONG));
+        Contiguous.of(
+            array,
+            Objects.requireNonNull(array, "array must not be null").length,
+            ElementType.LONG));
   }
 
   /** {@return a view of a whole array, as {@link ElementType#FLOAT} elements} */
   public static Buffer of(float[] array) {
     return new Buffer(
-        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.FLOAT));
+        Contiguous.of(
+            array,
+            Objects.requireNonNull(array, "array must not be null").length,
+            ElementType.FLOAT));
   }
 
   /** {@return a view of a whole array, as {@link ElementType#DOUBLE} elements} */
   public static Buffer of(double[] array) {
     return new Buffer(
-        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.DOUBLE));
+        Contiguous.of(
+            array,
+            Objects.requireNonNull(array, "array must not be null").length,
+            ElementType.DOUBLE));
   }
 
   /**
@@ -100,11 +119,12 @@ public sealed class Buffer permits RegisteredBuffer {
    * @throws IllegalArgumentException if the type is not 16 bits wide
    */
   public static Buffer of(short[] array, ElementType type) {
-    if (Objects.requireNonNull(type, "type").bytes() != Short.BYTES) {
+    if (Objects.requireNonNull(type, "type must not be null").bytes() != Short.BYTES) {
       throw new IllegalArgumentException(
           "A short[] holds SHORT, FLOAT16 or BFLOAT16 elements, not " + type);
     }
-    return new Buffer(Contiguous.of(array, Objects.requireNonNull(array, "array").length, type));
+    return new Buffer(
+        Contiguous.of(array, Objects.requireNonNull(array, "array must not be null").length, type));
   }
 
   /**
@@ -115,7 +135,9 @@ public sealed class Buffer permits RegisteredBuffer {
    * @throws IllegalArgumentException if its memory belongs to a confined or closed arena
    */
   public static Buffer of(ByteBuffer bytes) {
-    return of(MemorySegment.ofBuffer(Objects.requireNonNull(bytes, "bytes")), ElementType.BYTE);
+    return of(
+        MemorySegment.ofBuffer(Objects.requireNonNull(bytes, "bytes must not be null")),
+        ElementType.BYTE);
   }
 
   /**
@@ -127,7 +149,8 @@ public sealed class Buffer permits RegisteredBuffer {
    *     or it does not hold a whole number of elements
    */
   public static Buffer of(ByteBuffer bytes, ElementType type) {
-    return new Buffer(Views.ofNio(bytes, Objects.requireNonNull(bytes, "bytes").order(), type));
+    return new Buffer(
+        Views.ofNio(bytes, Objects.requireNonNull(bytes, "bytes must not be null").order(), type));
   }
 
   /**
@@ -136,7 +159,10 @@ public sealed class Buffer permits RegisteredBuffer {
    */
   public static Buffer of(char[] array) {
     return new Buffer(
-        Contiguous.of(array, Objects.requireNonNull(array, "array").length, ElementType.SHORT));
+        Contiguous.of(
+            array,
+            Objects.requireNonNull(array, "array must not be null").length,
+            ElementType.SHORT));
   }
 
   /**
@@ -144,7 +170,8 @@ public sealed class Buffer permits RegisteredBuffer {
    * any byte but 0 is received as true.
    */
   public static Buffer of(boolean[] array) {
-    return new Buffer(new Booleans(array, 0, Objects.requireNonNull(array, "array").length));
+    return new Buffer(
+        new Booleans(array, 0, Objects.requireNonNull(array, "array must not be null").length));
   }
 
   /** {@return a view of the rows, end to end, as {@link ElementType#BYTE} elements} */
@@ -191,42 +218,54 @@ public sealed class Buffer permits RegisteredBuffer {
   public static Buffer of(ShortBuffer elements) {
     return new Buffer(
         Views.ofNio(
-            elements, Objects.requireNonNull(elements, "elements").order(), ElementType.SHORT));
+            elements,
+            Objects.requireNonNull(elements, "elements must not be null").order(),
+            ElementType.SHORT));
   }
 
   /** {@return a view of the remaining elements, as {@link ElementType#SHORT}} */
   public static Buffer of(CharBuffer elements) {
     return new Buffer(
         Views.ofNio(
-            elements, Objects.requireNonNull(elements, "elements").order(), ElementType.SHORT));
+            elements,
+            Objects.requireNonNull(elements, "elements must not be null").order(),
+            ElementType.SHORT));
   }
 
   /** {@return a view of the remaining elements, as {@link ElementType#INT}} */
   public static Buffer of(IntBuffer elements) {
     return new Buffer(
         Views.ofNio(
-            elements, Objects.requireNonNull(elements, "elements").order(), ElementType.INT));
+            elements,
+            Objects.requireNonNull(elements, "elements must not be null").order(),
+            ElementType.INT));
   }
 
   /** {@return a view of the remaining elements, as {@link ElementType#LONG}} */
   public static Buffer of(LongBuffer elements) {
     return new Buffer(
         Views.ofNio(
-            elements, Objects.requireNonNull(elements, "elements").order(), ElementType.LONG));
+            elements,
+            Objects.requireNonNull(elements, "elements must not be null").order(),
+            ElementType.LONG));
   }
 
   /** {@return a view of the remaining elements, as {@link ElementType#FLOAT}} */
   public static Buffer of(FloatBuffer elements) {
     return new Buffer(
         Views.ofNio(
-            elements, Objects.requireNonNull(elements, "elements").order(), ElementType.FLOAT));
+            elements,
+            Objects.requireNonNull(elements, "elements must not be null").order(),
+            ElementType.FLOAT));
   }
 
   /** {@return a view of the remaining elements, as {@link ElementType#DOUBLE}} */
   public static Buffer of(DoubleBuffer elements) {
     return new Buffer(
         Views.ofNio(
-            elements, Objects.requireNonNull(elements, "elements").order(), ElementType.DOUBLE));
+            elements,
+            Objects.requireNonNull(elements, "elements must not be null").order(),
+            ElementType.DOUBLE));
   }
 
   /**
@@ -360,11 +399,11 @@ public sealed class Buffer permits RegisteredBuffer {
 
   /** The name is that of the argument. */
   static Span spanOf(Buffer buffer, String name) {
-    return Objects.requireNonNull(buffer, name).span;
+    return required(buffer, name).span;
   }
 
   static List<Span> spansOf(List<Buffer> buffers, String name) {
-    List<Span> spans = new ArrayList<>(Objects.requireNonNull(buffers, name).size());
+    List<Span> spans = new ArrayList<>(required(buffers, name).size());
     for (Buffer buffer : buffers) {
       spans.add(spanOf(buffer, "an element of " + name));
     }
@@ -376,5 +415,12 @@ public sealed class Buffer permits RegisteredBuffer {
     return new IllegalArgumentException(
         "Cannot take %s blocks of %s elements with stride %s at offset %s: %s"
             .formatted(blocks, blockLength, stride, offset, reason));
+  }
+
+  private static <T> T required(@Nullable T argument, String name) {
+    if (argument == null) {
+      throw new NullPointerException(name + " must not be null");
+    }
+    return argument;
   }
 }

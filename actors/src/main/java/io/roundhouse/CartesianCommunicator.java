@@ -66,7 +66,7 @@ public final class CartesianCommunicator extends Communicator {
   public int rankAt(int... coordinates) {
     Buffers.requireLength(
         "coordinates",
-        Objects.requireNonNull(coordinates, "coordinates").length,
+        Objects.requireNonNull(coordinates, "coordinates must not be null").length,
         grid.dimensionCount());
     return shifted(0, coordinates);
   }
@@ -90,14 +90,14 @@ public final class CartesianCommunicator extends Communicator {
    */
   @CheckReturnValue
   public Request<CartesianCommunicator> subgrid(boolean[] keep) {
-    Grid kept = grid.keeping(Objects.requireNonNull(keep, "keep"));
+    Grid kept = grid.keeping(Objects.requireNonNull(keep, "keep must not be null"));
     return new Derivations(members)
         .subgrid(grid, keep, line -> new CartesianCommunicator(line, kept));
   }
 
   /** Plans a halo exchange with the same ghost width in every dimension. */
   public HaloPlan halo(int[] interior, int ghostWidth, HaloPlan.Stencil stencil) {
-    int[] widths = new int[Objects.requireNonNull(interior, "interior").length];
+    int[] widths = new int[Objects.requireNonNull(interior, "interior must not be null").length];
     Arrays.fill(widths, ghostWidth);
     return halo(interior, widths, stencil);
   }
@@ -114,9 +114,9 @@ public final class CartesianCommunicator extends Communicator {
     return new HaloPlan(
         members,
         grid,
-        Objects.requireNonNull(interior, "interior").clone(),
-        Objects.requireNonNull(ghostWidths, "ghostWidths").clone(),
-        Objects.requireNonNull(stencil, "stencil"));
+        Objects.requireNonNull(interior, "interior must not be null").clone(),
+        Objects.requireNonNull(ghostWidths, "ghostWidths must not be null").clone(),
+        Objects.requireNonNull(stencil, "stencil must not be null"));
   }
 
   @Override

@@ -24,8 +24,8 @@ public interface Codec<T> {
 
   /** Makes a codec of two functions, such as those of a JSON or Protocol Buffers library. */
   static <T> Codec<T> of(Function<? super T, byte[]> encode, Function<byte[], ? extends T> decode) {
-    Objects.requireNonNull(encode, "encode");
-    Objects.requireNonNull(decode, "decode");
+    Objects.requireNonNull(encode, "encode must not be null");
+    Objects.requireNonNull(decode, "decode must not be null");
     return new Codec<>() {
       @Override
       public byte[] encode(T value) {
@@ -51,7 +51,8 @@ public interface Codec<T> {
    */
   static <T> Codec<T> serializable(Class<T> type, Class<?>... alsoAllowed) {
     return new SerializingCodec<>(
-        Objects.requireNonNull(type, "type"),
-        new AllowedClasses(type, Objects.requireNonNull(alsoAllowed, "alsoAllowed")));
+        Objects.requireNonNull(type, "type must not be null"),
+        new AllowedClasses(
+            type, Objects.requireNonNull(alsoAllowed, "alsoAllowed must not be null")));
   }
 }

@@ -224,7 +224,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
   @Incubating
   public final R custom(CustomCollective collective, Buffer send, Buffer receive) {
     return use(
-        Objects.requireNonNull(collective, "collective")
+        Objects.requireNonNull(collective, "collective must not be null")
             .plan(members, in(send), out(receive), null));
   }
 
@@ -232,7 +232,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
   @Incubating
   public final R custom(CustomCollective collective, Buffer send, Buffer receive, Reduction op) {
     return use(
-        Objects.requireNonNull(collective, "collective")
+        Objects.requireNonNull(collective, "collective must not be null")
             .plan(members, in(send), out(receive), arithmeticOf(op)));
   }
 
@@ -262,7 +262,7 @@ public abstract sealed class CollectiveOperations<R> permits Communicator, Persi
   }
 
   static Arithmetic arithmeticOf(Reduction op) {
-    return Objects.requireNonNull(op, "op").arithmetic;
+    return Objects.requireNonNull(op, "op must not be null").arithmetic;
   }
 
   private NeighbourCalls neighbours() {

@@ -133,7 +133,8 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * collectives.
    */
   public final <T> ObjectCommunicator<T> objects(Codec<T> codec) {
-    return new ObjectCommunicator<>(members, pointToPoint, Objects.requireNonNull(codec, "codec"));
+    return new ObjectCommunicator<>(
+        members, pointToPoint, Objects.requireNonNull(codec, "codec must not be null"));
   }
 
   /** Combines one double from each rank, and yields the result on all. */
@@ -198,7 +199,10 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    */
   public final Request<Communicator> among(int[] ranks, int tag) {
     return new Derivations(members)
-        .among(Objects.requireNonNull(ranks, "ranks").clone(), tag, Communicator::plain);
+        .among(
+            Objects.requireNonNull(ranks, "ranks must not be null").clone(),
+            tag,
+            Communicator::plain);
   }
 
   /** Makes a communicator of the ranks on this rank's host, in their order. It is a collective. */
@@ -224,8 +228,8 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
     Grid grid =
         Grid.of(
             size(),
-            Objects.requireNonNull(dimensions, "dimensions"),
-            Objects.requireNonNull(periodic, "periodic"));
+            Objects.requireNonNull(dimensions, "dimensions must not be null"),
+            Objects.requireNonNull(periodic, "periodic must not be null"));
     return new Derivations(members).cartesian(grid, made -> new CartesianCommunicator(made, grid));
   }
 
@@ -235,8 +239,8 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
    * with {@link CollectiveMismatchException} unless both ends list every edge.
    */
   public final Request<GraphCommunicator> graph(int[] sources, int[] destinations) {
-    int[] from = Objects.requireNonNull(sources, "sources").clone();
-    int[] to = Objects.requireNonNull(destinations, "destinations").clone();
+    int[] from = Objects.requireNonNull(sources, "sources must not be null").clone();
+    int[] to = Objects.requireNonNull(destinations, "destinations must not be null").clone();
     return new Derivations(members).graph(from, to, made -> new GraphCommunicator(made, from, to));
   }
 

@@ -47,7 +47,8 @@ public final class CustomCollective {
    */
   public static CustomCollective of(String name, Consumer<ScheduleBuilder> definition) {
     return new CustomCollective(
-        Objects.requireNonNull(name, "name"), Objects.requireNonNull(definition, "definition"));
+        Objects.requireNonNull(name, "name must not be null"),
+        Objects.requireNonNull(definition, "definition must not be null"));
   }
 
   /**

@@ -10,8 +10,8 @@ import io.roundhouse.internal.memory.Joined;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.operation.CallText;
 import io.roundhouse.internal.operation.Plan;
-import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Grid;
+import io.roundhouse.internal.schedules.PackedList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class HaloPlan {
   private final int[] interior;
   private final int[] ghosts;
   private final long cellCount;
-  private final int digest;
+  private final Stencil stencil;
   private final List<int[]> directions;
   private final NeighbourCalls neighbours;
   private final Series series;
@@ -59,7 +59,7 @@ public final class HaloPlan {
     this.interior = interior;
     this.ghosts = ghosts;
     cellCount = checkedCellCount(grid.dimensionCount(), interior, ghosts);
-    digest = (int) Digest.of(Arrays.hashCode(ghosts), stencil.ordinal());
+    this.stencil = stencil;
     directions =
         (stencil == Stencil.STAR ? grid.faces() : allDirections(interior.length))
             .stream().filter(this::hasGhosts).toList();
@@ -73,7 +73,7 @@ public final class HaloPlan {
    */
   @CheckReturnValue
   public synchronized Request<Void> exchange(Buffer cells) {
-    Objects.requireNonNull(cells, "cells");
+    Objects.requireNonNull(cells, "cells must not be null");
     remembered.removeIf(bound -> !bound.cells().span.isAlive());
     for (Bound bound : remembered) {
       if (bound.cells().type() == cells.type() && Span.same(bound.cells().span, cells.span)) {
@@ -95,7 +95,12 @@ public final class HaloPlan {
     List<Span> halos = directions.stream().map(towards -> box(cells, towards, true).span).toList();
 
     return Binding.ofBlocks(edges, halos)
-        .plan(members, neighbours.shapeOf(edges, halos), CallText.Other.HALO.code(), digest, 0);
+        .plan(
+            members,
+            neighbours.shapeOf(edges, halos),
+            CallText.Other.HALO.code(),
+            stencil.ordinal(),
+            PackedList.of(Arrays.stream(ghosts).asLongStream().toArray()));
   }
 
   private void requireShape(Buffer cells) {

@@ -60,7 +60,7 @@ public final class ObjectCommunicator<T> {
    * encoded, the matching receive fails too.
    */
   public Request<Void> send(T value, int destination, int tag) {
-    Objects.requireNonNull(value, "value");
+    Objects.requireNonNull(value, "value must not be null");
     byte[] bytes;
     try {
       bytes = encode(value);
@@ -103,7 +103,9 @@ public final class ObjectCommunicator<T> {
   /** Yields the root's value on every rank. The other ranks pass null. */
   public Request<T> broadcast(@Nullable T value, int root) {
     List<T> own =
-        members.isRoot(root) ? List.of(Objects.requireNonNull(value, "value")) : List.of();
+        members.isRoot(root)
+            ? List.of(Objects.requireNonNull(value, "value must not be null"))
+            : List.of();
     return collective(
         CallText.Other.OBJECT_BROADCAST, root, own, ObjectCall::broadcast, this::only);
   }
@@ -117,7 +119,7 @@ public final class ObjectCommunicator<T> {
 
   /** Yields the root's value number r on rank r. The other ranks pass an empty list. */
   public Request<T> scatter(List<T> values, int root) {
-    Objects.requireNonNull(values, "values");
+    Objects.requireNonNull(values, "values must not be null");
     return collective(
         CallText.Other.OBJECT_SCATTER,
         root,
@@ -145,7 +147,7 @@ public final class ObjectCommunicator<T> {
    * values and applies its operator, so it needs room for them all.
    */
   public Request<T> allreduce(T value, BinaryOperator<T> op) {
-    Objects.requireNonNull(op, "op");
+    Objects.requireNonNull(op, "op must not be null");
     Function<Collection<byte[]>, byte[]> fold =
         all -> encode(all.stream().map(codec::decode).reduce(op).orElseThrow());
     return collective(
@@ -164,13 +166,14 @@ public final class ObjectCommunicator<T> {
   public Request<Map<Integer, T>> exchange(Map<Integer, T> byDestination) {
     List<Integer> destinations = new ArrayList<>();
     List<T> values = new ArrayList<>();
-    Objects.requireNonNull(byDestination, "byDestination")
+    Objects.requireNonNull(byDestination, "byDestination must not be null")
         .forEach(
             (destination, value) -> {
               members.requireRank(
-                  "destination", Objects.requireNonNull(destination, "a destination"));
+                  "destination",
+                  Objects.requireNonNull(destination, "a destination must not be null"));
               destinations.add(destination);
-              values.add(Objects.requireNonNull(value, "a value"));
+              values.add(Objects.requireNonNull(value, "a value must not be null"));
             });
     return collective(
         CallText.Other.OBJECT_EXCHANGE,
@@ -249,13 +252,13 @@ public final class ObjectCommunicator<T> {
   }
 
   private List<T> one(T value) {
-    return List.of(Objects.requireNonNull(value, "value"));
+    return List.of(Objects.requireNonNull(value, "value must not be null"));
   }
 
   private List<T> oneForEach(List<T> values) {
     Buffers.requireLength(
-        "values", Objects.requireNonNull(values, "values").size(), members.size());
-    values.forEach(value -> Objects.requireNonNull(value, "an element of values"));
+        "values", Objects.requireNonNull(values, "values must not be null").size(), members.size());
+    values.forEach(value -> Objects.requireNonNull(value, "an element of values must not be null"));
     return List.copyOf(values);
   }
 }

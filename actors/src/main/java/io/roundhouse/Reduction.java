@@ -107,9 +107,9 @@ public final class Reduction {
    * @throws IllegalArgumentException if the name is blank, or the group is empty or too large
    */
   public static Reduction of(String name, ElementType type, int groupSize, Operator operator) {
-    Objects.requireNonNull(operator, "operator");
-    Objects.requireNonNull(type, "type");
-    if (Objects.requireNonNull(name, "name").isBlank()) {
+    Objects.requireNonNull(operator, "operator must not be null");
+    Objects.requireNonNull(type, "type must not be null");
+    if (Objects.requireNonNull(name, "name must not be null").isBlank()) {
       throw new IllegalArgumentException("A reduction needs a name, by which ranks compare it");
     }
     int largest = LARGEST_GROUP_BYTES / type.bytes();
@@ -130,7 +130,7 @@ public final class Reduction {
    * @param operator combines an element from lower ranks with one from higher ranks
    */
   public static Reduction ofDoubles(String name, DoubleBinaryOperator operator) {
-    Objects.requireNonNull(operator, "operator");
+    Objects.requireNonNull(operator, "operator must not be null");
     return of(
         name,
         ElementType.DOUBLE,
@@ -151,7 +151,7 @@ public final class Reduction {
    * @param operator combines an element from lower ranks with one from higher ranks
    */
   public static Reduction ofLongs(String name, LongBinaryOperator operator) {
-    Objects.requireNonNull(operator, "operator");
+    Objects.requireNonNull(operator, "operator must not be null");
     return of(
         name,
         ElementType.LONG,

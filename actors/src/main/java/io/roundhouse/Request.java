@@ -67,12 +67,21 @@ public interface Request<T extends @Nullable Object> extends CompletionStage<T> 
   boolean await(Duration timeout);
 
   /**
-   * Sets a time limit on a receive, a probe or a {@link Communicator#nextFailure}. If nothing has
-   * matched it in time, it fails with {@link TimedOutException}, and takes no later message. The
-   * limit has no effect on a send or a collective, because those may still be using their buffers.
-   * To stop waiting for one of those, use {@link #await}.
+   * Sets a time limit, which replaces {@code roundhouse.timeouts.operation} for this request. If it
+   * has not ended by then, it fails with {@link TimedOutException}, and its buffers are yours
+   * again.
+   *
+   * <ul>
+   *   <li>A receive or probe is withdrawn, and takes no later message. One that has matched its
+   *       message goes on, so that nothing is lost.
+   *   <li>A send is withdrawn. If a receive had matched it, that fails too.
+   *   <li>A collective fails on every rank that has not finished it.
+   *   <li>On {@link #all}, the limit applies to each part. On {@link #any}, the parts go on.
+   * </ul>
    *
    * @return this request
+   * @throws UnsupportedOperationException on a chained stage, such as that of {@link #thenApply},
+   *     or on an {@link #all} that has one as a part
    */
   Request<T> orTimeout(Duration timeout);
 
@@ -86,7 +95,10 @@ public interface Request<T extends @Nullable Object> extends CompletionStage<T> 
    */
   void cancel();
 
-  /** Returns a copy: completing or cancelling it does not affect this request. */
+  /**
+   * Returns a copy: completing or cancelling it does not affect this request. Like {@link #join},
+   * waiting for it throws in a callback on the event loop.
+   */
   @Override
   CompletableFuture<T> toCompletableFuture();
 
@@ -283,18 +295,18 @@ public interface Request<T extends @Nullable Object> extends CompletionStage<T> 
 
   @Override
   default Request<T> whenComplete(BiConsumer<? super T, ? super Throwable> action) {
-    return Stages.derive(this, stage -> stage.whenComplete(action));
+    return Stages.observe(this, stage -> stage.whenComplete(action));
   }
 
   @Override
   default Request<T> whenCompleteAsync(BiConsumer<? super T, ? super Throwable> action) {
-    return Stages.derive(this, stage -> stage.whenCompleteAsync(action));
+    return Stages.observe(this, stage -> stage.whenCompleteAsync(action));
   }
 
   @Override
   default Request<T> whenCompleteAsync(
       BiConsumer<? super T, ? super Throwable> action, Executor executor) {
-    return Stages.derive(this, stage -> stage.whenCompleteAsync(action, executor));
+    return Stages.observe(this, stage -> stage.whenCompleteAsync(action, executor));
   }
 
   @Override

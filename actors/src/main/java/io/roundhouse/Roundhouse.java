@@ -76,14 +76,15 @@ public final class Roundhouse implements AutoCloseable {
    * @see #start(Config)
    */
   public static Roundhouse start(Config config, Rendezvous rendezvous) {
-    Objects.requireNonNull(rendezvous, "rendezvous");
+    Objects.requireNonNull(rendezvous, "rendezvous must not be null");
     return join(config, _ -> rendezvous.open());
   }
 
   private static Roundhouse join(Config config, Function<Settings, Bootstrap> bootstraps) {
     Libraries.requireSupported();
     try {
-      Settings settings = SettingsReader.read(Objects.requireNonNull(config, "config"));
+      Settings settings =
+          SettingsReader.read(Objects.requireNonNull(config, "config must not be null"));
       Planner planner = new Planner(settings.collectives(), settings.profile());
       Bootstrap bootstrap = bootstraps.apply(settings);
       Job job = Startup.start(settings, bootstrap);
@@ -123,7 +124,8 @@ public final class Roundhouse implements AutoCloseable {
    */
   public RegisteredBuffer allocate(ElementType type, long count) {
     job.requireOpen();
-    return RegisteredBuffer.allocate(job.allocator(), Objects.requireNonNull(type, "type"), count);
+    return RegisteredBuffer.allocate(
+        job.allocator(), Objects.requireNonNull(type, "type must not be null"), count);
   }
 
   /**
@@ -143,7 +145,7 @@ public final class Roundhouse implements AutoCloseable {
    * rank must still call {@link #close()}. If the job has ended already, it does nothing.
    */
   public void fail(Throwable cause) {
-    job.abort(Objects.requireNonNull(cause, "cause"));
+    job.abort(Objects.requireNonNull(cause, "cause must not be null"));
   }
 
   /**

@@ -131,7 +131,7 @@ class AnyLengthTest {
                       .hasMessageContaining("30 ms");
                 }
               }
-              world.barrier().orTimeout(Duration.ZERO).join();
+              world.barrier().join();
               if (world.rank() == 0) {
                 world.send(Buffer.of(Clusters.pattern(late.length, 1)), 1, 0).join();
               } else {

@@ -10,6 +10,7 @@ import java.util.SplittableRandom;
  * All that a seed decides of a job. Only the timing is left to chance.
  *
  * @param cutsBothRails then all ranks meet first, as a peer that no rail ever reached has failed
+ * @param limitsTime whether some requests get a time limit that they may miss
  * @param side the ranks on one side of a partition
  */
 record ChaosPlan(
@@ -24,6 +25,7 @@ record ChaosPlan(
     boolean cutsBothRails,
     boolean leastSettings,
     boolean closesEarly,
+    boolean limitsTime,
     Set<Integer> side,
     List<Mishap> mishaps) {
   static final int ROUNDS = 4;
@@ -59,11 +61,14 @@ record ChaosPlan(
     NO_DESCRIPTORS,
     PARTITION,
     ONE_WAY_PARTITION,
-    PAUSE_PAST_THE_LIMIT;
+    PAUSE_PAST_THE_LIMIT,
+    STACK_OVERFLOW,
+    /** The rail of the first control connections dies for good. */
+    DEAD_RAIL;
 
     /** Whether live ranks may be given up. */
     boolean silences() {
-      return compareTo(PARTITION) >= 0;
+      return this == PARTITION || this == ONE_WAY_PARTITION || this == PAUSE_PAST_THE_LIMIT;
     }
   }
 
@@ -110,7 +115,7 @@ record ChaosPlan(
     if (random.nextInt(4) < (network == Network.TCP ? 3 : 1)) {
       Kind kind =
           network == Network.TCP
-              ? Kind.values()[random.nextInt(Kind.NO_HEAP.ordinal(), Kind.values().length)]
+              ? Kind.values()[random.nextInt(Kind.NO_HEAP.ordinal(), Kind.STACK_OVERFLOW.ordinal())]
               : Kind.NO_HEAP;
       // Half of the partitions heal, some of them near the limit.
       int millis =
@@ -124,6 +129,18 @@ record ChaosPlan(
                 kind, random.nextInt(ranks), random.nextInt(STEPS), delay(random), millis, 0));
       }
     }
+    SplittableRandom more = new SplittableRandom(~seed);
+    if (more.nextInt(4) == 0) {
+      mishaps.add(
+          new Mishap(Kind.STACK_OVERFLOW, more.nextInt(ranks), more.nextInt(STEPS), 0, 0, 0));
+    }
+    boolean losesRail =
+        network == Network.TCP
+            && mishaps.stream().noneMatch(it -> it.kind.silences() || it.refusesLinks())
+            && more.nextInt(4) > 0;
+    if (losesRail) {
+      loseRail(mishaps, more, ranks);
+    }
     return new ChaosPlan(
         seed,
         ranks,
@@ -133,9 +150,10 @@ record ChaosPlan(
         random.nextInt(3) == 0,
         random.nextInt(3) == 0,
         random.nextBoolean(),
-        bothRails && mishaps.stream().noneMatch(Mishap::refusesLinks),
+        (bothRails || losesRail) && mishaps.stream().noneMatch(Mishap::refusesLinks),
         random.nextInt(6) == 0,
         random.nextBoolean(),
+        more.nextInt(3) == 0,
         side,
         mishaps.stream()
             .filter(
@@ -144,6 +162,34 @@ record ChaosPlan(
                         || it.kind != Kind.BROKEN_RAIL
                         || mishaps.stream().noneMatch(Mishap::refusesLinks))
             .toList());
+  }
+
+  /** Afterwards ranks pause and the other rail breaks, so that links must be made anew. */
+  private static void loseRail(List<Mishap> mishaps, SplittableRandom random, int ranks) {
+    mishaps.removeIf(it -> it.kind == Kind.SILENT_RAIL || it.kind == Kind.BROKEN_RAIL);
+    int rank = random.nextInt(ranks);
+    int step = random.nextInt(STEPS / 2);
+    mishaps.add(new Mishap(Kind.DEAD_RAIL, rank, step, 0, 0, 0));
+    mishaps.add(
+        new Mishap(
+            Kind.PAUSE,
+            rank,
+            step + random.nextInt(1, STEPS / 2),
+            delay(random),
+            random.nextInt(300, 900),
+            0));
+    mishaps.add(
+        new Mishap(
+            Kind.BROKEN_RAIL,
+            rank,
+            step + random.nextInt(1, STEPS / 2),
+            0,
+            random.nextInt(1, 30),
+            1));
+  }
+
+  boolean has(Kind kind) {
+    return mishaps.stream().anyMatch(mishap -> mishap.kind == kind);
   }
 
   boolean silences() {

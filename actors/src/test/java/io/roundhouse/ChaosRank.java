@@ -2,6 +2,7 @@ package io.roundhouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.roundhouse.internal.pipeline.ChunkReport;
 import io.roundhouse.internal.schedules.Digest;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -126,6 +127,10 @@ final class ChaosRank {
     } catch (RoundhouseException e) {
       boolean fits =
           mishaps.hasKilled(world.rank())
+              || (plan.limitsTime()
+                  && (e instanceof TimedOutException
+                      || e instanceof RevokedException
+                      || e.getMessage().contains(ChunkReport.Drained.REFUSED.reason())))
               || (e instanceof RankFailedException failed && mishaps.hasKilled(failed.rank()))
               || (plan.silences()
                   && (e instanceof RankFailedException || e instanceof RevokedException))

@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.roundhouse.Case.Spec;
 import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Operation;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /** One rank's part in a batch of random operations, of which all ranks draw the same. */
 final class ChaosRound {
@@ -24,6 +26,10 @@ final class ChaosRound {
   private final Communicator team;
   private final Communicator graph;
   private final SplittableRandom shared;
+
+  /** Null unless this rank sets time limits. */
+  private final SplittableRandom limits;
+
   private final int sizeBits;
   private final int streamDistance;
   private final List<Runnable> lateReceives = new ArrayList<>();
@@ -33,13 +39,17 @@ final class ChaosRound {
     this.team = team;
     this.graph = graph;
     shared = new SplittableRandom(Digest.of(plan.seed(), attempt));
+    limits =
+        plan.limitsTime() && attempt < 3
+            ? new SplittableRandom(Digest.of(plan.seed(), attempt, team.rank()))
+            : null;
     sizeBits = plan.leastSettings() ? 10 : plan.tiny() ? 12 : 16;
     streamDistance = shared.nextInt(team.size());
   }
 
   void startOne() {
     int count = shared.nextInt(1 << shared.nextInt(sizeBits));
-    switch (shared.nextInt(5)) {
+    switch (shared.nextInt(6)) {
       // On the team each rank has one sender, so that order alone decides what a receive gets.
       case 0 -> message(team, streamDistance, 4 * count, shared.nextBoolean(), false);
       case 1 -> message(graph, shared.nextInt(team.size()), 4 * count, false, true);
@@ -47,6 +57,7 @@ final class ChaosRound {
         ObjectCase call = ObjectCase.start(graph, shared, 4 * count, tag++);
         bounded.add(new Watched("objects." + call.name(), call.request(), List.of(), call::check));
       }
+      case 3 -> among();
       default -> collective(count);
     }
   }
@@ -71,6 +82,49 @@ final class ChaosRound {
     lateReceives.reversed().forEach(Runnable::run);
   }
 
+  /** Some of the team make a communicator, often with the arguments of an earlier call. */
+  private void among() {
+    int first = shared.nextInt(team.size());
+    int[] members =
+        IntStream.range(0, shared.nextInt(team.size()) + 1)
+            .map(i -> (first + i) % team.size())
+            .toArray();
+    int label = tag++;
+    if (Arrays.stream(members).anyMatch(member -> member == team.rank())) {
+      Request<Integer> sum =
+          limited(team.among(members, 0))
+              .thenCompose(
+                  made -> {
+                    try (made) {
+                      return made.allreduce(label, Reduction.SUM);
+                    }
+                  });
+      bounded.add(
+          new Watched(
+              "among " + label,
+              sum,
+              List.of(),
+              () -> assertThat(sum.join()).isEqualTo(label * members.length)));
+    }
+  }
+
+  /** What has timed out leaves others waiting, so it revokes the round. */
+  private <T> Request<T> limited(Request<T> request) {
+    if (limits != null && limits.nextInt(4) == 0) {
+      var _ =
+          request
+              .orTimeout(Duration.ofNanos(1L << limits.nextInt(10, 32)))
+              .whenComplete(
+                  (_, failure) -> {
+                    if (failure != null) {
+                      graph.revoke();
+                      team.revoke();
+                    }
+                  });
+    }
+    return request;
+  }
+
   private void collective(int count) {
     Spec spec =
         new Spec(
@@ -80,7 +134,7 @@ final class ChaosRound {
             shared.nextBoolean(),
             shared.nextBoolean());
     Case<Request<Void>> call = new Case<>(graph, graph, spec);
-    bounded.add(new Watched(spec.toString(), call.handle, call.buffers(), call::check));
+    bounded.add(new Watched(spec.toString(), limited(call.handle), call.buffers(), call::check));
   }
 
   private void message(Communicator on, int distance, int count, boolean anyTag, boolean late) {
@@ -97,7 +151,11 @@ final class ChaosRound {
       receive.run();
     }
     Buffer data = Mirror.source(on, pattern(count, on.rank() + label));
-    bounded.add(new Watched("send " + label, on.send(data, to, label), List.of(data), () -> {}));
+    Request<Void> send = on.send(data, to, label);
+    // On the team, a message that is withdrawn would shift the later ones.
+    bounded.add(
+        new Watched(
+            "send " + label, on.equals(graph) ? limited(send) : send, List.of(data), () -> {}));
     if (followsSend && !late) {
       receive.run();
     }

@@ -7,9 +7,12 @@ import io.roundhouse.ChaosPlan.Kind;
 import io.roundhouse.ChaosPlan.Mishap;
 import io.roundhouse.internal.job.Job;
 import io.roundhouse.testkit.LocalCluster;
+import java.io.IOException;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,8 +33,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Kills, pauses, rail cuts, partitions and failed allocations over random checked operations. The
- * properties {@code chaos.first} and {@code chaos.count} choose the seeds of the large run.
+ * Kills, pauses, rail cuts, partitions, time limits, stack overflows and failed allocations over
+ * random checked operations. The properties {@code chaos.first} and {@code chaos.count} choose the
+ * seeds of the large run.
  */
 class ChaosTest {
   private static final Duration HANG = Duration.ofSeconds(40);
@@ -41,7 +45,8 @@ class ChaosTest {
   private static long directBytesBefore;
 
   @BeforeAll
-  static void openWhatTheJvmKeeps() {
+  static void openWhatTheJvmKeeps() throws IOException {
+    new ServerSocket(0, 1, InetAddress.getLoopbackAddress()).close();
     Clusters.of(2, "transports = tcp").run(world -> world.barrier().join());
     directBytesBefore = directBytes();
   }
@@ -95,7 +100,8 @@ class ChaosTest {
     Map<Integer, List<String>> histories = new ConcurrentHashMap<>();
     CyclicBarrier met = new CyclicBarrier(plan.ranks());
     Split split = new Split(network.rails);
-    try (Mishaps mishaps = new Mishaps(plan, network.rails, split)) {
+    try (ControlRails control = new ControlRails();
+        Mishaps mishaps = new Mishaps(plan, network.rails, split, control)) {
       LocalCluster.Program program =
           world -> {
             JOBS.add(new WeakReference<>(world.members.job));
@@ -106,7 +112,8 @@ class ChaosTest {
             histories.put(world.rank(), new ChaosRank(plan, mishaps, world).run());
           };
       Clusters.runScoped(
-          split.hooks(network),
+          split.hooks(
+              network, usual -> plan.has(Kind.DEAD_RAIL) ? control.inPlaceOf(usual) : usual),
           plan.ranks(),
           plan.settings(),
           plan.allocates() ? Mirror.inAllocatedMemory(program) : program);
@@ -116,9 +123,13 @@ class ChaosTest {
         boolean finished =
             histories.values().stream().anyMatch(history -> !history.contains(ChaosRank.STOPPED));
         TALLY.merge(
-            finished ? "silences that one team survived" : "silences that no team survived",
+            "silences %s a majority that %s team survived"
+                .formatted(mishaps.leavesMajority() ? "with" : "without", finished ? "one" : "no"),
             1,
             Integer::sum);
+        if (!finished && mishaps.leavesMajority()) {
+          System.out.println("NOTEAM " + plan + histories);
+        }
       } else {
         assertThat(histories.values().stream().distinct())
             .as("the survivors' histories")
@@ -155,6 +166,7 @@ class ChaosTest {
 
   private static void tally(ChaosPlan plan, List<Mishap> injected) {
     TALLY.merge("seeds on " + plan.network(), 1, Integer::sum);
+    TALLY.merge("seeds with time limits", plan.limitsTime() ? 1 : 0, Integer::sum);
     TALLY.merge("seeds with the least settings", plan.leastSettings() ? 1 : 0, Integer::sum);
     for (Mishap mishap : injected) {
       TALLY.merge(mishap.kind().name(), 1, Integer::sum);

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,6 +22,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -125,5 +129,29 @@ class CodecTest {
     assertThatThrownBy(() -> Codec.STRING.decode(new byte[] {(byte) 0xff}))
         .hasMessageContaining("UTF-8");
     assertThat(Codec.STRING.decode(Codec.STRING.encode("π 🚂"))).isEqualTo("π 🚂");
+  }
+
+  record Outcome(Throwable error, ConcurrentHashMap<String, LongAdder> counts)
+      implements Serializable {}
+
+  static final class Foreign extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  @Test
+  void declaredTypesBringTheClassesThatTheyAreWrittenAs() {
+    Codec<Outcome> codec = Codec.serializable(Outcome.class);
+    ConcurrentHashMap<String, LongAdder> counts =
+        new ConcurrentHashMap<>(Map.of("a", new LongAdder()));
+    counts.get("a").add(7);
+    Throwable error = new UncheckedIOException(new NoSuchFileException("in.dat"));
+    error.addSuppressed(new TimedOutException("late"));
+    Outcome copy = codec.decode(codec.encode(new Outcome(error, counts)));
+    assertThat(copy.error())
+        .hasRootCauseMessage("in.dat")
+        .hasSuppressedException(new TimedOutException("late"));
+    assertThat(copy.counts().get("a").sum()).isEqualTo(7);
+    assertThatThrownBy(() -> codec.decode(codec.encode(new Outcome(new Foreign(), counts))))
+        .hasMessageContaining("CodecTest$Foreign is not allowed");
   }
 }

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** What a call leaves behind once it has ended, however it has. */
@@ -81,10 +82,14 @@ class EndedCallsTest {
               }
               assertThat(world.allreduce(1, Reduction.SUM).join()).isEqualTo(2);
               assertCollected(values);
-              CompletableFuture<Fault> oldest = new CompletableFuture<>();
+              CompletableFuture<Long> kept = new CompletableFuture<>();
               world.members.job.loop.execute(
-                  () -> oldest.complete(world.members.context.revocation(true, 0)));
-              assertThat(oldest.join()).as("the first failure, 600 failures later").isNull();
+                  () ->
+                      kept.complete(
+                          LongStream.range(0, 600)
+                              .filter(call -> world.members.context.revocation(true, call) != null)
+                              .count()));
+              assertThat(kept.join()).as("the failures that are remembered").isEqualTo(256);
             });
   }
 

@@ -9,6 +9,7 @@ import io.roundhouse.FaultyRails.Condition;
 import io.roundhouse.internal.loop.Uninterruptibly;
 import io.roundhouse.internal.request.Promise;
 import io.roundhouse.internal.transport.TransportException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -19,19 +20,23 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Brings about the mishaps of a plan. */
 final class Mishaps implements AutoCloseable {
   private final ChaosPlan plan;
   private final FaultyRails rails;
   private final Split split;
+  private final ControlRails control;
   private final Set<Integer> shortOfHeap = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private final Set<Integer> killed = ConcurrentHashMap.newKeySet();
   private final Map<Integer, CompletableFuture<Void>> kills = new ConcurrentHashMap<>();
   private final Queue<Mishap> injected = new ConcurrentLinkedQueue<>();
 
-  Mishaps(ChaosPlan plan, FaultyRails rails, Split split) {
+  Mishaps(ChaosPlan plan, FaultyRails rails, Split split, ControlRails control) {
+    this.control = control;
     this.plan = plan;
     this.rails = rails;
     this.split = split;
@@ -94,6 +99,23 @@ final class Mishaps implements AutoCloseable {
     return killed.contains(rank);
   }
 
+  /** Whether the live ranks on one side of the silence outnumber all others. */
+  boolean leavesMajority() {
+    Set<Integer> side =
+        plan.mishaps().stream()
+            .filter(it -> it.kind() == Kind.PAUSE_PAST_THE_LIMIT)
+            .findAny()
+            .map(it -> Set.of(it.rank()))
+            .orElse(plan.side());
+    return IntStream.range(0, plan.ranks())
+        .filter(rank -> !hasKilled(rank))
+        .boxed()
+        .collect(Collectors.partitioningBy(side::contains, Collectors.counting()))
+        .values()
+        .stream()
+        .anyMatch(live -> 2 * live > plan.ranks());
+  }
+
   boolean hasKilledAny() {
     return !killed.isEmpty();
   }
@@ -120,8 +142,38 @@ final class Mishaps implements AutoCloseable {
           throw new AssertionError("these hold from the start");
       case PAUSE, PAUSE_PAST_THE_LIMIT -> world.members.job.loop.execute(sleep);
       case SLOW_RECEIVER -> sleep.run();
+      case STACK_OVERFLOW -> overflow(world);
+      case DEAD_RAIL -> {
+        rails.set(mishap.rail(), Condition.SILENT);
+        control.kill(mishap.rail());
+      }
       case BROKEN_RAIL -> cut(mishap, Condition.BROKEN);
       case SILENT_RAIL -> cut(mishap, Condition.SILENT);
+    }
+  }
+
+  /** Makes the same calls with ever more stack, until they no longer overflow it. */
+  private static void overflow(Communicator world) {
+    Runnable calls =
+        () -> {
+          Request<Integer> watch = world.nextFailure(Set.of());
+          try {
+            var _ = watch.await(Duration.ofNanos(1000));
+            var _ = world.tryProbe(world.rank(), Integer.MAX_VALUE);
+          } catch (RoundhouseException revoked) {
+            /* That is for the round to find. */
+          }
+          watch.cancel();
+        };
+    calls.run();
+    fromTheDeep(calls);
+  }
+
+  private static void fromTheDeep(Runnable calls) {
+    try {
+      fromTheDeep(calls);
+    } catch (StackOverflowError e) {
+      calls.run();
     }
   }
 

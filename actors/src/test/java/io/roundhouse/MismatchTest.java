@@ -73,7 +73,7 @@ class MismatchTest {
               expect(
                   world,
                   (on, odd) -> on.cartesian(new int[] {0}, new boolean[] {odd}),
-                  "cartesian(arguments #");
+                  "periodic [true])");
               assertThat(world.allreduce(1, Reduction.SUM).join()).isEqualTo(ranks);
             });
   }

@@ -30,7 +30,10 @@ class NullArgumentTest {
                       () -> world.custom(nothing, data, data, null));
 
               calls.forEach(
-                  call -> assertThatNullPointerException().isThrownBy(call).withMessage("op"));
+                  call ->
+                      assertThatNullPointerException()
+                          .isThrownBy(call)
+                          .withMessage("op must not be null"));
               assertThat(world.allreduce(1, Reduction.SUM).join()).isEqualTo(2);
             });
   }
@@ -66,7 +69,9 @@ class NullArgumentTest {
                       "requests");
               names.forEach(
                   (call, name) ->
-                      assertThatNullPointerException().isThrownBy(call).withMessage(name));
+                      assertThatNullPointerException()
+                          .isThrownBy(call)
+                          .withMessage(name + " must not be null"));
             });
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.loop.Uninterruptibly;
 import io.roundhouse.internal.wire.Fault;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
@@ -112,5 +113,44 @@ class PartitionTest {
           met.await();
           world.members.job.fail(Fault.of(Fault.Kind.OTHER, "the test is over"));
         });
+  }
+
+  @Test
+  void ranksThatHearNothingDoNotTakeTheMajorityWithThem() throws Exception {
+    assertThat(survive(5, (split, _) -> split.between(Set.of(0, 3), true)))
+        .containsExactly(0, 3, 3, 0, 3);
+  }
+
+  @Test
+  void aBrokenPathBetweenTwoRanksCostsOnlyTheHigherOne() throws Exception {
+    assertThat(survive(3, (split, _) -> split.path(0, 1))).containsExactly(2, 0, 2);
+  }
+
+  @Test
+  void linksAreMadeAgainThoughTheFirstControlConnectionsRailIsDead() throws Exception {
+    FaultyRails rails = new FaultyRails(2);
+    CyclicBarrier met = new CyclicBarrier(2);
+    try (ControlRails control = new ControlRails()) {
+      Clusters.runScoped(
+          new Split(rails).hooks(rails, control::inPlaceOf),
+          2,
+          "transports = tcp, timeouts.unreachable = 20s",
+          world -> {
+            world.barrier().join();
+            met.await();
+            if (world.rank() == 0) {
+              rails.set(0, FaultyRails.Condition.SILENT);
+              control.kill(0);
+              rails.set(1, FaultyRails.Condition.BROKEN);
+            }
+            met.await();
+            Request<Integer> sum = world.allreduce(1, Reduction.SUM);
+            while (rails.broken() == 0) {
+              assertThat(sum.await(Duration.ofMillis(10)) && rails.broken() == 0).isFalse();
+            }
+            rails.set(1, FaultyRails.Condition.WORKING);
+            assertThat(sum.join()).isEqualTo(2);
+          });
+    }
   }
 }

@@ -2,12 +2,14 @@ package io.roundhouse;
 
 import io.roundhouse.internal.job.Startup;
 import io.roundhouse.internal.transport.Transport;
+import io.roundhouse.internal.transport.control.ControlAddress;
 import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.transport.roster.RailSurvey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
 
 /**
  * A network that splits: the faulty rails drop what crosses the cut, and control messages wait for
@@ -27,6 +29,11 @@ final class Split {
     rails.split(cut);
   }
 
+  synchronized void path(int one, int other) {
+    cut = (from, to) -> from != to && Set.of(from, to).equals(Set.of(one, other));
+    rails.split(cut);
+  }
+
   /** Leaves the control connections alone. */
   void railsOf(int rank) {
     rails.split((from, to) -> from == rank || to == rank);
@@ -39,8 +46,43 @@ final class Split {
   }
 
   ScopedValue.Carrier hooks(Transport transport) {
+    return hooks(transport, UnaryOperator.identity());
+  }
+
+  ScopedValue.Carrier hooks(Transport transport, UnaryOperator<ControlPlane> planes) {
     return ScopedValue.where(RailSurvey.TRANSPORTS, List.of(transport))
-        .where(Startup.CONTROL, real -> gate(real, Startup.BOOTSTRAP.get().rank()));
+        .where(
+            Startup.CONTROL, real -> new Gated(planes.apply(real), Startup.BOOTSTRAP.get().rank()));
+  }
+
+  private final class Gated implements ControlPlane {
+    private final ControlPlane real;
+    private final int rank;
+
+    Gated(ControlPlane real, int rank) {
+      this.real = real;
+      this.rank = rank;
+    }
+
+    @Override
+    public ControlAddress address() {
+      return real.address();
+    }
+
+    @Override
+    public void start(List<ControlAddress> ranks, Listener listener) {
+      real.start(ranks, gate(listener, rank));
+    }
+
+    @Override
+    public void send(int peer, byte[] message, List<Integer> descriptors) {
+      real.send(peer, message, descriptors);
+    }
+
+    @Override
+    public void close() {
+      real.close();
+    }
   }
 
   private ControlPlane.Listener gate(ControlPlane.Listener real, int rank) {

@@ -23,8 +23,8 @@ public final class Bulk {
   final Turns turns;
   final NanoClock clock;
 
-  /** Whether a send may time out. */
-  final boolean hasDeadline;
+  /** Whether a zero-copy send may be taken back without its receiver's word. */
+  public final boolean hasDeadline;
 
   private final Int2ObjectHashMap<With> byPeer = new Int2ObjectHashMap<>();
 

@@ -90,7 +90,8 @@ public final class Buffers {
 
   /** Copies the counts of the blocks that make up a buffer. */
   static Counts counts(String role, Span buffer, long[] counts, int blocks) {
-    requireLength(role + " counts", Objects.requireNonNull(counts, "counts").length, blocks);
+    requireLength(
+        role + " counts", Objects.requireNonNull(counts, "counts must not be null").length, blocks);
     Counts copy = Counts.of(counts);
     requireCount(role, buffer, copy.total());
     return copy;

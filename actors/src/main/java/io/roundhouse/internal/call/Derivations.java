@@ -13,16 +13,11 @@ import io.roundhouse.internal.reduction.Arithmetic;
 import io.roundhouse.internal.reduction.BuiltIn;
 import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Grid;
-import io.roundhouse.internal.schedules.Range;
-import io.roundhouse.internal.schedules.Region;
-import io.roundhouse.internal.schedules.Round;
-import io.roundhouse.internal.schedules.Schedule;
+import io.roundhouse.internal.schedules.PackedList;
 import io.roundhouse.internal.schedules.Shape;
-import io.roundhouse.internal.schedules.Step;
-import java.util.ArrayList;
+import io.roundhouse.internal.wire.Signature;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
@@ -33,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The collectives that make communicators. Each takes the function that wraps the new members. */
 public record Derivations(Members members) {
+  /** In place of a color, which is never negative. */
+  private static final int NAMED = -1;
+
   public <T> Request<T> split(int color, int key, Function<Members, T> kind) {
     if (color < 0) {
       throw new IllegalArgumentException("A color must be 0 or more, not " + color);
@@ -54,7 +52,7 @@ public record Derivations(Members members) {
     Plan plan =
         data.plan(
             members, Shape.allgather(2, Integer.BYTES, false), CallText.Other.SPLIT.code(), 0, 0);
-    return start(plan, Run.UNNUMBERED, color, "split(" + color + ")", chosen, kind);
+    return start(plan, color, "split(" + color + ")", chosen, kind);
   }
 
   public <T> Request<T> splitByHost(Function<Members, T> kind) {
@@ -64,7 +62,7 @@ public record Derivations(Members members) {
   public <T> Request<T> subgrid(Grid grid, boolean[] keep, Function<Members, T> kind) {
     return alike(
         CallText.Other.SUBGRID,
-        Arrays.hashCode(keep),
+        PackedList.of(IntStream.range(0, keep.length).mapToLong(d -> keep[d] ? 1 : 0).toArray()),
         "subgrid",
         rank -> grid.firstAlong(keep, rank),
         kind);
@@ -75,7 +73,7 @@ public record Derivations(Members members) {
   }
 
   public <T> Request<T> cartesian(Grid grid, Function<Members, T> kind) {
-    return alike(CallText.Other.CARTESIAN, grid.digest(), "cartesian", _ -> 0, kind);
+    return alike(CallText.Other.CARTESIAN, grid.packed(), "cartesian", _ -> 0, kind);
   }
 
   /**
@@ -105,12 +103,10 @@ public record Derivations(Members members) {
           }
           return everyone().toArray();
         };
-    return start(plan, Run.UNNUMBERED, 0, "graph", all, kind);
+    return start(plan, 0, "graph", all, kind);
   }
 
-  /**
-   * A barrier of these ranks alone, whose number comes from its arguments and not from its order.
-   */
+  /** The first of these ranks names the new communicator, and then they alone hold a barrier. */
   public <T> Request<T> among(int[] ranks, int tag, Function<Members, T> kind) {
     members.requireOpen();
     Arrays.stream(ranks).forEach(rank -> members.requireRank("member", rank));
@@ -123,72 +119,70 @@ public record Derivations(Members members) {
     long arguments =
         Digest.of(
             LongStream.concat(LongStream.of(tag), Arrays.stream(ranks).asLongStream()).toArray());
-    Binding data = Binding.reading(Contiguous.EMPTY);
+    long[] name = {members.assemblies.newName()};
+    Binding naming = Binding.reading(Contiguous.of(name));
+    Signature signature = naming.signature(CallText.Other.AMONG.code(), tag, 0);
+    Plan barrier = naming.planOnce(members.schedule(Shape.barrier(), ranks), signature);
     Plan plan =
-        data.planOnce(barrierAmong(ranks), data.signature(CallText.Other.AMONG.code(), 0, 0));
-    // No other call's number starts with these two bits.
-    return start(
-        plan,
-        Digest.of(arguments, members.countAssembly(arguments)) >>> 2 | Long.MIN_VALUE,
-        0,
-        "among",
-        () -> ranks,
-        kind);
-  }
-
-  private Schedule barrierAmong(int[] ranks) {
-    Range nothing = new Range(Region.OUTPUT, 0, 0);
-    int own = Arrays.stream(ranks).boxed().toList().indexOf(members.rank());
-    List<Round> rounds = new ArrayList<>();
-    for (int distance = 1; distance < ranks.length; distance *= 2) {
-      Step.Transfer send = new Step.Send(ranks[(own + distance) % ranks.length], nothing);
-      rounds.add(
-          new Round(
-              List.of(),
-              List.of(
-                  send,
-                  new Step.Receive(ranks[Math.floorMod(own - distance, ranks.length)], nothing))));
-    }
-    return new Schedule(rounds, 0);
+        naming
+            .planOnce(members.schedule(Shape.broadcast(0, 1, Long.BYTES), ranks), signature)
+            .followedBy(
+                (making, answer) -> {
+                  ((Making<?>) making).expect(name[0], NAMED);
+                  answer.proceed(barrier);
+                });
+    Run<T> run = new Making<>(plan, "among", () -> ranks, kind);
+    members.assemblies.start(arguments, run);
+    return run;
   }
 
   /** Joins the ranks of one color, where each can work out the others' colors. */
   private <T> Request<T> alike(
       CallText.Other call,
-      int arguments,
+      long arguments,
       String how,
       IntUnaryOperator colorOf,
       Function<Members, T> kind) {
     int color = colorOf.applyAsInt(members.rank());
     int[] chosen = everyone().filter(rank -> colorOf.applyAsInt(rank) == color).toArray();
     Plan plan =
-        Binding.reading(Contiguous.EMPTY).plan(members, Shape.barrier(), call.code(), arguments, 0);
-    return start(plan, Run.UNNUMBERED, color, how, () -> chosen, kind);
+        Binding.reading(Contiguous.EMPTY).plan(members, Shape.barrier(), call.code(), 0, arguments);
+    return start(plan, color, how, () -> chosen, kind);
   }
 
   private <T> Request<T> start(
-      Plan plan,
-      long number,
-      int color,
-      String how,
-      Supplier<int[]> chosen,
-      Function<Members, T> kind) {
-    Run<T> run =
-        new Run<>(members.context, plan) {
-          private @Nullable Context made;
-
+      Plan plan, int color, String how, Supplier<int[]> chosen, Function<Members, T> kind) {
+    return members.start(
+        new Making<>(plan, how, chosen, kind) {
           @Override
           public void onStart(Scratch memory) {
-            made = members.expect(tag, color, this);
+            expect(tag, color);
           }
+        });
+  }
 
-          @Override
-          public T result() {
-            return kind.apply(members.derive(how, Objects.requireNonNull(made), chosen.get()));
-          }
-        };
-    run.tag = number;
-    return members.start(run);
+  private class Making<T> extends Run<T> {
+    private final String how;
+    private final Supplier<int[]> chosen;
+    private final Function<Members, T> kind;
+    private @Nullable Context made;
+
+    Making(Plan plan, String how, Supplier<int[]> chosen, Function<Members, T> kind) {
+      super(members.context, plan);
+      this.how = how;
+      this.chosen = chosen;
+      this.kind = kind;
+    }
+
+    /** Call it before the steps that let any other rank finish. */
+    final void expect(long call, int color) {
+      made = members.expect(call, color, this);
+    }
+
+    @Override
+    public final T result() {
+      return kind.apply(members.derive(how, Objects.requireNonNull(made), chosen.get()));
+    }
   }
 
   private IntStream everyone() {

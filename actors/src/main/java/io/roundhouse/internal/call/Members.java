@@ -1,6 +1,5 @@
 package io.roundhouse.internal.call;
 
-import io.roundhouse.Communicator;
 import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.loop.StackRoom;
 import io.roundhouse.internal.observe.Recorded;
@@ -15,8 +14,6 @@ import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.internal.transport.CompiledAlone;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +22,13 @@ public final class Members {
   public final Job job;
   public final Context context;
   public final Routines routines;
+  final Assemblies assemblies = new Assemblies(this);
 
   private final Group group;
   private final Planner planner;
   private final Placement placement;
   private final AtomicLong seriesMade = new AtomicLong();
-  private final Map<Long, Long> assemblies = new ConcurrentHashMap<>();
+
   private volatile boolean closed;
 
   private Members(Job job, Context context, Group group, Planner planner, Placement placement) {
@@ -75,17 +73,12 @@ public final class Members {
   /** Some of these members, in a new order. */
   Members derive(String how, Context expected, int[] members) {
     int[] worldRanks = Arrays.stream(members).map(group::worldRank).toArray();
-    int rank = Arrays.stream(members).boxed().toList().indexOf(group.rank());
-    int[] hosts = Arrays.stream(members).map(this::hostOf).toArray();
+    int rank = placeAmong(members);
+
     // Keeps the names of a long line of duplicates from growing.
     String name = name().length() <= 60 ? name() : "..." + name().substring(name().length() - 40);
     Group derived = new Group(expected.id, name + "." + how, rank, worldRanks);
-    return new Members(
-        job,
-        expected,
-        derived,
-        planner,
-        Placement.of(hosts).withRemoteMemory(placement.remoteMemory()));
+    return new Members(job, expected, derived, planner, placementOf(members));
   }
 
   public Group group() {
@@ -112,6 +105,10 @@ public final class Members {
   @CompiledAlone
   public <T extends @Nullable Object> Promise<T> start(Run<T> run) {
     requireOpen();
+    return submit(run);
+  }
+
+  <T extends @Nullable Object> Promise<T> submit(Run<T> run) {
     if (Recorded.operations()) {
       Recording.start(run);
     }
@@ -125,13 +122,22 @@ public final class Members {
     return new Series(this, 1 + seriesMade.getAndIncrement() % Series.MOST);
   }
 
-  /** Counts the calls of {@link Communicator#among} whose arguments have this digest. */
-  long countAssembly(long arguments) {
-    return assemblies.merge(arguments, 1L, Long::sum);
-  }
-
   public Schedule schedule(Shape shape) {
     return planner.plan(shape, group.rank(), placement);
+  }
+
+  /** This rank's part in a collective of only these members. */
+  Schedule schedule(Shape shape, int[] some) {
+    return planner.plan(shape, placeAmong(some), placementOf(some)).among(some);
+  }
+
+  private int placeAmong(int[] some) {
+    return Arrays.stream(some).boxed().toList().indexOf(group.rank());
+  }
+
+  private Placement placementOf(int[] some) {
+    return Placement.of(Arrays.stream(some).map(this::hostOf).toArray())
+        .withRemoteMemory(placement.remoteMemory());
   }
 
   /** Every call begins here, so that what the caller lacks is thrown while nothing has changed. */

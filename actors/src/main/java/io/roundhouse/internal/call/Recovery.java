@@ -6,6 +6,8 @@ import io.roundhouse.internal.operation.Context;
 import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.request.Promise;
 import io.roundhouse.internal.request.Requests;
+import io.roundhouse.internal.request.TimeLimit;
+import io.roundhouse.internal.wire.Fault;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Objects;
@@ -27,38 +29,48 @@ public final class Recovery {
 
   public void revoke() {
     members.requireOpen();
+    onProgramKnowsFailures();
     members.job.revoke(members.context, "rank " + members.rank() + " has revoked the communicator");
   }
 
   public Set<Integer> failedRanks() {
     BitSet failed = members.job.requests.failedRanks.get();
+    members.job.requests.unseen.onLearntOf(failed);
     return Collections.unmodifiableSet(
         new TreeSet<>(members.group().membersAmong(failed).boxed().toList()));
   }
 
   public Request<Integer> nextFailure(Set<Integer> known) {
     members.requireOpen();
-    Set<Integer> old = Set.copyOf(Objects.requireNonNull(known, "known"));
+    Set<Integer> old = Set.copyOf(Objects.requireNonNull(known, "known must not be null"));
     Requests home = members.job.requests;
     Group group = members.group();
-    return home.failedRanks.next(
-        home,
-        "nextFailure() on " + group.name(),
-        failed -> group.membersAmong(failed).filter(member -> !old.contains(member)).findFirst());
+    Promise<Integer> next =
+        home.failedRanks.next(
+            home,
+            "nextFailure() on " + group.name(),
+            failed ->
+                group.membersAmong(failed).filter(member -> !old.contains(member)).findFirst());
+    next.whenEnded(
+        () -> {
+          if (!next.hasFailed()) {
+            home.unseen.onLearntOf(group.worldRank(next.join()));
+          }
+        });
+    return next;
   }
 
   public synchronized Request<Integer> agree(int flag) {
-    return start("agree()", flag, next("agree()"), Agreements.Verdict::flag);
+    return this.<Integer>next("agree()").start(flag, Agreements.Verdict::flag);
   }
 
   public synchronized <T> Request<T> shrink(Function<Members, T> kind) {
-    Promise<T> done = next("shrink()");
+    Agreement<T> done = next("shrink()");
+    done.whenEnded(this::onProgramKnowsFailures);
     // No collective call has such a number.
     Context context = members.expect(~started, 0, done);
-    return start(
-        "shrink()",
+    return done.start(
         ~0,
-        done,
         verdict ->
             kind.apply(
                 members.derive(
@@ -69,7 +81,11 @@ public final class Recovery {
                         .toArray())));
   }
 
-  private <T> Promise<T> next(String name) {
+  private void onProgramKnowsFailures() {
+    members.job.requests.unseen.onLearntOf(members.job.requests.failedRanks.get());
+  }
+
+  private <T> Agreement<T> next(String name) {
     members.requireOpen();
     if (latest != null && !latest.isDone()) {
       throw new IllegalStateException(
@@ -77,25 +93,47 @@ public final class Recovery {
               + members.name()
               + " is still running: wait for its request first");
     }
-    return new Promise<>(members.job.requests) {
-      @Override
-      public String toString() {
-        return name + " on " + members.name();
-      }
-    };
+    return new Agreement<>(name);
   }
 
-  private <T> Request<T> start(
-      String name, int flag, Promise<T> done, Function<Agreements.Verdict, T> result) {
-    latest = done;
-    members.job.agree(
-        new Agreements.Motion(
-            members.group(),
-            started++,
-            flag,
-            name,
-            verdict -> done.succeed(result.apply(verdict)),
-            done::fail));
-    return done;
+  private final class Agreement<T> extends Promise<T> {
+    private final String name;
+    private volatile Agreements.@Nullable Motion motion;
+
+    Agreement(String name) {
+      super(members.job.requests);
+      this.name = name;
+    }
+
+    Request<T> start(int flag, Function<Agreements.Verdict, T> result) {
+      latest = this;
+      Agreements.Motion own =
+          new Agreements.Motion(
+              members.group(),
+              started++,
+              flag,
+              name,
+              this::hasOwnLimit,
+              verdict -> succeed(result.apply(verdict)),
+              this::fail);
+      motion = own;
+      members.job.agree(own);
+      return this;
+    }
+
+    @Override
+    protected void expire(TimeLimit limit) {
+      members.job.expire(Objects.requireNonNull(motion), limit);
+    }
+
+    @Override
+    protected String reasonOf(Fault fault) {
+      return members.group().reasonOf(fault);
+    }
+
+    @Override
+    public String toString() {
+      return name + " on " + members.name();
+    }
   }
 }

@@ -1,23 +1,14 @@
 package io.roundhouse.internal.call;
 
-import io.roundhouse.ElementType;
-import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.operation.Plan;
-import io.roundhouse.internal.operation.Routine;
 import io.roundhouse.internal.reduction.Arithmetic;
 import io.roundhouse.internal.schedules.Counts;
 import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Operation;
-import io.roundhouse.internal.schedules.Range;
-import io.roundhouse.internal.schedules.Region;
-import io.roundhouse.internal.schedules.Round;
-import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Shape;
-import io.roundhouse.internal.schedules.Step;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 
 /** Checks and plans the collectives that reduce. */
@@ -46,7 +37,7 @@ public record ReducingCalls(Members members) {
     Buffers.requireCount("receive", receive, count);
     boolean inPlace = Buffers.isInPlace(send, receive);
     Shape shape = operation.shape(data.units(count), data.unitBytes(), inPlace, data.commutative());
-    return averaging(data.plan(members, shape, 0, count), op, count, ranksInResult);
+    return Averaging.of(members, data.plan(members, shape, 0, count), op, count, ranksInResult);
   }
 
   private Plan reduce(Span send, Span receive, Arithmetic op, int root) {
@@ -59,19 +50,19 @@ public record ReducingCalls(Members members) {
     boolean inPlace = isRoot && Buffers.isInPlace(send, receive);
     Shape shape =
         Shape.reduce(root, data.units(count), data.unitBytes(), inPlace, data.commutative());
-    return averaging(
-        data.plan(members, shape, root, count), op, isRoot ? count : 0, members.size());
+    return Averaging.of(
+        members, data.plan(members, shape, root, count), op, isRoot ? count : 0, members.size());
   }
 
   public Plan reduceScatter(Span send, Span receive, long[] counts, Arithmetic op) {
     Binding data = Binding.of(send, receive, op);
-    long[] elements = Objects.requireNonNull(counts, "counts").clone();
+    long[] elements = Objects.requireNonNull(counts, "counts must not be null").clone();
     Counts checked = Buffers.counts("send", send, elements, members.size());
     boolean inPlace = isInPlace(send, receive, checked.get(members.rank()));
     Counts units = Counts.of(Arrays.stream(elements).map(data::units).toArray());
     Shape shape = Shape.reduceScatter(units, data.unitBytes(), inPlace, data.commutative());
     Plan plan = data.plan(members, shape, (int) Digest.of(elements), checked.total());
-    return averaging(plan, op, checked.get(members.rank()), members.size());
+    return Averaging.of(members, plan, op, checked.get(members.rank()), members.size());
   }
 
   private Plan reduceScatterBlock(Span send, Span receive, Arithmetic op) {
@@ -80,26 +71,7 @@ public record ReducingCalls(Members members) {
     boolean inPlace = isInPlace(send, receive, count);
     Shape shape =
         Shape.reduceScatterBlock(data.units(count), data.unitBytes(), inPlace, data.commutative());
-    return averaging(data.plan(members, shape, 0, count), op, count, members.size());
-  }
-
-  /**
-   * Ends an average with a local step that divides the sums, and leaves any other plan as it is.
-   *
-   * @param results how many elements at the output's start hold this rank's result
-   * @param ranks how many ranks have given to them
-   */
-  private static Plan averaging(Plan sum, Arithmetic op, long results, int ranks) {
-    if (!op.equals(Arithmetic.AVERAGE) || results == 0 || ranks <= 1) {
-      return sum;
-    }
-    Range all = new Range(Region.OUTPUT, 0, results);
-    Schedule schedule = Schedule.of(new Round(List.of(new Step.Reduce(all, all, all)), List.of()));
-    ElementType type = sum.routine().type();
-    Routine dividing = Routine.of(sum.routine().signature(), type, type.bytes(), schedule);
-    Combiner quotients = Arithmetic.dividing(type, ranks);
-    return sum.followedBy(
-        (sums, answer) -> answer.proceed(new Plan(dividing, sums, sums, quotients)));
+    return Averaging.of(members, data.plan(members, shape, 0, count), op, count, members.size());
   }
 
   private static boolean isInPlace(Span send, Span receive, long ownCount) {

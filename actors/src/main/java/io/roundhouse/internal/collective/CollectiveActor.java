@@ -18,8 +18,11 @@ import io.roundhouse.internal.operation.Routine;
 import io.roundhouse.internal.operation.Run;
 import io.roundhouse.internal.operation.Scratch;
 import io.roundhouse.internal.operation.Sequel;
+import io.roundhouse.internal.operation.Waits;
 import io.roundhouse.internal.wire.Fault;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,7 @@ public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runn
   private final LoopRef<Run<?>> self;
   private final CollectivePool pool;
   private final Scratch scratch = new Scratch();
+  private final Set<Waits.Wait> away = new LinkedHashSet<>();
   private @Nullable Receive<?>[] receives = {};
 
   // How far the next round's local steps have got.
@@ -116,6 +120,11 @@ public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runn
   @Override
   public Scratch memory() {
     return scratch;
+  }
+
+  @Override
+  public Set<Waits.Wait> away() {
+    return away;
   }
 
   @Override
@@ -229,7 +238,7 @@ public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runn
         };
     String rank = "rank " + run.context.group.rank();
     try {
-      sequel.after(run.output, answer);
+      sequel.after(run, answer);
     } catch (OutOfMemoryError e) {
       answer.giveUp(Fault.causedBy(rank + " cannot allocate memory for the data", e));
     } catch (RuntimeException e) {

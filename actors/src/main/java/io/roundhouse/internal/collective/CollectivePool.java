@@ -129,7 +129,7 @@ public final class CollectivePool extends LoopActor<CollectivePool.Command> {
             ? Fault.CLOSED_MEANWHILE
             : Fault.of(
                 Fault.Kind.OTHER,
-                "rank %d has %d collectives pending already (roundhouse.limits.collectives)"
+                "world rank %d has %d collectives pending already (roundhouse.limits.collectives)"
                     .formatted(run.context.group.ownWorldRank(), mostPending));
     revoke(run, fault);
     run.fail(fault);

@@ -2,6 +2,7 @@ package io.roundhouse.internal.hca;
 
 import io.roundhouse.internal.memory.RegisteredMemory;
 import io.roundhouse.internal.transport.Allocation;
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.transport.Registration;
 import io.roundhouse.internal.transport.TransportException;
 import java.lang.foreign.MemorySegment;
@@ -17,11 +18,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Allocates users' buffers so that every device in use can move them without a copy. */
 public final class Allocator implements RegisteredMemory.Registrar {
-  private static final Logger LOG = LoggerFactory.getLogger(Allocator.class);
+  private static final Logger LOG = Logging.of(Allocator.class);
 
   private final List<Hca> devices = new ArrayList<>();
   private final boolean forEachUse;

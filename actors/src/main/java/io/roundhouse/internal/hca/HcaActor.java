@@ -6,6 +6,7 @@ import io.roundhouse.internal.rail.RailActor;
 import io.roundhouse.internal.transport.Allocation;
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.DeviceEvent;
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.Registration;
 import java.lang.foreign.MemorySegment;
@@ -19,14 +20,13 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One device: it registers memory, passes events to its rails, which are its children, and closes
  * the device when it stops. Those calls block, so it runs off the event loops.
  */
 public final class HcaActor extends LoopActor<HcaActor.Command> {
-  private static final Logger LOG = LoggerFactory.getLogger(HcaActor.class);
+  private static final Logger LOG = Logging.of(HcaActor.class);
 
   /** The HCA's protocol. */
   public sealed interface Command {}

@@ -30,7 +30,7 @@ final class ControlMessages implements ControlPlane.Listener {
     unused.addAll(descriptors);
     LinkSetup setup = LinkSetup.decode(ByteBuffer.wrap(message), descriptors);
     if (setup.step() instanceof LinkSetup.Dismissed(String cause)) {
-      lose(Fault.silent(peer, "has declared this rank failed: " + cause));
+      lose(Fault.dismissedBy(peer, cause));
     } else if (setup.step() instanceof LinkSetup.JobEnded(Notice.Aborted notice)) {
       addresses.messaging.links().tell(new LinkActor.JobEnded(notice, false));
     } else {

@@ -17,6 +17,7 @@ import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.operation.Run;
 import io.roundhouse.internal.operation.Transfer;
 import io.roundhouse.internal.request.Requests;
+import io.roundhouse.internal.request.TimeLimit;
 import io.roundhouse.internal.route.RailRules;
 import io.roundhouse.internal.route.Topology;
 import io.roundhouse.internal.schedules.Placement;
@@ -42,6 +43,7 @@ public final class Job {
 
   private static final Duration REPORTING_SWEEP = Duration.ofMillis(100);
 
+  private static final int SWEEPS_BEFORE_REPORTS = 5;
   private static final Set<Job> OPEN = ConcurrentHashMap.newKeySet();
 
   public final EventLoop loop;
@@ -87,12 +89,21 @@ public final class Job {
     }
   }
 
-  /** Has this process's ranks log what they wait for, for as long as given. */
+  /**
+   * Has this process's ranks log what they wait for now, unless it ends soon. It takes as long as
+   * given.
+   */
   public static void reportStalls(Duration time) throws InterruptedException {
-    OPEN.forEach(job -> job.addresses.watchdog.tell(new WatchdogActor.ReportAll()));
-    for (long sweeps = time.dividedBy(REPORTING_SWEEP); sweeps > 0; sweeps--) {
+    for (long sweep = 0; sweep < time.dividedBy(REPORTING_SWEEP); sweep++) {
+      for (Job job : OPEN) {
+        if (sweep == SWEEPS_BEFORE_REPORTS) {
+          job.addresses.watchdog.tell(
+              new WatchdogActor.ReportAll(
+                  System.nanoTime() - REPORTING_SWEEP.toNanos() * (sweep - 1)));
+        }
+        job.addresses.watchdog.tell(new WatchdogActor.Sweep());
+      }
       Thread.sleep(REPORTING_SWEEP);
-      OPEN.forEach(job -> job.addresses.watchdog.tell(new WatchdogActor.Sweep()));
     }
   }
 
@@ -173,6 +184,10 @@ public final class Job {
     return closed.get();
   }
 
+  public void expire(Agreements.Motion motion, TimeLimit limit) {
+    addresses.membership.tell(new MembershipActor.TimeOut(motion, limit));
+  }
+
   public void agree(Agreements.Motion motion) {
     loop.submit(addresses.membership, new MembershipActor.Agree(motion), 0);
   }
@@ -221,6 +236,9 @@ public final class Job {
     // thread.
     if (!closed.getAndSet(true) && !loop.isOwnThread()) {
       shutdown.close();
+      if (!fuse.isBlown()) {
+        requests.logUnseen(roster.rank());
+      }
     }
   }
 }

@@ -3,7 +3,7 @@ package io.roundhouse.internal.job;
 import io.roundhouse.ConfigurationException;
 import java.util.List;
 
-/** Refuses an Akka or a Scala on the class path with which the engine is not known to work. */
+/** Refuses a JVM, an Akka or a Scala with which the engine is not known to work. */
 public final class Libraries {
   /** The engine uses Akka's internals. The release tests run each of these. */
   private static final List<String> TESTED_AKKA = List.of("2.6.19", "2.6.20", "2.6.21");
@@ -14,6 +14,10 @@ public final class Libraries {
   private Libraries() {}
 
   public static void requireSupported() {
+    if ("deny".equals(System.getProperty("sun.misc.unsafe.memory.access"))) {
+      throw new ConfigurationException(
+          "Roundhouse and Akka need sun.misc.Unsafe, which this JVM denies: start it with --sun-misc-unsafe-memory-access=allow.");
+    }
     ClassLoader loader = Libraries.class.getClassLoader();
     // That trait is new in Scala 2.13.
     if (loader.getResource("scala/collection/IterableOnce.class") == null

@@ -3,13 +3,13 @@ package io.roundhouse.internal.job;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.Idler;
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.transport.platform.Platform;
 import io.roundhouse.internal.transport.roster.Cores;
 import io.roundhouse.internal.transport.roster.Roster;
 import java.util.ArrayList;
 import java.util.List;
 import org.agrona.concurrent.SystemNanoClock;
-import org.slf4j.LoggerFactory;
 
 /**
  * A rank's event loops. The first runs messaging, collectives and callbacks.
@@ -22,7 +22,7 @@ record Loops(List<EventLoop> all, List<Integer> railsWithOwnLoop) {
     List<Integer> network =
         roster.usedRails().filter(rail -> !roster.rail(rail).hostLocal()).boxed().toList();
     Cores cores = roster.cores();
-    LoggerFactory.getLogger(Loops.class)
+    Logging.of(Loops.class)
         .debug(
             "Rank {} has {}",
             roster.rank(),

@@ -10,17 +10,17 @@ import io.roundhouse.internal.messaging.LinkActor;
 import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.request.Requests;
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.wire.Fault;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Ends a rank, because the program closes it or because its fuse has blown. */
 final class Shutdown {
-  private static final Logger LOG = LoggerFactory.getLogger(Shutdown.class);
+  private static final Logger LOG = Logging.of(Shutdown.class);
   private static final Duration ABORT_PATIENCE = Duration.ofSeconds(2);
   private static final Duration LEAST_WAIT_FOR_PEERS = Duration.ofSeconds(2);
 

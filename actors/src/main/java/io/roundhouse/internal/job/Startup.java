@@ -45,8 +45,7 @@ public final class Startup {
   public static final ScopedValue<Boolean> REGISTER_EACH_MESSAGE = ScopedValue.newInstance();
 
   /** Stands between the control plane and the actors, to test a network that splits. */
-  public static final ScopedValue<UnaryOperator<ControlPlane.Listener>> CONTROL =
-      ScopedValue.newInstance();
+  public static final ScopedValue<UnaryOperator<ControlPlane>> CONTROL = ScopedValue.newInstance();
 
   private final Settings settings;
   private final Bootstrap bootstrap;
@@ -96,7 +95,8 @@ public final class Startup {
     // Before the control plane's closer, so that it runs after it.
     resources.add(
         () -> Optional.ofNullable(controlMessages).ifPresent(ControlMessages::closeUnused));
-    ControlPlane control = platform.openControlPlane(options, oneHost);
+    ControlPlane control =
+        CONTROL.orElse(UnaryOperator.identity()).apply(platform.openControlPlane(options, oneHost));
     resources.add(control::close);
     Roster roster = meet(devices, control);
     if (roster.rank() == 0 && bootstrap.size() > 1) {
@@ -147,8 +147,7 @@ public final class Startup {
         .filter(hca -> roster.usedRails().anyMatch(hca::hasRail))
         .forEach(allocator::use);
     controlMessages = new ControlMessages(addresses, fuse);
-    control.start(
-        roster.controlAddresses(), CONTROL.orElse(UnaryOperator.identity()).apply(controlMessages));
+    control.start(roster.controlAddresses(), controlMessages);
     RankTimer timer = new RankTimer(parts, adapters);
     resources.add(timer::stop);
     Shutdown shutdown = new Shutdown(parts, actors, resources);

@@ -13,6 +13,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executor;
 
 /** Creates a rank's actor system, apart from the application's own Akka settings. */
@@ -23,12 +24,28 @@ public final class ActorSystems {
   /** Another library's {@code akka} keys may refer to its other keys, or to system properties. */
   private static final Config AKKA =
       ConfigFactory.parseResources(ActorSystems.class, "akka.conf")
-          .withFallback(ConfigFactory.defaultReferenceUnresolved(LOADER))
+          .withFallback(akkasDefaults())
           .withFallback(ConfigFactory.systemProperties().withoutPath("akka"))
           .resolve()
           .withOnlyPath("akka");
 
   private ActorSystems() {}
+
+  /**
+   * A jar that is made of many may have kept only one reference.conf, so the build copies Akka's
+   * here.
+   */
+  private static Config akkasDefaults() {
+    Config merged = ConfigFactory.defaultReferenceUnresolved(LOADER);
+    if (merged.hasPath("akka.version") && merged.hasPath("akka.actor.typed")) {
+      return merged;
+    }
+    return ConfigFactory.parseMap(Map.of("akka.version", akka.Version.current()))
+        .withFallback(
+            ConfigFactory.parseResources(ActorSystems.class, "akka-actor-typed/reference.conf"))
+        .withFallback(
+            ConfigFactory.parseResources(ActorSystems.class, "akka-actor/reference.conf"));
+  }
 
   /**
    * Actors run on the first loop by default, Akka's own too, so the system adds only its timer.

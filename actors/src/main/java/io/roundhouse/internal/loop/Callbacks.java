@@ -1,15 +1,15 @@
 package io.roundhouse.internal.loop;
 
+import io.roundhouse.internal.transport.Logging;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Users' callbacks, waiting for the loop's own thread. */
 final class Callbacks {
-  private static final Logger LOG = LoggerFactory.getLogger(Callbacks.class);
+  private static final Logger LOG = Logging.of(Callbacks.class);
   private static final int BATCH = 64;
 
   private final ConcurrentLinkedQueue<Runnable> queue = new ConcurrentLinkedQueue<>();

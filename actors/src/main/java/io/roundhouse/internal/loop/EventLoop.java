@@ -82,12 +82,19 @@ public final class EventLoop implements Executor, AutoCloseable {
     this.idler = idler;
     lends = lendThreads;
     queue = new RunQueue(this::onFault);
-    ownThread =
-        Thread.ofPlatform()
-            .name(name)
-            .daemon()
-            .inheritInheritableThreadLocals(false)
-            .unstarted(this::run);
+    ownThread = new LoopThread(this::run, name);
+  }
+
+  private static final class LoopThread extends Thread {
+    LoopThread(Runnable loop, String name) {
+      super(null, loop, name, 0, /* inheritInheritableThreadLocals= */ false);
+      setDaemon(true);
+    }
+  }
+
+  /** Whether the caller is the own thread of any loop, and so the one that runs its callbacks. */
+  public static boolean isLoopThread() {
+    return Thread.currentThread() instanceof LoopThread;
   }
 
   public void start() {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ public final class Agreements {
       long number,
       int flag,
       String name,
+      BooleanSupplier hasOwnLimit,
       Consumer<Verdict> onVerdict,
       Consumer<Fault> onFault) {
     @Override

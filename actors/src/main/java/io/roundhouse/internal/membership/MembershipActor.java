@@ -9,6 +9,8 @@ import io.roundhouse.internal.messaging.Observation;
 import io.roundhouse.internal.messaging.RelayActor;
 import io.roundhouse.internal.messaging.Traffic;
 import io.roundhouse.internal.operation.Group;
+import io.roundhouse.internal.request.TimeLimit;
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
@@ -16,7 +18,6 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Knows who is alive, without heartbeats among all. Each rank watches the next live one in a ring,
@@ -30,16 +31,20 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
   /** Starts this rank's part in an agreement. */
   public record Agree(Agreements.Motion motion) implements Command {}
 
+  /** An agreement's own time limit has passed. */
+  public record TimeOut(Agreements.Motion motion, TimeLimit limit) implements Command {}
+
   /** Renews the watch on other ranks, and looks for agreements that wait for too long. */
   public record Sweep(long now) implements Command {}
 
-  private static final Logger STALLS = LoggerFactory.getLogger("io.roundhouse.Stalls");
+  private static final Logger STALLS = Logging.of("io.roundhouse.Stalls");
 
   private final Traffic.Wiring wiring;
   private final Messaging at;
   private final Group world;
   private final Ranks ranks;
   private final Agreements agreements;
+  private final Hearsay hearsay;
   private String agreeing = "";
   private boolean closed;
 
@@ -50,6 +55,7 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
     world = Group.world(wiring.topology().rank(), wiring.topology().pairs().size());
     ranks = new Ranks(at.links()::tell);
     agreements = new Agreements(ranks, wiring.topology().maxFrameBytes());
+    hearsay = new Hearsay(ranks);
     listen(at.membership(), this::onNews);
   }
 
@@ -57,6 +63,13 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
   public void onMessage(Command command) {
     if (command instanceof Agree(Agreements.Motion motion)) {
       agreements.start(motion);
+    } else if (command instanceof TimeOut(Agreements.Motion motion, TimeLimit limit)) {
+      agreements.pending().stream()
+          .filter(poll -> motion.equals(poll.pending()))
+          .forEach(
+              poll ->
+                  poll.fail(
+                      limit.fault("it waited for " + awaitedBy(poll) + ", and did not finish")));
     } else if (!closed && command instanceof Sweep(long now)) {
       sweep();
       agreements.pending().forEach(poll -> onWaiting(poll, poll.waitedAt(now)));
@@ -68,15 +81,21 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
     switch (news) {
       case News.Departed(int rank, News.How how) -> {
         ranks.onDeparted(rank, how);
+        hearsay.settle();
         agreements.advanceAll();
       }
-      case News.Lost(int rank, Fault fault) -> {
+      case News.Lost(Notice.Failed notice) -> {
         if (!closed) {
-          ranks.gossip(world, new Notice.Failed(fault), rank);
+          ranks.gossip(world, notice, notice.fault().rank());
         }
       }
-      case News.Accused(Fault fault) -> onAccused(fault);
-      case News.Voted(int peer, Notice.Ballot ballot) -> agreements.onBallot(peer, ballot);
+      case News.Accused(int peer, Notice.Failed notice) ->
+          onAccused(peer, notice.fault(), notice.isVerdict());
+      case News.Answered(int peer) -> {
+        hearsay.onAnswer(peer);
+        agreements.advanceAll();
+      }
+      case News.Voted voted -> onVoted(voted);
       // The ranks that bring it may die half way.
       case News.Revoked(Group group, Notice.Revoke notice) ->
           ranks.gossip(group, notice, world.rank());
@@ -90,16 +109,13 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
 
   private void onWaiting(Poll poll, long nanos) {
     Agreements.Motion motion = Objects.requireNonNull(poll.pending());
-    String awaited =
-        poll.awaited().stream()
-            .map(member -> "rank " + motion.group().number(member))
-            .collect(Collectors.joining(", "));
+    String awaited = awaitedBy(poll);
     Settings.Timeouts timeouts = wiring.settings().timeouts();
     if (nanos >= timeouts.stallReport().toNanos() && poll.isNewStall()) {
       STALLS.warn("Rank {} is stalled in {}: it waits for {}", world.rank(), motion, awaited);
     }
     Duration limit = timeouts.operation().orElse(null);
-    if (limit != null && nanos >= limit.toNanos()) {
+    if (limit != null && nanos >= limit.toNanos() && !motion.hasOwnLimit().getAsBoolean()) {
       poll.fail(
           Fault.of(
               Fault.Kind.TIMED_OUT,
@@ -108,8 +124,16 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
     }
   }
 
+  private static String awaitedBy(Poll poll) {
+    Group group = Objects.requireNonNull(poll.pending()).group();
+    return poll.awaited().stream()
+        .map(member -> "rank " + group.number(member))
+        .collect(Collectors.joining(", "));
+  }
+
   private void sweep() {
     ranks.onSweep();
+    hearsay.onSweep();
     int step = 1;
     while (step < world.size() && ranks.watchUnlessDeparted((world.rank() + step) % world.size())) {
       step++;
@@ -117,8 +141,14 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
     agreements.advanceAll();
   }
 
-  private void onAccused(Fault fault) {
-    if (fault.rank() == world.rank()) {
+  private void onAccused(int peer, Fault fault, boolean isVerdict) {
+    boolean isSelf = fault.rank() == world.rank();
+    if (fault.kind() == Fault.Kind.RANK_SILENT && isSelf) {
+      // The peer may be the one that is deaf. If it is not, the others will say the same.
+      at.links().tell(new LinkActor.PeerLost(Fault.dismissedBy(peer, fault.reason())));
+    } else if (fault.kind() == Fault.Kind.RANK_SILENT) {
+      hearsay.onClaim(peer, fault, isVerdict);
+    } else if (isSelf) {
       Fault givenUp =
           Fault.rankFailed(
               world.rank(), "has been declared failed by the others: " + fault.reason());
@@ -128,6 +158,19 @@ public final class MembershipActor extends LoopActor<MembershipActor.Command> {
     } else {
       at.links().tell(new LinkActor.Disconnect(fault.rank(), fault));
     }
+  }
+
+  private void onVoted(News.Voted voted) {
+    Notice.Ballot ballot = voted.ballot();
+    Group group = voted.group();
+    // Only the stages before a decision can change who takes part.
+    if (group != null && ballot.stage().compareTo(Notice.Ballot.Stage.COMMIT) < 0) {
+      Absences.of(ballot.lost()).silent().stream()
+          .map(group::worldRank)
+          .filter(rank -> rank != world.rank())
+          .forEach(rank -> hearsay.onClaim(voted.peer(), Ranks.unreachedBySome(rank), false));
+    }
+    hearsay.afterClaimsOf(voted.peer(), () -> agreements.onBallot(voted.peer(), ballot));
   }
 
   private void close(Fault fault) {

@@ -197,7 +197,7 @@ final class Poll {
     exchanged.values().forEach(stages -> stages.removeAll(List.of(Stage.PROPOSE, Stage.ACCEPT)));
     Absences.of(proposed.lost()).silent().stream()
         .filter(member -> member != group().rank())
-        .forEach(member -> ranks.giveUp(group().worldRank(member)));
+        .forEach(member -> ranks.giveUp(Ranks.unreachedBySome(group().worldRank(member))));
   }
 
   private void decide(Ballot decided) {

@@ -35,13 +35,15 @@ final class Ranks {
     }
   }
 
-  /** For a rank that another member has lost to silence. */
-  void giveUp(int rank) {
-    if (!departed.get(rank)) {
-      onDeparted(rank, News.How.SILENT);
-      links.accept(
-          new LinkActor.Disconnect(
-              rank, Fault.silent(rank, "cannot be reached by some of the others")));
+  static Fault unreachedBySome(int rank) {
+    return Fault.silent(rank, "cannot be reached by some of the others");
+  }
+
+  /** For a rank that another has lost to silence. */
+  void giveUp(Fault fault) {
+    if (!departed.get(fault.rank())) {
+      onDeparted(fault.rank(), News.How.SILENT);
+      links.accept(new LinkActor.Disconnect(fault.rank(), fault));
     }
   }
 

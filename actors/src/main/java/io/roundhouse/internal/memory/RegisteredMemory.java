@@ -30,6 +30,9 @@ public final class RegisteredMemory {
   private boolean closed;
   private boolean devicesClosed;
 
+  private final Object freeing = new Object();
+  private boolean freed;
+
   /**
    * With {@code forEachUse}, it is registered only during transfers, as a cache's miss would be.
    */
@@ -71,42 +74,63 @@ public final class RegisteredMemory {
     return byRail.get(rail);
   }
 
-  public synchronized void release() {
-    if (!devicesClosed) {
-      transfers--;
-      letGoIfUnused();
+  /** It never waits, since an event loop calls it. */
+  public void release() {
+    synchronized (this) {
+      if (devicesClosed || --transfers > 0) {
+        return;
+      }
+      if (forEachUse) {
+        registrar.deregister(takeRegistrations());
+      }
+      if (!closed) {
+        return;
+      }
     }
+    Thread.ofVirtual().name("roundhouse-free").start(this::free);
   }
 
   /** The owner's letting go, once. */
-  public synchronized void close() {
-    closed = true;
-    letGoIfUnused();
+  public void close() {
+    synchronized (this) {
+      closed = true;
+      if (transfers > 0) {
+        return;
+      }
+    }
+    free();
   }
 
-  /** Call it when no link is in use any more. The memory stays its owner's. */
-  public synchronized void leaveDevices() {
-    boolean held = transfers > 0;
-    devicesClosed = true;
-    transfers = 0;
-    deregister();
-    if (held) {
-      letGoIfUnused();
+  /** Call it when no link is in use any more. Unless it is closed, the memory stays its owner's. */
+  public void leaveDevices() {
+    boolean unowned;
+    synchronized (this) {
+      devicesClosed = true;
+      transfers = 0;
+      unowned = closed;
+    }
+    if (unowned) {
+      free();
+    } else {
+      registrar.deregister(takeRegistrations());
     }
   }
 
-  private void letGoIfUnused() {
-    if (transfers == 0 && (closed || forEachUse)) {
-      deregister();
-    }
-    if (transfers == 0 && closed) {
-      registrar.onFreed(this);
-      allocation.free().run();
+  /** It waits for the devices, so it must not hold the lock that transfers take. */
+  private void free() {
+    synchronized (freeing) {
+      if (!freed) {
+        freed = true;
+        registrar.deregister(takeRegistrations());
+        allocation.free().run();
+        registrar.onFreed(this);
+      }
     }
   }
 
-  private void deregister() {
-    registrar.deregister(byRail);
+  private synchronized Map<Integer, Registration> takeRegistrations() {
+    Map<Integer, Registration> taken = byRail;
     byRail = Map.of();
+    return taken;
   }
 }

@@ -18,7 +18,8 @@ public final class Views {
 
   /** The rows are primitive arrays whose elements have the type's size. */
   public static Span ofRows(Object[] rows, ElementType type) {
-    List<Span> spans = new ArrayList<>(Objects.requireNonNull(rows, "rows").length);
+    List<Span> spans =
+        new ArrayList<>(Objects.requireNonNull(rows, "rows must not be null").length);
     for (Object row : rows) {
       if (row == null) {
         throw new NullPointerException("row " + spans.size());
@@ -45,7 +46,7 @@ public final class Views {
   }
 
   public static Span ofNio(java.nio.Buffer elements, ByteOrder order, ElementType type) {
-    if (Objects.requireNonNull(type, "type").bytes() > 1
+    if (Objects.requireNonNull(type, "type must not be null").bytes() > 1
         && !order.equals(ByteOrder.nativeOrder())) {
       throw new IllegalArgumentException(
           "The buffer's byte order is %s, but elements are in the machine's, %s: call order(ByteOrder.nativeOrder()) on the ByteBuffer before you fill or view it"
@@ -61,8 +62,8 @@ public final class Views {
   }
 
   public static Span ofSegment(MemorySegment segment, ElementType type) {
-    Objects.requireNonNull(type, "type");
-    if (!Objects.requireNonNull(segment, "segment").isAccessibleBy(STRANGER)) {
+    Objects.requireNonNull(type, "type must not be null");
+    if (!Objects.requireNonNull(segment, "segment must not be null").isAccessibleBy(STRANGER)) {
       throw new IllegalArgumentException(
           "This memory is confined to one thread, but operations finish on others."
               + " Allocate it from a shared arena: Arena.ofShared() or Arena.ofAuto()");

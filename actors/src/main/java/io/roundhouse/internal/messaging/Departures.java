@@ -96,7 +96,7 @@ final class Departures {
   boolean dropIfAborted(Peer peer) {
     if (aborted != null) {
       peer.routes.all().forEach(route -> route.stopUsing(Long.MAX_VALUE));
-      disconnect(peer, aborted, false);
+      disconnect(peer, aborted, null);
     }
     return aborted != null;
   }
@@ -149,14 +149,14 @@ final class Departures {
   /**
    * Closes the peer's links. What it sent before is still delivered; then the rest fails.
    *
-   * @param isNews whether the other ranks should hear of it from this one
+   * @param news what the other ranks should hear of it from this one, if anything
    */
-  void disconnect(Peer peer, Fault fault, boolean isNews) {
+  void disconnect(Peer peer, Fault fault, Notice.@Nullable Failed news) {
     if (peer.isConnected() && !peer.isSelf) {
-      if (isNews && jobEnd == null && peer.departure() == null && !contexts.areClosed()) {
+      if (news != null && jobEnd == null && peer.departure() == null && !contexts.areClosed()) {
         // The accused may be alive, and must not go on waiting for ranks that have given it up.
-        peer.tell(new Notice.Failed(fault));
-        membership.tell(new News.Lost(peer.rank, fault));
+        peer.tell(news);
+        membership.tell(new News.Lost(news));
       }
       if (fault.kind() == Fault.Kind.RANK_SILENT && aborted == null) {
         // It may only be paused, and must not later take this rank's end for a death.

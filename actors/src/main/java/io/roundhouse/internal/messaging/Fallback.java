@@ -3,20 +3,20 @@ package io.roundhouse.internal.messaging;
 import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.peer.Peers;
 import io.roundhouse.internal.route.Routes;
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.agrona.concurrent.NanoClock;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Moves a pair of ranks to the next transport when no link of the first ever comes up. The lower
  * rank decides, and the higher one follows when it is offered a link there.
  */
 final class Fallback {
-  private static final Logger LOG = LoggerFactory.getLogger(Fallback.class);
+  private static final Logger LOG = Logging.of(Fallback.class);
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
   /** For a rank on which the first transport has failed before, and has never worked. */

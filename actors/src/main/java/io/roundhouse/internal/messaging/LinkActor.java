@@ -95,7 +95,7 @@ public final class LinkActor extends LoopActor<LinkActor.Command> {
       case Tell(int rank, Notice notice) -> peers.get(rank).tell(notice);
       case Watch(int rank) -> peers.get(rank).routes.markActive();
       case Disconnect(int rank, Fault fault) ->
-          departures.disconnect(peers.getUnlinked(rank), fault, true);
+          departures.disconnect(peers.getUnlinked(rank), fault, new Notice.Failed(true, fault));
       case PeerLost(Fault fault) -> onPeerLost(fault);
       case JobEnded(Notice.Aborted notice, boolean isOwn) -> onJobEnded(notice, isOwn);
       case FellBack(String warning) -> fallback.warn(warning);
@@ -138,7 +138,8 @@ public final class LinkActor extends LoopActor<LinkActor.Command> {
       peer.routes.all().forEach(route -> route.rail.tell(new RailActor.PeerEnded(fault.rank())));
     }
     // A rank that was never reached may have left in good order; whoever needs it finds out.
-    departures.disconnect(peer, fault, silent || peer.routes.anyEverUp());
+    departures.disconnect(
+        peer, fault, silent || peer.routes.anyEverUp() ? new Notice.Failed(false, fault) : null);
   }
 
   private void checkHealth() {
@@ -175,12 +176,17 @@ public final class LinkActor extends LoopActor<LinkActor.Command> {
   private void giveUp(Peer peer) {
     if (peer.routes.hasFailedLocally()) {
       String reason =
-          "rank %d cannot make a link to rank %d: %s"
+          "world rank %d cannot make a link to rank %d: %s"
               .formatted(traffic.rank, peer.rank, peer.routes.describeFailures());
       wiring.failRank().accept(Fault.of(Fault.Kind.OTHER, reason));
     } else {
-      departures.disconnect(peer, peer.routes.unreachable(), true);
+      accuse(peer);
     }
+  }
+
+  private void accuse(Peer peer) {
+    Fault fault = peer.routes.unreachable();
+    departures.disconnect(peer, fault, new Notice.Failed(false, fault));
   }
 
   private void relay(int rank, LinkSetup setup) {
@@ -213,7 +219,7 @@ public final class LinkActor extends LoopActor<LinkActor.Command> {
     health.onLinkDown(route, link);
     boolean needless = peer.departure() != null && !peer.holdsPayloadForUs();
     if (!peer.routes.anyUp() && needless) {
-      departures.disconnect(peer, peer.routes.unreachable(), true);
+      accuse(peer);
       return;
     }
     if (peer.routes.isUndecided()) {

@@ -19,6 +19,8 @@ import io.roundhouse.internal.peer.Peers;
 import io.roundhouse.internal.peer.Sequencer;
 import io.roundhouse.internal.rail.Arrivals;
 import io.roundhouse.internal.rail.RailActor;
+import io.roundhouse.internal.request.Promise;
+import io.roundhouse.internal.request.TimeLimit;
 import io.roundhouse.internal.route.Route;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Envelope;
@@ -62,6 +64,9 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
   /** Fails what has waited since then, or longer. */
   public record Expire(long sinceNanos, Duration limit) implements Command {}
 
+  /** The time limit of a transfer or a run has passed. */
+  record TimeOut(Promise<?> operation, TimeLimit limit) implements Command {}
+
   /** Has the pending sends go on from copies of their data, and replies whether there was room. */
   public record CopySends(Consumer<Boolean> reply) implements Command {}
 
@@ -104,7 +109,9 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
     } else if (command instanceof Revoke(Context context, long collective, Fault fault)) {
       traffic.revocations.announce(context, collective, fault);
     } else if (command instanceof Expire(long sinceNanos, Duration limit)) {
-      sweeper.expire(sinceNanos, limit);
+      new Deadlines(traffic).expire(sinceNanos, limit);
+    } else if (command instanceof TimeOut(Promise<?> operation, TimeLimit limit)) {
+      new Deadlines(traffic).expire(operation, limit);
     } else if (command instanceof CopySends(Consumer<Boolean> reply)) {
       reply.accept(copySends());
     } else {

@@ -3,6 +3,7 @@ package io.roundhouse.internal.messaging;
 import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
+import org.jspecify.annotations.Nullable;
 
 /** What the messaging and link actors tell the membership actor. */
 public sealed interface News {
@@ -17,12 +18,16 @@ public sealed interface News {
   }
 
   /** This rank has found that another has failed, which the others may not know. */
-  record Lost(int rank, Fault fault) implements News {}
+  record Lost(Notice.Failed notice) implements News {}
 
   /** A peer says that the fault's rank has failed. */
-  record Accused(Fault fault) implements News {}
+  record Accused(int peer, Notice.Failed notice) implements News {}
 
-  record Voted(int peer, Notice.Ballot ballot) implements News {}
+  /** A peer has answered this rank's hail. */
+  record Answered(int peer) implements News {}
+
+  /** The group is null if this rank does not have the communicator. */
+  record Voted(int peer, Notice.Ballot ballot, @Nullable Group group) implements News {}
 
   /** Another rank's revocation has taken effect here. */
   record Revoked(Group group, Notice.Revoke notice) implements News {}

@@ -2,6 +2,7 @@ package io.roundhouse.internal.messaging;
 
 import io.roundhouse.internal.bulk.Bulk;
 import io.roundhouse.internal.operation.Context;
+import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.rail.Arrivals;
 import io.roundhouse.internal.rail.RailActor;
@@ -80,6 +81,10 @@ final class Notices {
               .on(setup.toRail())
               .rail
               .tell(new RailActor.Negotiate(from.rank, setup, () -> {}));
+      case Notice.Unsend unsend -> traffic.receiver.onUnsend(from, unsend);
+      case Notice.Hail(boolean isAnswer) when isAnswer ->
+          at.membership().tell(new News.Answered(from.rank));
+      case Notice.Hail _ -> from.tell(new Notice.Hail(true));
       case Notice.Revoke revoke -> traffic.revocations.onNotice(revoke);
       case Notice.Relay relay -> {
         onOther(from, large, relay.notice());
@@ -87,8 +92,12 @@ final class Notices {
       }
       case Notice.Relayed _, Notice.Answer _ ->
           at.relays().tell(new RelayActor.Heard(from.rank, notice));
-      case Notice.Failed(Fault fault) -> at.membership().tell(new News.Accused(fault));
-      case Notice.Ballot ballot -> at.membership().tell(new News.Voted(from.rank, ballot));
+      case Notice.Failed failed -> at.membership().tell(new News.Accused(from.rank, failed));
+      case Notice.Ballot ballot -> {
+        Context context = traffic.contexts.find(ballot.context());
+        Group group = context != null && context.isMade() ? context.group : null;
+        at.membership().tell(new News.Voted(from.rank, ballot, group));
+      }
       case Notice.Inquiry(long id, long call, int source, Signature theirs) -> {
         Context context = traffic.contexts.find(id);
         if (context != null) {

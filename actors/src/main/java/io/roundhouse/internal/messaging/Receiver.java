@@ -22,6 +22,7 @@ import io.roundhouse.internal.transport.CompiledAlone;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Envelope;
 import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Frames;
 import io.roundhouse.internal.wire.Notice;
 import io.roundhouse.internal.wire.Signature;
 import java.util.List;
@@ -241,9 +242,13 @@ final class Receiver {
 
   /** Fails those of a communicator's unmatched receives and probes that pass a test. */
   void withdrawAll(Context context, Predicate<Wanted<?>> which, Fault fault) {
+    boolean hasLeft = fault.failedRank() != Fault.NO_RANK;
     for (MatchQueue<? extends Wanted<?>> posted : context.posted()) {
       if (!posted.isEmpty()) {
-        posted.stream().filter(which).toList().forEach(wanted -> withdraw(wanted, fault));
+        posted.stream()
+            .filter(which)
+            .toList()
+            .forEach(wanted -> withdraw(wanted, hasLeft ? Hints.explain(fault, wanted) : fault));
       }
     }
   }
@@ -257,6 +262,17 @@ final class Receiver {
     }
     reject(message, fault);
     return envelope;
+  }
+
+  /** Drops a peer's large message, unless a receive has matched it. */
+  void onUnsend(Peer from, Notice.Unsend unsend) {
+    Context context = contexts.find(unsend.context());
+    if (context != null) {
+      context.pointToPoint.messages().stream()
+          .filter(it -> it.peer == from.rank && Frames.sequence(it.frame, 0) == unsend.message())
+          .findFirst()
+          .ifPresent(message -> drop(context, message, unsend.fault()));
+    }
   }
 
   /** For a communicator that is revoked, or a rank that refuses everything. */
@@ -291,7 +307,10 @@ final class Receiver {
   private @Nullable Fault obstacle(Wanted<?> wanted, int posted) {
     // Naming the source also links to it, so that its end is noticed.
     Fault departure = wanted.member == Entry.ANY ? null : peers.get(wanted.peer()).departure();
-    return departure != null || posted < mostWaiting ? departure : tooMany(wanted);
+    if (departure != null) {
+      return Hints.explain(departure, wanted);
+    }
+    return posted < mostWaiting ? null : tooMany(wanted);
   }
 
   private Fault tooMany(Wanted<?> wanted) {

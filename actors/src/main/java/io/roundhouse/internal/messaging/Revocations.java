@@ -12,7 +12,6 @@ import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 import io.roundhouse.internal.wire.Signature;
 import java.util.BitSet;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,9 +78,8 @@ final class Revocations {
       }
     }
     BitSet told = new BitSet();
-    for (Waits.Wait wait : List.copyOf(context.away)) {
-      if (!wait.transfer.hasEnded()
-          && (everything || (wait.transfer.run != null && wait.transfer.tag == call))) {
+    for (Waits.Wait wait : context.awayIn(call)) {
+      if (!wait.transfer.hasEnded()) {
         failAway(wait, notice, told);
       }
     }

@@ -9,7 +9,9 @@ import io.roundhouse.internal.operation.Waits;
 import io.roundhouse.internal.operation.Wanted;
 import io.roundhouse.internal.peer.Peers;
 import io.roundhouse.internal.rail.RailContext;
+import io.roundhouse.internal.request.Promise;
 import io.roundhouse.internal.request.Requests;
+import io.roundhouse.internal.request.TimeLimit;
 import io.roundhouse.internal.route.Topology;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.LinkSetup;
@@ -24,7 +26,7 @@ import org.agrona.concurrent.NanoClock;
  * The state of a rank's messages. The messaging, link and bulk actors each run their own parts of
  * it, and as they share a loop, one part may call another.
  */
-public final class Traffic {
+public final class Traffic implements Context.Interrupter {
   /**
    * What lies outside it.
    *
@@ -58,7 +60,6 @@ public final class Traffic {
   final Receiver receiver;
   final Revocations revocations;
   final Departures departures;
-  private final Wanted.Withdrawal withdrawal;
 
   public Traffic(Messaging at, Wiring wiring) {
     this.at = at;
@@ -70,14 +71,24 @@ public final class Traffic {
     sender = new Sender(this);
     revocations = new Revocations(this);
     departures = new Departures(this);
-    withdrawal = (wanted, fault) -> at.commands().tell(new MessagingActor.Withdraw(wanted, fault));
+
     world = newContext(Group.world(rank, wiring.topology.pairs().size()));
     contexts.add(world);
   }
 
   /** For any thread. The messaging actor has yet to be told to {@link MessagingActor.Expect} it. */
   public Context newContext(Group callers) {
-    return new Context(callers, wiring.requests, withdrawal, wiring.topology.firstSequence());
+    return new Context(callers, wiring.requests, this, wiring.topology.firstSequence());
+  }
+
+  @Override
+  public void withdraw(Wanted<?> wanted, Fault fault) {
+    at.commands().tell(new MessagingActor.Withdraw(wanted, fault));
+  }
+
+  @Override
+  public void expire(Promise<?> operation, TimeLimit limit) {
+    at.commands().tell(new MessagingActor.TimeOut(operation, limit));
   }
 
   /** Lets the waits be asked about. */

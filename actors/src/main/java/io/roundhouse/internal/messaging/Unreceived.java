@@ -1,16 +1,16 @@
 package io.roundhouse.internal.messaging;
 
 import io.roundhouse.internal.operation.Group;
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.wire.Envelope;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Logs the program's messages that are dropped because their receiver has closed. */
 final class Unreceived {
-  private static final Logger LOG = LoggerFactory.getLogger(Unreceived.class);
+  private static final Logger LOG = Logging.of(Unreceived.class);
   private static final int MOST_NAMED = 8;
   private static final int ALWAYS_LOGGED = 8;
 

@@ -1,6 +1,8 @@
 package io.roundhouse.internal.objects;
 
 import io.roundhouse.Codec;
+import io.roundhouse.RoundhouseException;
+import java.io.ObjectStreamClass;
 import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.lang.reflect.GenericArrayType;
@@ -29,7 +31,7 @@ public final class AllowedClasses {
           "java\\.lang\\.(String|Boolean|Character|Byte|Short|Integer|Long|Float|Double|Number|Enum|Object)"
               + "|java\\.util\\.(Array(List|Deque)|LinkedList|PriorityQueue|(Hash|LinkedHash|Tree)(Map|Set)|EnumMap"
               + "|(Regular|Jumbo)EnumSet|EnumSet\\$SerializationProxy|CollSer|Map\\$Entry|AbstractMap\\$Simple\\w*Entry"
-              + "|Arrays\\$ArrayList|ImmutableCollections\\$\\w+|Collections\\$(Empty|Singleton|Unmodifiable)\\w+)");
+              + "|Arrays\\$ArrayList|ImmutableCollections\\$\\w+|Collections\\$(Empty|Singleton|Unmodifiable|Synchronized)\\w+)");
 
   private final Map<String, Class<?>> byName = new HashMap<>();
   private final Set<Type> seen = new HashSet<>();
@@ -37,7 +39,7 @@ public final class AllowedClasses {
   public AllowedClasses(Class<?> type, Class<?>[] alsoAllowed) {
     add(type);
     for (Class<?> other : alsoAllowed) {
-      add(Objects.requireNonNull(other, "an element of alsoAllowed"));
+      add(Objects.requireNonNull(other, "an element of alsoAllowed must not be null"));
     }
   }
 
@@ -54,7 +56,21 @@ public final class AllowedClasses {
     return type.isPrimitive()
         || type.equals(byName.get(type.getName()))
         || PLAIN.matcher(type.getName()).matches()
-        || type.getName().equals("java.time.Ser");
+        || type.getName().matches("java\\.time\\.(\\w+\\.)?Ser")
+        || isKnownException(type);
+  }
+
+  /** Any exception may have one of these as its cause. */
+  private boolean isKnownException(Class<?> type) {
+    return Throwable.class.isAssignableFrom(type)
+        && byName.containsKey(Throwable.class.getName())
+        && (isOfJdk(type)
+            || (RoundhouseException.class.isAssignableFrom(type)
+                && type.getPackageName().equals(RoundhouseException.class.getPackageName())));
+  }
+
+  private static boolean isOfJdk(Class<?> type) {
+    return type.getName().startsWith("java.");
   }
 
   private void add(@Nullable Type type) {
@@ -81,12 +97,22 @@ public final class AllowedClasses {
     if (type.isSealed()) {
       addAll(type.getPermittedSubclasses());
     }
-    if (Serializable.class.isAssignableFrom(type) && !type.isEnum()) {
+    if (Serializable.class.isAssignableFrom(type) && !type.isEnum() && !type.isInterface()) {
       for (Field field : type.getDeclaredFields()) {
         if (!Modifier.isStatic(field.getModifiers())
             && !Modifier.isTransient(field.getModifiers())) {
           add(field.getGenericType());
         }
+      }
+      // A class may write other fields than it has, or a nested stand-in in its own place.
+      Arrays.stream(ObjectStreamClass.lookup(type).getFields())
+          .forEach(field -> add(field.getType()));
+      if (isOfJdk(type)
+          || Arrays.stream(type.getDeclaredMethods())
+              .anyMatch(method -> method.getName().equals("writeReplace"))) {
+        Arrays.stream(type.getDeclaredClasses())
+            .filter(Serializable.class::isAssignableFrom)
+            .forEach(this::add);
       }
     }
   }

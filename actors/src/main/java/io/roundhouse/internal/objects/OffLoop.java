@@ -6,6 +6,7 @@ import io.roundhouse.internal.request.Derived;
 import io.roundhouse.internal.request.Failure;
 import io.roundhouse.internal.request.Promise;
 import io.roundhouse.internal.wire.Fault;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +52,8 @@ public final class OffLoop {
           }
 
           @Override
-          public boolean canBeWithdrawn() {
-            return source.canBeWithdrawn();
+          protected List<Promise<?>> limitedParts() {
+            return List.of(source);
           }
         };
     ClassLoader loader = Thread.currentThread().getContextClassLoader();

@@ -1,11 +1,16 @@
 package io.roundhouse.internal.operation;
 
 import io.roundhouse.ElementType;
+import io.roundhouse.HaloPlan;
 import io.roundhouse.internal.reduction.Arithmetic;
 import io.roundhouse.internal.schedules.Operation;
+import io.roundhouse.internal.schedules.PackedList;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Signature;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +48,38 @@ public final class CallText {
       return switch (this) {
         case OBJECT_BROADCAST, OBJECT_GATHER, OBJECT_SCATTER ->
             name + "(root " + signature.root() + ")";
-        default -> name + (signature.root() == 0 ? "()" : "(arguments " + digest(signature) + ")");
+        case HALO ->
+            "halo("
+                + HaloPlan.Stencil.values()[signature.root()]
+                + ", ghost widths "
+                + listed(signature, List::toString)
+                + ")";
+        case CARTESIAN ->
+            "cartesian("
+                + listed(
+                    signature, it -> everyOther(it, 0) + ", periodic " + flags(everyOther(it, 1)))
+                + ")";
+        case SUBGRID -> "subgrid(" + listed(signature, Other::flags) + ")";
+        case AMONG -> "among(tag " + signature.root() + ")";
+        case CUSTOM -> "custom(a collective whose name's hash code is " + signature.root() + ")";
+        default -> name + "()";
       };
+    }
+
+    private static String listed(Signature signature, Function<List<Long>, String> words) {
+      return PackedList.unpack(signature.count())
+          .map(words)
+          .orElse("too many to list, with the digest " + Long.toHexString(signature.count()));
+    }
+
+    private static List<Long> everyOther(List<Long> values, int first) {
+      return IntStream.range(0, values.size() / 2)
+          .mapToObj(i -> values.get(2 * i + first))
+          .toList();
+    }
+
+    private static String flags(List<Long> values) {
+      return values.stream().map(value -> value != 0).toList().toString();
     }
   }
 
@@ -84,7 +119,8 @@ public final class CallText {
             + (signature.count() == 0 ? " elements" : " " + ElementType.values()[signature.type()]);
     String root = "root " + signature.root();
     String op = Arithmetic.describe(signature.reduction());
-    String counts = data + " in all, counts " + digest(signature);
+    String counts =
+        data + " in all, in counts with the digest " + Integer.toHexString(signature.root());
     return switch (operation) {
       case BROADCAST, GATHER, SCATTER -> data + ", " + root;
       case REDUCE -> data + ", " + op + ", " + root;
@@ -97,10 +133,6 @@ public final class CallText {
       case ALLTOALLV -> signature.root() == 1 ? "in place" : "";
       default -> "";
     };
-  }
-
-  private static String digest(Signature signature) {
-    return "#" + Integer.toHexString(signature.root());
   }
 
   private static String methodName(String key) {

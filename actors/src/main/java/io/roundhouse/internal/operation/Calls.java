@@ -40,7 +40,10 @@ public final class Calls {
     if (mask != REMEMBERED - 1 && --untilGrowth == 0) {
       grow();
     }
-    remember(run.tag, run.routine.signature().call(), run.routine.signature().count());
+    // The calls that only some ranks make have negative numbers, which come again.
+    if (run.tag >= 0) {
+      remember(run.tag, run.routine.signature().call(), run.routine.signature().count());
+    }
   }
 
   /** Null if that call has not been made yet, or has ended long ago. */
@@ -56,7 +59,8 @@ public final class Calls {
   /** Whether it is known to have begun and ended. */
   boolean isOver(long number) {
     long seen = ~latest[placeOf(number)];
-    return (seen == number
+    return (number < 0
+            || seen == number
             || (seen > number && seen >>> COUNT_BITS == number >>> COUNT_BITS && seen != -1))
         && pending.find(0, number) == null;
   }

@@ -1,9 +1,12 @@
 package io.roundhouse.internal.operation;
 
 import io.roundhouse.internal.match.MatchQueue;
+import io.roundhouse.internal.request.Promise;
 import io.roundhouse.internal.request.Requests;
+import io.roundhouse.internal.request.TimeLimit;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,15 +27,23 @@ public final class Context {
   /** One class of traffic. Collectives have their own, out of the wildcards' reach. */
   public record Queues(MatchQueue<Receive<?>> receives, MatchQueue<Stored> messages) {}
 
+  /** Has the messaging actor end an operation early. Any thread may call it. */
+  public interface Interrupter {
+    void withdraw(Wanted<?> wanted, Fault fault);
+
+    /** For a transfer or a run. */
+    void expire(Promise<?> operation, TimeLimit limit);
+  }
+
   public final long id;
   public final Requests home;
-  public final Wanted.Withdrawal withdrawal;
+  public final Interrupter interrupter;
   public final Queues pointToPoint = new Queues(new MatchQueue<>(true), new MatchQueue<>(false));
   public final Queues collective = new Queues(new MatchQueue<>(false), new MatchQueue<>(false));
   public final MatchQueue<Probe<?>> probes = new MatchQueue<>(true);
   public final Calls calls;
 
-  /** Its transfers that wait in none of its queues. */
+  /** The program's transfers that wait in none of its queues. */
   public final Set<Waits.Wait> away = new LinkedHashSet<>();
 
   /** Until the communicator is made, these are the members of its parent. */
@@ -50,9 +61,9 @@ public final class Context {
   /** The revoked calls that are over here. They are kept a while, to drop their late messages. */
   private final SequencedSet<Long> pastFailures = new LinkedHashSet<>();
 
-  public Context(Group callers, Requests home, Wanted.Withdrawal withdrawal, long firstCall) {
+  public Context(Group callers, Requests home, Interrupter interrupter, long firstCall) {
     calls = new Calls(firstCall);
-    this.withdrawal = withdrawal;
+    this.interrupter = interrupter;
     id = callers.context();
     group = callers;
     this.home = home;
@@ -73,6 +84,17 @@ public final class Context {
 
   public List<MatchQueue<? extends Wanted<?>>> posted() {
     return List.of(pointToPoint.receives, collective.receives, probes);
+  }
+
+  /**
+   * The transfers of one call that wait in no queue, or with {@link Notice.Revoke#EVERYTHING}, all.
+   */
+  public List<Waits.Wait> awayIn(long call) {
+    boolean everything = call == Notice.Revoke.EVERYTHING;
+    List<Waits.Wait> waits = new ArrayList<>(everything ? away : Set.of());
+    (everything ? calls.pending.stream() : Stream.ofNullable(calls.pending.find(0, call)))
+        .forEach(run -> waits.addAll(run.runner.away()));
+    return waits;
   }
 
   public List<Stored> stored() {

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.operation;
 
+import io.roundhouse.internal.wire.Fault;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.stream.IntStream;
@@ -59,6 +60,22 @@ public final class Group {
     return member == worldRanks[member]
         ? Integer.toString(member)
         : member + " (world rank " + worldRanks[member] + ")";
+  }
+
+  /** A fault's reason, in which the rank that it is about has its number here. */
+  public String reasonOf(Fault fault) {
+    int world = fault.rank();
+    String subject = "rank " + world + " ";
+    int member =
+        IntStream.range(0, size()).filter(it -> worldRanks[it] == world).findAny().orElse(-1);
+    if (member == world || !fault.reason().contains(subject)) {
+      return fault.reason();
+    }
+    return fault
+        .reason()
+        .replaceFirst(
+            "(?<!world )" + subject,
+            member < 0 ? "world " + subject : "rank " + number(member) + " ");
   }
 
   /** The members that have these ranks in the job. */

@@ -209,7 +209,10 @@ public non-sealed class Receive<T extends @Nullable Object> extends Wanted<T> {
     }
   }
 
-  /** Likewise, from a stored copy or from this rank's own send. */
+  /**
+   * Takes part of a message from a stored copy or from this rank's own send, and returns the fault
+   * if that fails.
+   */
   public final @Nullable Fault store(long start, Span source, long from, long length) {
     long at = offset + start;
     try {
@@ -228,6 +231,11 @@ public non-sealed class Receive<T extends @Nullable Object> extends Wanted<T> {
     } catch (RuntimeException | Error e) {
       return faultOf(e);
     }
+  }
+
+  @Override
+  final void letGoOfBuffer() {
+    target = Contiguous.EMPTY;
   }
 
   @Override

@@ -5,8 +5,10 @@ import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.request.Promise;
+import io.roundhouse.internal.request.TimeLimit;
 import io.roundhouse.internal.schedules.Region;
 import io.roundhouse.internal.wire.Fault;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,9 @@ public class Run<T extends @Nullable Object> extends Promise<T> {
   /** Its collective actor, as the messaging actor needs it. */
   public interface Runner {
     Scratch memory();
+
+    /** The round's transfers that wait in no queue. */
+    Set<Waits.Wait> away();
 
     /** The receive that it keeps for that step of each round. */
     Receive<?> receive(int index, Context context);
@@ -90,6 +95,16 @@ public class Run<T extends @Nullable Object> extends Promise<T> {
     if (--pending == 0) {
       runner.onRoundEnded(this);
     }
+  }
+
+  @Override
+  protected final void expire(TimeLimit limit) {
+    context.interrupter.expire(this, limit);
+  }
+
+  @Override
+  protected final String reasonOf(Fault fault) {
+    return context.group.reasonOf(fault);
   }
 
   @Override

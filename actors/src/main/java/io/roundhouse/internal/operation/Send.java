@@ -83,6 +83,11 @@ public final class Send extends Transfer<Void> {
   }
 
   @Override
+  void letGoOfBuffer() {
+    data = Contiguous.EMPTY;
+  }
+
+  @Override
   public String verb() {
     return VERB;
   }

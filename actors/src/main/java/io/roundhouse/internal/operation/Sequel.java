@@ -1,6 +1,5 @@
 package io.roundhouse.internal.operation;
 
-import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.wire.Fault;
 
 /**
@@ -16,5 +15,5 @@ public interface Sequel {
   }
 
   /** Runs on the event loop, so it must hand long work to another thread. */
-  void after(Span output, Answer answer);
+  void after(Run<?> run, Answer answer);
 }

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.operation;
 
 import io.roundhouse.internal.request.Promise;
+import io.roundhouse.internal.request.TimeLimit;
 import io.roundhouse.internal.wire.Fault;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,10 @@ public abstract sealed class Transfer<T extends @Nullable Object> extends Promis
     return context.group.worldRank(member);
   }
 
+  public final Waits.@Nullable Wait waiting() {
+    return wait;
+  }
+
   public final boolean hasEnded() {
     return ended;
   }
@@ -45,12 +50,15 @@ public abstract sealed class Transfer<T extends @Nullable Object> extends Promis
       return;
     }
     if (run == null) {
+      letGoOfBuffer();
       super.fail(fault);
     } else {
       run.giveUp(fault);
       run.onTransferEnded();
     }
   }
+
+  void letGoOfBuffer() {}
 
   /** Returns false if it had ended already. */
   final boolean end() {
@@ -60,6 +68,16 @@ public abstract sealed class Transfer<T extends @Nullable Object> extends Promis
     boolean pending = !ended;
     ended = true;
     return pending;
+  }
+
+  @Override
+  protected final void expire(TimeLimit limit) {
+    context.interrupter.expire(this, limit);
+  }
+
+  @Override
+  protected final String reasonOf(Fault fault) {
+    return context.group.reasonOf(fault);
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,11 +67,15 @@ public final class Waits {
       line.remove(this);
       transfer.wait = null;
       if (place != Place.POSTED) {
-        transfer.context.away.remove(this);
+        away().remove(this);
       }
       if (sinceNanos != UNSEEN) {
         count(this, -1);
       }
+    }
+
+    private Set<Wait> away() {
+      return transfer.run == null ? transfer.context.away : transfer.run.runner.away();
     }
 
     private void moveTo(Chain<Wait> other) {
@@ -98,7 +103,7 @@ public final class Waits {
       transfer.wait = wait;
       wait.line.add(wait);
       if (place != Place.POSTED) {
-        transfer.context.away.add(wait);
+        wait.away().add(wait);
       }
     }
   }

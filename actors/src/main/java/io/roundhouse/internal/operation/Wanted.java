@@ -8,10 +8,6 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class Wanted<T extends @Nullable Object> extends Transfer<T>
     permits Receive, Probe {
-  /** Has the messaging actor withdraw it. */
-  public interface Withdrawal {
-    void withdraw(Wanted<?> wanted, Fault fault);
-  }
 
   Wanted(Context context, int source, long tag) {
     super(context, source, tag);
@@ -19,11 +15,6 @@ public abstract sealed class Wanted<T extends @Nullable Object> extends Transfer
 
   @Override
   public final void withdraw(Fault fault) {
-    context.withdrawal.withdraw(this, fault);
-  }
-
-  @Override
-  public final boolean canBeWithdrawn() {
-    return true;
+    context.interrupter.withdraw(this, fault);
   }
 }

@@ -109,11 +109,6 @@ public final class Arithmetic {
         });
   }
 
-  /** Yields its left operand over the divisor. */
-  public static Combiner dividing(ElementType type, int divisor) {
-    return new Quotients(type, divisor);
-  }
-
   public static String describe(int code) {
     if (code == 0 || code >= FIRST_USER_CODE) {
       return code == 0 ? "no reduction" : "a user-defined reduction (code %04x)".formatted(code);

@@ -44,8 +44,17 @@ public final class FailedRanks {
     }
 
     @Override
-    public boolean canBeWithdrawn() {
-      return true;
+    protected void expire(TimeLimit limit) {
+      withdraw(limit.fault("nothing came"));
+    }
+
+    /** A watch that the close ends has lost nothing. */
+    @Override
+    public void fail(Fault fault) {
+      super.fail(fault);
+      if (fault.kind() != Fault.Kind.TIMED_OUT) {
+        onSeen();
+      }
     }
 
     @Override
@@ -81,7 +90,7 @@ public final class FailedRanks {
 
   /** Every failure passes here before its request ends, so what it reports is known by then. */
   void note(Fault fault) {
-    if (fault.kind() == Fault.Kind.RANK_FAILED || fault.kind() == Fault.Kind.RANK_SILENT) {
+    if (fault.failedRank() != Fault.NO_RANK) {
       publish(fault.rank());
     }
   }

@@ -10,8 +10,10 @@ import io.roundhouse.TimedOutException;
 import io.roundhouse.TruncatedMessageException;
 import io.roundhouse.WaitInterruptedException;
 import io.roundhouse.internal.wire.Fault;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +21,13 @@ import org.jspecify.annotations.Nullable;
  * only when somebody asks.
  */
 public final class Failure {
+  private static final int FRAMES_NOTED = 4;
+
   private final @Nullable Fault fault;
   private final Object operation;
   private @Nullable Throwable cause;
+
+  private Unseen.@Nullable Note note;
 
   Failure(Throwable cause) {
     this.cause = cause;
@@ -33,6 +39,49 @@ public final class Failure {
   public Failure(Fault fault, Object operation) {
     this.fault = fault;
     this.operation = operation;
+  }
+
+  /** Enters it among the unseen ones, unless the program itself has given the operation up. */
+  void noteIn(Unseen unseen) {
+    if (fault == null) {
+      noteThrown(unseen, cause());
+    } else if (fault.kind() != Fault.Kind.CANCELLED && fault.kind() != Fault.Kind.REVOKED) {
+      note = unseen.add(() -> message(fault, operation), fault.failedRank());
+    }
+  }
+
+  private void noteThrown(Unseen unseen, Throwable thrown) {
+    switch (thrown) {
+      case CancelledException _, RevokedException _ -> {}
+      case RankFailedException failed ->
+          note = unseen.add(() -> String.valueOf(failed.getMessage()), failed.rank());
+      case RoundhouseException ours ->
+          note = unseen.add(() -> String.valueOf(ours.getMessage()), Fault.NO_RANK);
+      default ->
+          note =
+              unseen.add(
+                  () ->
+                      "a callback threw "
+                          + thrown
+                          + Arrays.stream(thrown.getStackTrace())
+                              .limit(FRAMES_NOTED)
+                              .map(frame -> "\n\tat " + frame)
+                              .collect(Collectors.joining()),
+                  Fault.NO_RANK);
+    }
+  }
+
+  /** Another failure is logged in its place. */
+  void dismiss() {
+    if (note != null) {
+      note.dismiss();
+    }
+  }
+
+  void onSeen() {
+    if (note != null) {
+      note.onSeen();
+    }
   }
 
   synchronized Throwable cause() {
@@ -54,7 +103,7 @@ public final class Failure {
   }
 
   public static RoundhouseException exception(Fault fault, Object operation) {
-    String message = operation + " failed: " + fault.reason();
+    String message = message(fault, operation);
     return switch (fault.kind()) {
       case RANK_FAILED, RANK_SILENT -> new RankFailedException(message, fault.rank());
       case MISMATCH -> new CollectiveMismatchException(message);
@@ -64,6 +113,12 @@ public final class Failure {
       case TIMED_OUT -> new TimedOutException(message);
       case OTHER, CLOSED -> new RoundhouseException(message, fault.cause());
     };
+  }
+
+  private static String message(Fault fault, Object operation) {
+    return operation
+        + " failed: "
+        + (operation instanceof Promise<?> request ? request.reasonOf(fault) : fault.reason());
   }
 
   private static RoundhouseException withCallersStack(RoundhouseException made) {

@@ -28,15 +28,20 @@ final class Parking extends Promise.Listener implements ForkJoinPool.ManagedBloc
     if (parking.isOver()) {
       return;
     }
-    if (loop != null && loop.isOwner()) {
-      throw new IllegalStateException(
-          "join() on an unfinished request, from a callback on the event loop, would wait for ever:"
-              + " chain it with thenCompose, or attach the callback with an Async method");
-    }
+    requireMayWait(loop);
     promise.listen(parking);
     parking.park(loop);
     if (!parking.isOver()) {
       throw new WaitInterruptedException();
+    }
+  }
+
+  /** The loop is that of the awaited request, which a reduction may be running on any thread. */
+  static void requireMayWait(@Nullable EventLoop loop) {
+    if (EventLoop.isLoopThread() || (loop != null && loop.isOwner())) {
+      throw new IllegalStateException(
+          "Waiting for an unfinished request, in a callback on the event loop, would last for ever:"
+              + " chain it with thenCompose, or attach the callback with an Async method");
     }
   }
 

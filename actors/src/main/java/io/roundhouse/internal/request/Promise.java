@@ -8,6 +8,7 @@ import io.roundhouse.internal.match.Entry;
 import io.roundhouse.internal.transport.CompiledAlone;
 import io.roundhouse.internal.wire.Fault;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -37,6 +38,8 @@ public class Promise<T extends @Nullable Object> extends Entry implements Reques
   /** Changed only under the lock of its home. */
   private volatile @Nullable Chain<Listener> listeners;
 
+  volatile boolean hasOwnLimit;
+
   /** For an operation that a rank's actors will end. */
   public Promise(Requests home) {
     this.home = home;
@@ -45,8 +48,27 @@ public class Promise<T extends @Nullable Object> extends Entry implements Reques
   /** Fails it, if it can still be withdrawn. Only some kinds can. */
   public void withdraw(Fault fault) {}
 
-  public boolean canBeWithdrawn() {
-    return false;
+  /** Whether {@link #orTimeout} can bound it. */
+  protected boolean takesLimit() {
+    return true;
+  }
+
+  /** The requests that its time limit bounds too. */
+  protected List<Promise<?>> limitedParts() {
+    return List.of();
+  }
+
+  /** Its time limit has passed. Any thread may call it. */
+  protected void expire(TimeLimit limit) {}
+
+  /** Whether a limit of its own replaces the job's deadline. */
+  public final boolean hasOwnLimit() {
+    return hasOwnLimit;
+  }
+
+  /** The fault's reason, with the ranks numbered as the caller knows them. */
+  protected String reasonOf(Fault fault) {
+    return fault.reason();
   }
 
   /** Whether it must fail when the actors stop. If not, other requests end it. */
@@ -85,14 +107,25 @@ public class Promise<T extends @Nullable Object> extends Entry implements Reques
       if (state != null) {
         return false;
       }
+      if (outcome instanceof Failure failure) {
+        failure.noteIn(home.unseen);
+      }
       state = outcome == null ? NULL_RESULT : outcome;
       return true;
     }
   }
 
-  /** Settles it like another that has ended. */
+  /** Settles it like another that has ended. If it has a failure already, that stands for both. */
   public final void settleAs(Promise<?> other) {
-    settle(other.state);
+    synchronized (home) {
+      if (state == null) {
+        state = other.state;
+        return;
+      }
+    }
+    if (other.state instanceof Failure failure && !failure.equals(state)) {
+      failure.dismiss();
+    }
   }
 
   @Override
@@ -116,6 +149,7 @@ public class Promise<T extends @Nullable Object> extends Entry implements Reques
     }
     Object outcome = state;
     if (outcome instanceof Failure failure) {
+      failure.onSeen();
       throw failure.forCaller();
     }
     return outcome == NULL_RESULT ? null : (T) outcome;
@@ -123,7 +157,8 @@ public class Promise<T extends @Nullable Object> extends Entry implements Reques
 
   @Override
   public final boolean await(Duration timeout) {
-    long nanos = TimeUnit.NANOSECONDS.convert(Objects.requireNonNull(timeout, "timeout"));
+    long nanos =
+        TimeUnit.NANOSECONDS.convert(Objects.requireNonNull(timeout, "timeout must not be null"));
     if (nanos > 0 && !isDone()) {
       await(nanos);
     }
@@ -151,6 +186,7 @@ public class Promise<T extends @Nullable Object> extends Entry implements Reques
 
   @Override
   public final void cancel() {
+    StackRoom.require();
     if (!isDone()) {
       withdraw(Fault.CANCELLED);
     }
@@ -158,34 +194,20 @@ public class Promise<T extends @Nullable Object> extends Entry implements Reques
 
   @Override
   public final Request<T> orTimeout(Duration timeout) {
-    long nanos = TimeUnit.NANOSECONDS.convert(Objects.requireNonNull(timeout, "timeout"));
-    if (canBeWithdrawn() && !isDone()) {
-      // Completing the alarm also takes it off the JDK's timer.
-      CompletableFuture<Boolean> alarm =
-          new CompletableFuture<Boolean>().completeOnTimeout(true, nanos, TimeUnit.NANOSECONDS);
-      whenEnded(() -> alarm.complete(false));
-      var _ =
-          alarm.thenAccept(
-              rang -> {
-                if (rang) {
-                  withdraw(
-                      Fault.of(
-                          Fault.Kind.TIMED_OUT,
-                          "nothing came within " + TimeUnit.NANOSECONDS.toMillis(nanos) + " ms"));
-                }
-              });
-    }
+    StackRoom.require();
+    new TimeLimit(Objects.requireNonNull(timeout, "timeout must not be null")).setOn(this);
     return this;
   }
 
   @Override
   public CompletableFuture<T> toCompletableFuture() {
+    StackRoom.require();
     return future().copy();
   }
 
   /** One that users' callbacks may hang on, and that they must not get hold of. */
   CompletableFuture<T> future() {
-    CompletableFuture<T> future = new CompletableFuture<>();
+    CompletableFuture<T> future = new GuardedFuture<>();
     if (isDone()) {
       copyTo(future);
     } else {
@@ -199,7 +221,15 @@ public class Promise<T extends @Nullable Object> extends Entry implements Reques
     if (failure == null) {
       target.complete(join());
     } else {
+      onSeen();
       target.completeExceptionally(failure);
+    }
+  }
+
+  /** Its failure, if it has one, need not be logged at the close. */
+  protected final void onSeen() {
+    if (state instanceof Failure failure) {
+      failure.onSeen();
     }
   }
 

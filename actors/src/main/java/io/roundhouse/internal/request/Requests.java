@@ -13,6 +13,8 @@ public final class Requests {
 
   public final FailedRanks failedRanks = new FailedRanks();
 
+  public final Unseen unseen = new Unseen();
+
   /** Stands for every operation that ends within its call. */
   public final Promise<Void> done = new Promise<>(this);
 
@@ -38,6 +40,12 @@ public final class Requests {
     for (Promise<?> request; (request = firstListenedTo()) != null; ) {
       request.abandon(fault);
     }
+  }
+
+  /** Logs the failures that the program has not looked at. */
+  public void logUnseen(int rank) {
+    unseen.log(rank);
+    NO_RANK.unseen.log(rank);
   }
 
   void runCallback(Runnable callback) {

@@ -1,12 +1,11 @@
 package io.roundhouse.internal.request;
 
 import io.roundhouse.Request;
+import io.roundhouse.internal.loop.StackRoom;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ForkJoinPool;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,18 +17,33 @@ public final class Stages {
 
   private Stages() {}
 
+  public static <T extends @Nullable Object, U extends @Nullable Object> Request<U> derive(
+      Request<T> request, Function<CompletableFuture<T>, CompletableFuture<U>> attach) {
+    return derive(request, attach, false);
+  }
+
+  /** For a callback that is shown the request's failure, and passes it on. */
+  public static <T extends @Nullable Object> Request<T> observe(
+      Request<T> request, Function<CompletableFuture<T>, CompletableFuture<T>> attach) {
+    return derive(request, attach, true);
+  }
+
   /**
    * A callback on a finished request runs at once, so a loop of stages would recurse. Past a small
    * depth it goes on from the event loop instead, with an empty stack.
    */
-  public static <T extends @Nullable Object, U extends @Nullable Object> Request<U> derive(
-      Request<T> request, Function<CompletableFuture<T>, CompletableFuture<U>> attach) {
+  private static <T extends @Nullable Object, U extends @Nullable Object> Request<U> derive(
+      Request<T> request,
+      Function<CompletableFuture<T>, CompletableFuture<U>> attach,
+      boolean observes) {
+    StackRoom.require();
     Promise<T> source = (Promise<T>) request;
     CompletableFuture<T> future = source.future();
+    CompletableFuture<T> shown = observes ? future : null;
     int[] nesting = NESTING.get();
     if (nesting[0] >= DEEPEST_NESTING && future.isDone()) {
-      CompletableFuture<T> later = new CompletableFuture<>();
-      Request<U> derived = new Stage<>(source.home, attach.apply(later));
+      CompletableFuture<T> later = new GuardedFuture<>();
+      Request<U> derived = new Stage<>(source.home, attach.apply(later), shown);
       source.home.runCallback(
           () -> {
             var _ =
@@ -43,7 +57,7 @@ public final class Stages {
     }
     nesting[0]++;
     try {
-      return new Stage<>(source.home, attach.apply(future));
+      return new Stage<>(source.home, attach.apply(future), shown);
     } finally {
       nesting[0]--;
     }
@@ -51,9 +65,7 @@ public final class Stages {
 
   public static Request<Void> all(Collection<? extends Request<?>> requests) {
     Promise<?>[] parts = partsOf(requests);
-    All all = new All(parts);
-    all.onEnded();
-    return all.whole;
+    return new All(homeOf(parts), parts);
   }
 
   public static Request<Integer> any(List<? extends Request<?>> requests) {
@@ -61,7 +73,18 @@ public final class Stages {
     if (parts.length == 0) {
       throw new IllegalArgumentException("any() of no requests would never end");
     }
-    Promise<Integer> any = new Derived<>(homeOf(parts));
+    Promise<Integer> any =
+        new Derived<>(homeOf(parts)) {
+          @Override
+          protected void expire(TimeLimit limit) {
+            fail(limit.fault("none of its requests ended"));
+          }
+
+          @Override
+          public String toString() {
+            return "any()";
+          }
+        };
     for (int index = 0; index < parts.length; index++) {
       if (parts[index].isDone()) {
         any.succeed(index);
@@ -98,9 +121,11 @@ public final class Stages {
   }
 
   private static Promise<?>[] partsOf(Collection<? extends Request<?>> requests) {
-    Promise<?>[] parts = Objects.requireNonNull(requests, "requests").toArray(new Promise<?>[0]);
+    StackRoom.require();
+    Promise<?>[] parts =
+        Objects.requireNonNull(requests, "requests must not be null").toArray(new Promise<?>[0]);
     for (Promise<?> part : parts) {
-      Objects.requireNonNull(part, "an element of requests");
+      Objects.requireNonNull(part, "an element of requests must not be null");
     }
     return parts;
   }
@@ -112,83 +137,6 @@ public final class Stages {
       }
     }
     return Requests.NO_RANK;
-  }
-
-  /** A request that a stage ends. */
-  private static final class Stage<T extends @Nullable Object> extends Derived<T> {
-    private final CompletableFuture<T> stage;
-
-    Stage(Requests home, CompletableFuture<T> stage) {
-      super(home);
-      this.stage = stage;
-      var _ = stage.whenComplete((_, _) -> onStageEnded());
-    }
-
-    /** A stage would swallow what a full heap throws here, and the waiters would sleep for ever. */
-    private void onStageEnded() {
-      try {
-        endWithStage();
-      } catch (RuntimeException | Error e) {
-        if (home.loop != null) {
-          home.loop.onFault(e);
-        }
-        endWithStage();
-      }
-    }
-
-    private void endWithStage() {
-      if (isDone()) {
-        runListeners();
-      }
-    }
-
-    /** A stage runs later callbacks before the one that ends this request. */
-    @Override
-    public boolean isDone() {
-      if (!super.isDone() && stage.isDone()) {
-        try {
-          end(stage.join());
-        } catch (CompletionException | CancellationException e) {
-          fail(e instanceof CompletionException ? Objects.requireNonNullElse(e.getCause(), e) : e);
-        }
-      }
-      return super.isDone();
-    }
-
-    @Override
-    CompletableFuture<T> future() {
-      return stage;
-    }
-  }
-
-  /** Listens only to the last part that is pending, which as a rule ends last too. */
-  private static final class All extends Promise.Listener {
-    final Promise<Void> whole;
-    private final Promise<?>[] parts;
-    private int pending;
-
-    All(Promise<?>[] parts) {
-      this.parts = parts;
-      whole = new Derived<>(homeOf(parts));
-      pending = parts.length;
-    }
-
-    @Override
-    protected @Nullable Promise<?> onEnded() {
-      for (; pending > 0; pending--) {
-        if (parts[pending - 1].listenIfPending(this)) {
-          return null;
-        }
-      }
-      for (Promise<?> part : parts) {
-        if (part.hasFailed()) {
-          whole.settleAs(part);
-          return whole;
-        }
-      }
-      whole.settle(null);
-      return whole;
-    }
   }
 
   private static final class Candidate extends Promise.Listener {

@@ -5,12 +5,12 @@ import io.roundhouse.internal.observe.Counters;
 import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.rail.Lane;
 import io.roundhouse.internal.rail.RailEvent;
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.wire.LinkSignal;
 import io.roundhouse.internal.wire.OutgoingFrame;
 import java.time.Duration;
 import org.agrona.concurrent.NanoClock;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Keeps routes up to date as their links come and go, and says when that is worth a warning.
@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class Health {
   static final int TICKS_STAGING = 25;
 
-  private static final Logger LOG = LoggerFactory.getLogger(Health.class);
+  private static final Logger LOG = Logging.of(Health.class);
 
   /** A longer gap between ticks was this rank's own pause, which counts against nobody. */
   private static final long LONGEST_TICK_NANOS = Duration.ofMillis(400).toNanos();

@@ -11,6 +11,7 @@ import io.roundhouse.internal.messaging.RelayActor;
 import io.roundhouse.internal.messaging.Sighting;
 import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.operation.Group;
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +30,6 @@ import java.util.stream.IntStream;
 import org.agrona.concurrent.NanoClock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Looks at what waits, once a sweep: for a mismatch, a stall or a deadline.
@@ -45,8 +45,8 @@ public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
   /** Looks at what waits. */
   public record Sweep() implements Command {}
 
-  /** Makes the following sweeps report all that waits, however briefly. */
-  public record ReportAll() implements Command {}
+  /** Makes the following sweeps report all that was waiting at that time, and nothing else. */
+  public record ReportAll(long sinceNanos) implements Command {}
 
   /** Asks for the stall report of the longest wait, which is empty if nothing waits. */
   public record Explain(Consumer<String> reader) implements Command {}
@@ -62,7 +62,7 @@ public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
     }
   }
 
-  private static final Logger LOG = LoggerFactory.getLogger("io.roundhouse.Stalls");
+  private static final Logger LOG = Logging.of("io.roundhouse.Stalls");
 
   private static final int MOST_LOCATED = 4;
   private static final Duration PATIENCE = Duration.ofSeconds(1);
@@ -88,6 +88,7 @@ public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
   private final Set<CollectiveId> covered = new HashSet<>();
 
   private Duration threshold;
+  private @Nullable Long reportsAllSince;
   private long queries;
   private int sweepsOverdue;
   private String agreeing = "";
@@ -121,8 +122,8 @@ public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
     switch (command) {
       case Sweep() -> list(null);
       case Explain(Consumer<String> reader) -> list(reader);
-      case ReportAll() -> {
-        threshold = Duration.ofNanos(1);
+      case ReportAll(long sinceNanos) -> {
+        reportsAllSince = sinceNanos;
         covered.clear();
         reportedHere.clear();
         reportsAgain = true;
@@ -148,6 +149,9 @@ public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
 
   private void list(@Nullable Consumer<String> reader) {
     long now = clock.nanoTime();
+    if (reportsAllSince != null) {
+      threshold = Duration.ofNanos(now - reportsAllSince);
+    }
     Duration overdueAfter = reader == null ? threshold : null;
     messaging.tell(
         new MessagingActor.Sweep(
@@ -277,9 +281,7 @@ public final class WatchdogActor extends LoopActor<WatchdogActor.Command> {
 
   private StallReport report(Sighting wait, int others, long now) {
     boolean waitsForRelays =
-        wait.call() != null
-            && wait.group().size() > MOST_ASKED_DIRECTLY
-            && threshold.toMillis() > 0;
+        wait.call() != null && wait.group().size() > MOST_ASKED_DIRECTLY && reportsAllSince == null;
     return new StallReport(
         wait, others, now + (waitsForRelays ? RELAYED_PATIENCE : PATIENCE).toNanos());
   }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param rank the failed rank in the world communicator, if the fault is about one
  */
 public record Fault(Kind kind, int rank, String reason, @Nullable Throwable cause) {
+  public static final int NO_RANK = -1;
   public static final Fault CANCELLED = of(Kind.CANCELLED, "it was cancelled");
   public static final Fault CLOSED_MEANWHILE =
       of(Kind.OTHER, "the communicator was closed while the call began");
@@ -29,7 +30,7 @@ public record Fault(Kind kind, int rank, String reason, @Nullable Throwable caus
   }
 
   public static Fault of(Kind kind, String reason) {
-    return new Fault(kind, -1, reason, null);
+    return new Fault(kind, NO_RANK, reason, null);
   }
 
   public static Fault rankFailed(int rank, String whatHappened) {
@@ -37,7 +38,7 @@ public record Fault(Kind kind, int rank, String reason, @Nullable Throwable caus
   }
 
   public static Fault causedBy(String reason, Throwable cause) {
-    return new Fault(Kind.OTHER, -1, reason + ": " + cause, cause);
+    return new Fault(Kind.OTHER, NO_RANK, reason + ": " + cause, cause);
   }
 
   public static Fault tooLarge(String what, long bytes, long mostBytes) {
@@ -54,20 +55,24 @@ public record Fault(Kind kind, int rank, String reason, @Nullable Throwable caus
   public static Fault internal(int rank, Throwable cause) {
     if (cause instanceof TransportException shortage && shortage.isLocal()) {
       return new Fault(
-          Kind.OTHER, -1, "rank " + rank + " cannot go on: " + cause.getMessage(), cause);
+          Kind.OTHER, rank, "rank " + rank + " cannot go on: " + cause.getMessage(), cause);
     }
     if (cause instanceof OutOfMemoryError) {
       return new Fault(
           Kind.OTHER,
-          -1,
+          rank,
           "rank " + rank + " has run out of memory: " + cause.getMessage() + cureFor(cause),
           cause);
     }
-    return causedBy("rank " + rank + " had an internal fault", cause);
+    return new Fault(Kind.OTHER, rank, "rank " + rank + " had an internal fault: " + cause, cause);
   }
 
   public static Fault silent(int rank, String whatHappened) {
     return new Fault(Kind.RANK_SILENT, rank, "rank " + rank + " " + whatHappened, null);
+  }
+
+  public static Fault dismissedBy(int rank, String cause) {
+    return silent(rank, "has declared this rank failed: " + cause);
   }
 
   public static Fault closed(int rank) {
@@ -81,6 +86,11 @@ public record Fault(Kind kind, int rank, String reason, @Nullable Throwable caus
       return " (raise -XX:MaxDirectMemorySize)";
     }
     return text.contains("heap") ? " (raise -Xmx)" : "";
+  }
+
+  /** The rank whose failure this reports, or {@link #NO_RANK}. */
+  public int failedRank() {
+    return kind == Kind.RANK_FAILED || kind == Kind.RANK_SILENT ? rank : NO_RANK;
   }
 
   /** What this rank's own fault means to another. */

@@ -25,6 +25,12 @@ public sealed interface Notice {
   /** No receive will ever take this message. */
   record Reject(long message, Fault fault) implements Notice {}
 
+  /** The sender's time for this message is over. If no receive has matched it, it is rejected. */
+  record Unsend(long context, long message, Fault fault) implements Notice {}
+
+  /** Asks whether the receiver hears the sender, or says that it does. */
+  record Hail(boolean isAnswer) implements Notice {}
+
   /** One collective has failed, or with {@link #EVERYTHING}, the whole communicator. */
   record Revoke(long context, long collective, Fault fault) implements Notice {
     public static final long EVERYTHING = -1;
@@ -43,8 +49,8 @@ public sealed interface Notice {
   /** Some pair of ranks uses its reserve transport. Rank 0 is to log the first such warning. */
   record FellBack(String warning) implements Notice {}
 
-  /** The fault's rank has failed. */
-  record Failed(Fault fault) implements Notice {}
+  /** The fault's rank has failed. A verdict rests on more than the sender's own links. */
+  record Failed(boolean isVerdict, Fault fault) implements Notice {}
 
   /**
    * A member's step in an agreement.
@@ -109,11 +115,13 @@ public sealed interface Notice {
     }
 
     public Fault fault() {
-      return Fault.of(
+      return new Fault(
           Fault.Kind.OTHER,
+          rank,
           exits()
               ? "rank %d has aborted the job with exit code %d".formatted(rank, exitCode)
-              : "rank %d has failed the job: %s".formatted(rank, cause));
+              : "rank %d has failed the job: %s".formatted(rank, cause),
+          null);
     }
   }
 

@@ -41,6 +41,8 @@ public final class NoticeFrame implements OutgoingFrame {
   private static final byte RETURNED = 20;
   private static final byte ABORTED = 21;
   private static final byte FELL_BACK = 22;
+  private static final byte UNSEND = 23;
+  private static final byte HAIL = 24;
 
   private final ByteBuffer bytes;
 
@@ -76,6 +78,9 @@ public final class NoticeFrame implements OutgoingFrame {
     switch (notice) {
       case Notice.FellBack(String warning) ->
           putRest(bytes.put(FELL_BACK), warning.getBytes(UTF_8));
+      case Notice.Unsend(long context, long message, Fault fault) ->
+          put(bytes.put(UNSEND).putLong(context).putLong(message), fault);
+      case Notice.Hail(boolean isAnswer) -> bytes.put(HAIL).putInt(isAnswer ? 1 : 0);
       case Notice.Done(long message) -> bytes.put(DONE).putLong(message);
       case Notice.Reject(long message, Fault fault) ->
           put(bytes.put(REJECT).putLong(message), fault);
@@ -95,7 +100,8 @@ public final class NoticeFrame implements OutgoingFrame {
       case Notice.Adopted(long message) -> bytes.put(ADOPTED).putLong(message);
       case Notice.Retract(Topic topic) -> put(bytes.put(RETRACT), topic);
       case Notice.Retracted(Topic topic) -> put(bytes.put(RETRACTED), topic);
-      case Notice.Failed(Fault fault) -> put(bytes.put(FAILED), fault);
+      case Notice.Failed(boolean isVerdict, Fault fault) ->
+          put(bytes.put(FAILED).putInt(isVerdict ? 1 : 0), fault);
       case Notice.Ballot ballot ->
           bytes
               .put(BALLOT)
@@ -156,6 +162,8 @@ public final class NoticeFrame implements OutgoingFrame {
   private static Notice getNotice(byte which, ByteBuffer in) {
     return switch (which) {
       case CREDIT -> new Notice.Credit(in.getInt() != 0, in.getLong(), in.getLong());
+      case UNSEND -> new Notice.Unsend(in.getLong(), in.getLong(), getFault(in));
+      case HAIL -> new Notice.Hail(in.getInt() != 0);
       case DONE -> new Notice.Done(in.getLong());
       case REJECT -> new Notice.Reject(in.getLong(), getFault(in));
       case REVOKE -> new Notice.Revoke(in.getLong(), in.getLong(), getFault(in));
@@ -167,7 +175,7 @@ public final class NoticeFrame implements OutgoingFrame {
       case ADOPTED -> new Notice.Adopted(in.getLong());
       case RETRACT -> new Notice.Retract(getTopic(in));
       case RETRACTED -> new Notice.Retracted(getTopic(in));
-      case FAILED -> new Notice.Failed(getFault(in));
+      case FAILED -> new Notice.Failed(in.getInt() != 0, getFault(in));
       case BALLOT ->
           new Notice.Ballot(
               in.getLong(),

@@ -38,7 +38,7 @@ class CollectiveActorTest {
   private static final Fault LOST = Fault.rankFailed(1, "has ended");
 
   private final TestLoop loop = new TestLoop();
-  private final Context context = new Context(Group.world(0, 2), loop.home, (_, _) -> {}, 0);
+  private final Context context = new Context(Group.world(0, 2), loop.home, null, 0);
   private final Messaging at = Messaging.on(loop.loop);
   private final List<Run<?>> rounds = loop.inbox(at.rounds());
   private final List<MessagingActor.Command> messaging = loop.inbox(at.commands());

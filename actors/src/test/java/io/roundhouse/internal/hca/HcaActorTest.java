@@ -113,13 +113,16 @@ class HcaActorTest {
 
   @Test
   void oneRegistrationServesTheDevicesRailsUntilTheLastTransferHasEnded() {
-    RegisteredMemory memory = allocator(false, actor::run).allocate(64);
+    Allocator allocator = allocator(false, actor::run);
+    RegisteredMemory memory = allocator.allocate(64);
     assertThat(memory.on(0)).isNull();
     assertThat(memory.on(1)).isNotNull().isSameAs(memory.on(2));
     assertThat(memory.retain()).isTrue();
     memory.close();
     assertThat(calls).containsExactly("register 1");
     memory.release();
+    // It finishes what another thread may have begun.
+    memory.leaveDevices();
     assertThat(calls).containsExactly("register 1", "deregister 1");
     assertThat(memory.segment().scope().isAlive()).isFalse();
   }

@@ -55,6 +55,7 @@ class AgreementsTest {
                   0,
                   ~(1 << rank),
                   "agree()",
+                  () -> false,
                   verdict -> results.put(rank, verdict),
                   fault -> results.put(rank, fault)));
     }

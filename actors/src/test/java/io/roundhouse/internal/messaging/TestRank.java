@@ -11,6 +11,7 @@ import io.roundhouse.internal.operation.Run;
 import io.roundhouse.internal.operation.Scratch;
 import io.roundhouse.internal.operation.Send;
 import io.roundhouse.internal.operation.Transfer;
+import io.roundhouse.internal.operation.Waits;
 import io.roundhouse.internal.rail.Arrivals;
 import io.roundhouse.internal.rail.Lane;
 import io.roundhouse.internal.rail.RailEvent;
@@ -25,8 +26,10 @@ import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Signature;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Assertions;
 
@@ -132,6 +135,13 @@ final class TestRank {
     run.rounds = 1;
     run.runner =
         new Run.Runner() {
+          private final Set<Waits.Wait> away = new LinkedHashSet<>();
+
+          @Override
+          public Set<Waits.Wait> away() {
+            return away;
+          }
+
           @Override
           public Scratch memory() {
             return new Scratch();

@@ -13,8 +13,7 @@ import org.junit.jupiter.api.Timeout;
 
 class WaitsTest {
   private final Waits waits = new Waits();
-  private final Context context =
-      new Context(Group.world(0, 3), new Requests(null), (_, _) -> {}, 0);
+  private final Context context = new Context(Group.world(0, 3), new Requests(null), null, 0);
 
   private Probe<?> waiting(int source) {
     Probe<?> probe = new Probe<>(context, source, 0, false, preview -> preview);

@@ -183,7 +183,7 @@ class PipelineTest {
   void anArrivedChunkIsDrainedIntoItsReceiveUnlessThatIsDetached(boolean detached) {
     offerAndGrant(false, 1);
     byte[] target = new byte[CHUNK];
-    Context context = new Context(Group.world(0, 2), new Requests(null), (_, _) -> {}, 0);
+    Context context = new Context(Group.world(0, 2), new Requests(null), null, 0);
     Receive<?> receive = new Receive<>(context, PEER, 0, span(target), false);
 
     copy.run(

@@ -109,7 +109,7 @@ class RailActorTest {
   private final End b = new End(1);
   private final Receive<?> receive =
       new Receive<>(
-          new Context(Group.world(0, 2), new Requests(null), (_, _) -> {}, 0),
+          new Context(Group.world(0, 2), new Requests(null), null, 0),
           1,
           0,
           Contiguous.EMPTY,

@@ -45,7 +45,7 @@ public final class TestRails {
 
   public TestRails(int rank, int ranks, int count, String overrides) {
     settings = settings(overrides);
-    world = new Context(Group.world(rank, ranks), new Requests(null), (_, _) -> {}, 0);
+    world = new Context(Group.world(rank, ranks), new Requests(null), null, 0);
     world.onMade(world.group);
     List<RailRules.Traits> traits = new ArrayList<>();
     List<RailPair> pairs = new ArrayList<>();

@@ -207,12 +207,12 @@ class WatchdogActorTest {
   }
 
   @Test
-  void reportingAllRepeatsEarlierReportsOnce() {
+  void reportingAllRepeatsEarlierReportsOnceAndLeavesOutLaterWaits() {
     setUp(0);
     Findings none = new Findings(0, null, List.of(), null, 0);
-    actor.onMessage(new WatchdogActor.ReportAll());
+    actor.onMessage(new WatchdogActor.ReportAll(0));
     assertThat(List.of(sweepAt(1, none), sweepAt(2, none)))
         .extracting(MessagingActor.Sweep::overdueAfter, MessagingActor.Sweep::alsoReported)
-        .containsExactly(tuple(Duration.ofNanos(1), true), tuple(Duration.ofNanos(1), false));
+        .containsExactly(tuple(Duration.ofMillis(1), true), tuple(Duration.ofMillis(2), false));
   }
 }

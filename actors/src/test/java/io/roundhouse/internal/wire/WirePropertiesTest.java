@@ -145,7 +145,9 @@ class WirePropertiesTest {
                 new Notice.Inquiry(f.wide(), f.wide(), f.word(), f.signature()),
                 new Notice.LinkLost(f.word(), f.wide(), f.wide()),
                 new Notice.Negotiation(f.setup()),
-                new Notice.Failed(f.fault()),
+                new Notice.Failed(true, f.fault()),
+                new Notice.Unsend(7, 8, f.fault()),
+                new Notice.Hail(true),
                 new Notice.Ballot(
                     f.wide(),
                     f.wide(),

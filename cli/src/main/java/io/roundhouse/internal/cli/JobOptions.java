@@ -1,7 +1,7 @@
 package io.roundhouse.internal.cli;
 
-import io.roundhouse.internal.cli.launch.Collector;
 import io.roundhouse.internal.cli.launch.Exec;
+import io.roundhouse.internal.cli.launch.HostShare;
 import io.roundhouse.internal.cli.launch.JobPlan;
 import io.roundhouse.internal.cli.launch.LaunchException;
 import io.roundhouse.internal.cli.launch.Launcher;
@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
@@ -67,6 +68,12 @@ final class JobOptions {
   boolean listRanks;
 
   @Option(
+      names = "--standalone",
+      description =
+          "Start a job of its own, even if a launcher's variables say that this process is a rank.")
+  boolean standalone;
+
+  @Option(
       names = "--trace",
       paramLabel = "FILE",
       description = "Write a timeline of all ranks' operations, for Perfetto.")
@@ -81,7 +88,7 @@ final class JobOptions {
   int launch(
       Function<ScratchFolder.Place, Program> finder, List<String> arguments, OutputStyle style)
       throws InterruptedException {
-    if (Bootstraps.isUnderLauncher(System.getenv())) {
+    if (!standalone && Bootstraps.isUnderLauncher(System.getenv())) {
       throw Exec.become(commandOfThisRank(finder, arguments));
     }
     RankPlacement places = placement.read();
@@ -102,14 +109,17 @@ final class JobOptions {
       folders.forEach(folder -> options.add(folder.asJvmOption()));
     }
     // Most ranks have the same options, and making a command looks at the start-up cache.
-    Map<List<String>, List<String>> byOptions = new HashMap<>();
+    record Kind(List<String> options, int ranksOnHost) {}
+    Map<Kind, List<String>> byKind = new HashMap<>();
     List<List<String>> commands = new ArrayList<>();
     for (int rank = 0; rank < places.ranks(); rank++) {
-      List<String> own = ranks.of(rank, options, places);
-      if (!byOptions.containsKey(own)) {
-        byOptions.put(own, RankCommand.of(RankMain.class, own, program, arguments));
+      Kind kind = new Kind(ranks.of(rank, options, places), places.beside(rank).size());
+      if (!byKind.containsKey(kind)) {
+        byKind.put(
+            kind,
+            RankCommand.of(RankMain.class, kind.ranksOnHost, kind.options, program, arguments));
       }
-      commands.add(byOptions.get(own));
+      commands.add(byKind.get(kind));
     }
     return Launcher.run(
         new JobPlan(
@@ -138,7 +148,7 @@ final class JobOptions {
             .toList();
     if (!misplaced.isEmpty()) {
       throw new LaunchException(
-          "leave out %s: a launcher such as srun or mpiexec started this process as one rank, so it decides that"
+          "leave out %s: a launcher such as srun or mpiexec started this process as one rank, so it decides that (if this is a shell or a tool, and no rank, add --standalone)"
               .formatted(String.join(" and ", misplaced)));
     }
     Program program = finder.apply(ScratchFolder.Place.THIS_HOST);
@@ -147,18 +157,16 @@ final class JobOptions {
     timeout.ifPresent(limit -> options.add("-D" + ExternalRankMain.TIMEOUT_PROPERTY + "=" + limit));
     trace.ifPresent(TracedJob::requireWritable);
     trace.map(Recorder::jvmOption).ifPresent(options::add);
-    return Collector.fillIn(
-        RankCommand.of(ExternalRankMain.class, options, program, arguments), sharingProcessors());
-  }
-
-  /**
-   * A rank that its launcher has bound has its processors to itself. Where nothing is known, it may
-   * have none to spare.
-   */
-  private static int sharingProcessors() {
-    return Affinity.isNarrowed()
-        ? 1
-        : Bootstraps.ranksOnHost(System.getenv()).orElse(Integer.MAX_VALUE);
+    OptionalInt onHost = Bootstraps.ranksOnHost(System.getenv());
+    // Ranks that are bound may still share their processors, as those of one socket do.
+    int open = Runtime.getRuntime().availableProcessors();
+    int cores =
+        onHost.isPresent()
+            ? Math.min(open, Affinity.ofMachine() / onHost.getAsInt())
+            : open < Affinity.ofMachine() ? open : 1;
+    return HostShare.fillIn(
+        RankCommand.of(ExternalRankMain.class, onHost.orElse(1), options, program, arguments),
+        cores);
   }
 
   private List<String> checkedJvmOptions(Program program) {

@@ -2,6 +2,7 @@ package io.roundhouse.internal.cli;
 
 import io.roundhouse.internal.cli.launch.OutputStyle;
 import io.roundhouse.internal.cli.launch.Program;
+import io.roundhouse.internal.transport.launcher.Bootstraps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -32,7 +33,25 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
+    warnOfLateOptions();
     return job.launch(
         place -> Program.find(target, classPath, place), arguments, OutputStyle.PREFIXED);
+  }
+
+  /** Only a warning, since the program may have such an option itself. */
+  private void warnOfLateOptions() {
+    boolean isPlaced =
+        job.placement.given().findAny().isPresent() || Bootstraps.isUnderLauncher(System.getenv());
+    arguments.stream()
+        .filter(
+            argument ->
+                (!isPlaced && argument.matches("-np?\\d*|--host(s|file)(=.*)?"))
+                    || (!job.keepGoing && argument.equals("--keep-going")))
+        .findFirst()
+        .ifPresent(
+            option ->
+                System.err.printf(
+                    "roundhouse: %s comes after %s, so it goes to the program and does not change the job. Job options come first.%n",
+                    option, target));
   }
 }

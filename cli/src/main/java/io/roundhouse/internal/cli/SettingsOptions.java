@@ -9,6 +9,7 @@ import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.config.SettingsFiles;
 import io.roundhouse.internal.config.SettingsReader;
+import io.roundhouse.internal.schedules.planner.Planner;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,15 +45,20 @@ final class SettingsOptions {
     Properties overrides = new Properties();
     overrides.putAll(properties);
     try {
-      return classPath.search(
-          loader ->
-              SettingsReader.read(
-                  ConfigFactory.parseProperties(overrides)
-                      .withFallback(ConfigFactory.systemProperties())
-                      .withFallback(file.map(SettingsOptions::parse).orElse(ConfigFactory.empty()))
-                      .withFallback(application(loader))
-                      .withFallback(ConfigFactory.defaultReferenceUnresolved(loader))
-                      .resolve()));
+      Settings settings =
+          classPath.search(
+              loader ->
+                  SettingsReader.read(
+                      ConfigFactory.parseProperties(overrides)
+                          .withFallback(ConfigFactory.systemProperties())
+                          .withFallback(
+                              file.map(SettingsOptions::parse).orElse(ConfigFactory.empty()))
+                          .withFallback(application(loader))
+                          .withFallback(ConfigFactory.defaultReferenceUnresolved(loader))
+                          .resolve()));
+      // Only the planner knows the algorithms' names.
+      var _ = new Planner(settings.collectives());
+      return settings;
     } catch (ConfigException e) {
       throw new SettingsException("bad settings: " + e.getMessage(), e);
     }

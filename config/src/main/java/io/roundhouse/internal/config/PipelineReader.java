@@ -41,7 +41,11 @@ final class PipelineReader {
     Setting window = pipeline.member("window");
     int slotCount = slots.count(1, MOST_SLOTS);
     int windowSize = window.count(1, MOST_SLOTS);
-    if (windowSize > slotCount) {
+    if (windowSize > slotCount && window.isDefault()) {
+      windowSize = slotCount;
+    } else if (windowSize > slotCount && slots.isDefault()) {
+      slotCount = windowSize;
+    } else if (windowSize > slotCount) {
       throw window.mustBe("at most slots, and " + slots.describe());
     }
     Setting growth = pipeline.member("growth");

@@ -30,10 +30,9 @@ public final class RailFilter {
    * @param name such as {@code mlx5_0:1}
    */
   public Optional<String> refusal(String device, String name, List<InetAddress> addresses) {
-    for (RailPattern pattern : exclude) {
-      if (pattern.matches(device, name, addresses)) {
-        return Optional.of("it matches " + pattern.text() + " in roundhouse.rails.exclude");
-      }
+    Optional<String> exclusion = exclusion(device, name, addresses);
+    if (exclusion.isPresent()) {
+      return exclusion;
     }
     if (include.isEmpty()) {
       return skip.stream()
@@ -51,6 +50,14 @@ public final class RailFilter {
     return Optional.of(
         "it matches nothing in roundhouse.rails.include "
             + include.stream().map(RailPattern::text).toList());
+  }
+
+  /** Like {@link #refusal}, but only if the exclude list is the reason. */
+  public Optional<String> exclusion(String device, String name, List<InetAddress> addresses) {
+    return exclude.stream()
+        .filter(pattern -> pattern.matches(device, name, addresses))
+        .findFirst()
+        .map(pattern -> "it matches " + pattern.text() + " in roundhouse.rails.exclude");
   }
 
   /** Whether a pattern in include, such as a CIDR block, asks for this address of a rail. */

@@ -92,6 +92,11 @@ record Setting(Config config, String path, String key) {
     return is("none") ? Optional.empty() : Optional.of(duration(least));
   }
 
+  /** Whether nobody has set it. Then it gives way to the settings that it depends on. */
+  boolean isDefault() {
+    return String.valueOf(value().origin().resource()).endsWith("reference.conf");
+  }
+
   boolean isAuto() {
     return is("auto");
   }

@@ -79,7 +79,12 @@ public final class SettingsReader {
   }
 
   static Config defaults() {
-    return ConfigFactory.defaultReferenceUnresolved(SettingsReader.class.getClassLoader())
+    Config merged = ConfigFactory.defaultReferenceUnresolved(SettingsReader.class.getClassLoader());
+    // In a jar that is made of many, another library's reference.conf may have replaced this one's.
+    return (merged.hasPath(KnownKeys.ROOT + ".limits")
+            ? merged
+            : merged.withFallback(
+                ConfigFactory.parseResources(SettingsReader.class, "reference.conf")))
         .withOnlyPath(KnownKeys.ROOT);
   }
 
@@ -144,8 +149,7 @@ public final class SettingsReader {
 
   /** Whether somebody has chosen them, even if the choice is the default's. */
   private boolean areTransportsSet() {
-    return !transports().equals(TRANSPORTS)
-        || !"reference.conf".equals(setting("transports").value().origin().resource());
+    return !transports().equals(TRANSPORTS) || !setting("transports").isDefault();
   }
 
   private Settings.Messages messages(Optional<Profile> profile) {
@@ -162,7 +166,9 @@ public final class SettingsReader {
             ? Math.min(wanted, Math.min(fitting, LARGEST_AUTO_EAGER_LIMIT))
             : (int) eager.size(0, 16 * MIB);
     int smallestRing = ENVELOPES_IN_RING * (eagerLimit + ENVELOPE_ALLOWANCE);
-    if (ringSize < smallestRing) {
+    if (ringSize < smallestRing && ring.isDefault()) {
+      ringSize = Integer.highestOneBit(2 * smallestRing - 1);
+    } else if (ringSize < smallestRing) {
       throw ring.mustBe(
           "at least %s * (eager-limit + %s) = %s bytes, and %s"
               .formatted(ENVELOPES_IN_RING, ENVELOPE_ALLOWANCE, smallestRing, eager.describe()));

@@ -151,7 +151,6 @@ class SettingsReaderTest {
           timeouts.start | "soon" | a duration
           timeouts.close | "999999999999d" | to 100d
           messages.eager-limit | -1 | a size from 0B to 16MiB
-          messages.eager-limit | "16KiB" | at least 4 * (eager-limit + 256) = 66560 bytes
           messages.ring-size | "96KiB" | a power of two
           messages.ring-size | "4GiB" | to 1GiB
           messages.unexpected-payload | "99999EiB" | to 1TiB
@@ -167,7 +166,6 @@ class SettingsReaderTest {
           pipeline.slots | 16.5 | a whole number
           pipeline.slots | null | a whole number
           pipeline.slots | {"a":1} | a whole number
-          pipeline.window | 33 | at most slots
           collectives.allreduce | "ring" | roundhouse.collectives.allreduce.algorithm
           collectives.barrier.algorithm | [] | the name of an algorithm
           """)
@@ -234,5 +232,16 @@ class SettingsReaderTest {
     ConfigParseOptions options = ConfigParseOptions.defaults().setOriginDescription("job.conf");
     return SettingsReader.read(
         ConfigFactory.parseString("roundhouse { " + body + " }", options), host);
+  }
+
+  @Test
+  void aSettingThatIsNotSetFollowsTheOneThatItDependsOn() {
+    assertThat(read("messages.eager-limit = 16KiB").messages().ringSize()).isEqualTo(128 << 10);
+    assertThat(read("pipeline.window = 33").pipeline().slots()).isEqualTo(33);
+    assertThat(read("pipeline.slots = 2").pipeline().window()).isEqualTo(2);
+    assertThatThrownBy(() -> read("messages { eager-limit = 16KiB, ring-size = 64KiB }"))
+        .hasMessageContaining("at least 4 * (eager-limit + 256)");
+    assertThatThrownBy(() -> read("pipeline { window = 33, slots = 32 }"))
+        .hasMessageContaining("at most slots");
   }
 }

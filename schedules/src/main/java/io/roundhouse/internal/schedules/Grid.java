@@ -60,12 +60,13 @@ public final class Grid {
     return dimensions.length;
   }
 
-  public int digest() {
-    return (int)
-        Digest.of(
-            IntStream.range(0, dimensions.length)
-                .mapToLong(d -> periodic[d] ? -dimensions[d] : dimensions[d])
-                .toArray());
+  /** A {@link PackedList} of each dimension's extent and whether it is periodic. */
+  public long packed() {
+    return PackedList.of(
+        IntStream.range(0, dimensions.length)
+            .mapToObj(d -> new long[] {dimensions[d], periodic[d] ? 1 : 0})
+            .flatMapToLong(Arrays::stream)
+            .toArray());
   }
 
   public int[] coordinates(int rank) {

@@ -28,6 +28,22 @@ public record Schedule(List<Round> rounds, long scratchUnits) {
         scratchUnits);
   }
 
+  /** The same in a larger communicator, where this one's ranks have these numbers. */
+  public Schedule among(int[] ranks) {
+    return new Schedule(
+        rounds.stream()
+            .map(
+                round ->
+                    new Round(
+                        round.local(),
+                        round.transfers().stream()
+                            .map(step -> step.with(ranks[step.peer()]))
+                            .toList(),
+                        round.delivery()))
+            .toList(),
+        scratchUnits);
+  }
+
   private static boolean carriesData(Step.Transfer transfer) {
     Range range =
         switch (transfer) {

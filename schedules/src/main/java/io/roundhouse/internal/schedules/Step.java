@@ -13,6 +13,16 @@ public sealed interface Step {
   /** A step that sends or receives one message. */
   sealed interface Transfer extends Step {
     int peer();
+
+    /** The same step with another peer. */
+    default Transfer with(int other) {
+      return switch (this) {
+        case Send(int _, Range source) -> new Send(other, source);
+        case Receive(int _, Range target) -> new Receive(other, target);
+        case ReceiveReduce(int _, Range operand, Range target, boolean arrivedIsLeft) ->
+            new ReceiveReduce(other, operand, target, arrivedIsLeft);
+      };
+    }
   }
 
   /** Copies between ranges that do not overlap. */

@@ -48,10 +48,18 @@ public final class JobSecret {
     return new JobSecret(new JobSecret(phrase).sign(new byte[0]));
   }
 
-  /** Reads the first line of standard input, once for the process. The rest stays unread. */
-  public static synchronized JobSecret fromStandardInput() {
+  /**
+   * Reads the first line of standard input, unless this process has its secret. The rest stays
+   * unread.
+   */
+  public static JobSecret fromStandardInput() {
+    return fromLauncher(System.in);
+  }
+
+  /** Reads the first line, once for the process. */
+  public static synchronized JobSecret fromLauncher(InputStream input) {
     if (ofThisProcess == null) {
-      ofThisProcess = readLine(System.in);
+      ofThisProcess = readLine(input);
     }
     return ofThisProcess;
   }
@@ -72,6 +80,11 @@ public final class JobSecret {
    */
   public JobSecret forCallsTo(String socketName) {
     return new JobSecret(sign(socketName.getBytes(StandardCharsets.UTF_8)));
+  }
+
+  /** The key of one of the jobs that share this secret. */
+  public JobSecret forJob(String name) {
+    return forCallsTo("job " + name);
   }
 
   public static JobSecret readLine(InputStream input) {

@@ -5,13 +5,16 @@ import static java.util.stream.Collectors.joining;
 import io.roundhouse.examples.heat.Heat;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -69,10 +72,10 @@ public record ClassPath(List<Path> entries) {
 
   /** This path, then what a rank needs besides. A logger on this path replaces the default one. */
   ClassPath withRankRuntime() {
-    ClassPath runtime = withoutMpiIfOwn(ofRank());
+    ClassPath runtime = ofRank();
     ClassPath own = hasOldLoggingApiAlone() ? runtime.homeOf(Logger.class).then(this) : this;
     ClassPath all =
-        own.then(contains(LOG_PROVIDER) ? runtime.without(SimpleLogger.class) : runtime);
+        own.thenLibrary(contains(LOG_PROVIDER) ? runtime.without(SimpleLogger.class) : runtime);
     return new ClassPath(all.entries.stream().distinct().toList());
   }
 
@@ -87,11 +90,33 @@ public record ClassPath(List<Path> entries) {
     return without(without(member).entries);
   }
 
-  /** A program that brings its own {@code mpi} package must not get parts of another. */
-  ClassPath withoutMpiIfOwn(ClassPath library) {
-    return contains("mpi/MPI.class") || contains("mpi/MPI.java")
-        ? library.without(MPI.class)
-        : library;
+  /**
+   * An old MPI library on this path, perhaps by way of a manifest, would make each rank a job of
+   * its own. So the library's {@code mpi} package goes ahead of it. But a program that has written
+   * its own such package keeps it, and must not get parts of another.
+   */
+  ClassPath thenLibrary(ClassPath library) {
+    if (!contains("mpi/MPI.class") && !contains("mpi/MPI.java")) {
+      return then(library);
+    }
+    return hasOldMpi()
+        ? library.homeOf(MPI.class).then(this).then(library)
+        : then(library.without(MPI.class));
+  }
+
+  private boolean hasOldMpi() {
+    return !contains("mpi/MPI.java")
+        && contains("mpi/Intracomm.class")
+        && search(
+            loader -> {
+              try (InputStream mpi =
+                  Objects.requireNonNull(loader.getResourceAsStream("mpi/MPI.class"))) {
+                return !new String(mpi.readAllBytes(), StandardCharsets.ISO_8859_1)
+                    .contains("io/roundhouse/");
+              } catch (IOException e) {
+                throw new LaunchException("cannot read the class path: " + e, e);
+              }
+            });
   }
 
   ClassPath then(ClassPath later) {

@@ -1,25 +1,25 @@
 package io.roundhouse.internal.cli.launch;
 
 import io.roundhouse.internal.cli.rank.RankInput;
-import java.io.Console;
+import io.roundhouse.internal.transport.os.Signals;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
- * Reads the launcher's standard input for rank 0, one piece for each request. See {@link
- * RankInput}.
+ * Reads the launcher's standard input for a rank 0 on another host, one piece for each request. See
+ * {@link RankInput}.
  */
 final class InputRelay {
-  /** A prompt comes through another pipe than the request, and may be a little later. */
-  private static final Duration PROMPT_DELAY = Duration.ofMillis(50);
+  private static final Duration RETRY = Duration.ofMillis(200);
 
   private final ExecutorService reader =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("input").factory());
@@ -28,13 +28,13 @@ final class InputRelay {
   private final FileInputStream input = new FileInputStream(FileDescriptor.in);
 
   private final Consumer<byte[]> lifeline;
-  private final Runnable showPrompt;
   private final Terminal terminal;
 
-  InputRelay(Consumer<byte[]> lifeline, Runnable showPrompt, Terminal terminal) {
+  InputRelay(Consumer<byte[]> lifeline, Terminal terminal) {
     this.lifeline = lifeline;
-    this.showPrompt = showPrompt;
     this.terminal = terminal;
+    // A job in the background would else be stopped for reading its terminal.
+    Signals.ignore("TTIN");
   }
 
   void onRequest() {
@@ -43,21 +43,37 @@ final class InputRelay {
 
   private void relayPiece() {
     byte[] piece = new byte[RankInput.MOST_BYTES];
-    int count = 0;
-    try {
-      if (Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent()) {
-        LockSupport.parkNanos(PROMPT_DELAY.toNanos());
-        showPrompt.run();
-      }
-      count = Math.max(0, input.read(piece));
-    } catch (IOException e) {
-      terminal.report("cannot read standard input, so rank 0 sees its end: " + e.getMessage());
-    }
+    int count = read(piece);
     lifeline.accept(
         ByteBuffer.allocate(1 + Integer.BYTES + count)
             .put((byte) RankInput.PIECE)
             .putInt(count)
             .put(piece, 0, count)
             .array());
+  }
+
+  private int read(byte[] piece) {
+    while (true) {
+      try {
+        return Math.max(0, input.read(piece));
+      } catch (IOException e) {
+        if (!isTerminal()) {
+          terminal.report("cannot read standard input, so rank 0 sees its end: " + e.getMessage());
+          return 0;
+        }
+        // The job may come to the foreground later.
+        LockSupport.parkNanos(RETRY.toNanos());
+      }
+    }
+  }
+
+  private static boolean isTerminal() {
+    try {
+      return Files.readSymbolicLink(Path.of("/proc/self/fd/0"))
+          .toString()
+          .matches("/dev/(pts/|tty)\\w*");
+    } catch (IOException closed) {
+      return false;
+    }
   }
 }

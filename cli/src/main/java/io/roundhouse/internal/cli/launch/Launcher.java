@@ -5,18 +5,25 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.roundhouse.internal.cli.rank.RankMain;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.meeting.RendezvousServer;
+import io.roundhouse.internal.transport.os.Signals;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a job: starts its ranks, waits for them, and leaves none behind. */
 public final class Launcher {
+  /** What schedulers send to warn of a job's end. The JVM keeps SIGUSR2 for itself. */
+  static final List<String> PASSED_ON = List.of("USR1", "URG", "XCPU", "ALRM");
+
   private static final int INTERRUPTED = 130;
   private static final int BROKEN_PIPE = 141;
 
@@ -32,16 +39,20 @@ public final class Launcher {
 
   private record Exited(RankProcess rank) implements Event {}
 
+  private record Signalled(String name) implements Event {}
+
   private record Abandoned(int exitCode) implements Event {}
 
   private final JobPlan plan;
   private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
-  private final Terminal terminal = new Terminal(() -> events.add(new Abandoned(BROKEN_PIPE)));
+  private final Terminal terminal = new Terminal(this::onOutputLost);
   private final List<RankProcess> ranks = new ArrayList<>();
   private final List<Integer> waiting;
   private final JobSecret secret = JobSecret.generate();
   private final CountDownLatch ended = new CountDownLatch(1);
   private final long startNanos = System.nanoTime();
+
+  private volatile @Nullable IOException writeFailure;
 
   private Launcher(JobPlan plan) {
     this.plan = plan;
@@ -50,11 +61,19 @@ public final class Launcher {
 
   /** Returns 0, the timeout's exit code, or else that of the first rank to fail. */
   public static int run(JobPlan plan) throws InterruptedException {
-    return new Launcher(plan).run();
+    Launcher launcher = new Launcher(plan);
+    int exitCode = launcher.run();
+    IOException failure = launcher.writeFailure;
+    if (failure == null) {
+      return exitCode;
+    }
+    launcher.terminal.report("cannot write standard output: " + failure.getMessage());
+    return exitCode == 0 ? 1 : exitCode;
   }
 
   private int run() throws InterruptedException {
     Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "stop-ranks"));
+    PASSED_ON.forEach(name -> Signals.handle(name, () -> events.add(new Signalled(name))));
     try (RendezvousServer rendezvous =
         plan.placement().isAllOnThisHost()
             ? RendezvousServer.onLoopback(plan.placement().ranks(), secret)
@@ -112,20 +131,23 @@ public final class Launcher {
           return exitCode;
         }
         case Started _ -> {}
+        case Signalled(String name) -> ranks.forEach(rank -> rank.signal(name));
         case Exited(RankProcess rank) -> {
           unfinished--;
-          if (!rank.hasStarted()) {
-            // The news that it did start may still be in the pipe.
+          if (!rank.hasStarted()
+              || (rank.exitCode() != 0
+                  && plan
+                      .keepGoing())) { // The news that it did start, or of an abort, may still be
+            // in the pipe.
             rank.drainOutput();
           }
-          if (rank.exitCode() != 0 && !plan.keepGoing()) {
+          if (rank.exitCode() != 0 && (!plan.keepGoing() || rank.wasAborted())) {
             stopRanks();
             terminal.report(rank.describeFailure());
             return rank.exitCode();
           }
           rendezvous.rankExited(rank.rank());
           if (rank.exitCode() != 0) {
-            rank.drainOutput();
             terminal.report(rank.describeFailure());
             firstFailure = firstFailure != 0 ? firstFailure : rank.exitCode();
             failed.add(rank.rank());
@@ -154,6 +176,11 @@ public final class Launcher {
       rank.drainOutput();
     }
     ranks.clear();
+  }
+
+  private void onOutputLost(Optional<IOException> failure) {
+    writeFailure = failure.orElse(null);
+    events.add(new Abandoned(failure.isPresent() ? 1 : BROKEN_PIPE));
   }
 
   /** The wait is bounded because output may be blocked. Any rank left then loses its lifeline. */

@@ -24,6 +24,7 @@ public final class RankCommand {
           "-XX:+UseTransparentHugePages",
           "-XX:+UseCompactObjectHeaders");
 
+  private static final Pattern HEAP_SHARE = Pattern.compile("-XX:MaxRAMPercentage=");
   private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC\\b");
 
   /** Options that load or share classes in their own way, or name a file that may hold such. */
@@ -50,15 +51,22 @@ public final class RankCommand {
 
   /**
    * The user's {@code jvmOptions} come after the defaults, so they win. See {@link
-   * Collector#fillIn}.
+   * HostShare#fillIn}.
    */
   public static List<String> of(
-      Class<?> rankMain, List<String> jvmOptions, Program program, List<String> arguments)
+      Class<?> rankMain,
+      int ranksOnHost,
+      List<String> jvmOptions,
+      Program program,
+      List<String> arguments)
       throws InterruptedException {
     List<String> command = new ArrayList<>(java());
+    if (!mentions(jvmOptions, HEAP_SHARE)) {
+      command.add(HostShare.heapOption(ranksOnHost));
+    }
     if (!mentions(jvmOptions, COLLECTOR)) {
       // Given two collectors, a JVM won't start.
-      command.add(Collector.PLACEHOLDER);
+      command.add(HostShare.PLACEHOLDER);
     }
 
     ClassPath classPath = program.classPath();

@@ -3,8 +3,11 @@ package io.roundhouse.internal.cli.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.roundhouse.internal.cli.hosts.Host;
+import io.roundhouse.internal.cli.rank.Lifeline;
 import io.roundhouse.internal.cli.rank.RankMain;
+import io.roundhouse.internal.cli.rank.Uplink;
 import io.roundhouse.internal.transport.JobSecret;
+import io.roundhouse.internal.transport.os.Pipe;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,11 +16,14 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's process, or the remote shell that stands for it, and the relays of its output. */
 final class RankProcess {
   private static final Map<Integer, String> SIGNAL_EXIT_CODES =
-      Map.of(129, "SIGHUP", 130, "SIGINT", 134, "SIGABRT", 137, "SIGKILL", 143, "SIGTERM");
+      Map.of(
+          129, "SIGHUP", 130, "SIGINT", 134, "SIGABRT", 137, "SIGKILL", 138, "SIGUSR1", 143,
+          "SIGTERM");
   private static final int SSH_FAILED = 255;
   private static final String DEBUGGER_AWAITED = "Listening for transport dt_socket at address: ";
 
@@ -26,12 +32,18 @@ final class RankProcess {
   private final boolean remote;
   private final JobSecret secret;
   private final Process process;
+
+  /** Null if the lifeline is the process's standard input. */
+  private final @Nullable Pipe ownLifeline;
+
+  private final @Nullable InputRelay input;
   private final LineRelay output;
   private final LineRelay errors;
   private final CompletableFuture<Boolean> started = new CompletableFuture<>();
   private final String hostName;
   private volatile String processId = "";
   private volatile String reason = "";
+  private volatile String abortedBy = "";
 
   RankProcess(
       int rank,
@@ -51,7 +63,25 @@ final class RankProcess {
         new ProcessBuilder(
             shell
                 .map(s -> s.command(host))
-                .orElseGet(() -> Collector.fillIn(command, ranksOnHost)));
+                .orElseGet(
+                    () ->
+                        HostShare.fillIn(
+                            command, Runtime.getRuntime().availableProcessors() / ranksOnHost)));
+    ownLifeline = rank == 0 && !remote ? Pipe.open() : null;
+    if (ownLifeline != null) {
+      // ProcessBuilder passes on no further descriptor, so the rank opens this one itself.
+      builder
+          .redirectInput(ProcessBuilder.Redirect.INHERIT)
+          .command()
+          .add(
+              1,
+              "-D%s=/proc/%d/fd/%d"
+                  .formatted(
+                      Lifeline.PATH_PROPERTY,
+                      ProcessHandle.current().pid(),
+                      ownLifeline.readEnd()));
+    }
+    input = rank == 0 && remote ? new InputRelay(this::send, terminal) : null;
     builder.environment().putAll(environment);
     try {
       process = builder.start();
@@ -71,6 +101,8 @@ final class RankProcess {
     }
     String prefix = plan.prefixed() ? plan.style().prefix(rank) : "";
     boolean debugged = plan.debugged().equals(Optional.of(rank));
+    Terminal.Writer out = terminal.out(prefix);
+    Terminal.Writer err = terminal.err(prefix);
     output =
         new LineRelay(
             "out-" + rank,
@@ -86,20 +118,41 @@ final class RankProcess {
                         .formatted(
                             rank, place(), text.substring(DEBUGGER_AWAITED.length()).strip()));
               } else {
-                terminal.out(prefix, line);
+                out.write(line);
               }
             },
-            null);
+            this::onMessage,
+            out::finish);
     errors =
         new LineRelay(
             "err-" + rank,
             process.getErrorStream(),
             line -> {
               if (plan.style() == OutputStyle.PREFIXED || !keepIfReason(line)) {
-                terminal.err(prefix, line);
+                err.write(line);
               }
             },
-            rank == 0 ? new InputRelay(this::send, output::endLine, terminal)::onRequest : null);
+            this::onMessage,
+            err::finish);
+  }
+
+  private void onMessage(String message) {
+    if (message.startsWith(Uplink.ABORTED_BY)) {
+      abortedBy = message.substring(Uplink.ABORTED_BY.length());
+    } else if (input != null) {
+      input.onRequest();
+    }
+  }
+
+  /** Call it once the output is drained. */
+  boolean wasAborted() {
+    return !abortedBy.isEmpty();
+  }
+
+  void signal(String name) {
+    if (hasStarted()) {
+      send(new String(new char[] {RankMain.SIGNAL, 0, (char) name.length()}) + name);
+    }
   }
 
   /** Whether the rank has its secret. Until then, its remote shell is still logging in. */
@@ -165,6 +218,9 @@ final class RankProcess {
       return "cannot start rank %d on %s: the remote shell ended with exit code %d"
           .formatted(rank, host, process.exitValue());
     }
+    if (wasAborted()) {
+      return "rank %s aborted the job with exit code %d".formatted(abortedBy, exitCode());
+    }
     String meaning =
         remote && exitCode() == SSH_FAILED
             ? "from ssh, a signal or a lost connection"
@@ -178,7 +234,7 @@ final class RankProcess {
             reason.isEmpty() ? "" : ": " + reason);
   }
 
-  /** Standard input stays open afterwards: the rank ends itself when it closes. */
+  /** The lifeline stays open afterwards: the rank ends itself when it closes. */
   private void sendSecret(String id) {
     processId = id;
     send(secret.toLine() + "\n");
@@ -194,6 +250,10 @@ final class RankProcess {
   }
 
   private synchronized void send(byte[] bytes) {
+    if (ownLifeline != null) {
+      ownLifeline.write(bytes);
+      return;
+    }
     try {
       process.getOutputStream().write(bytes);
       process.getOutputStream().flush();

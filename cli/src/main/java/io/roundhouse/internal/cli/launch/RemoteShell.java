@@ -26,8 +26,15 @@ record RemoteShell(String text) {
   /** They decide how a JVM decodes its arguments. */
   private static final List<String> LOCALE_VARIABLES = List.of("LANG", "LC_ALL", "LC_CTYPE");
 
+  /** A signal to the launcher's whole group must not end the remote shell. */
   List<String> command(Host host) {
-    return List.of("sh", "-c", "exec " + text.strip() + " \"$@\"", "sh", host.toString(), "sh");
+    return List.of(
+        "sh",
+        "-c",
+        "trap '' " + String.join(" ", Launcher.PASSED_ON) + "; exec " + text.strip() + " \"$@\"",
+        "sh",
+        host.toString(),
+        "sh");
   }
 
   /** One compound command, which sh reads to its end before it runs any of it. */
@@ -53,9 +60,9 @@ record RemoteShell(String text) {
                 .collect(joining(" ")),
             quote(READY),
             command.stream()
-                .map(word -> word.equals(Collector.PLACEHOLDER) ? "$collector" : quote(word))
+                .map(word -> word.equals(HostShare.PLACEHOLDER) ? "$collector" : quote(word))
                 .collect(joining(" ")),
-            Collector.inShell(ranksOnHost));
+            HostShare.inShell(ranksOnHost));
   }
 
   /** The script prints its process's id, which the rank keeps, before its last word. */

@@ -46,7 +46,10 @@ final class SourceCompiler {
               sourceRoot.toString(),
               "-cp",
               given
-                  .then(given.then(ClassPath.of(sourceRoot)).withoutMpiIfOwn(ClassPath.ofLibrary()))
+                  .then(ClassPath.of(sourceRoot))
+                  .thenLibrary(ClassPath.ofLibrary())
+                  .without(List.of(sourceRoot))
+                  .then(given)
                   .toString());
       var compilation = (JavacTask) javac.getTask(null, null, null, options, null, source);
       compilation.addTaskListener(new DroppedRequests(compilation));

@@ -2,6 +2,7 @@ package io.roundhouse.internal.cli.rank;
 
 import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.job.LateSends;
+import io.roundhouse.internal.transport.launcher.Ancestry;
 import java.time.Duration;
 
 /**
@@ -15,6 +16,7 @@ public final class ExternalRankMain {
   private ExternalRankMain() {}
 
   public static void main(String[] arguments) throws InterruptedException {
+    Ancestry.markThisProcess();
     ScratchFolder.ofThisRank().forEach(ScratchFolder::deleteOnExit);
     String timeout = System.getProperty(TIMEOUT_PROPERTY);
     if (timeout != null) {

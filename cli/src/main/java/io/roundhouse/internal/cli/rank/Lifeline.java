@@ -1,28 +1,37 @@
 package io.roundhouse.internal.cli.rank;
 
+import io.roundhouse.internal.transport.os.Descriptors;
 import io.roundhouse.internal.transport.os.Epoll;
 import io.roundhouse.internal.transport.os.EventFd;
-import java.io.IOException;
+import io.roundhouse.internal.transport.os.Pipe;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Standard input, whose other end the launcher holds. A JVM that exits waits 300 ms for any thread
- * in a system call, so from then on this one polls.
+ * A pipe whose other end the launcher holds. It comes as standard input, unless that is the
+ * launcher's own. A JVM that exits waits 300 ms for any thread in a system call, so from then on
+ * this one polls.
  */
-final class Lifeline {
-  private static final int STANDARD_INPUT = 0;
+public final class Lifeline extends InputStream {
+  /** Names the pipe, for a rank that has the launcher's standard input. */
+  public static final String PATH_PROPERTY = "io.roundhouse.launcher.lifeline";
+
+  static final int STANDARD_INPUT = 0;
+
   private static final long POLL_NANOS = 20_000_000;
 
-  private final InputStream input;
+  private final String path = System.getProperty(PATH_PROPERTY, "");
+  private final int descriptor =
+      path.isEmpty() ? Descriptors.duplicate(STANDARD_INPUT) : Pipe.openReadEnd(path);
   private final Epoll epoll = new Epoll();
+  private ByteBuffer unread = ByteBuffer.allocate(0);
   private boolean readable;
   private boolean exiting;
 
-  Lifeline(InputStream input) {
-    this.input = input;
+  Lifeline() {
     EventFd exit = new EventFd();
-    epoll.add(STANDARD_INPUT);
+    epoll.add(descriptor);
     epoll.add(exit.descriptor());
     try {
       Runtime.getRuntime().addShutdownHook(new Thread(exit::signal, "roundhouse-exit"));
@@ -31,20 +40,42 @@ final class Lifeline {
     }
   }
 
-  /** The next byte, or -1 once the launcher has gone. */
-  int read() throws IOException {
-    readable = input.available() > 0;
-    while (!readable) {
+  boolean cameAsStandardInput() {
+    return path.isEmpty();
+  }
+
+  @Override
+  public int read() {
+    return fill() ? Byte.toUnsignedInt(unread.get()) : -1;
+  }
+
+  @Override
+  public int read(byte[] into, int offset, int length) {
+    if (length > 0 && !fill()) {
+      return -1;
+    }
+    int count = Math.min(length, unread.remaining());
+    unread.get(into, offset, count);
+    return count;
+  }
+
+  /** Returns false once the launcher has gone. */
+  private boolean fill() {
+    if (unread.hasRemaining()) {
+      return true;
+    }
+    for (readable = false; !readable; ) {
       if (exiting) {
         LockSupport.parkNanos(POLL_NANOS);
       }
       epoll.await(
           -1,
-          descriptor -> {
-            readable |= descriptor == STANDARD_INPUT;
-            exiting |= descriptor != STANDARD_INPUT;
+          ready -> {
+            readable |= ready == descriptor;
+            exiting |= ready != descriptor;
           });
     }
-    return input.read();
+    unread = ByteBuffer.wrap(Pipe.read(descriptor));
+    return unread.hasRemaining();
   }
 }

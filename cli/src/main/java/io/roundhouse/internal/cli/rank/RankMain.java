@@ -3,19 +3,23 @@ package io.roundhouse.internal.cli.rank;
 import io.roundhouse.RankFailedException;
 import io.roundhouse.internal.cli.trace.Recorder;
 import io.roundhouse.internal.job.Job;
+import io.roundhouse.internal.job.JobAbort;
 import io.roundhouse.internal.job.LateSends;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.launcher.Ancestry;
 import io.roundhouse.internal.transport.meeting.Variables;
 import io.roundhouse.internal.transport.os.Affinity;
+import io.roundhouse.internal.transport.os.Signals;
+import java.io.DataInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The main class of a launched rank. It ties the process to the launcher's life and calls the
@@ -24,6 +28,11 @@ import java.util.stream.Stream;
 public final class RankMain {
   /** On the lifeline, it asks for stall reports, which take up to {@link #REPORTING_TIME}. */
   public static final char REPORT_STALLS = '?';
+
+  /**
+   * On the lifeline, the name of a signal for this process follows, behind its length in two bytes.
+   */
+  public static final char SIGNAL = '!';
 
   public static final Duration REPORTING_TIME = Duration.ofSeconds(2);
 
@@ -45,17 +54,24 @@ public final class RankMain {
   }
 
   public static void main(String[] arguments) throws InterruptedException {
-    InputStream lifeline = System.in;
-    RankInput input = new RankInput();
+    Ancestry.markThisProcess();
+    JobAbort.onExit(rank -> Uplink.tell(Uplink.ABORTED_BY + rank));
+    Lifeline lifeline;
     try {
-      JobSecret.fromStandardInput();
-    } finally {
-      Thread.ofPlatform()
-          .daemon()
-          .name("roundhouse-lifeline")
-          .start(() -> endWith(lifeline, input));
+      lifeline = new Lifeline();
+      JobSecret.fromLauncher(lifeline);
+    } catch (TransportException launcherGone) {
+      ScratchFolder.ofThisRank().forEach(ScratchFolder::delete);
+      throw launcherGone;
     }
-    System.setIn("0".equals(System.getenv(Variables.RANK)) ? input : InputStream.nullInputStream());
+    RankInput input =
+        lifeline.cameAsStandardInput()
+            ? new RankInput("0".equals(System.getenv(Variables.RANK)))
+            : null;
+    Thread.ofPlatform()
+        .daemon()
+        .name("roundhouse-lifeline")
+        .start(() -> endWith(new DataInputStream(lifeline), input));
     Integer shares = Integer.getInteger(SHARES_PROPERTY);
     if (shares != null) {
       Affinity.bindToShare(Integer.getInteger(SHARE_PROPERTY, 0), shares);
@@ -120,15 +136,16 @@ public final class RankMain {
 
   /**
    * The launcher holds the other end of this pipe, and the kernel closes it however that dies. A
-   * byte * on it that means nothing else asks the rank to stop.
+   * byte on it that means nothing else asks the rank to stop.
    */
-  private static void endWith(InputStream pipe, RankInput input) {
+  private static void endWith(DataInputStream lifeline, @Nullable RankInput input) {
     try {
-      Lifeline lifeline = new Lifeline(pipe);
       boolean stopping = false;
       for (int request = lifeline.read(); request >= 0; request = lifeline.read()) {
-        if (request == RankInput.PIECE) {
-          input.takePiece(pipe);
+        if (request == RankInput.PIECE && input != null) {
+          input.takePiece(lifeline);
+        } else if (request == SIGNAL) {
+          Signals.raise(lifeline.readUTF());
         } else if (request == REPORT_STALLS) {
           Thread.ofPlatform().daemon().name("roundhouse-report").start(RankMain::reportStalls);
         } else if (!stopping) {

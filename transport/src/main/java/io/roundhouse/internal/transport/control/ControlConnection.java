@@ -65,8 +65,8 @@ final class ControlConnection {
   }
 
   /**
-   * A TCP caller may prove itself on several connections and keep one. It says which with one byte,
-   * so that the callee neither sends on the others nor takes their end for the caller's.
+   * A TCP caller may give a connection up just as the callee finds it proven. So it says with one
+   * byte that it keeps it, and the callee does not take the end of any other for the caller's.
    */
   void choose() {
     outgoing.add(ControlMessage.unframed(new byte[1]));
@@ -82,9 +82,9 @@ final class ControlConnection {
     return socket instanceof TcpSocket;
   }
 
-  /** Whether closing now could lose bytes that the kernel has taken. */
+  /** Whether some bytes have not reached the peer's kernel. */
   boolean hasUndelivered() {
-    return socket instanceof TcpSocket tcp && tcp.hasUnacknowledged();
+    return hasUnsent() || (socket instanceof TcpSocket tcp && tcp.hasUnacknowledged());
   }
 
   /** Returns the next message's body and descriptors, or null until all of it has come. */
@@ -107,7 +107,8 @@ final class ControlConnection {
     if (!fill(body, descriptorCount)) {
       return null;
     }
-    ControlMessage message = new ControlMessage(body, new ArrayList<>(descriptors));
+    ControlMessage message =
+        new ControlMessage(body, header.getInt(2 * Integer.BYTES), new ArrayList<>(descriptors));
     descriptors.clear();
     header.clear();
     body = null;
@@ -135,7 +136,7 @@ final class ControlConnection {
     }
   }
 
-  boolean hasUnsent() {
+  private boolean hasUnsent() {
     return !outgoing.isEmpty();
   }
 

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.transport.control;
 
 import io.roundhouse.internal.transport.JobSecret;
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.auth.Handshake;
 import io.roundhouse.internal.transport.os.Epoll;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
-import org.slf4j.LoggerFactory;
 
 /** Dials and accepts control connections, and keeps them until their peers are proven. */
 final class ControlConnector {
@@ -70,7 +70,7 @@ final class ControlConnector {
   void dial(int peer, Outcomes outcomes) {
     if (ranks.get(peer).host().equals(ranks.get(rank).host())) {
       dial(peer, 1, outcomes);
-    } else {
+    } else if (!races.containsKey(peer) || races.get(peer).isOver()) {
       ControlRace race =
           new ControlRace(
               peer, ranks.get(peer).endpoints(), () -> callTo(peer), epoll, timers, outcomes);
@@ -231,7 +231,7 @@ final class ControlConnector {
     }
     if (!warned) {
       warned = true;
-      LoggerFactory.getLogger(SocketControlPlane.class)
+      Logging.of(SocketControlPlane.class)
           .warn("rank {} cannot take control connections for now: {}", rank, cause.getMessage());
     }
     epoll.remove(listener.descriptor());

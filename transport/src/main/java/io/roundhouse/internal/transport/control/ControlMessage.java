@@ -9,17 +9,19 @@ import java.util.List;
  * Bytes on their way to or from a control connection, and the descriptors that they own.
  *
  * <pre>
- * | body length | descriptor count | body ... |
+ * | body length | descriptor count | number | body ... |
  * </pre>
+ *
+ * @param number its place among the sender's messages to this rank, from 1; else 0
  */
-record ControlMessage(ByteBuffer bytes, List<Integer> descriptors) {
-  static final int HEADER_BYTES = 2 * Integer.BYTES;
+record ControlMessage(ByteBuffer bytes, int number, List<Integer> descriptors) {
+  static final int HEADER_BYTES = 3 * Integer.BYTES;
 
   /** Copies the body behind a header, and duplicates the descriptors. */
   static ControlMessage framed(byte[] body, List<Integer> descriptors) {
     ByteBuffer bytes = ByteBuffer.allocate(HEADER_BYTES + body.length);
-    bytes.putInt(body.length).putInt(descriptors.size()).put(body).flip();
-    ControlMessage message = new ControlMessage(bytes, new ArrayList<>());
+    bytes.putInt(body.length).putInt(descriptors.size()).putInt(0).put(body).flip();
+    ControlMessage message = new ControlMessage(bytes, 0, new ArrayList<>());
     try {
       for (int descriptor : descriptors) {
         message.descriptors.add(Descriptors.duplicate(descriptor));
@@ -32,7 +34,17 @@ record ControlMessage(ByteBuffer bytes, List<Integer> descriptors) {
   }
 
   static ControlMessage unframed(byte[] bytes) {
-    return new ControlMessage(ByteBuffer.wrap(bytes), new ArrayList<>());
+    return new ControlMessage(ByteBuffer.wrap(bytes), 0, new ArrayList<>());
+  }
+
+  /** For one that is {@link #framed}. */
+  ControlMessage numbered(int place) {
+    return new ControlMessage(bytes.putInt(2 * Integer.BYTES, place), place, descriptors);
+  }
+
+  /** The same bytes, for one more connection. */
+  ControlMessage again() {
+    return new ControlMessage(bytes.duplicate().rewind(), number, new ArrayList<>());
   }
 
   void closeDescriptors() {

@@ -19,7 +19,8 @@ import java.util.stream.Collectors;
 
 /**
  * Dials a rank on another host. Any of its endpoints may be a black hole or lead to someone else,
- * so each gets only a head start on the next, and the first to be proven wins.
+ * so each gets only a head start on the next. Once one is proven, the rest are tried at once, and
+ * all that are proven are kept.
  */
 final class ControlRace {
   private static final Duration HEAD_START = Duration.ofMillis(250);
@@ -38,6 +39,7 @@ final class ControlRace {
   private final Map<Integer, Runner> runners = new HashMap<>();
   private final Map<InetSocketAddress, String> errors = new HashMap<>();
   private final Set<InetSocketAddress> answered = new HashSet<>();
+  private boolean connected;
   private boolean over;
 
   ControlRace(
@@ -87,8 +89,9 @@ final class ControlRace {
       startNext();
       return;
     }
-    cancel();
+    connected = true;
     outcomes.onProven(runner.connection);
+    startNext();
   }
 
   void cancel() {
@@ -118,7 +121,7 @@ final class ControlRace {
         ControlConnection connection =
             new ControlConnection(TcpSocket.dial(next.endpoint, null), handshakes.get(), epoll);
         runners.put(connection.descriptor(), new Runner(next, connection));
-        timers.after(HEAD_START, this::startNext);
+        timers.after(connected ? Duration.ZERO : HEAD_START, this::startNext);
         onReady(connection.descriptor());
         return;
       } catch (TransportException e) {
@@ -136,6 +139,9 @@ final class ControlRace {
       return;
     }
     cancel();
+    if (connected) {
+      return;
+    }
     String tried =
         endpoints.stream()
             .map(at -> InetAddresses.describe(at) + ": " + errors.getOrDefault(at, "no answer"))

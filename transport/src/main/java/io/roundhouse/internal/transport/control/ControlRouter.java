@@ -6,14 +6,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import org.slf4j.LoggerFactory;
 
 /** Moves messages over proven connections, and decides when a peer is lost. */
 final class ControlRouter implements ControlConnector.Outcomes {
   private static final int MESSAGES_PER_TURN = 64;
 
-  /** How long the last messages of a lost peer may take on its other TCP connection. */
-  private static final Duration STRAGGLING = Duration.ofSeconds(1);
+  /** How long a working connection may take to deliver a message. */
+  private static final Duration DELIVERY = Duration.ofSeconds(1);
 
   private final int size;
   private final ControlConnector connector;
@@ -38,16 +37,28 @@ final class ControlRouter implements ControlConnector.Outcomes {
 
   void send(int rank, ControlMessage message) {
     ControlPeer peer = peer(rank);
-    if (peer.lost || peer.leaving) {
+    if (peer.lost) {
       message.closeDescriptors();
       return;
     }
-    peer.waiting.add(message);
+    peer.enqueue(message);
     if (peer.connections.isEmpty() && !peer.dialled) {
       peer.dialled = true;
       connector.dial(rank, this);
+    } else if (!peer.watched
+        && peer.connections.stream().anyMatch(ControlConnection::crossesHosts)) {
+      peer.watched = true;
+      timers.after(DELIVERY, () -> dialAgainIfStuck(peer));
     }
     flush(peer);
+  }
+
+  /** A rail that was down when the connections were made may be the only one that works now. */
+  private void dialAgainIfStuck(ControlPeer peer) {
+    peer.watched = false;
+    if (!peer.lost && peer.hasUndelivered()) {
+      connector.dial(peer.rank, this);
+    }
   }
 
   void onReady(int descriptor) {
@@ -60,8 +71,8 @@ final class ControlRouter implements ControlConnector.Outcomes {
     try {
       deliver(connection, MESSAGES_PER_TURN);
     } catch (TransportException e) {
-      noteBlame(peer, e);
-      onEnded(peer, connection, String.valueOf(e.getMessage()));
+      e.rethrowIfLocal();
+      onEnded(peer, connection, String.valueOf(e.getMessage()), e);
     }
     flush(peer);
   }
@@ -78,11 +89,11 @@ final class ControlRouter implements ControlConnector.Outcomes {
       connection.handshake().requireSameVersion();
     } catch (TransportException e) {
       connection.close();
-      lose(peer, String.valueOf(e.getMessage()));
+      lose(peer, String.valueOf(e.getMessage()), false);
       return;
     }
     connections.put(connection.descriptor(), connection);
-    peer.connections.add(connection);
+    peer.add(connection);
     flush(peer);
   }
 
@@ -90,22 +101,17 @@ final class ControlRouter implements ControlConnector.Outcomes {
   public void onDialFailed(int rank, String cause, boolean silent) {
     // A connection that the peer made meanwhile will itself show whether the peer is gone.
     if (peer(rank).connections.isEmpty()) {
-      peer(rank).silent = silent;
-      lose(peer(rank), cause);
+      lose(peer(rank), cause, silent);
     }
   }
 
-  boolean hasUnsent() {
-    return peers.values().stream().anyMatch(ControlPeer::hasUnsent);
-  }
-
   boolean hasUndelivered() {
-    return connections.values().stream().anyMatch(ControlConnection::hasUndelivered);
+    return peers.values().stream().anyMatch(ControlPeer::hasUndelivered);
   }
 
   void close() {
     connections.values().forEach(ControlConnection::close);
-    peers.values().forEach(ControlPeer::dropWaiting);
+    peers.values().forEach(ControlPeer::dropBacklog);
   }
 
   private ControlPeer peer(int rank) {
@@ -113,31 +119,41 @@ final class ControlRouter implements ControlConnector.Outcomes {
   }
 
   private void flush(ControlPeer peer) {
-    ControlConnection connection = peer.sendingConnection();
-    if (connection == null) {
-      return;
-    }
-    peer.waiting.forEach(connection::enqueue);
-    peer.waiting.clear();
-    try {
-      connection.flush();
-    } catch (TransportException e) {
-      noteBlame(peer, e);
-      deliverRest(connection);
-      onEnded(peer, connection, "the connection was closed: " + e.getMessage());
+    for (ControlConnection connection : List.copyOf(peer.connections)) {
+      try {
+        if (peer.connections.contains(connection)) {
+          connection.flush();
+        }
+      } catch (TransportException e) {
+        e.rethrowIfLocal();
+        deliverRest(connection);
+        onEnded(peer, connection, "the connection was closed: " + e.getMessage(), e);
+      }
     }
   }
 
-  private void onEnded(ControlPeer peer, ControlConnection connection, String cause) {
+  /**
+   * A rail that has been down for long ends its connection, though the peer lives. So the peer is
+   * lost only if no other connection delivers. Its last messages may also still come on those.
+   */
+  private void onEnded(
+      ControlPeer peer, ControlConnection connection, String cause, TransportException e) {
     discard(peer, connection);
-    if (connection.crossesHosts()
-        && (!peer.connections.isEmpty() || connector.awaitsChoiceOf(peer.rank))) {
-      peer.leaving = true;
-      peer.dropWaiting();
-      timers.after(STRAGGLING, () -> lose(peer, cause));
-    } else {
-      lose(peer, cause);
+    boolean silent = e.blame() == TransportException.Blame.NETWORK;
+    if (!connection.crossesHosts()
+        || (peer.connections.isEmpty() && !connector.awaitsChoiceOf(peer.rank))) {
+      lose(peer, cause, silent);
+      return;
     }
+    peer.probe();
+    timers.after(
+        DELIVERY,
+        () -> {
+          if (peer.connections.isEmpty() || (!silent && peer.hasUndelivered())) {
+            lose(peer, cause, silent);
+          }
+        });
+    flush(peer);
   }
 
   private void deliverRest(ControlConnection connection) {
@@ -156,31 +172,33 @@ final class ControlRouter implements ControlConnector.Outcomes {
       if (message == null) {
         return;
       }
-      if (closing.getAsBoolean()) {
+      if (closing.getAsBoolean() || !peer(rank).isNews(message)) {
         message.closeDescriptors();
       } else {
-        tell(() -> listener.onMessage(rank, message.bytes().array(), message.descriptors()));
+        listener.onMessage(rank, message.bytes().array(), message.descriptors());
       }
     }
   }
 
-  private void lose(ControlPeer peer, String cause) {
+  private void lose(ControlPeer peer, String cause, boolean silent) {
     if (peer.lost) {
       return;
     }
     peer.lost = true;
-    peer.dropWaiting();
+    peer.dropBacklog();
     // Whatever the peer sent before it went is already here, though perhaps on another connection.
     connector.finishDial(peer.rank).ifPresent(peer.connections::add);
     for (ControlConnection connection : List.copyOf(peer.connections)) {
       deliverRest(connection);
       discard(peer, connection);
     }
-    if (!closing.getAsBoolean()) {
-      tell(
-          peer.silent
-              ? () -> listener.onSilent(peer.rank, cause)
-              : () -> listener.onLost(peer.rank, cause));
+    if (closing.getAsBoolean()) {
+      return;
+    }
+    if (silent) {
+      listener.onSilent(peer.rank, cause);
+    } else {
+      listener.onLost(peer.rank, cause);
     }
   }
 
@@ -188,18 +206,5 @@ final class ControlRouter implements ControlConnector.Outcomes {
     peer.connections.remove(connection);
     connections.remove(connection.descriptor());
     connection.close();
-  }
-
-  private static void tell(Runnable call) {
-    try {
-      call.run();
-    } catch (RuntimeException e) {
-      LoggerFactory.getLogger(SocketControlPlane.class).error("a control listener failed", e);
-    }
-  }
-
-  private static void noteBlame(ControlPeer peer, TransportException e) {
-    e.rethrowIfLocal();
-    peer.silent |= e.blame() == TransportException.Blame.NETWORK;
   }
 }

@@ -196,7 +196,7 @@ public final class SocketControlPlane implements ControlPlane {
       }
       routeSends(router);
       long deadline = System.nanoTime() + limits.flush.toNanos();
-      while ((router.hasUnsent() || router.hasUndelivered()) && deadline - System.nanoTime() > 0) {
+      while (router.hasUndelivered() && deadline - System.nanoTime() > 0) {
         turn(connector, onReady, DELIVERY_CHECK_NANOS);
       }
     } catch (RuntimeException | Error e) {

@@ -19,17 +19,25 @@ import io.roundhouse.internal.transport.meeting.RendezvousServer;
 import io.roundhouse.internal.transport.meeting.Variables;
 import io.roundhouse.internal.transport.os.InheritedSocket;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Chooses how a rank joins its job. */
 public final class Bootstraps {
+
+  static final String IF_NO_RANK =
+      "if this process is no rank, set %s=0 and %s=1".formatted(RANK, SIZE);
 
   private static final AtomicBoolean PMI_USED = new AtomicBoolean();
 
@@ -45,7 +53,25 @@ public final class Bootstraps {
    * @throws TransportException if a variable is malformed, or the ranks have no way to meet
    */
   public static Bootstrap fromEnvironment(Map<String, String> env, Settings settings) {
-    return fromEnvironment(new Variables(env), settings, JobSecret::fromStandardInput);
+    Variables own = ownOf(env);
+    if (KnownLauncher.of(own).isPresent()) {
+      Ancestry.markThisProcess();
+    }
+    return fromEnvironment(own, settings, JobSecret::fromStandardInput);
+  }
+
+  /** A rank's child process has its variables, but is no rank. */
+  private static Variables ownOf(Map<String, String> environment) {
+    Variables env = new Variables(environment);
+    Variables ofRank = KnownLauncher.of(env).flatMap(_ -> Ancestry.ofEnclosingRank()).orElse(null);
+    if (ofRank == null) {
+      return env;
+    }
+    Variables own = KnownLauncher.notInherited(env, ofRank);
+    for (String variable : OTHER_RANK_VARIABLES) {
+      own = own.withoutIfAsIn(ofRank, List.of(variable));
+    }
+    return own;
   }
 
   public static Bootstrap fromEnvironment(
@@ -59,30 +85,36 @@ public final class Bootstraps {
     KnownLauncher launcher = found.get();
     int size = launcher.size(env);
     int rank = env.number(launcher.rankVariable, 0, size - 1);
-    if (env.has(SECRET)) {
-      return atLaunchersServer(env, rank, size, standardInput);
-    }
     if (size == 1) {
       return alone();
     }
+    if (env.has(SECRET)) {
+      return atLaunchersServer(env, rank, size, standardInput);
+    }
     if (env.has(Variables.RENDEZVOUS)) {
-      return atRankZero(env, rank, size, launcher.provesOneHost(env, size));
+      return atRankZero(env, rank, size, launcher);
     }
     if (launcher == KnownLauncher.PMI && env.has("PMI_FD")) {
       return throughPmi(env, rank, size, settings);
     }
     throw new TransportException(
-        "%s is %d, but the ranks have no way to meet: set %s to host:port, with rank 0's host and a free port%s"
+        "%s is %d, but the ranks have no way to meet: set %s to host:port, with rank 0's host and a free port%s (%s)"
             .formatted(
                 launcher.sizeVariable,
                 size,
                 Variables.RENDEZVOUS,
-                launcher == KnownLauncher.SLURM ? ", or use srun --mpi=pmi2" : ""));
+                launcher == KnownLauncher.SLURM ? ", or use srun --mpi=pmi2" : "",
+                IF_NO_RANK));
   }
 
   /** Whether a launcher started this process as one rank. A batch script or shell is not one. */
   public static boolean isUnderLauncher(Map<String, String> env) {
-    return KnownLauncher.of(new Variables(env)).isPresent();
+    Variables own = ownOf(env);
+    // A pod of an Indexed Job may be a job of its own.
+    return KnownLauncher.of(own)
+        .filter(
+            it -> it != KnownLauncher.KUBERNETES || own.has(SIZE) || own.has(Variables.RENDEZVOUS))
+        .isPresent();
   }
 
   /**
@@ -95,12 +127,32 @@ public final class Bootstraps {
     if (size == 1) {
       return alone();
     }
-    return rank == 0
-        ? RendezvousServer.at(addresses, size, secret).joinHere()
-        : new RendezvousClient(rank, size, secret, addresses, RendezvousDialler.Host.RANK_ZERO);
+    if (rank > 0) {
+      return new RendezvousClient(rank, size, secret, addresses, RendezvousDialler.Host.RANK_ZERO);
+    }
+    try {
+      return RendezvousServer.at(addresses, size, secret).joinHere();
+    } catch (TransportException taken) {
+      stopTwin(size, addresses, secret);
+      throw taken;
+    }
   }
 
-  private static Bootstrap atRankZero(Variables env, int rank, int size, boolean oneHost) {
+  /**
+   * If a job with the same secret is meeting at the address, this job's other ranks go there too. A
+   * second rank 0 makes that meeting fail.
+   */
+  private static void stopTwin(int size, List<HostAndPort> addresses, JobSecret secret) {
+    try (Bootstrap second =
+        new RendezvousClient(0, size, secret, addresses, RendezvousDialler.Host.LAUNCHER)) {
+      var _ = second.allgather(new byte[0], Duration.ofSeconds(1));
+    } catch (TransportException expected) {
+      // The port is the cause to report.
+    }
+  }
+
+  private static Bootstrap atRankZero(Variables env, int rank, int size, KnownLauncher launcher) {
+    boolean oneHost = launcher.provesOneHost(env, size);
     List<HostAndPort> addresses =
         HostAndPort.parseAll(Variables.RENDEZVOUS, env.text(Variables.RENDEZVOUS));
     boolean loopback = HostAndPort.sharedLoopback(addresses).isPresent();
@@ -108,7 +160,11 @@ public final class Bootstraps {
       String host = InetAddress.getLoopbackAddress().getHostAddress();
       addresses = List.of(new HostAndPort(host, addresses.getFirst().port()));
     }
-    return atRankZero(rank, size, addresses, SecretFile.find(env, oneHost || loopback));
+    JobSecret secret = SecretFile.find(env, oneHost || loopback);
+    String job = launcher.jobName(env);
+    return job.isEmpty()
+        ? new SameProgram(atRankZero(rank, size, addresses, secret), SameProgram.ofThisProcess())
+        : atRankZero(rank, size, addresses, secret.forJob(job));
   }
 
   /** The ranks of a job that lives in this JVM. */
@@ -151,10 +207,26 @@ public final class Bootstraps {
   /** How many ranks the launcher that started this one says are on its host, if it says. */
   public static OptionalInt ranksOnHost(Map<String, String> environment) {
     Variables env = new Variables(environment);
-    return Stream.of("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "LOCAL_WORLD_SIZE")
-        .filter(env::has)
-        .mapToInt(name -> env.number(name, 1, Bootstrap.MAX_RANKS))
+    return IntStream.concat(
+            Stream.of("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "LOCAL_WORLD_SIZE")
+                .filter(env::has)
+                .mapToInt(name -> env.number(name, 1, Bootstrap.MAX_RANKS)),
+            slurmTasksHere(env))
         .findFirst();
+  }
+
+  /** Slurm writes "4(x2),3" for two nodes with four tasks and one with three. */
+  private static IntStream slurmTasksHere(Variables env) {
+    return Pattern.compile("([1-9]\\d{0,6})(?:\\(x(\\d{1,7})\\))?")
+        .matcher(env.text("SLURM_STEP_TASKS_PER_NODE"))
+        .results()
+        .flatMap(
+            run ->
+                Collections.nCopies(
+                    Integer.parseInt(Objects.requireNonNullElse(run.group(2), "1")), run.group(1))
+                    .stream())
+        .skip(env.has("SLURM_NODEID") ? env.number("SLURM_NODEID", 0, Bootstrap.MAX_RANKS) : 0)
+        .mapToInt(Integer::parseInt);
   }
 
   private static Bootstrap atLaunchersServer(

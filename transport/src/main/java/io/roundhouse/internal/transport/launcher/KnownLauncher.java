@@ -3,19 +3,23 @@ package io.roundhouse.internal.transport.launcher;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import io.roundhouse.internal.transport.meeting.Variables;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * What may have started this process. A launcher's ranks inherit the variables of whatever started
  * the launcher, so the constants go from the innermost outwards.
  */
+@SuppressWarnings("ImmutableEnumChecker") // Nothing writes the array.
 enum KnownLauncher {
   ROUNDHOUSE(Variables.RANK, Variables.SIZE),
-  TORCHRUN("RANK", "WORLD_SIZE"),
-  OPEN_MPI("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
-  PMI("PMI_RANK", "PMI_SIZE"),
-  SLURM("SLURM_PROCID", "SLURM_STEP_NUM_TASKS"),
+  TORCHRUN("RANK", "WORLD_SIZE", "TORCHELASTIC_RUN_ID", "MASTER_PORT"),
+  OPEN_MPI("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE"),
+  PMI("PMI_RANK", "PMI_SIZE", "PMI_JOBID"),
+  SLURM("SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_JOB_ID", "SLURM_STEP_ID"),
   KUBERNETES("JOB_COMPLETION_INDEX", Variables.SIZE);
 
   private static final String SLURM_INTERACTIVE_STEP = "4294967290";
@@ -23,13 +27,42 @@ enum KnownLauncher {
   final String rankVariable;
   final String sizeVariable;
 
-  KnownLauncher(String rankVariable, String sizeVariable) {
+  /** Those that are the same for all ranks of a job, and tell it from any other. */
+  private final String[] jobVariables;
+
+  KnownLauncher(String rankVariable, String sizeVariable, String... jobVariables) {
+    this.jobVariables = jobVariables;
     this.rankVariable = rankVariable;
     this.sizeVariable = sizeVariable;
   }
 
   static Optional<KnownLauncher> of(Variables env) {
     return Arrays.stream(values()).filter(launcher -> launcher.started(env)).findFirst();
+  }
+
+  /**
+   * What is left of a process's variables without those that it has from a rank that started it.
+   */
+  static Variables notInherited(Variables env, Variables ofRank) {
+    Variables own =
+        env.withoutIfAsIn(
+            ofRank,
+            List.of(Variables.RANK, Variables.SIZE, Variables.RENDEZVOUS, Variables.SECRET));
+    for (KnownLauncher launcher : values()) {
+      if (launcher != ROUNDHOUSE) {
+        List<String> names = new ArrayList<>(List.of(launcher.jobVariables));
+        names.add(launcher.rankVariable);
+        own = own.withoutIfAsIn(ofRank, names);
+      }
+    }
+    return own;
+  }
+
+  /** Empty if neither the user nor this launcher names the job. */
+  String jobName(Variables env) {
+    return env.has(Variables.JOB)
+        ? env.text(Variables.JOB)
+        : Arrays.stream(jobVariables).map(env::text).collect(Collectors.joining(" ")).strip();
   }
 
   int size(Variables env) {
@@ -40,8 +73,8 @@ enum KnownLauncher {
     }
     if (!env.has(sizeVariable)) {
       throw new TransportException(
-          "%s is set, but the environment lacks %s, the number of ranks"
-              .formatted(rankVariable, sizeVariable));
+          "%s is set, but the environment lacks %s, the number of ranks (%s)"
+              .formatted(rankVariable, sizeVariable, Bootstraps.IF_NO_RANK));
     }
     return env.number(sizeVariable, 1, Bootstrap.MAX_RANKS);
   }
@@ -78,7 +111,20 @@ enum KnownLauncher {
   /** The shell of salloc, or of srun --pty. */
   private static boolean isSlurmShell(Variables env) {
     return env.text("SLURM_STEP_ID").equals(SLURM_INTERACTIVE_STEP)
-        || (env.has("SLURM_PTY_PORT") && env.text(SLURM.sizeVariable).equals("1"));
+        || (env.has("SLURM_PTY_PORT")
+            && env.text(SLURM.rankVariable).equals("0")
+            && (env.text(SLURM.sizeVariable).equals("1")
+                || !runsAProgram(env.text("SLURM_TASK_PID"))));
+  }
+
+  /** A shell that somebody types into has only options as its arguments. */
+  private static boolean runsAProgram(String processId) {
+    return processId.matches("\\d{1,9}")
+        && ProcessHandle.of(Long.parseLong(processId))
+            .flatMap(task -> task.info().arguments())
+            .stream()
+            .flatMap(Arrays::stream)
+            .anyMatch(argument -> !argument.startsWith("-"));
   }
 
   /** A step that is started from a shell without PMI of its own keeps that shell's variables. */

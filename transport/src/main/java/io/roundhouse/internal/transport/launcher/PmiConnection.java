@@ -2,6 +2,7 @@ package io.roundhouse.internal.transport.launcher;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.meeting.Deadline;
 import io.roundhouse.internal.transport.meeting.Gathering;
@@ -10,7 +11,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
-import org.slf4j.LoggerFactory;
 
 /** Requests to a PMI-1 launcher, each answered before the next. One thread at a time makes them. */
 final class PmiConnection {
@@ -74,7 +74,7 @@ final class PmiConnection {
     try {
       ask("finalize", "finalize_ack", Deadline.after(FINALIZE));
     } catch (TransportException e) {
-      LoggerFactory.getLogger(PmiConnection.class)
+      Logging.of(PmiConnection.class)
           .warn("rank {} cannot tell its launcher that it has finished: {}", rank, e.getMessage());
     } finally {
       if (interrupted) {

@@ -79,7 +79,8 @@ public final class Gathering {
     }
     Round round = open;
     if (round.cards[rank] != null) {
-      throw new TransportException("rank " + rank + " has already joined this job");
+      throw new TransportException(
+          "rank " + rank + " has already joined this job, so two jobs may have met at one address");
     }
     round.cards[rank] = card.clone();
     joined.set(rank);

@@ -142,7 +142,9 @@ public final class RendezvousDialler {
     } catch (SocketTimeoutException e) {
       note(address, "connected, but no answer");
     } catch (IOException | TransportException e) {
-      note(address, "the handshake failed, as it does if the job's secret is wrong");
+      note(
+          address,
+          "the handshake failed, as it does if the job's secret is wrong or another job listens there");
     }
     RendezvousConnection.hangUp(socket);
     return false;

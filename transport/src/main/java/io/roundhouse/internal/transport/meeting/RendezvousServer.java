@@ -250,7 +250,7 @@ public final class RendezvousServer implements AutoCloseable {
       throw new TransportException(
           "rank "
               + rank
-              + " has already joined this job. A process joins once, by either Roundhouse.start() or MPI.Init, and no two processes may have the same rank");
+              + " has already joined this job. A process joins once, by either Roundhouse.start() or MPI.Init, and two jobs that start at the same time need different ports");
     }
   }
 

@@ -1,6 +1,8 @@
 package io.roundhouse.internal.transport.meeting;
 
 import io.roundhouse.internal.transport.TransportException;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** A process's environment. A blank variable counts as unset. */
@@ -8,6 +10,7 @@ public record Variables(Map<String, String> env) {
   public static final String RANK = "ROUNDHOUSE_RANK";
   public static final String SIZE = "ROUNDHOUSE_SIZE";
   public static final String RENDEZVOUS = "ROUNDHOUSE_RENDEZVOUS";
+  public static final String JOB = "ROUNDHOUSE_JOB";
   public static final String SECRET = "ROUNDHOUSE_SECRET";
   public static final String SECRET_ON_STANDARD_INPUT = "stdin";
   public static final String SECRET_FILE = "ROUNDHOUSE_SECRET_FILE";
@@ -23,6 +26,15 @@ public record Variables(Map<String, String> env) {
 
   public int number(String name, int least, int most) {
     return number(name, text(name), least, most);
+  }
+
+  /** Leaves these variables out, if all are just as in the other environment. */
+  public Variables withoutIfAsIn(Variables other, List<String> names) {
+    Map<String, String> rest = new HashMap<>(env);
+    if (names.stream().allMatch(name -> text(name).equals(other.text(name)))) {
+      names.forEach(rest::remove);
+    }
+    return new Variables(rest);
   }
 
   public boolean has(String name) {

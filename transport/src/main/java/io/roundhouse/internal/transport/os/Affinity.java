@@ -34,9 +34,9 @@ public final class Affinity {
     }
   }
 
-  /** Whether some of the machine's processors are closed to this thread. */
-  public static boolean isNarrowed() {
-    return ofThisThread().cardinality() < SYSCONF.check(SYSCONF.call(SC_NPROCESSORS_ONLN));
+  /** How many processors the machine has, whether or not they are open to this thread. */
+  public static int ofMachine() {
+    return SYSCONF.checkInt(SYSCONF.call(SC_NPROCESSORS_ONLN));
   }
 
   /**

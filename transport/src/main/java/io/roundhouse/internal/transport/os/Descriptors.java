@@ -18,6 +18,7 @@ public final class Descriptors {
 
   private static final Libc GETRLIMIT = Libc.returningInt("getrlimit");
   private static final Libc CLOSE = Libc.returningInt("close");
+  private static final Libc DUP2 = Libc.returningInt("dup2");
   private static final Libc FCNTL = Libc.returningInt("fcntl");
 
   private Descriptors() {}
@@ -33,6 +34,12 @@ public final class Descriptors {
   /** Returns a second descriptor for the same open file, which the caller closes. */
   public static int duplicate(int descriptor) {
     return FCNTL.checkDescriptor(FCNTL.call(descriptor, F_DUPFD_CLOEXEC, 0));
+  }
+
+  /** Gives an open file another number, which child processes inherit. */
+  public static void move(int descriptor, int number) {
+    DUP2.check(DUP2.call(descriptor, number));
+    close(descriptor);
   }
 
   /** Clears the open file's other status flags. */
@@ -52,7 +59,7 @@ public final class Descriptors {
   static String describeLimit() {
     return "this process may have "
         + limit()
-        + ", and each of its ranks needs up to 4 for each rank that it talks to, and 2 more for each further TCP rail (raise the limit with ulimit -n)";
+        + ", and each of its ranks needs up to 4 for each rank that it talks to, and up to 4 more for each further rail (raise the limit with ulimit -n)";
   }
 
   private static long limit() {

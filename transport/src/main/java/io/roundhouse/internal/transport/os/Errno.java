@@ -16,6 +16,7 @@ public final class Errno {
   private static final int EMFILE = 24;
   private static final int ENETUNREACH = 101;
   private static final int ENOBUFS = 105;
+  private static final int ETOOMANYREFS = 109;
   private static final int ETIMEDOUT = 110;
   private static final int EHOSTUNREACH = 113;
 
@@ -26,14 +27,21 @@ public final class Errno {
   public static String describe(int errno) {
     String text =
         MemorySegment.ofAddress(STRERROR.call(errno)).reinterpret(Integer.MAX_VALUE).getString(0);
-    return errno == EMFILE ? text + ": " + Descriptors.describeLimit() : text;
+    return switch (errno) {
+      case EMFILE -> text + ": " + Descriptors.describeLimit();
+      case ETOOMANYREFS ->
+          "this user's processes have more descriptors on their way to each other than this one may open: "
+              + Descriptors.describeLimit();
+      default -> text;
+    };
   }
 
   static TransportException exception(String prefix, int errno) {
     return new TransportException(
         prefix + describe(errno),
         switch (errno) {
-          case EMFILE, ENFILE, ENOMEM, ENOBUFS -> TransportException.Blame.THIS_PROCESS;
+          case EMFILE, ENFILE, ENOMEM, ENOBUFS, ETOOMANYREFS ->
+              TransportException.Blame.THIS_PROCESS;
           case ENETUNREACH, ETIMEDOUT, EHOSTUNREACH -> TransportException.Blame.NETWORK;
           default -> TransportException.Blame.OTHER;
         });

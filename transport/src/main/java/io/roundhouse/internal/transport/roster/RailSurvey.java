@@ -6,6 +6,7 @@ import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Problem;
 import io.roundhouse.internal.transport.Survey;
 import io.roundhouse.internal.transport.Transport;
+import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.shm.InProcessTransport;
 import io.roundhouse.internal.transport.shm.ShmTransport;
 import io.roundhouse.internal.transport.tcp.TcpTransport;
@@ -87,20 +88,37 @@ public record RailSurvey(List<Finding> findings) {
                         && finding.port().map(port -> port.problem().isPresent()).orElse(true));
   }
 
-  /** The interfaces for control connections to other hosts: the admitted ones, or else any. */
+  /**
+   * The interfaces for control connections to other hosts: the admitted ones, or else any that is
+   * not excluded.
+   */
   public static List<PortReport> controlInterfaces(Settings settings) {
+    return controlInterfaces(settings, new TcpTransport().survey().ports());
+  }
+
+  static List<PortReport> controlInterfaces(Settings settings, List<PortReport> ports) {
     RailFilter filter = RailFilter.of(settings.rails());
     List<PortReport> working =
-        new TcpTransport()
-            .survey().ports().stream()
-                .filter(port -> port.problem().isEmpty() && !port.loopback())
-                .map(port -> port.preferring(filter::names))
-                .toList();
-    List<PortReport> admitted =
+        ports.stream()
+            .filter(port -> port.problem().isEmpty() && !port.loopback())
+            .map(port -> port.preferring(filter::names))
+            .toList();
+    List<PortReport> allowed =
         working.stream()
+            .filter(
+                port -> filter.exclusion(port.device(), port.name(), port.addresses()).isEmpty())
+            .toList();
+    if (allowed.isEmpty() && !working.isEmpty()) {
+      throw new TransportException(
+          "a job that spans hosts needs an IP interface for its control connections, but roundhouse.rails.exclude excludes all of "
+              + working.stream().map(PortReport::name).toList()
+              + " (to keep only data off one, choose the others with roundhouse.rails.include)");
+    }
+    List<PortReport> admitted =
+        allowed.stream()
             .filter(port -> filter.refusal(port.device(), port.name(), port.addresses()).isEmpty())
             .toList();
-    return admitted.isEmpty() ? working : admitted;
+    return admitted.isEmpty() ? allowed : admitted;
   }
 
   String describeRefusals() {

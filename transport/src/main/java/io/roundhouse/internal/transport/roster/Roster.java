@@ -4,6 +4,7 @@ import io.roundhouse.internal.config.NetworkName;
 import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsException;
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.control.ControlAddress;
 import java.nio.ByteBuffer;
@@ -20,14 +21,13 @@ import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * All ranks' cards, and what follows from them for this rank. A card stays encoded until it is
  * needed, and each kind of equipment is decoded and paired once.
  */
 public final class Roster {
-  private static final Logger LOG = LoggerFactory.getLogger("io.roundhouse.Roundhouse");
+  private static final Logger LOG = Logging.of("io.roundhouse.Roundhouse");
 
   private final int rank;
   private final List<byte[]> cards;

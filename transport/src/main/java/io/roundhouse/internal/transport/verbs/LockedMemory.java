@@ -3,19 +3,18 @@ package io.roundhouse.internal.transport.verbs;
 import static io.roundhouse.internal.transport.verbs.MemoryLockLimit.CURE;
 import static io.roundhouse.internal.transport.verbs.MemoryLockLimit.kibibytes;
 
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.transport.TransportException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.slf4j.LoggerFactory;
 
 /**
  * The account of what all jobs in a process have pinned, and have set aside for links to come. An
  * entry lasts until its owner closes. Thread-safe.
  */
 final class LockedMemory {
-  static final LockedMemory PROCESS =
-      new LockedMemory(LoggerFactory.getLogger(LockedMemory.class)::warn);
+  static final LockedMemory PROCESS = new LockedMemory(Logging.of(LockedMemory.class)::warn);
 
   private final Consumer<String> warnings;
   private final List<PortEntry> ports = new ArrayList<>();

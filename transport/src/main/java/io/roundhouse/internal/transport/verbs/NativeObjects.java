@@ -1,8 +1,8 @@
 package io.roundhouse.internal.transport.verbs;
 
+import io.roundhouse.internal.transport.Logging;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import org.slf4j.LoggerFactory;
 
 /** Native objects, destroyed in the reverse order of their making. Closing twice does nothing. */
 final class NativeObjects implements AutoCloseable {
@@ -24,7 +24,7 @@ final class NativeObjects implements AutoCloseable {
         destructors.pop().run();
       } catch (VerbsException e) {
         // A dead adapter refuses even this; the other objects must still go.
-        LoggerFactory.getLogger(NativeObjects.class).warn("While closing: {}", e.getMessage());
+        Logging.of(NativeObjects.class).warn("While closing: {}", e.getMessage());
       }
     }
   }

@@ -2,6 +2,7 @@ package io.roundhouse.internal.transport.verbs;
 
 import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.DeviceEvent;
+import io.roundhouse.internal.transport.Logging;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.Registration;
@@ -11,7 +12,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
-import org.slf4j.LoggerFactory;
 
 /** An open adapter. Each has a context of its own, so ranks in one JVM share nothing. */
 final class VerbsDevice implements Device {
@@ -78,7 +78,7 @@ final class VerbsDevice implements Device {
         !Verbs.IBV_IS_FORK_INITIALIZED.exists()
             || Verbs.IBV_IS_FORK_INITIALIZED.callForInt() == Constants.IBV_FORK_DISABLED;
     if (needed && Verbs.IBV_FORK_INIT.callForInt() != 0) {
-      LoggerFactory.getLogger(VerbsDevice.class)
+      Logging.of(VerbsDevice.class)
           .warn(
               "ibv_fork_init failed, so this process must not fork. If another library registers"
                   + " memory first, set RDMAV_FORK_SAFE=1.");

@@ -92,10 +92,10 @@ class ControlAcrossHostsTest {
     }
     planes.get(1).send(0, new byte[4], List.of());
     assertThat(first.nextMessage().bytes).hasSize(4);
+    planes.get(0).close();
     try (TcpSocket loser = silent.accept()) {
       ControlPlaneTest.expectHangUp(loser);
     }
-    planes.get(0).close();
     assertThat(second.nextMessage().bytes).hasSize(3);
     assertThat(second.nextLoss()).startsWith("rank 0");
   }

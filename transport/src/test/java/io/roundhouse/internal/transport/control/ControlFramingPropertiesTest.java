@@ -34,12 +34,12 @@ class ControlFramingPropertiesTest {
   @Property(seed = "2", tries = 200)
   void aHeaderIsJudgedBeforeItsBodyComes(
       @ForAll int length, @ForAll @IntRange(min = -1, max = 1) int descriptors) {
-    ByteBuffer header = ByteBuffer.allocate(8).putInt(length).putInt(descriptors).flip();
+    ByteBuffer header = ByteBuffer.allocate(12).putInt(length).putInt(descriptors).putInt(1).flip();
     try (Wire wire = new Wire()) {
       if (descriptors == 0 && length >= 0 && length <= SocketControlPlane.MAX_MESSAGE_BYTES) {
-        assertThat(wire.carry(header, 8)).hasSize(length == 0 ? 1 : 0);
+        assertThat(wire.carry(header, 12)).hasSize(length == 0 ? 1 : 0);
       } else {
-        assertThatThrownBy(() -> wire.carry(header, 8))
+        assertThatThrownBy(() -> wire.carry(header, 12))
             .isInstanceOf(TransportException.class)
             .hasMessageContaining("announced " + length + " bytes");
       }

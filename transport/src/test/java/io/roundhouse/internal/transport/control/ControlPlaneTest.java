@@ -220,7 +220,7 @@ class ControlPlaneTest {
     sendRaw(new Handshake(key, 99, 1, true, 0), new byte[0]);
     assertThat(inbox.nextLoss()).contains("rank 1 speaks wire version 99");
     sendRaw(
-        Handshake.ofCaller(key, 2, 0), ByteBuffer.allocate(8).putInt(Integer.MAX_VALUE).array());
+        Handshake.ofCaller(key, 2, 0), ByteBuffer.allocate(12).putInt(Integer.MAX_VALUE).array());
     assertThat(inbox.nextLoss()).startsWith("rank 2: a malformed control message");
     byte[] oversized = new byte[SocketControlPlane.MAX_MESSAGE_BYTES + 1];
     assertThatThrownBy(() -> planes.get(0).send(1, oversized, List.of()))

@@ -66,7 +66,7 @@ class ControlStrangersTest {
     assertThat(slow.receive(challenge, List.of())).isTrue();
     slow.send(ByteBuffer.wrap(handshake.receive(challenge.array())), List.of());
     slow.send(ByteBuffer.allocate(1), List.of());
-    slow.send(ControlMessage.framed(new byte[5], List.of()).bytes(), List.of());
+    slow.send(ControlMessage.framed(new byte[5], List.of()).numbered(1).bytes(), List.of());
     assertThat(inbox.nextMessage().bytes).hasSize(5);
   }
 

@@ -4,10 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Chooses a rank's garbage collector. With a core to itself it gets the serial one, which has no
- * threads to take cores from other ranks. With more, it gets the parallel one on its share.
+ * Gives a rank's JVM its share of the host's memory, and a garbage collector for its share of the
+ * cores. With a core to itself it gets the serial one, which has no threads to take cores from
+ * other ranks. With more, it gets the parallel one on its share.
  */
-public final class Collector {
+public final class HostShare {
   /** Stands in a command until the rank's host is known. */
   static final String PLACEHOLDER = "-XX:+CollectorForThisHost";
 
@@ -15,11 +16,18 @@ public final class Collector {
   private static final String PARALLEL = "-XX:+UseParallelGC";
   private static final String THREADS = "-XX:ParallelGCThreads=";
 
-  private Collector() {}
+  /** A JVM's own default, and what all heaps of a host may have together. */
+  private static final double USUAL_HEAP_PERCENT = 25;
 
-  /** For a rank that shares this process's processors with so many, itself included. */
-  public static List<String> fillIn(List<String> command, int sharing) {
-    int cores = Runtime.getRuntime().availableProcessors() / sharing;
+  private static final double ALL_HEAPS_PERCENT = 75;
+
+  private HostShare() {}
+
+  static String heapOption(int ranksOnHost) {
+    return "-XX:MaxRAMPercentage=" + Math.min(USUAL_HEAP_PERCENT, ALL_HEAPS_PERCENT / ranksOnHost);
+  }
+
+  public static List<String> fillIn(List<String> command, int cores) {
     List<String> filled = new ArrayList<>(command);
     int at = command.indexOf(PLACEHOLDER);
     if (at >= 0) {
