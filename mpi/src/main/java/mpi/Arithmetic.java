@@ -1,7 +1,6 @@
 package mpi;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_CHAR;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
@@ -40,7 +39,7 @@ enum Arithmetic {
     this.usual = usual;
   }
 
-  Reduction reductionFor(Datatype type) {
+  Reduction reductionFor(Datatype type, boolean unsigned) {
     Layout layout = type.layout();
     Basic kind = layout.kind();
     boolean floating = kind == Basic.FLOAT || kind == Basic.DOUBLE;
@@ -50,7 +49,7 @@ enum Arithmetic {
           case SUM -> numeric ? usual : null;
           case PROD -> type.isComplex ? complexProduct(kind) : numeric ? usual : null;
           case MAX, MIN ->
-              kind == Basic.CHAR ? unsignedExtreme() : numeric && !type.isComplex ? usual : null;
+              unsigned ? unsignedExtreme(kind) : numeric && !type.isComplex ? usual : null;
           case BAND, BOR, BXOR -> kind == Basic.BOOLEAN || (numeric && !floating) ? usual : null;
           case LAND, LOR, LXOR ->
               kind == Basic.BOOLEAN ? usual : numeric && !floating ? logical(kind) : null;
@@ -65,14 +64,15 @@ enum Arithmetic {
     return found;
   }
 
-  private Reduction unsignedExtreme() {
+  private Reduction unsignedExtreme(Basic kind) {
     return define(
-        Basic.CHAR,
+        kind,
         1,
         (left, right, result, at) -> {
-          char a = left.get(JAVA_CHAR, at);
-          char b = right.get(JAVA_CHAR, at);
-          result.set(JAVA_CHAR, at, (a > b) == (this == MAX) ? a : b);
+          boolean leftIsLarger =
+              Long.compareUnsigned(integer(kind, left, at), integer(kind, right, at)) > 0;
+          MemorySegment.copy(
+              leftIsLarger == (this == MAX) ? left : right, at, result, at, kind.bytes);
         });
   }
 

@@ -3,12 +3,10 @@ package mpi;
 import io.roundhouse.RankFailedException;
 import io.roundhouse.RoundhouseException;
 import java.util.ArrayDeque;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The sends that go on from copies, after their calls have returned. */
 final class Backlog {
-  private static final Logger LOG = LoggerFactory.getLogger(Backlog.class);
+
   private static final long MOST_BYTES = 64 << 20;
 
   /** Roughly what a waiting send takes besides its data. */
@@ -65,8 +63,11 @@ final class Backlog {
   private synchronized void warn(RoundhouseException failure) {
     if (!warned) {
       warned = true;
-      LOG.warn(
-          "A buffered message was not delivered, and others may not be: {}", failure.getMessage());
+      System.getLogger(Backlog.class.getName())
+          .log(
+              System.Logger.Level.WARNING,
+              "A buffered message was not delivered, and others may not be: "
+                  + failure.getMessage());
     }
   }
 }

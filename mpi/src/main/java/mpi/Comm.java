@@ -7,8 +7,6 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A communicator. Methods whose names begin with a small letter are Open MPI's dialect, and the
@@ -18,8 +16,6 @@ public class Comm implements Freeable, Cloneable {
   // The calls only describe their buffers. Sends, Receives, Movements and Reductions do the work.
 
   public static final int TYPE_SHARED = 0;
-
-  private static final Logger LOG = LoggerFactory.getLogger(Comm.class);
 
   private record Bound(Communicator communicator, Sends sends, Receives receives) {}
 
@@ -266,7 +262,7 @@ public class Comm implements Freeable, Cloneable {
   }
 
   public Prequest recvInit(@Nullable Object buf, int count, Datatype type, int source, int tag) {
-    return persistentReceive(() -> Region.of(buf, count, type), source, tag);
+    return persistentReceive(() -> Region.of(buf, count, type), source, tag, false);
   }
 
   public Status sendRecv(
@@ -459,7 +455,18 @@ public class Comm implements Freeable, Cloneable {
       int recvcount,
       Datatype recvtype,
       int root) {
-    iScatter(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root).waitFor();
+    start(
+            () ->
+                scattering(
+                    movements().blocking(),
+                    sendbuf,
+                    sendcount,
+                    sendtype,
+                    recvbuf,
+                    recvcount,
+                    recvtype,
+                    root))
+        .waitFor();
   }
 
   public Request iScatter(
@@ -472,28 +479,19 @@ public class Comm implements Freeable, Cloneable {
       int root) {
     return start(
         () ->
-            movements()
-                .scatter(
-                    () -> Blocks.equal(Region.of(sendbuf, sendcount, sendtype), size()),
-                    Region.of(recvbuf, recvcount, recvtype),
-                    false,
-                    root));
+            scattering(
+                movements(), sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root));
   }
 
   /**
    * Scatters in place: the root's own block stays, and the others receive at their buffer's start.
    */
   public void scatter(@Nullable Object buf, int count, Datatype type, int root) {
-    iScatter(buf, count, type, root).waitFor();
+    start(() -> scattering(movements().blocking(), buf, count, type, root)).waitFor();
   }
 
   public Request iScatter(@Nullable Object buf, int count, Datatype type, int root) {
-    return start(
-        () ->
-            movements().isRoot(root)
-                ? movements()
-                    .scatterInPlace(Blocks.equal(Region.of(buf, count, type), size()), false, root)
-                : movements().scatter(Comm::notForRoot, Region.of(buf, count, type), false, root));
+    return start(() -> scattering(movements(), buf, count, type, root));
   }
 
   public void scatterv(
@@ -505,7 +503,19 @@ public class Comm implements Freeable, Cloneable {
       int recvcount,
       Datatype recvtype,
       int root) {
-    iScatterv(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcount, recvtype, root).waitFor();
+    start(
+            () ->
+                scatteringv(
+                    movements().blocking(),
+                    sendbuf,
+                    sendcounts,
+                    sdispls,
+                    sendtype,
+                    recvbuf,
+                    recvcount,
+                    recvtype,
+                    root))
+        .waitFor();
   }
 
   public Request iScatterv(
@@ -519,41 +529,37 @@ public class Comm implements Freeable, Cloneable {
       int root) {
     return start(
         () ->
-            movements()
-                .scatter(
-                    () -> Blocks.of(Region.of(sendbuf, 0, sendtype), sendcounts, sdispls, size()),
-                    Region.of(recvbuf, recvcount, recvtype),
-                    true,
-                    root));
+            scatteringv(
+                movements(),
+                sendbuf,
+                sendcounts,
+                sdispls,
+                sendtype,
+                recvbuf,
+                recvcount,
+                recvtype,
+                root));
   }
 
   /** The root's call, in place. */
   public void scatterv(
       @Nullable Object sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root) {
-    iScatterv(sendbuf, sendcounts, sdispls, sendtype, root).waitFor();
+    start(() -> scatteringv(movements().blocking(), sendbuf, sendcounts, sdispls, sendtype, root))
+        .waitFor();
   }
 
   public Request iScatterv(
       @Nullable Object sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root) {
-    return start(
-        () ->
-            movements()
-                .scatterInPlace(
-                    Blocks.of(Region.of(sendbuf, 0, sendtype), sendcounts, sdispls, size()),
-                    true,
-                    root));
+    return start(() -> scatteringv(movements(), sendbuf, sendcounts, sdispls, sendtype, root));
   }
 
   /** The call of a rank that is not the root. */
   public void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
-    iScatterv(recvbuf, recvcount, recvtype, root).waitFor();
+    start(() -> scatteringv(movements().blocking(), recvbuf, recvcount, recvtype, root)).waitFor();
   }
 
   public Request iScatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
-    return start(
-        () ->
-            movements()
-                .scatter(Comm::notForRoot, Region.of(recvbuf, recvcount, recvtype), true, root));
+    return start(() -> scatteringv(movements(), recvbuf, recvcount, recvtype, root));
   }
 
   public void allGather(
@@ -1382,7 +1388,11 @@ public class Comm implements Freeable, Cloneable {
   public void Send(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
     try {
       sends()
-          .start(Region.sending(buf, offset, count, type), dest, tag, Sends.Mode.STANDARD)
+          .start(
+              Region.sending(buf, offset, count, type),
+              ShiftParms.partner(dest),
+              tag,
+              Sends.Mode.STANDARD)
           .await();
     } catch (RuntimeException e) {
       throw failure(e);
@@ -1394,13 +1404,20 @@ public class Comm implements Freeable, Cloneable {
     return start(
         () ->
             sends()
-                .start(Region.sending(buf, offset, count, type), dest, tag, Sends.Mode.STANDARD));
+                .start(
+                    Region.sending(buf, offset, count, type),
+                    ShiftParms.partner(dest),
+                    tag,
+                    Sends.Mode.COPIED));
   }
 
   public Prequest Send_init(
       @Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
     return persistentSend(
-        () -> Region.sending(buf, offset, count, type), dest, tag, Sends.Mode.STANDARD);
+        () -> Region.sending(buf, offset, count, type),
+        ShiftParms.partner(dest),
+        tag,
+        Sends.Mode.COPIED);
   }
 
   /** Never waits for the receive, and needs no attached buffer. */
@@ -1413,18 +1430,33 @@ public class Comm implements Freeable, Cloneable {
     return start(
         () ->
             sends()
-                .start(Region.sending(buf, offset, count, type), dest, tag, Sends.Mode.BUFFERED));
+                .start(
+                    Region.sending(buf, offset, count, type),
+                    ShiftParms.partner(dest),
+                    tag,
+                    Sends.Mode.BUFFERED));
   }
 
   public Prequest Bsend_init(
       @Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
     return persistentSend(
-        () -> Region.sending(buf, offset, count, type), dest, tag, Sends.Mode.BUFFERED);
+        () -> Region.sending(buf, offset, count, type),
+        ShiftParms.partner(dest),
+        tag,
+        Sends.Mode.BUFFERED);
   }
 
   /** Waits until a receive has matched the message. */
   public void Ssend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-    Issend(buf, offset, count, type, dest, tag).waitFor();
+    start(
+            () ->
+                sends()
+                    .start(
+                        Region.sending(buf, offset, count, type),
+                        ShiftParms.partner(dest),
+                        tag,
+                        Sends.Mode.SYNCHRONOUS))
+        .waitFor();
   }
 
   public Request Issend(
@@ -1433,18 +1465,24 @@ public class Comm implements Freeable, Cloneable {
         () ->
             sends()
                 .start(
-                    Region.sending(buf, offset, count, type), dest, tag, Sends.Mode.SYNCHRONOUS));
+                    Region.sending(buf, offset, count, type),
+                    ShiftParms.partner(dest),
+                    tag,
+                    Sends.Mode.COPIED_SYNCHRONOUS));
   }
 
   public Prequest Ssend_init(
       @Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
     return persistentSend(
-        () -> Region.sending(buf, offset, count, type), dest, tag, Sends.Mode.SYNCHRONOUS);
+        () -> Region.sending(buf, offset, count, type),
+        ShiftParms.partner(dest),
+        tag,
+        Sends.Mode.COPIED_SYNCHRONOUS);
   }
 
   /** The same as {@link #Send}. */
   public void Rsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-    Irsend(buf, offset, count, type, dest, tag).waitFor();
+    Send(buf, offset, count, type, dest, tag);
   }
 
   public Request Irsend(
@@ -1452,19 +1490,28 @@ public class Comm implements Freeable, Cloneable {
     return start(
         () ->
             sends()
-                .start(Region.sending(buf, offset, count, type), dest, tag, Sends.Mode.STANDARD));
+                .start(
+                    Region.sending(buf, offset, count, type),
+                    ShiftParms.partner(dest),
+                    tag,
+                    Sends.Mode.COPIED));
   }
 
   public Prequest Rsend_init(
       @Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
     return persistentSend(
-        () -> Region.sending(buf, offset, count, type), dest, tag, Sends.Mode.STANDARD);
+        () -> Region.sending(buf, offset, count, type),
+        ShiftParms.partner(dest),
+        tag,
+        Sends.Mode.COPIED);
   }
 
   public Status Recv(
       @Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
     try {
-      return receives().start(Region.at(buf, offset, count, type), source, tag).await();
+      return receives()
+          .start(Region.at(buf, offset, count, type), ShiftParms.partner(source), tag)
+          .await();
     } catch (RuntimeException e) {
       throw failure(e);
     }
@@ -1472,12 +1519,16 @@ public class Comm implements Freeable, Cloneable {
 
   public Request Irecv(
       @Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
-    return start(() -> receives().start(Region.at(buf, offset, count, type), source, tag));
+    return start(
+        () ->
+            receives()
+                .startAside(Region.at(buf, offset, count, type), ShiftParms.partner(source), tag));
   }
 
   public Prequest Recv_init(
       @Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
-    return persistentReceive(() -> Region.at(buf, offset, count, type), source, tag);
+    return persistentReceive(
+        () -> Region.at(buf, offset, count, type), ShiftParms.partner(source), tag, true);
   }
 
   public Status Sendrecv(
@@ -1497,10 +1548,10 @@ public class Comm implements Freeable, Cloneable {
         () ->
             exchange(
                 Region.sending(sendbuf, sendoffset, sendcount, sendtype),
-                dest,
+                ShiftParms.partner(dest),
                 sendtag,
                 Region.at(recvbuf, recvoffset, recvcount, recvtype),
-                source,
+                ShiftParms.partner(source),
                 recvtag));
   }
 
@@ -1601,15 +1652,17 @@ public class Comm implements Freeable, Cloneable {
   }
 
   private Sends sends() {
+    Environment.requireUnfinished();
     return bound().sends;
   }
 
   final Receives receives() {
+    Environment.requireUnfinished();
     return bound().receives;
   }
 
   final Movements movements() {
-    return new Movements(communicator());
+    return new Movements(communicator(), false);
   }
 
   final int size() {
@@ -1625,6 +1678,7 @@ public class Comm implements Freeable, Cloneable {
   }
 
   final Request start(Supplier<Pending<?>> operation) {
+    Environment.requireUnfinished();
     return new Request(this, call(operation));
   }
 
@@ -1657,7 +1711,8 @@ public class Comm implements Freeable, Cloneable {
   }
 
   private static void abortFor(MPIException error) {
-    LOG.error("The communicator's error handler ends the job", error);
+    System.getLogger(Comm.class.getName())
+        .log(System.Logger.Level.ERROR, "The communicator's error handler ends the job", error);
     Environment.abort(Math.max(1, error.getErrorClass()));
   }
 
@@ -1681,6 +1736,62 @@ public class Comm implements Freeable, Cloneable {
   }
 
   /** Stands for the root's blocks in a call that has no arguments for them. */
+  private Pending<?> scattering(
+      Movements via,
+      @Nullable Object sendbuf,
+      int sendcount,
+      @Nullable Datatype sendtype,
+      @Nullable Object recvbuf,
+      int recvcount,
+      Datatype recvtype,
+      int root) {
+    return via.scatter(
+        () -> Blocks.equal(Region.of(sendbuf, sendcount, sendtype), size()),
+        Region.of(recvbuf, recvcount, recvtype),
+        false,
+        root);
+  }
+
+  private Pending<?> scattering(
+      Movements via, @Nullable Object buf, int count, Datatype type, int root) {
+    return via.isRoot(root)
+        ? via.scatterInPlace(Blocks.equal(Region.of(buf, count, type), size()), false, root)
+        : via.scatter(Comm::notForRoot, Region.of(buf, count, type), false, root);
+  }
+
+  private Pending<?> scatteringv(
+      Movements via,
+      @Nullable Object sendbuf,
+      int @Nullable [] sendcounts,
+      int @Nullable [] sdispls,
+      @Nullable Datatype sendtype,
+      @Nullable Object recvbuf,
+      int recvcount,
+      Datatype recvtype,
+      int root) {
+    return via.scatter(
+        () -> Blocks.of(Region.of(sendbuf, 0, sendtype), sendcounts, sdispls, size()),
+        Region.of(recvbuf, recvcount, recvtype),
+        true,
+        root);
+  }
+
+  private Pending<?> scatteringv(
+      Movements via,
+      @Nullable Object sendbuf,
+      int[] sendcounts,
+      int[] sdispls,
+      Datatype sendtype,
+      int root) {
+    return via.scatterInPlace(
+        Blocks.of(Region.of(sendbuf, 0, sendtype), sendcounts, sdispls, size()), true, root);
+  }
+
+  private Pending<?> scatteringv(
+      Movements via, @Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
+    return via.scatter(Comm::notForRoot, Region.of(recvbuf, recvcount, recvtype), true, root);
+  }
+
   private static Blocks notForRoot() {
     throw new MPIException(
         MPI.ERR_ROOT, "The root must call the form that takes counts and displacements");
@@ -1703,9 +1814,14 @@ public class Comm implements Freeable, Cloneable {
     return new Prequest(this, () -> sends().start(region, dest, tag, mode));
   }
 
-  private Prequest persistentReceive(Supplier<Region> into, int source, int tag) {
+  private Prequest persistentReceive(Supplier<Region> into, int source, int tag, boolean aside) {
     Region region = call(into);
     run(() -> receives().check(source, tag));
-    return new Prequest(this, () -> receives().start(region, source, tag));
+    return new Prequest(
+        this,
+        () ->
+            aside
+                ? receives().startAside(region, source, tag)
+                : receives().start(region, source, tag));
   }
 }

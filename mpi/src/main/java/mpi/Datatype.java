@@ -249,8 +249,9 @@ public class Datatype implements Freeable, Cloneable {
         : name.replaceFirst("^MPI_", "MPI.");
   }
 
+  /** As in Open MPI, a stride in bytes never leaves the next item out of line. */
   private Datatype derive(Layout derived) {
-    return new Datatype(derived, base, isComplex);
+    return new Datatype(derived.aligned(), base, isComplex);
   }
 
   private Datatype vector(int count, int blockLength, long strideBytes) {

@@ -1,8 +1,18 @@
 package mpi;
 
+import io.roundhouse.Buffer;
+import io.roundhouse.CollectiveMismatchException;
+import io.roundhouse.CollectivePlan;
 import io.roundhouse.Communicator;
+import io.roundhouse.CustomCollective;
+import io.roundhouse.RankFailedException;
+import io.roundhouse.RevokedException;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.RoundhouseException;
+import io.roundhouse.ScheduleBuilder;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -13,23 +23,43 @@ final class Environment {
   static final Intracomm SELF = new Intracomm();
   static final Info INFO = new Info();
 
+  /** A barrier that has its own name in a stall report. */
+  private static final CustomCollective FINALIZE =
+      CustomCollective.of("MPI.Finalize", Environment::awaitAllRanks);
+
+  /** As a plan, it matches whatever collectives the ranks have called. */
+  private static @Nullable CollectivePlan farewell;
+
   private static volatile @Nullable Roundhouse job;
   private static volatile @Nullable Thread mainThread;
   private static volatile boolean finalized;
 
   private Environment() {}
 
+  /** A second start gets a new world, which the first one's messages cannot reach. */
   static synchronized void start() {
-    if (job != null) {
+    if (job != null && !finalized) {
       throw new MPIException("MPI.Init has been called already");
     }
-    Roundhouse started;
     try {
-      started = Roundhouse.start();
+      Communicator world = job == null ? join().world() : Waiting.join(job.world().duplicate());
+      bind(world);
+      farewell = world.persistent().custom(FINALIZE, Buffer.empty(), Buffer.empty());
     } catch (RoundhouseException e) {
       throw Errors.translate(e);
     }
-    Communicator world = started.world();
+    mainThread = Thread.currentThread();
+    finalized = false;
+  }
+
+  private static Roundhouse join() {
+    Roundhouse started = Roundhouse.start();
+    job = started;
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> closeAtExit(started), "mpi-exit"));
+    return started;
+  }
+
+  private static void bind(Communicator world) {
     WORLD.bind(world);
     WORLD.setName("MPI_COMM_WORLD");
     WORLD.attributes.predefine(
@@ -51,35 +81,58 @@ final class Environment {
     SELF.bind(Waiting.join(world.among(new int[] {world.rank()}, 0)));
     SELF.setName("MPI_COMM_SELF");
     describe(Integer.toString(world.size()));
-    mainThread = Thread.currentThread();
-    job = started;
-    Runtime.getRuntime().addShutdownHook(new Thread(Environment::finishIfForgotten));
   }
 
-  /** Sends go on from copies, which a program that just returns from main would lose. */
-  private static void finishIfForgotten() {
+  /**
+   * Sends go on from copies, which the exit would lose. A signal or a failure does not wait for
+   * them.
+   */
+  private static void closeAtExit(Roundhouse running) {
     Thread main = mainThread;
-    if (main != null && !main.isAlive() && !finalized) {
-      finish();
+    if (finalized
+        || (main != null && !main.isAlive())
+        || Thread.getAllStackTraces().values().stream().anyMatch(Environment::isProgramsExit)) {
+      running.close();
     }
   }
 
+  private static boolean isProgramsExit(StackTraceElement[] stack) {
+    List<String> calls =
+        Arrays.stream(stack).map(it -> it.getClassName() + "." + it.getMethodName()).toList();
+    int exit = calls.indexOf("java.lang.Runtime.exit");
+    return exit >= 0
+        && calls.subList(exit, Math.min(exit + 3, calls.size())).stream()
+            .noneMatch(call -> call.startsWith("io.roundhouse.internal."));
+  }
+
+  private static void awaitAllRanks(ScheduleBuilder ranks) {
+
+    for (int distance = 1; distance < ranks.size(); distance *= 2) {
+      ranks.send((ranks.rank() + distance) % ranks.size(), ranks.input());
+      ranks.receive(Math.floorMod(ranks.rank() - distance, ranks.size()), ranks.output());
+      ranks.nextRound();
+    }
+  }
+
+  /** The job stays open until the process exits, since the program may start again. */
   static synchronized void finish() {
-    if (job == null || finalized) {
+    if (farewell == null || finalized) {
       throw new MPIException(whyUnusable());
     }
-    finalized = true;
-    Roundhouse closing = job;
     try {
-      // On an interrupted thread, it would drop the messages that are still on their way.
-      var _ =
-          Waiting.despiteInterrupts(
-              () -> {
-                closing.close();
-                return closing;
-              });
+      Waiting.join(farewell.start().orTimeout(ChronoUnit.FOREVER.getDuration()));
+    } catch (RankFailedException | RevokedException | CollectiveMismatchException noneToWaitFor) {
+      // The launcher reports a rank that has failed, and this one has nothing left to do.
     } catch (RoundhouseException e) {
       throw Errors.translate(e);
+    } finally {
+      finalized = true;
+    }
+  }
+
+  static void requireUnfinished() {
+    if (finalized) {
+      throw new MPIException(whyUnusable());
     }
   }
 

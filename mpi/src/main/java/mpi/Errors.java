@@ -9,7 +9,9 @@ import java.util.Objects;
 
 /** The checks that give an error its class. */
 final class Errors {
-  /** The type of the length that goes before some broadcasts. No program's call has it. */
+  /**
+   * The type of the length that goes before some broadcasts and scatters. No program's call has it.
+   */
   static final ElementType LENGTH_TYPE = ElementType.FLOAT16;
 
   private Errors() {}
@@ -35,7 +37,8 @@ final class Errors {
     }
     String message =
         Objects.requireNonNullElse(failure.getMessage(), failure.toString())
-            .replace("broadcast(4 " + LENGTH_TYPE, "broadcast(BYTE, CHAR or PACKED");
+            .replace("broadcast(4 " + LENGTH_TYPE, "broadcast(BYTE, CHAR or PACKED")
+            .replace("scatter(4 " + LENGTH_TYPE, "scatter(blocking");
     int errorClass =
         switch (failure) {
           case TruncatedMessageException _ -> MPI.ERR_TRUNCATE;

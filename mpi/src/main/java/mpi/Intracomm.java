@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A communicator that can make others. Where a rank is no member of the new one, Open MPI's dialect
- * gives it one that {@link #isNull}, and MPJ's gives it null. Ranks are never reordered.
+ * gives it one that {@link #isNull}, and MPJ's gives it null, except in {@link #Create}. Ranks are
+ * never reordered.
  */
 public class Intracomm extends Comm {
   Intracomm() {}
@@ -131,8 +132,25 @@ public class Intracomm extends Comm {
     return orNull(split(colour, key));
   }
 
-  public @Nullable Intracomm Create(Group group) {
-    return orNull(create(group));
+  /**
+   * As in MPJ Express, a rank outside the group gets one that tells only its size, and the rank -1.
+   */
+  public Intracomm Create(Group group) {
+    Intracomm made = create(group);
+    int members = group.getSize();
+    return !made.isNull()
+        ? made
+        : new Intracomm() {
+          @Override
+          public int Rank() {
+            return MPI.UNDEFINED;
+          }
+
+          @Override
+          public int Size() {
+            return members;
+          }
+        };
   }
 
   public @Nullable Cartcomm Create_cart(int[] dims, boolean[] periods, boolean reorder) {
@@ -217,6 +235,7 @@ public class Intracomm extends Comm {
     start(
             () ->
                 movements()
+                    .blocking()
                     .scatter(
                         () ->
                             Blocks.equal(
@@ -241,6 +260,7 @@ public class Intracomm extends Comm {
     start(
             () ->
                 movements()
+                    .blocking()
                     .scatter(
                         () ->
                             Blocks.of(

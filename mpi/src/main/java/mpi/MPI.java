@@ -75,7 +75,7 @@ public final class MPI extends MpjFunctions {
     return queryThread();
   }
 
-  /** Leaves the job, once this rank's messages have been delivered. It is no barrier. */
+  /** Waits until all ranks have called it. As in MPJ Express, {@link #Init} may follow again. */
   public static void Finalize() {
     Environment.finish();
   }

@@ -6,13 +6,19 @@ import io.roundhouse.ObjectCommunicator;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The collectives that move data. What matters only at the root is given as a supplier, because the
  * other ranks may pass anything for it.
  */
-record Movements(Communicator communicator) {
+record Movements(Communicator communicator, boolean mayWait) {
   private static final long[] NO_COUNTS = {};
+
+  /** For a call that all ranks wait in, and that can therefore take several steps. */
+  Movements blocking() {
+    return new Movements(communicator, true);
+  }
 
   boolean isRoot(int root) {
     Errors.requireRank(communicator, MPI.ERR_ROOT, "root", root);
@@ -45,14 +51,8 @@ record Movements(Communicator communicator) {
     }
     var _ = isRoot(root);
     long[] length = {data.bytes()};
-    var _ =
-        Waiting.join(
-            communicator.broadcast(
-                Buffer.of(MemorySegment.ofArray(length), Errors.LENGTH_TYPE), root));
-    // A length that does not fit is left for the broadcast to report.
-    return broadcast(
-        length[0] < data.bytes() ? data.block(0, length[0] / data.type.layout().size()) : data,
-        root);
+    var _ = Waiting.join(communicator.broadcast(asLengths(length), root));
+    return broadcast(data.cutTo(length[0]), root);
   }
 
   Pending<?> gather(Region own, Supplier<Blocks> atRoot, boolean varying, int root) {
@@ -75,8 +75,12 @@ record Movements(Communicator communicator) {
             : communicator.gather(send, receive, root));
   }
 
-  Pending<?> scatter(Supplier<Blocks> atRoot, Region own, boolean varying, int root) {
-    Blocks all = isRoot(root) ? fitting(atRoot.get(), own) : null;
+  Pending<?> scatter(Supplier<Blocks> atRoot, Region room, boolean varying, int root) {
+    Blocks all = isRoot(root) ? atRoot.get() : null;
+    if (all != null) {
+      fitting(all, mayWait ? room.cutTo(all.get(root).bytes()) : room);
+    }
+    Region own = mayWait && !room.holdsObjects() ? room.cutTo(scatterLengths(all, root)) : room;
     if (own.holdsObjects()) {
       return Pending.then(
           objects().scatter(all == null ? List.of() : encode(all), root),
@@ -89,6 +93,18 @@ record Movements(Communicator communicator) {
         varying
             ? communicator.scatterv(send, all == null ? NO_COUNTS : all.elements(), receive, root)
             : communicator.scatter(send, receive, root));
+  }
+
+  /** Programs scatter into longer buffers, which other MPIs let pass, so the lengths go first. */
+  private long scatterLengths(@Nullable Blocks all, int root) {
+    long[] own = new long[1];
+    long[] lengths = all == null ? NO_COUNTS : all.stream().mapToLong(Region::bytes).toArray();
+    var _ = Waiting.join(communicator.scatter(asLengths(lengths), asLengths(own), root));
+    return own[0];
+  }
+
+  private static Buffer asLengths(long[] lengths) {
+    return Buffer.of(MemorySegment.ofArray(lengths), Errors.LENGTH_TYPE);
   }
 
   /** For the root, whose own block stays where it is. */

@@ -8,6 +8,8 @@ abstract class MpjFunctions extends NioFunctions {
   /** The JVM finds a field by its name and type, and MPJ Express gives this one another type. */
   public static final Comm COMM_SELF = Environment.SELF;
 
+  public static final int NUM_OF_PROCESSORS = Runtime.getRuntime().availableProcessors();
+
   public static final @Nullable Comm COMM_NULL = null;
   public static final @Nullable Group GROUP_NULL = null;
   public static final Status EMPTY_STATUS = new Status();

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** A reduction's operation: one of the constants in {@link MPI}, or a program's own. */
 public class Op implements Freeable {
   /** Roundhouse plans a call once for each reduction, so the latest is kept. */
-  private record Made(Datatype type, long group, Reduction reduction) {}
+  private record Made(Datatype type, boolean unsigned, long group, Reduction reduction) {}
 
   private final @Nullable Arithmetic builtIn;
   private final @Nullable UserOperation user;
@@ -71,16 +71,21 @@ public class Op implements Freeable {
    *
    * @param scattered whether the result is split among the ranks
    */
-  @Nullable Reduction reductionFor(Datatype type, long count, boolean scattered) {
-    long group = user == null ? 1 : user.groupFor(type, count, scattered);
+  @Nullable Reduction reductionFor(Region operand, boolean scattered) {
+    Datatype type = operand.type;
+    boolean unsigned = operand.isUnsigned();
+    long group = user == null ? 1 : user.groupFor(type, operand.count, scattered);
     if (group == 0) {
       return null;
     }
     Made made = latest;
-    if (made == null || !made.type.equals(type) || made.group != group) {
+    if (made == null
+        || !made.type.equals(type)
+        || made.unsigned != unsigned
+        || made.group != group) {
       Reduction reduction =
-          builtIn != null ? builtIn.reductionFor(type) : user().reduction(type, group);
-      made = new Made(type, group, commutative ? reduction.commutative() : reduction);
+          builtIn != null ? builtIn.reductionFor(type, unsigned) : user().reduction(type, group);
+      made = new Made(type, unsigned, group, commutative ? reduction.commutative() : reduction);
       latest = made;
     }
     return made.reduction;

@@ -27,13 +27,21 @@ final class Receives {
   }
 
   Pending<?> start(Region into, int source, int tag) {
+    return start(into, into.holdsObjects() ? null : into.view(), source, tag);
+  }
+
+  /** As in MPJ Express, the buffer is filled only by the call that finds the receive complete. */
+  Pending<?> startAside(Region into, int source, int tag) {
+    return start(into, null, source, tag);
+  }
+
+  private Pending<?> start(Region into, @Nullable Buffer view, int source, int tag) {
     check(source, tag);
 
     if (into.holdsObjects()) {
       return new Pending<>(communicator.receive(source, tag), message -> deliver(message, into));
     }
     Basic kind = into.kind();
-    Buffer view = into.view();
     if (view != null) {
       return new Pending<>(
           communicator.receive(view, source, tag), status -> new Status(status, kind.wire));

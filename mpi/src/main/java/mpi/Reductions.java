@@ -29,12 +29,12 @@ final class Reductions {
     this.communicator = communicator;
     this.own = own;
     this.op = Op.require(op);
-    reduction = this.op.reductionFor(own.type, own.count, scattered);
+    reduction = this.op.reductionFor(own, scattered);
   }
 
   static void local(Region in, Region inOut, @Nullable Op given) {
     Op op = Op.require(given);
-    Reduction reduction = op.reductionFor(in.type, in.count, false);
+    Reduction reduction = op.reductionFor(in, false);
     Object result = inOut.pack();
     if (reduction == null) {
       op.user().combine(in.pack(), result, result, in.count, in.type);
@@ -45,7 +45,7 @@ final class Reductions {
   }
 
   Pending<?> reduce(Supplier<Region> atRoot, int root) {
-    Region result = new Movements(communicator).isRoot(root) ? atRoot.get() : null;
+    Region result = new Movements(communicator, false).isRoot(root) ? atRoot.get() : null;
     if (reduction == null) {
       return Pending.then(
           objects().gather(Encoding.encode(own), root), all -> foldInto(result, all));

@@ -15,6 +15,9 @@ final class Region {
   private final Layout layout;
   private final Memory memory;
 
+  /** Whether its bytes have no sign, as in Open MPI's reductions. */
+  private boolean unsigned;
+
   Region(Memory given, long count, Datatype type) {
     this.type = type;
     this.count = count;
@@ -35,7 +38,20 @@ final class Region {
   /** For Open MPI's dialect. */
   static Region of(@Nullable Object buffer, long count, @Nullable Datatype type) {
     Datatype given = Datatype.require(type);
-    return new Region(Memory.of(buffer, given.layout().kind()), count, given);
+    Basic kind = given.layout().kind();
+    return new Region(Memory.of(isDummy(buffer, count, given) ? null : buffer, kind), count, given);
+  }
+
+  /**
+   * Programs pass anything where no data moves. A count of 0 also stands for a v-form's whole
+   * array.
+   */
+  private static boolean isDummy(@Nullable Object buffer, long count, Datatype type) {
+    return buffer != null
+        && (type.layout().size() == 0
+            || (count == 0
+                && !buffer.getClass().isArray()
+                && !(buffer instanceof java.nio.Buffer)));
   }
 
   /** For MPJ's dialect. Its own kind of buffer counts as a whole. */
@@ -44,7 +60,10 @@ final class Region {
       return of(packed.getDynamicBuffer(), packed.getCapacity(), type);
     }
     Datatype given = Datatype.require(type);
-    return new Region(Memory.at(buffer, offset, given.layout().kind()), count, given);
+    return new Region(
+        Memory.at(isDummy(buffer, count, given) ? null : buffer, offset, given.layout().kind()),
+        count,
+        given);
   }
 
   /** For MPJ's sends. Its own kind of buffer sends what is packed into it, whatever the count. */
@@ -63,12 +82,26 @@ final class Region {
     if (buffer != null && Op.require(op).isBuiltIn()) {
       Memory.requireElements(buffer, region.kind());
     }
+    region.unsigned = region.kind() == Basic.BYTE;
     return region;
   }
 
   /** Other items of the same buffer. The displacement is in items. */
   Region block(long displacement, long items) {
-    return new Region(memory.from(displacement * layout.extent()), items, type);
+    Region block = new Region(memory.from(displacement * layout.extent()), items, type);
+    block.unsigned = unsigned;
+    return block;
+  }
+
+  boolean isUnsigned() {
+    return unsigned || kind() == Basic.CHAR;
+  }
+
+  /**
+   * Its first items, if it has more than so many bytes. Any misfit is left for the call to report.
+   */
+  Region cutTo(long most) {
+    return most < bytes() ? block(0, most / layout.size()) : this;
   }
 
   Basic kind() {

@@ -89,16 +89,17 @@ abstract class RequestArrays {
     return waitAnyStatus(requests);
   }
 
+  /** Returns null if none is complete, also if none is active. */
   public static @Nullable Status Testany(@Nullable Request[] requests) {
-    return testAnyStatus(requests);
+    return ended(requests).length == 0 ? null : waitAnyStatus(requests);
   }
 
   public static Status @Nullable [] Waitsome(@Nullable Request[] requests) {
     return waitSomeStatus(requests);
   }
 
-  public static Status @Nullable [] Testsome(@Nullable Request[] requests) {
-    return testSomeStatus(requests);
+  public static Status[] Testsome(@Nullable Request[] requests) {
+    return complete(requests, ended(requests));
   }
 
   private static Status[] complete(@Nullable Request[] requests, int[] indices) {

@@ -13,8 +13,11 @@ final class Sends {
     STANDARD,
     /** From the program's buffer. */
     DIRECT,
+    /** Like {@link #STANDARD}, but from a copy at any size, as MPJ's non-blocking sends are. */
+    COPIED,
     BUFFERED,
-    SYNCHRONOUS
+    SYNCHRONOUS,
+    COPIED_SYNCHRONOUS
   }
 
   private final Communicator communicator;
@@ -36,10 +39,11 @@ final class Sends {
     byte[] objects = data.holdsObjects() ? ObjectMessage.of(data) : null;
     long bytes = objects != null ? objects.length : data.bytes();
     boolean buffered =
-        mode == Mode.BUFFERED || (mode == Mode.STANDARD && bytes <= MOST_BUFFERED_BYTES);
-    Buffer payload =
-        objects != null ? Buffer.of(objects) : buffered ? data.copy() : data.readable();
-    if (mode == Mode.SYNCHRONOUS) {
+        mode == Mode.BUFFERED
+            || ((mode == Mode.STANDARD || mode == Mode.COPIED) && bytes <= MOST_BUFFERED_BYTES);
+    boolean copied = buffered || mode == Mode.COPIED || mode == Mode.COPIED_SYNCHRONOUS;
+    Buffer payload = objects != null ? Buffer.of(objects) : copied ? data.copy() : data.readable();
+    if (mode == Mode.SYNCHRONOUS || mode == Mode.COPIED_SYNCHRONOUS) {
       return Pending.of(communicator.sendSynchronous(payload, destination, tag));
     }
     io.roundhouse.Request<Void> sent = communicator.send(payload, destination, tag);

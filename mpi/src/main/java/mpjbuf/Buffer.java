@@ -3,15 +3,17 @@ package mpjbuf;
 /** The bytes that {@code Comm.Pack} fills, and that are sent and received as {@code MPI.PACKED}. */
 public class Buffer {
   private final byte[] bytes;
+  private final RawBuffer raw;
   private int size;
 
   public Buffer(int capacity) {
-    bytes = new byte[capacity];
+    this(BufferFactory.create(capacity), 0, capacity);
   }
 
   /** The raw buffer and the offset have no effect. */
   public Buffer(RawBuffer raw, int offset, int capacity) {
-    this(capacity);
+    this.raw = raw;
+    bytes = new byte[capacity];
   }
 
   public int getCapacity() {
@@ -25,6 +27,11 @@ public class Buffer {
 
   public void setSize(int size) {
     this.size = size;
+  }
+
+  /** Returns what {@link BufferFactory#destroy} takes. It does not hold the bytes. */
+  public RawBuffer getStaticBuffer() {
+    return raw;
   }
 
   /** Returns the bytes themselves. */

@@ -22,8 +22,9 @@ public class Cartcomm extends CartComm {
     return getCoords(rank);
   }
 
+  /** A neighbour beyond the edge is -1, which sends and receives take for {@code MPI.PROC_NULL}. */
   public ShiftParms Shift(int direction, int disp) {
-    return shift(direction, disp);
+    return shift(direction, disp).asInMpj();
   }
 
   public Cartcomm Sub(boolean[] remainDims) {

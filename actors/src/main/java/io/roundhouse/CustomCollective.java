@@ -32,10 +32,12 @@ public final class CustomCollective {
       CustomCollective collective, long input, long output, boolean inPlace, boolean reduces) {}
 
   private final String name;
+  private final int code;
   private final Consumer<ScheduleBuilder> definition;
 
   private CustomCollective(String name, Consumer<ScheduleBuilder> definition) {
     this.name = name;
+    code = CallText.codeOf(name);
     this.definition = definition;
   }
 
@@ -90,7 +92,7 @@ public final class CustomCollective {
     boolean inPlace = Buffers.isInPlace(send, receive);
     Key key =
         new Key(this, data.units(send.count()), data.units(receive.count()), inPlace, op != null);
-    Signature signature = data.signature(CallText.Other.CUSTOM.code(), name.hashCode(), 0);
+    Signature signature = data.signature(CallText.Other.CUSTOM.code(), code, 0);
     return data.plan(members, key, () -> build(key, members.rank(), members.size()), signature);
   }
 

@@ -188,6 +188,16 @@ record ChaosPlan(
             1));
   }
 
+  /** A partition that heals leaves any mixture of dead and live links, so no side may be whole. */
+  boolean heals() {
+    return mishaps.stream()
+        .anyMatch(
+            it ->
+                it.kind.silences()
+                    && it.kind != Kind.PAUSE_PAST_THE_LIMIT
+                    && it.millis != Integer.MAX_VALUE);
+  }
+
   boolean has(Kind kind) {
     return mishaps.stream().anyMatch(mishap -> mishap.kind == kind);
   }

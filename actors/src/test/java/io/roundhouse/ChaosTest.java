@@ -127,9 +127,9 @@ class ChaosTest {
                 .formatted(mishaps.leavesMajority() ? "with" : "without", finished ? "one" : "no"),
             1,
             Integer::sum);
-        if (!finished && mishaps.leavesMajority()) {
-          System.out.println("NOTEAM " + plan + histories);
-        }
+        assertThat(finished || !mishaps.leavesMajority() || plan.heals())
+            .as("a majority goes on, in %s", histories)
+            .isTrue();
       } else {
         assertThat(histories.values().stream().distinct())
             .as("the survivors' histories")

@@ -64,7 +64,7 @@ final class Communicators {
         most == null ? null : members(most.Group()),
         rank == 0 ? MPI.COMM_NULL : new int[] {3, 2, 1});
     same(
-        two == null ? null : members(two.Group()),
+        two.Rank() == MPI.UNDEFINED ? null : members(two.Group()),
         rank % 3 == 0 ? MPI.GROUP_NULL : new int[] {2, 1});
   }
 
@@ -82,10 +82,13 @@ final class Communicators {
     same(grid.Rank(new int[] {1, -1}), 3);
     holds(grid.Coords(2), 1, 0);
     ShiftParms down = grid.Shift(0, 1);
+    int[] above = {rank};
+    grid.Sendrecv_replace(above, 0, 1, MPI.INT, down.rank_dest, 0, down.rank_source, 0);
+    holds(above, rank % 2);
     holds(
         new int[] {down.rank_source, down.rank_dest},
-        rank < 2 ? MPI.PROC_NULL : rank - 2,
-        rank < 2 ? rank + 2 : MPI.PROC_NULL);
+        rank < 2 ? -1 : rank - 2,
+        rank < 2 ? rank + 2 : -1);
     holds(members(grid.Sub(new boolean[] {true, false}).Group()), rank % 2, rank % 2 + 2);
     same(grid.Map(new int[] {3}, new boolean[1]), rank < 3 ? rank : MPI.UNDEFINED);
     same(world.Create_cart(new int[] {3}, new boolean[1], false) == null, rank == 3);

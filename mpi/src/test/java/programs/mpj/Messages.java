@@ -6,6 +6,7 @@ import static programs.mpj.Checks.same;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.Prequest;
@@ -26,6 +27,8 @@ final class Messages {
   void run() {
     bothSendFirst();
     modes();
+    arraysAreUsedOnlyInTheCalls();
+    nothingToMoveOrReport();
     persistent();
     several();
     objects();
@@ -182,5 +185,33 @@ final class Messages {
         "sent 4 INT elements with tag 0, but the buffer holds 3",
         () -> world.Recv(four, 0, 3, MPI.INT, peer, 0));
     refused("type is DOUBLE", () -> world.Recv(new double[4], 0, 4, MPI.DOUBLE, peer, 0));
+  }
+
+  private void arraysAreUsedOnlyInTheCalls() {
+    int[] out = new int[50_000];
+    int[] in = new int[out.length];
+    out[out.length - 1] = 7;
+    Request sent = world.Isend(out, 0, out.length, MPI.INT, peer, 0);
+    out[out.length - 1] = 8;
+    world.Barrier();
+    Request received = world.Irecv(in, 0, in.length, MPI.INT, peer, 0);
+    sent.Wait();
+    world.Barrier();
+    same(in[in.length - 1], 0);
+    received.Wait();
+    same(in[in.length - 1], 7);
+  }
+
+  private void nothingToMoveOrReport() {
+    same(Request.Testsome(new Request[] {MPI.REQUEST_NULL}).length, 0);
+    same(Request.Testany(new Request[] {MPI.REQUEST_NULL}), null);
+    Datatype nothing = Datatype.Struct(new int[0], new int[0], new Datatype[0]);
+    same(
+        world.Sendrecv(new int[1], 0, 3, nothing, peer, 0, new double[1], 0, 3, nothing, peer, 0)
+            .source,
+        peer);
+    mpjbuf.RawBuffer raw = mpjbuf.BufferFactory.create(8);
+    same(new mpjbuf.Buffer(raw, 0, 8).getStaticBuffer(), raw);
+    same(MPI.NUM_OF_PROCESSORS, Runtime.getRuntime().availableProcessors());
   }
 }

@@ -350,7 +350,8 @@ class CollectivesTest {
           assertRefused(
               MPI.ERR_NOT_SAME,
               "allreduce",
-              () -> w.allReduce(new int[9], 1 + w.getRank(), type, op));
+              // On w, the revocation could strike a rank that is still in the last good call.
+              () -> w.dup().allReduce(new int[9], 1 + w.getRank(), type, op));
         });
   }
 

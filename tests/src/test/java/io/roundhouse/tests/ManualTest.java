@@ -122,16 +122,19 @@ class ManualTest {
                   "run .*-n (\\d+) " + listing.name() + "\\.java.*\\n((?: +\\[\\d+] .*\\n)+)")
               .matcher(listing.page().text());
       assertThat(shown.find()).as("the page shows its command and output").isTrue();
-      // The mpi package keeps its job in static fields, so its ranks must be processes.
-      assertThat(
-              listing.source().contains("import mpi.")
-                  ? Launch.run(folder, "run", "-n", shown.group(1), listing.file())
-                      .assertExit(0)
-                      .out()
-                      .lines()
-                      .toList()
-                  : outputOf(type, Integer.parseInt(shown.group(1))))
-          .containsExactlyInAnyOrderElementsOf(shown.group(2).lines().map(String::strip).toList());
+      do {
+        // The mpi package keeps its job in static fields, so its ranks must be processes.
+        assertThat(
+                listing.source().contains("import mpi.")
+                    ? Launch.run(folder, "run", "-n", shown.group(1), listing.file())
+                        .assertExit(0)
+                        .out()
+                        .lines()
+                        .toList()
+                    : outputOf(type, Integer.parseInt(shown.group(1))))
+            .containsExactlyInAnyOrderElementsOf(
+                shown.group(2).lines().map(String::strip).toList());
+      } while (shown.find());
     }
   }
 

@@ -29,7 +29,7 @@ class ModuleRulesTest {
   private static final JavaClasses PROJECT =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-          .importPackages("io.roundhouse", "mpi", "mpjbuf");
+          .importPackages("io.roundhouse", "mpi", "mpjbuf", "mpjdev");
 
   @ParameterizedTest
   @ValueSource(strings = {CONFIG, SCHEDULES, TRANSPORT})
@@ -64,7 +64,7 @@ class ModuleRulesTest {
   void theExamplesAndTheMpiPackageUseOnlyThePublicApi() {
     noClasses()
         .that()
-        .resideInAnyPackage(EXAMPLES, "mpi", "mpjbuf")
+        .resideInAnyPackage(EXAMPLES, "mpi", "mpjbuf", "mpjdev")
         .should()
         .dependOnClassesThat()
         .resideInAPackage(INTERNAL)
@@ -92,6 +92,7 @@ class ModuleRulesTest {
             "io.roundhouse.testkit",
             "mpi",
             "mpjbuf",
+            "mpjdev",
             INTERNAL,
             EXAMPLES)
         .check(PROJECT);

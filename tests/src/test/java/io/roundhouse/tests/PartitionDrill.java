@@ -8,18 +8,22 @@ import io.roundhouse.Request;
 import io.roundhouse.RevokedException;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.RoundhouseException;
+import io.roundhouse.TimedOutException;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
- * For four netlab hosts: checked rounds of work, of which the seed upsets one. Each rank ends with
- * a line that says how far it got. It takes netlab's path and the seed.
+ * For four netlab hosts with two rails: checked rounds of work, of which the seed upsets one. Each
+ * rank ends with a line that says how far it got. It takes netlab's path and the seed.
  */
 public final class PartitionDrill {
   private static final int RANKS = 4;
@@ -32,7 +36,11 @@ public final class PartitionDrill {
     PAUSE,
     KILL,
     FILL_HEAP,
-    USE_UP_DESCRIPTORS
+    USE_UP_DESCRIPTORS,
+    LOSE_RAIL_AND_PAUSE,
+    LOSE_RAIL_AND_DIE,
+    TIME_OUT,
+    OVERFLOW_STACK
   }
 
   private static final List<Object> HOARD = new ArrayList<>();
@@ -56,7 +64,19 @@ public final class PartitionDrill {
         if (due && round == upsetRound && upset == Upset.USE_UP_DESCRIPTORS) {
           useUpDescriptors();
         }
-        Request<Void> sum = team.allreduce(Buffer.of(data), Reduction.SUM);
+        if (due && round == upsetRound && upset == Upset.OVERFLOW_STACK) {
+          probeFromTheDeep(team);
+        }
+        int[] everyone = IntStream.range(0, team.size()).toArray();
+        Request<?> sum =
+            Request.all(
+                    List.of(
+                        team.allreduce(Buffer.of(data), Reduction.SUM),
+                        team.among(everyone, round)))
+                .orTimeout(
+                    due && round == upsetRound && upset == Upset.TIME_OUT
+                        ? Duration.ZERO
+                        : Duration.ofMinutes(1));
         if (due && round == upsetRound) {
           due = false;
           begin(upset, arguments[0], victim, partner);
@@ -83,25 +103,56 @@ public final class PartitionDrill {
     try {
       request.join();
       return true;
-    } catch (RankFailedException | RevokedException e) {
+    } catch (RankFailedException | RevokedException | TimedOutException e) {
       team.revoke();
       return false;
     }
   }
 
   private static void begin(Upset upset, String netlab, int victim, int partner) throws Exception {
-    long self = ProcessHandle.current().pid();
+    String host = "lab" + victim;
     switch (upset) {
-      case CUT_ONE -> run(netlab, "cut", "lab" + victim, "0");
-      case CUT_HALVES -> run(netlab, "split", "0", "lab" + victim, "lab" + partner);
-      case DEAFEN -> run(netlab, "deafen", "lab" + victim, "0");
-      case PAUSE -> run("sh", "-c", "kill -STOP " + self + "; sleep 7; kill -CONT " + self);
+      case CUT_ONE -> onBothRails(rail -> List.of(netlab, "cut", host, rail));
+      case CUT_HALVES -> onBothRails(rail -> List.of(netlab, "split", rail, host, "lab" + partner));
+      case DEAFEN -> onBothRails(rail -> List.of(netlab, "deafen", host, rail));
+      case PAUSE -> pause(7);
+      case LOSE_RAIL_AND_PAUSE, LOSE_RAIL_AND_DIE -> {
+        run(netlab, "cut", host, "" + partner % 2);
+        Thread.sleep(2000);
+        if (upset == Upset.LOSE_RAIL_AND_DIE) {
+          begin(Upset.KILL, netlab, victim, partner);
+        }
+        pause(1);
+      }
       case KILL -> {
         System.out.println("stopped after KILL");
         Runtime.getRuntime().halt(0);
       }
       case FILL_HEAP -> fillHeapForASecond();
-      case USE_UP_DESCRIPTORS -> {}
+      case USE_UP_DESCRIPTORS, TIME_OUT, OVERFLOW_STACK -> {}
+    }
+  }
+
+  private static void onBothRails(Function<String, List<String>> command) throws Exception {
+    for (String rail : List.of("0", "1")) {
+      run(command.apply(rail).toArray(String[]::new));
+    }
+  }
+
+  private static void pause(int seconds) throws Exception {
+    run(
+        "sh",
+        "-c",
+        "kill -STOP %1$d; sleep %2$d; kill -CONT %1$d"
+            .formatted(ProcessHandle.current().pid(), seconds));
+  }
+
+  /** It probes with ever more stack, until that no longer overflows it. */
+  private static void probeFromTheDeep(Communicator team) {
+    try {
+      probeFromTheDeep(team);
+    } catch (StackOverflowError e) {
+      var _ = team.tryProbe(team.rank(), 0);
     }
   }
 

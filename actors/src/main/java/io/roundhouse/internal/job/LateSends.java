@@ -21,10 +21,13 @@ public final class LateSends {
     }
   }
 
+  private static volatile boolean abandoned;
+
   private LateSends() {}
 
   /** For a process that is about to fail. */
   public static void abandonAll() {
+    abandoned = true;
     DELIVERING.forEach(Thread::interrupt);
   }
 
@@ -44,6 +47,9 @@ public final class LateSends {
                 });
     DELIVERING.add(delivering);
     delivering.start();
+    if (isExiting()) {
+      awaitAll();
+    }
     Thread closer = Thread.currentThread();
     Thread.UncaughtExceptionHandler usual = closer.getUncaughtExceptionHandler();
     closer.setUncaughtExceptionHandler(
@@ -53,10 +59,21 @@ public final class LateSends {
         });
   }
 
+  /** Then the caller is a shutdown hook, and the process ends when that does. */
+  private static boolean isExiting() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(new Thread(() -> {}));
+      return false;
+    } catch (IllegalStateException exiting) {
+      return true;
+    }
+  }
+
   private static void awaitAll() {
     // The JVM exits for a signal on a thread of such a name.
-    if (Thread.getAllStackTraces().keySet().stream()
-        .anyMatch(it -> it.getName().matches("SIG\\w+ handler"))) {
+    if (abandoned
+        || Thread.getAllStackTraces().keySet().stream()
+            .anyMatch(it -> it.getName().matches("SIG\\w+ handler"))) {
       abandonAll();
     }
     DELIVERING.forEach(thread -> Uninterruptibly.await(thread::join));

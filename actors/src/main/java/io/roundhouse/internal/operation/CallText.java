@@ -9,6 +9,8 @@ import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Signature;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +63,8 @@ public final class CallText {
                 + ")";
         case SUBGRID -> "subgrid(" + listed(signature, Other::flags) + ")";
         case AMONG -> "among(tag " + signature.root() + ")";
-        case CUSTOM -> "custom(a collective whose name's hash code is " + signature.root() + ")";
+        case CUSTOM ->
+            CUSTOM_NAMES.getOrDefault(signature.root(), "another custom collective") + "()";
         default -> name + "()";
       };
     }
@@ -83,7 +86,20 @@ public final class CallText {
     }
   }
 
+  private static final int MOST_CUSTOM_NAMES = 4096;
+  private static final Map<Integer, String> CUSTOM_NAMES = new ConcurrentHashMap<>();
+
   private CallText() {}
+
+  /**
+   * What stands for a custom collective's name in its signature. Ranks that know the name show it.
+   */
+  public static int codeOf(String name) {
+    if (CUSTOM_NAMES.size() < MOST_CUSTOM_NAMES) {
+      CUSTOM_NAMES.putIfAbsent(name.hashCode(), name);
+    }
+    return name.hashCode();
+  }
 
   /** Such as "allreduce(3 INT, SUM)". */
   public static String of(Signature signature) {
