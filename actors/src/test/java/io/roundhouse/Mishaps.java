@@ -169,6 +169,7 @@ final class Mishaps implements AutoCloseable {
     fromTheDeep(calls);
   }
 
+  @SuppressWarnings("InfiniteRecursion")
   private static void fromTheDeep(Runnable calls) {
     try {
       fromTheDeep(calls);

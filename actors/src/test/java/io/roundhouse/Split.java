@@ -30,7 +30,7 @@ final class Split {
   }
 
   synchronized void path(int one, int other) {
-    cut = (from, to) -> from != to && Set.of(from, to).equals(Set.of(one, other));
+    cut = (from, to) -> !from.equals(to) && Set.of(from, to).equals(Set.of(one, other));
     rails.split(cut);
   }
 

@@ -122,7 +122,7 @@ public final class PartitionDrill {
         if (upset == Upset.LOSE_RAIL_AND_DIE) {
           begin(Upset.KILL, netlab, victim, partner);
         }
-        pause(1);
+        pause(2);
       }
       case KILL -> {
         System.out.println("stopped after KILL");
@@ -148,6 +148,7 @@ public final class PartitionDrill {
   }
 
   /** It probes with ever more stack, until that no longer overflows it. */
+  @SuppressWarnings("InfiniteRecursion")
   private static void probeFromTheDeep(Communicator team) {
     try {
       probeFromTheDeep(team);

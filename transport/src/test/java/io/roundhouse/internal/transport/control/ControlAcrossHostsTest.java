@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
@@ -148,6 +149,34 @@ class ControlAcrossHostsTest {
     }
     planes.get(0).send(1, new byte[1], List.of());
     assertThat(inbox.nextLoss()).contains("listens on no TCP address");
+  }
+
+  @Test
+  void aListenerThatThrowsBreaksTheRank() {
+    open(LONG);
+    CompletableFuture<Throwable> broken = new CompletableFuture<>();
+    IllegalStateException fault = new IllegalStateException("a fault");
+    start(0, endpoint(1));
+    planes
+        .get(1)
+        .start(
+            planes.stream().map(SocketControlPlane::address).toList(),
+            new ControlPlane.Listener() {
+              @Override
+              public void onMessage(int peer, byte[] message, List<Integer> descriptors) {
+                throw fault;
+              }
+
+              @Override
+              public void onLost(int peer, String cause) {}
+
+              @Override
+              public void onBroken(Throwable cause) {
+                broken.complete(cause);
+              }
+            });
+    planes.get(0).send(1, new byte[1], List.of());
+    assertThat(broken).succeedsWithin(Duration.ofSeconds(30)).isSameAs(fault);
   }
 
   @Test
