@@ -20,15 +20,28 @@
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <!-- A copy that no other library's file can replace in a merged jar. -->
-      <resource>
-        <directory>src/main/resources</directory>
-        <targetPath>io/roundhouse/internal/config</targetPath>
-      </resource>
-    </resources>
+    <plugins>
+      <!-- A copy of the defaults that no other library's file can replace in a merged jar. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>own-defaults</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.outputDirectory}/io/roundhouse/internal/config</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>src/main/resources</directory>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -1735,7 +1735,6 @@ public class Comm implements Freeable, Cloneable {
     return bound;
   }
 
-  /** Stands for the root's blocks in a call that has no arguments for them. */
   private Pending<?> scattering(
       Movements via,
       @Nullable Object sendbuf,
@@ -1792,6 +1791,7 @@ public class Comm implements Freeable, Cloneable {
     return via.scatter(Comm::notForRoot, Region.of(recvbuf, recvcount, recvtype), true, root);
   }
 
+  /** Stands for the root's blocks in a call that has no arguments for them. */
   private static Blocks notForRoot() {
     throw new MPIException(
         MPI.ERR_ROOT, "The root must call the form that takes counts and displacements");

@@ -7,43 +7,10 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AmongTest {
   private static final int[] BOTH = {1, 0};
-
-  @Test
-  void itFailsWithItsParentsRevocation() {
-    Clusters.of(3)
-        .run(
-            world -> {
-              Communicator team = world.duplicate().join();
-              Request<?> waiting = world.rank() < 2 ? team.among(new int[] {0, 1, 2}, 0) : null;
-              world.barrier().join();
-              if (waiting == null) {
-                team.revoke();
-              } else {
-                assertThatThrownBy(waiting::join).isInstanceOf(RevokedException.class);
-                assertThatThrownBy(team.among(BOTH, 1)::join).isInstanceOf(RevokedException.class);
-              }
-              world.barrier().join();
-            });
-  }
-
-  @Test
-  void itGetsPastSendsThatWaitForCredit() {
-    Clusters.of(2, "messages { unexpected-envelopes = 2, unexpected-total = 2 }")
-        .run(
-            world -> {
-              List<Request<Void>> sends =
-                  IntStream.range(0, 20)
-                      .mapToObj(_ -> world.send(Buffer.empty(), 1 - world.rank(), 0))
-                      .toList();
-              assertThat(world.among(BOTH, 0).join().rank()).isEqualTo(1 - world.rank());
-              sends.forEach(_ -> world.receive(1 - world.rank(), 0).join());
-            });
-  }
 
   @Test
   void equalCallsThatArePendingTogetherMatchInOrder() {

@@ -134,11 +134,8 @@ public final class Launcher {
         case Signalled(String name) -> ranks.forEach(rank -> rank.signal(name));
         case Exited(RankProcess rank) -> {
           unfinished--;
-          if (!rank.hasStarted()
-              || (rank.exitCode() != 0
-                  && plan
-                      .keepGoing())) { // The news that it did start, or of an abort, may still be
-            // in the pipe.
+          if (!rank.hasStarted() || (rank.exitCode() != 0 && plan.keepGoing())) {
+            // The news that it did start, or of an abort, may still be in the pipe.
             rank.drainOutput();
           }
           if (rank.exitCode() != 0 && (!plan.keepGoing() || rank.wasAborted())) {
