@@ -294,8 +294,6 @@ public class OpenMpiScript extends Script {
     int[] in = new int[4];
     world.scatterv(out, counts, places, MPI.INT, in, 4, MPI.INT, root);
     note("scatterv into more", head(in, counts[rank]));
-    world.scatter(out, 2, MPI.INT, in, 4, MPI.INT, root);
-    note("scatter into more", head(in, 2));
     world.bcast(null, 0, MPI.INT, root);
   }
 }

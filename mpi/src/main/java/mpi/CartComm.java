@@ -1,7 +1,9 @@
 package mpi;
 
 import io.roundhouse.CartesianCommunicator;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -15,8 +17,37 @@ public class CartComm extends Intracomm {
     this.dimensionCount = dimensionCount;
   }
 
-  /** Replaces each 0 among the dimensions, as evenly as possible. */
+  /**
+   * Replaces each 0 among the dimensions as Open MPI does, which is not always the most even way.
+   */
   public static void createDims(int nnodes, int[] dims) {
+    int[] free =
+        IntStream.range(0, dims.length).filter(dimension -> dims[dimension] == 0).toArray();
+    fillEvenly(nnodes, dims);
+    int[] extents = new int[free.length];
+    Arrays.fill(extents, 1);
+    for (int prime :
+        primeFactors(Arrays.stream(free).map(it -> dims[it]).reduce(1, (a, b) -> a * b))
+            .reversed()) {
+      extents[0] *= prime;
+      Arrays.sort(extents);
+    }
+    for (int i = 0; i < free.length; i++) {
+      dims[free[i]] = extents[free.length - 1 - i];
+    }
+  }
+
+  private static List<Integer> primeFactors(int number) {
+    List<Integer> primes = new ArrayList<>();
+    for (int prime = 2, rest = number; rest > 1; prime = prime > rest / prime ? rest : prime + 1) {
+      for (; rest % prime == 0; rest /= prime) {
+        primes.add(prime);
+      }
+    }
+    return primes;
+  }
+
+  static void fillEvenly(int nnodes, int[] dims) {
     try {
       System.arraycopy(
           CartesianCommunicator.dimensionsFor(nnodes, dims.length == 0 ? new int[] {1} : dims),

@@ -7,7 +7,7 @@ public class Cartcomm extends CartComm {
   }
 
   public static void Dims_create(int nnodes, int[] dims) {
-    createDims(nnodes, dims);
+    fillEvenly(nnodes, dims);
   }
 
   public CartParms Get() {

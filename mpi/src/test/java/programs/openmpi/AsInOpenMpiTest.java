@@ -2,6 +2,7 @@ package programs.openmpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import mpi.CartComm;
 import mpi.Datatype;
 import mpi.MPI;
 import org.junit.jupiter.api.Test;
@@ -25,6 +26,13 @@ class AsInOpenMpiTest {
   @Test
   void aStrideInBytesLeavesTheExtentAligned() {
     assertThat(Datatype.createHVector(2, 1, 9, MPI.DOUBLE).getExtent()).isEqualTo(3);
+  }
+
+  @Test
+  void dimensionsAreChosenGreedily() {
+    int[] dims = {0, 5, 0};
+    CartComm.createDims(5 * 72, dims);
+    assertThat(dims).containsExactly(12, 5, 6);
   }
 
   @Test
