@@ -82,4 +82,23 @@ class ErrorTextsTest {
               }
             });
   }
+
+  @Test
+  void aCollectiveOnACommunicatorThatItsReceiverHasClosedCountsAsRevoked() {
+    Clusters.of(2)
+        .run(
+            world -> {
+              Communicator side = world.duplicate().join();
+              if (world.rank() == 1) {
+                side.close();
+              }
+              world.barrier().join();
+              if (world.rank() == 0) {
+                assertThatThrownBy(side.broadcast(Buffer.of(new int[100_000]), 0)::join)
+                    .isInstanceOf(RevokedException.class)
+                    .hasMessageContaining("has closed the communicator");
+              }
+              world.barrier().join();
+            });
+  }
 }

@@ -38,6 +38,10 @@ final class Receiver {
   private final Bulk bulk;
   private final Unreceived unreceived;
   private final Fault closedHere;
+
+  /** For a collective, whose failure here may be why the communicator is gone. */
+  private final Fault goneHere;
+
   private final int mostWaiting;
 
   /** A receive with more room than this is advertised. */
@@ -59,6 +63,7 @@ final class Receiver {
         Fault.of(
             Fault.Kind.OTHER,
             "its receiver, world rank " + traffic.rank + ", has closed the communicator");
+    goneHere = Fault.of(Fault.Kind.REVOKED, closedHere.reason());
     Settings settings = traffic.wiring.settings();
     mostWaiting = settings.limits().transfers();
     advertisedAbove =
@@ -293,7 +298,7 @@ final class Receiver {
   /** For a closed communicator. */
   void forgetIfIdle(Context context) {
     if (context.isIdle()) {
-      dropAll(context, closedHere);
+      dropAll(context, goneHere);
       contexts.remove(context);
     }
   }
@@ -323,7 +328,7 @@ final class Receiver {
   private boolean refuses(@Nullable Context context, boolean isCollective, Stored message) {
     Fault refusal = context == null ? null : context.refusal(isCollective, message.tag);
     if (refusal == null && (context == null || (context.isClosed() && !isCollective))) {
-      refusal = closedHere;
+      refusal = isCollective ? goneHere : closedHere;
       unreceived.onCommunicatorClosed(null, List.of(message.envelope()));
       if (context != null) {
         showToProbes(context, message);
