@@ -77,7 +77,7 @@ class ChaosTest {
   }
 
   @ParameterizedTest(name = "seed {0}")
-  @ValueSource(longs = {3, 7, 12, 15, 16, 20, 1062, 1140})
+  @ValueSource(longs = {3, 7, 12, 15, 16, 20, 1062, 1140, 2726, 2862})
   void everyRequestEndsRightAndNothingIsLeft(long seed) {
     ChaosPlan plan = ChaosPlan.of(seed);
     try {

@@ -30,11 +30,13 @@ public final class Health {
 
   private static final long PROBE_PATIENCE_NANOS = Duration.ofSeconds(3).toNanos();
   private static final long PROBE_PAUSE_NANOS = Duration.ofMillis(500).toNanos();
+  private static final int LEAST_PROBES = 4;
   private static final int MOST_DOUBLINGS_OF_PAUSE = 7;
 
   private final int rank;
   private final NanoClock clock;
   private final Duration unreachable;
+  private final long probePauseNanos;
   private long now;
   private long elapsed;
 
@@ -43,6 +45,7 @@ public final class Health {
     this.clock = clock;
     now = clock.nanoTime();
     unreachable = settings.timeouts().unreachable();
+    probePauseNanos = Math.min(PROBE_PAUSE_NANOS, unreachable.toNanos() / LEAST_PROBES);
   }
 
   public void onLinkUp(Routes routes, Lane lane) {
@@ -167,7 +170,9 @@ public final class Health {
     } else if (!route.isUp() && route.failures > 0) {
       // A pair of rails that has never worked probably never will.
       int doublings = route.everUp ? 0 : Math.min(route.failures, MOST_DOUBLINGS_OF_PAUSE);
-      if (waited > PROBE_PAUSE_NANOS << doublings) {
+      // The limit on silence is running, so a peer without a route gets its first try at once.
+      boolean isUrgent = route.everUp && route.failures == 1 && !routes.anyUp();
+      if (isUrgent || waited > probePauseNanos << doublings) {
         route.connect(routes.peer, route.epoch + 1, now);
       }
     }
