@@ -2,6 +2,7 @@ package io.roundhouse.internal.memory;
 
 import io.roundhouse.ElementType;
 import io.roundhouse.internal.transport.FrameMemory;
+import io.roundhouse.internal.transport.os.LongCopies;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -132,17 +133,17 @@ public final class Contiguous implements Span {
 
   @Override
   public void read(long offset, MemorySegment target, long targetOffset, long length) {
-    MemorySegment.copy(segment(), offset, target, targetOffset, length);
+    LongCopies.copy(segment(), offset, target, targetOffset, length);
   }
 
   @Override
   public void write(long offset, MemorySegment source, long sourceOffset, long length) {
-    MemorySegment.copy(source, sourceOffset, segment(), offset, length);
+    LongCopies.copy(source, sourceOffset, segment(), offset, length);
   }
 
   @Override
   public void read(long offset, FrameMemory ring, int at, int length) {
-    if (array != null && coversElements(offset, length)) {
+    if (length < LongCopies.FEWEST_BYTES && array != null && coversElements(offset, length)) {
       ring.copyIn(at, array, shift, address + offset, length);
     } else {
       read(offset, ring.segment(), at, length);
@@ -151,7 +152,7 @@ public final class Contiguous implements Span {
 
   @Override
   public void write(long offset, FrameMemory ring, int at, int length) {
-    if (array != null && coversElements(offset, length)) {
+    if (length < LongCopies.FEWEST_BYTES && array != null && coversElements(offset, length)) {
       ring.copyOut(at, array, shift, address + offset, length);
     } else {
       write(offset, ring.segment(), at, length);
@@ -168,7 +169,8 @@ public final class Contiguous implements Span {
 
   /** Returns false, and does nothing, unless both ranges are elements of arrays of one type. */
   boolean copyElements(long offset, Contiguous target, long targetOffset, long length) {
-    if (array == null
+    if (length >= LongCopies.FEWEST_BYTES
+        || array == null
         || target.array == null
         || array.getClass() != target.array.getClass()
         || !coversElements(offset, length)

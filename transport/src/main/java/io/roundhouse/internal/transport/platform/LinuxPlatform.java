@@ -10,6 +10,7 @@ import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.transport.control.SocketControlPlane;
 import io.roundhouse.internal.transport.os.Affinity;
 import io.roundhouse.internal.transport.os.EpollSleeper;
+import io.roundhouse.internal.transport.os.LongCopies;
 import io.roundhouse.internal.transport.roster.Devices;
 import io.roundhouse.internal.transport.roster.RailSurvey;
 import io.roundhouse.internal.transport.roster.Whereabouts;
@@ -29,6 +30,7 @@ record LinuxPlatform(Settings settings) implements Platform {
 
   @Override
   public void open(Devices devices, PortOptions options, int headerBytes, boolean oneHost) {
+    LongCopies.allowNativeCalls();
     devices.open(options, headerBytes, oneHost);
   }
 
