@@ -5,6 +5,7 @@ enum Library {
   ROUNDHOUSE("Roundhouse"),
   OTHER("the other Roundhouse"),
   OPENMPI("Open MPI"),
+  OPENMPI_SM("Open MPI sm"),
   MPICH("MPICH");
 
   final String title;
@@ -18,6 +19,6 @@ enum Library {
   }
 
   String key() {
-    return name().toLowerCase(Locale.ROOT);
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

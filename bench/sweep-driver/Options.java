@@ -43,7 +43,10 @@ final class Options {
         case "--plain-java" -> plainJava = true;
         case "--peers" ->
             peers =
-                list().stream().map(peer -> oneOf(peer, "openmpi", "mpich")).distinct().toList();
+                list().stream()
+                    .map(peer -> oneOf(peer, "openmpi", "openmpi-sm", "mpich"))
+                    .distinct()
+                    .toList();
         case "--against" -> against = value();
         case "--against-calls" -> againstCalls = oneOf(value(), "api", "mpi");
         case "--csv" -> csv = file("");

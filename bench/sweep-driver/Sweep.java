@@ -66,7 +66,7 @@ final class Sweep {
   private void startJobs() throws IOException, InterruptedException {
     // The other goes first, so that a bad --against fails at once.
     for (Library library :
-        List.of(Library.OTHER, Library.ROUNDHOUSE, Library.OPENMPI, Library.MPICH)) {
+        List.of(Library.OTHER, Library.ROUNDHOUSE, Library.OPENMPI, Library.OPENMPI_SM, Library.MPICH)) {
       if (library == Library.OTHER
           ? options.against != null
           : library.isJava() || options.peers.contains(library.key())) {

@@ -5,7 +5,7 @@ import module java.base;
  */
 record Turn(Cell cell, DoubleSummaryStatistics probes, Map<Library, Job.Timing> timings) {
   static final String HEADER =
-      "test,bytes,distance,least_distance_ns,most_distance_ns,roundhouse_ns,other_ns,openmpi_ns,mpich_ns,ratio,allocated";
+      "test,bytes,distance,least_distance_ns,most_distance_ns,roundhouse_ns,other_ns,openmpi_ns,openmpi_sm_ns,mpich_ns,ratio,allocated";
 
   Distance distance() {
     return Distance.of(probes);

@@ -208,6 +208,7 @@ record ChaosPlan(
 
   String settings() {
     return (leastSettings ? LEAST : tiny ? Clusters.TINY : "")
+        + boardSettings()
         + (silences()
             ? "timeouts { stall-report = 400ms, unreachable = " + UNREACHABLE_MILLIS + "ms }\n"
             : "timeouts.stall-report = 10s\n")
@@ -217,6 +218,13 @@ record ChaosPlan(
         rails { silence = 200ms, threading = %s }
         """
             .formatted(lends, loopForEachRail ? "per-rail" : "single");
+  }
+
+  /**
+   * On shared memory, communicators earn their boards, or have them at once, or run out of them.
+   */
+  private String boardSettings() {
+    return seed % 4 == 0 ? "" : BoardTest.FORCED + (seed % 4 == 1 ? "limits.boards = 2\n" : "");
   }
 
   private static int delay(SplittableRandom random) {

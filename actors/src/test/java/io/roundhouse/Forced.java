@@ -33,7 +33,7 @@ final class Forced {
     Clusters.runScoped(
         ScopedValue.where(RailSurvey.TRANSPORTS, tapped),
         ranks,
-        protocol.settings() + settings,
+        "limits.boards = 0\n" + protocol.settings() + settings,
         protocol == Protocol.ZERO_COPY ? Mirror.inAllocatedMemory(program) : program);
   }
 

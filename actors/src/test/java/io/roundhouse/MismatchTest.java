@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.Arrays;
 import java.util.function.BiFunction;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MismatchTest {
@@ -17,9 +18,9 @@ class MismatchTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {2, 5})
-  void everyRankLearnsWhatEachSideCalled(int ranks) {
-    Clusters.of(ranks)
+  @CsvSource({"2, false", "5, false", "2, true", "5, true"})
+  void everyRankLearnsWhatEachSideCalled(int ranks, boolean onBoard) {
+    Clusters.of(ranks, onBoard ? BoardTest.FORCED : "")
         .run(
             world -> {
               expect(
@@ -79,9 +80,9 @@ class MismatchTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {2, 3})
-  void aDisagreementInWhichNobodySendsIsFoundToo(int ranks) {
-    Clusters.of(ranks)
+  @CsvSource({"2, false", "3, false", "3, true"})
+  void aDisagreementInWhichNobodySendsIsFoundToo(int ranks, boolean onBoard) {
+    Clusters.of(ranks, onBoard ? BoardTest.FORCED : "")
         .run(
             world ->
                 expect(

@@ -182,7 +182,7 @@ class StallTest {
                 } else {
                   paused.await();
                   try {
-                    for (int i = 0; i < 20; i++) {
+                    for (int i = 0; i < 40; i++) {
                       var _ = world.send(Buffer.of(new byte[8000]), 1, 2);
                     }
                     logs.await("stalled in send");

@@ -5,6 +5,7 @@ import io.roundhouse.internal.transport.Device;
 import io.roundhouse.internal.transport.DeviceEvent;
 import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.transport.Link;
+import io.roundhouse.internal.transport.Panels;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.PortListener;
@@ -185,6 +186,11 @@ final class Wiretap {
     @Override
     public Link createLink(int peer, long epoch) {
       return real.createLink(peer, epoch);
+    }
+
+    @Override
+    public Panels panels() {
+      return real.panels();
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.roundhouse.internal.operation.Routine;
 import io.roundhouse.internal.reduction.Arithmetic;
 import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.algorithms.BoardAlgorithms;
 import io.roundhouse.internal.wire.Signature;
 import java.util.List;
 import java.util.function.Supplier;
@@ -60,12 +61,21 @@ public record Binding(Span input, Span output, ElementType type, @Nullable Arith
 
   /** For a call that has another name than its shape. */
   public Plan plan(Members members, Shape shape, int operation, int detail, long count) {
-    return plan(members, shape, () -> members.schedule(shape), signature(operation, detail, count));
+    Signature signature = signature(operation, detail, count);
+    return plan(
+        members.routines.of(
+            shape, () -> routineOf(members, shape, signature), signature, type, unitBytes()));
   }
 
   /** {@code name} stands for the schedule among the communicator's routines. */
   public Plan plan(Members members, Object name, Supplier<Schedule> schedule, Signature signature) {
-    return plan(members.routines.of(name, schedule, signature, type, unitBytes()));
+    return plan(
+        members.routines.of(
+            name,
+            () -> Routine.of(signature, type, unitBytes(), schedule.get()),
+            signature,
+            type,
+            unitBytes()));
   }
 
   /** For a schedule that will hardly come again, and would only push others out. */
@@ -77,6 +87,18 @@ public record Binding(Span input, Span output, ElementType type, @Nullable Arith
     // An empty buffer's type says nothing.
     return Signature.of(
         operation, count == 0 ? 0 : type.ordinal(), op == null ? 0 : op.code, detail, count);
+  }
+
+  private Routine routineOf(Members members, Shape shape, Signature signature) {
+    BoardAlgorithms.Schedules both = members.scheduleWithBoard(shape).orElse(null);
+    if (both == null) {
+      return Routine.of(signature, type, unitBytes(), members.schedule(shape));
+    }
+    // Such a call must not change its order of operations when the board comes.
+    boolean orderShows =
+        op != null && shape.bytes() > 0 && both.onBoard().team().size() > 2 && !op.isExact(type);
+    return Routine.of(signature, type, unitBytes(), both.byMessages())
+        .orOnBoard(both.onBoard(), both.isForced() || orderShows);
   }
 
   private Plan plan(Routine routine) {

@@ -11,9 +11,11 @@ import io.roundhouse.internal.schedules.Digest;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.algorithms.BoardAlgorithms;
 import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.internal.transport.CompiledAlone;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -124,6 +126,13 @@ public final class Members {
 
   public Schedule schedule(Shape shape) {
     return planner.plan(shape, group.rank(), placement);
+  }
+
+  /** Empty if the call goes by messages whether or not the communicator has a board. */
+  Optional<BoardAlgorithms.Schedules> scheduleWithBoard(Shape shape) {
+    return job.canHaveBoards
+        ? planner.planOnBoard(shape, group.rank(), placement)
+        : Optional.empty();
   }
 
   /** This rank's part in a collective of only these members. */

@@ -7,7 +7,6 @@ import io.roundhouse.internal.operation.Plan;
 import io.roundhouse.internal.operation.Routine;
 import io.roundhouse.internal.reduction.Arithmetic;
 import io.roundhouse.internal.schedules.Operation;
-import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.wire.Signature;
 import java.util.Map;
@@ -108,17 +107,13 @@ public final class Routines {
     };
   }
 
-  /** {@code name} stands for the schedule, which is made only if it is not here. */
+  /** {@code name} stands for the schedule. The routine is made only if it is not here. */
   Routine of(
-      Object name,
-      Supplier<Schedule> schedule,
-      Signature signature,
-      ElementType type,
-      int unitBytes) {
+      Object name, Supplier<Routine> maker, Signature signature, ElementType type, int unitBytes) {
     Key key = new Key(name, signature, type, unitBytes);
     Routine routine = byKey.get(key);
     if (routine == null) {
-      routine = Routine.of(signature, type, unitBytes, schedule.get());
+      routine = maker.get();
       if (byKey.size() >= CAPACITY) {
         byKey.clear();
       }

@@ -5,7 +5,6 @@ import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.loop.LoopActor;
 import io.roundhouse.internal.loop.LoopRef;
 import io.roundhouse.internal.memory.Contiguous;
-import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.observe.Recorded;
 import io.roundhouse.internal.observe.RoundEvent;
 import io.roundhouse.internal.operation.CallText;
@@ -17,25 +16,29 @@ import io.roundhouse.internal.operation.Receive;
 import io.roundhouse.internal.operation.Routine;
 import io.roundhouse.internal.operation.Run;
 import io.roundhouse.internal.operation.Scratch;
+import io.roundhouse.internal.operation.Seat;
 import io.roundhouse.internal.operation.Sequel;
 import io.roundhouse.internal.operation.Waits;
 import io.roundhouse.internal.wire.Fault;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one collective at a time: it does each round's local steps, and passes the run on for the
- * rest.
+ * Runs one collective at a time: it does each round's local steps and those on a board, and passes
+ * the run on for its messages.
  */
 public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runner {
   private final LoopRef<Run<?>> self;
   private final CollectivePool pool;
   private final Scratch scratch = new Scratch();
   private final Set<Waits.Wait> away = new LinkedHashSet<>();
+  private final BoardRounds onBoard = new BoardRounds();
   private @Nullable Receive<?>[] receives = {};
+  private @Nullable Seat seat;
 
   // How far the next round's local steps have got.
   private int nextMove;
@@ -52,15 +55,19 @@ public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runn
   /** The run has begun, or a round or a slice of local work has ended. */
   @Override
   public void onMessage(Run<?> run) {
-    Routine routine = run.routine;
     if (run.runner == null) {
       run.runner = this;
       run.onStart(scratch);
-      if (scratch.takesLong(routine.scratchBytes())) {
+      if (scratch.takesLong(run.routine.scratchBytes())) {
         continueLater(run);
         return;
       }
     }
+    Seat taken = seat != null && seat.isTaken() ? seat : null;
+    if (taken != null && !taken.mayGoOn()) {
+      return;
+    }
+    Routine routine = run.routine;
     if (run.scratch.bytes() < routine.scratchBytes() && run.failure == null) {
       try {
         run.scratch = scratch.of(routine.type(), routine.scratchBytes());
@@ -75,13 +82,23 @@ public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runn
     }
     while (run.failure == null && run.rounds < routine.rounds().length) {
       Routine.Moves round = routine.rounds()[run.rounds];
+      if (round.isOnBoard()) {
+        BoardRounds.Pause pause = onBoard.perform(run, Objects.requireNonNull(taken));
+        if (pause == BoardRounds.Pause.NONE) {
+          continue;
+        }
+        if (pause == BoardRounds.Pause.SLICE_ENDED) {
+          continueLater(run);
+        }
+        return;
+      }
       if (round.local().length > 0 && !performLocal(run, round.local())) {
         return;
       }
       run.rounds++;
       if (round.exchanges()) {
         if (Recorded.rounds()) {
-          record(run, round.sends().length + round.receives().length);
+          event = begin(run, run.rounds, round.sends().length + round.receives().length);
         }
         pool.rounds.pass(run);
         return;
@@ -92,6 +109,10 @@ public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runn
       return;
     }
     Fault failure = run.failure;
+    if (taken != null && taken.isTaken()) {
+      onBoard.endRound();
+      run.context.seats.leave(taken);
+    }
     Object result = null;
     RoundhouseException refusal = null;
     try {
@@ -140,6 +161,14 @@ public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runn
   }
 
   @Override
+  public Seat seat(Context context) {
+    if (seat == null) {
+      seat = new Seat(context);
+    }
+    return seat;
+  }
+
+  @Override
   public void onFailure(Run<?> run, Fault fault) {
     pool.revoke(run, fault);
   }
@@ -162,7 +191,6 @@ public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runn
   /**
    * Does a slice of the steps, and returns whether they are all done. If not, a message follows.
    */
-  @SuppressWarnings("NullAway") // A schedule that reduces has a combiner.
   private boolean performLocal(Run<?> run, Move[] moves) {
     long budget = EventLoop.SLICE_BYTES;
     try {
@@ -170,22 +198,7 @@ public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runn
         Move move = moves[nextMove];
         long left = move.bytes() - bytesDone;
         long length = left <= budget ? left : budget - budget % run.routine.unitBytes();
-        Span source = run.region(move.source());
-        Span target = run.region(move.target());
-        long from = move.sourceOffset() + bytesDone;
-        long to = move.targetOffset() + bytesDone;
-        if (move.operand() == null) {
-          Span.copy(source, from, target, to, length);
-        } else {
-          run.combiner.combine(
-              source,
-              from,
-              run.region(move.operand()),
-              move.operandOffset() + bytesDone,
-              target,
-              to,
-              length);
-        }
+        run.perform(move, bytesDone, length);
         bytesDone += length;
         budget -= length;
         if (length < left) {
@@ -246,15 +259,14 @@ public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runn
     }
   }
 
-  private void record(Run<?> run, int transfers) {
-    if (transfers > 0) {
-      Group group = run.context.group;
-      event =
-          RoundEvent.begin(
-              group.ownWorldRank(),
-              CallText.numbered(run.routine.signature(), run.tag, group),
-              run.rounds,
-              transfers);
-    }
+  static @Nullable RoundEvent begin(Run<?> run, int round, int transfers) {
+    Group group = run.context.group;
+    return transfers == 0
+        ? null
+        : RoundEvent.begin(
+            group.ownWorldRank(),
+            CallText.numbered(run.routine.signature(), run.tag, group),
+            round,
+            transfers);
   }
 }

@@ -86,8 +86,12 @@ public final class CollectivePool extends LoopActor<CollectivePool.Command> {
 
   private void start(Run<?> run) {
     Calls calls = run.context.calls;
+    boolean isOrdinary = run.tag == Run.UNNUMBERED;
     calls.enter(run);
     if (pending >= mostPending || run.context.isClosed()) {
+      if (isOrdinary) {
+        run.context.seats.admit(run, null);
+      }
       refuse(run);
       return;
     }
@@ -95,6 +99,9 @@ public final class CollectivePool extends LoopActor<CollectivePool.Command> {
     calls.pending.add(run);
     CollectiveActor actor = idleCount > 0 ? idle[--idleCount] : newActor();
     fewestIdle = Math.min(fewestIdle, idleCount);
+    if (isOrdinary) {
+      run.context.seats.admit(run, actor.seat(run.context));
+    }
     actor.onMessage(run);
   }
 

@@ -54,6 +54,9 @@ public final class Job {
   /** Only for a thread that has entered the loop. */
   public final Sender sender;
 
+  /** The same on all ranks. */
+  public final boolean canHaveBoards;
+
   private final Traffic traffic;
   private final Roster roster;
   private final Topology topology;
@@ -76,6 +79,7 @@ public final class Job {
     messaging = addresses.messaging;
     fuse = parts.fuse();
     roster = parts.roster();
+    canHaveBoards = roster.sharesMemoryWithinHosts();
     requests = parts.wiring().requests();
     traffic = parts.traffic();
     sender = traffic.sender;

@@ -4,6 +4,7 @@ import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
+import io.roundhouse.internal.board.BoardWatch;
 import io.roundhouse.internal.collective.CollectivePool;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.hca.Hca;
@@ -172,7 +173,11 @@ final class RankActor extends LoopActor<RankActor.Command> {
                 own, parts.loops.main(), at.runs, to, settings.limits().collectives(), fuse));
     for (int index = 0; index < at.progress.size(); index++) {
       EventLoop polled = parts.loops.all().get(index);
-      spawn(at.progress.get(index), "progress-" + index, _ -> new ProgressActor(polled, fuse));
+      BoardWatch boards = index == 0 ? parts.traffic.boardWatch : new BoardWatch();
+      spawn(
+          at.progress.get(index),
+          "progress-" + index,
+          _ -> new ProgressActor(polled, boards, fuse));
     }
   }
 

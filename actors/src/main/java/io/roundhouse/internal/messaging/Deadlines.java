@@ -5,6 +5,7 @@ import io.roundhouse.internal.operation.Context;
 import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.operation.Receive;
 import io.roundhouse.internal.operation.Run;
+import io.roundhouse.internal.operation.Seat;
 import io.roundhouse.internal.operation.Send;
 import io.roundhouse.internal.operation.Transfer;
 import io.roundhouse.internal.operation.Waits;
@@ -17,6 +18,7 @@ import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 
 /** Fails what has outlasted the job's deadline, or a time limit of its own. */
 final class Deadlines {
@@ -74,8 +76,10 @@ final class Deadlines {
     }
     List<Waits.Wait> away = List.copyOf(run.runner.away());
     Receive<?> posted = run.context.collective.receives().find(Entry.ANY, run.tag);
+    int onBoard =
+        run.runner.seat(run.context).isTaken() ? run.context.seats.awaitedMember() : Entry.ANY;
     int awaited =
-        posted != null ? posted.member : away.isEmpty() ? Entry.ANY : away.getFirst().member;
+        posted != null ? posted.member : away.isEmpty() ? onBoard : away.getFirst().member;
     Fault fault =
         limit.fault(
             awaited == Entry.ANY
@@ -101,7 +105,9 @@ final class Deadlines {
 
   private void expire(Waits.Wait wait, Fault fault) {
     Context context = wait.transfer.context;
-    if (wait.place == Waits.Place.POSTED) {
+    if (wait.transfer instanceof Seat seat) {
+      Objects.requireNonNull(seat.run).giveUp(fault);
+    } else if (wait.place == Waits.Place.POSTED) {
       traffic.receiver.withdraw((Wanted<?>) wait.transfer, fault);
     } else if (!(wait.transfer instanceof Send send)) {
       traffic.bulk.with(peers.get(wait.peer())).receives().expire(wait.message, fault);

@@ -222,6 +222,7 @@ final class Departures {
       receiver.withdrawAll(
           context, wanted -> wanted.member != Entry.ANY && wanted.peer() == gone, fault);
     }
+    traffic.boards.onDeparted(peer, fault);
     peer.queuedSends().forEach(send -> traffic.sender.withdraw(send, fault));
     bulk.with(peer).receives().endRefused();
     traffic.seeWaits(clock.nanoTime());
@@ -235,6 +236,7 @@ final class Departures {
     List<Envelope> dropped = new ArrayList<>();
     for (Context context : contexts.all()) {
       receiver.withdrawAll(context, _ -> true, fault);
+      context.seats.interrupt(Notice.Revoke.EVERYTHING);
       dropped.addAll(receiver.dropAll(context, fault));
     }
     return dropped;

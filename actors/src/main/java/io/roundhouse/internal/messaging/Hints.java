@@ -10,8 +10,8 @@ import io.roundhouse.internal.operation.Transfer;
 import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.peer.Peers;
 import io.roundhouse.internal.wire.Fault;
+import io.roundhouse.internal.wire.Signature;
 import java.util.Iterator;
-import java.util.Objects;
 
 /** Finds what else on this rank may be the reason why a receive or probe gets no message. */
 final class Hints {
@@ -65,14 +65,19 @@ final class Hints {
     }
     message =
         wanted.run == null ? context.collective.messages().find(wanted.member, Entry.ANY) : null;
-    if (message == null || context.calls.signatureOf(message.tag) != null) {
+    Signature call =
+        message == null || context.calls.signatureOf(message.tag) != null
+            ? null
+            : message.envelope().signature();
+    if (message == null && wanted.run == null) {
+      call = context.seats.callAheadOf(wanted.member);
+    }
+    if (call == null) {
       return "";
     }
     return " Rank %s has called %s, which rank %s must call too: no receive can take its data."
         .formatted(
-            group.number(message.member),
-            CallText.of(Objects.requireNonNull(message.envelope().signature())),
-            own);
+            group.number(message == null ? wanted.member : message.member), CallText.of(call), own);
   }
 
   /**

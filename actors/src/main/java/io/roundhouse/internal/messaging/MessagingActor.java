@@ -99,7 +99,7 @@ public final class MessagingActor extends LoopActor<MessagingActor.Command> {
   public void onMessage(Command command) {
     // Every job gets these, and a switch over types takes milliseconds to link.
     if (command instanceof Expect(Context context)) {
-      traffic.contexts.add(context);
+      traffic.expect(context);
     } else if (command instanceof Sweep sweep) {
       sweep.reply.accept(sweeper.sweep(sweep));
     } else if (command instanceof Close(Context context)) {

@@ -44,7 +44,7 @@ final class Notices {
   }
 
   void onNotice(Peer from, Notice notice) {
-    // Small messages cause only credits, and a switch over types takes milliseconds to link.
+    // Nearly every job gets these, and a switch over types takes milliseconds to link.
     if (notice instanceof Notice.Credit credit) {
       from.credits(credit.collective()).onCredit(credit);
       traffic.sender.resume(from);
@@ -52,6 +52,8 @@ final class Notices {
       traffic.departures.onPeerClosing(from);
     } else if (notice instanceof Notice.Farewell) {
       traffic.departures.onFarewell(from);
+    } else if (notice instanceof Notice.PanelOffer offer) {
+      traffic.boards.onOffer(from, offer);
     } else {
       onOther(from, traffic.bulk.with(from), notice);
     }
@@ -60,7 +62,9 @@ final class Notices {
   private void onOther(Peer from, Bulk.With large, Notice notice) {
     Messaging at = traffic.at;
     switch (notice) {
-      case Notice.Credit _, Notice.Closing _, Notice.Farewell _ -> onNotice(from, notice);
+      case Notice.LeftBoard(long context) -> traffic.boards.onLeft(from, context);
+      case Notice.Credit _, Notice.Closing _, Notice.Farewell _, Notice.PanelOffer _ ->
+          onNotice(from, notice);
       case Notice.Matched(long message) -> large.sends().onMatched(message);
       case Notice.Adopted(long message) -> large.sends().onAdopted(message);
       case Notice.Done(long message) -> large.sends().onReceiverDone(message, null);

@@ -287,6 +287,7 @@ final class Receiver {
 
   /** Drops its stored messages, and those that come later and find no receive. */
   void close(Context context) {
+    traffic.boards.onClosing(context);
     context.close();
     List<Stored> messages = context.pointToPoint.messages().stream().toList();
     unreceived.onCommunicatorClosed(
@@ -300,6 +301,7 @@ final class Receiver {
     if (context.isIdle()) {
       dropAll(context, goneHere);
       contexts.remove(context);
+      traffic.boards.leave(context);
     }
   }
 

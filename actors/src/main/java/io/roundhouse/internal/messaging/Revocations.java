@@ -77,6 +77,7 @@ final class Revocations {
         receiver.drop(context, message, fault);
       }
     }
+    context.seats.interrupt(call);
     BitSet told = new BitSet();
     for (Waits.Wait wait : context.awayIn(call)) {
       if (!wait.transfer.hasEnded()) {

@@ -31,6 +31,7 @@ final class Sweeper {
         traffic.receiver.forgetIfIdle(context);
       }
     }
+    traffic.boards.findMismatches();
     traffic.bulk.restartWaits();
     Sighting longest = longest(order.now());
     for (int rank : waits.awaitedPeers()) {

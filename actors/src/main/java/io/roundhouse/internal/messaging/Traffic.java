@@ -1,10 +1,12 @@
 package io.roundhouse.internal.messaging;
 
+import io.roundhouse.internal.board.BoardWatch;
 import io.roundhouse.internal.bulk.Bulk;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.EventLoop;
 import io.roundhouse.internal.operation.Context;
 import io.roundhouse.internal.operation.Group;
+import io.roundhouse.internal.operation.Transfer;
 import io.roundhouse.internal.operation.Waits;
 import io.roundhouse.internal.operation.Wanted;
 import io.roundhouse.internal.peer.Peers;
@@ -50,6 +52,10 @@ public final class Traffic implements Context.Interrupter {
   public final Context world;
 
   public final Sender sender;
+
+  /** For the progress actor on their loop. */
+  public final BoardWatch boardWatch = new BoardWatch();
+
   final Messaging at;
   final Wiring wiring;
   final int rank;
@@ -60,6 +66,7 @@ public final class Traffic implements Context.Interrupter {
   final Receiver receiver;
   final Revocations revocations;
   final Departures departures;
+  final Boards boards;
 
   public Traffic(Messaging at, Wiring wiring) {
     this.at = at;
@@ -71,9 +78,10 @@ public final class Traffic implements Context.Interrupter {
     sender = new Sender(this);
     revocations = new Revocations(this);
     departures = new Departures(this);
+    boards = new Boards(this);
 
     world = newContext(Group.world(rank, wiring.topology.pairs().size()));
-    contexts.add(world);
+    expect(world);
   }
 
   /** For any thread. The messaging actor has yet to be told to {@link MessagingActor.Expect} it. */
@@ -89,6 +97,21 @@ public final class Traffic implements Context.Interrupter {
   @Override
   public void expire(Promise<?> operation, TimeLimit limit) {
     at.commands().tell(new MessagingActor.TimeOut(operation, limit));
+  }
+
+  @Override
+  public void askForBoard(Context context, int[] team) {
+    at.commands().tell(new MessagingActor.Resume(() -> boards.ask(context, team)));
+  }
+
+  @Override
+  public Fault explain(Fault departure, Transfer<?> waiting) {
+    return Hints.explain(departure, waiting);
+  }
+
+  void expect(Context context) {
+    contexts.add(context);
+    boards.onExpected(context);
   }
 
   /** Lets the waits be asked about. */

@@ -164,9 +164,11 @@ public final class ObjectCall {
     return Views.ofRows(arrays, ElementType.BYTE);
   }
 
+  /** Never on a board, whose steps a rank with a {@link #failing} plan would not count. */
   private Plan sizesThen(Shape shape, long[] out, long[] in, Supplier<Plan> payload) {
-    return Binding.of(Contiguous.of(out), Contiguous.of(in), null)
-        .plan(members, shape, kind.code(), root, 0)
+    Binding sizes = Binding.of(Contiguous.of(out), Contiguous.of(in), null);
+    return sizes
+        .plan(members, shape, () -> members.schedule(shape), sizes.signature(kind.code(), root, 0))
         .followedBy((_, answer) -> proceedIfAllowed(in, sourcesOf(in), payload, answer));
   }
 

@@ -46,6 +46,11 @@ public final class Calls {
     }
   }
 
+  /** The number of the ordinary call so many before the next one. */
+  long before(long calls) {
+    return (started - calls) & COUNT_MASK;
+  }
+
   /** Null if that call has not been made yet, or has ended long ago. */
   public @Nullable Signature signatureOf(long number) {
     int at = placeOf(number);

@@ -27,12 +27,18 @@ public final class Context {
   /** One class of traffic. Collectives have their own, out of the wildcards' reach. */
   public record Queues(MatchQueue<Receive<?>> receives, MatchQueue<Stored> messages) {}
 
-  /** Has the messaging actor end an operation early. Any thread may call it. */
+  /** The way to the messaging actor. Any thread may have it end an operation early. */
   public interface Interrupter {
     void withdraw(Wanted<?> wanted, Fault fault);
 
     /** For a transfer or a run. */
     void expire(Promise<?> operation, TimeLimit limit);
+
+    /** For the loop. */
+    void askForBoard(Context context, int[] team);
+
+    /** For the loop. Adds what the rank did before it left, in place of what is waited for. */
+    Fault explain(Fault departure, Transfer<?> waiting);
   }
 
   public final long id;
@@ -42,6 +48,7 @@ public final class Context {
   public final Queues collective = new Queues(new MatchQueue<>(false), new MatchQueue<>(false));
   public final MatchQueue<Probe<?>> probes = new MatchQueue<>(true);
   public final Calls calls;
+  public final Seats seats;
 
   /** The program's transfers that wait in none of its queues. */
   public final Set<Waits.Wait> away = new LinkedHashSet<>();
@@ -67,6 +74,7 @@ public final class Context {
     id = callers.context();
     group = callers;
     this.home = home;
+    seats = new Seats(this);
   }
 
   public void onMade(Group members) {

@@ -2,7 +2,6 @@ package io.roundhouse.internal.operation;
 
 import io.roundhouse.ElementType;
 import io.roundhouse.Status;
-import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Joined;
 import io.roundhouse.internal.memory.RegisteredMemory;
@@ -86,13 +85,8 @@ public non-sealed class Receive<T extends @Nullable Object> extends Wanted<T> {
       try {
         if (reduction == null) {
           target.write(offset, ring, frame + header, size);
-        } else if (size <= Combiner.FEW_BYTES) {
-          // One wide copy fetches the peer's lines side by side.
-          Span arrived = Objects.requireNonNull(call).runner.memory().few(target.type());
-          arrived.write(0, ring, frame + header, size);
-          fault = store(0, arrived, 0, size);
         } else {
-          fault = store(0, ring.segment(), frame + header, size);
+          Objects.requireNonNull(call).reduce(reduction, ring, frame + header);
         }
       } catch (RuntimeException | Error e) {
         fault = faultOf(e);
@@ -169,7 +163,9 @@ public non-sealed class Receive<T extends @Nullable Object> extends Wanted<T> {
 
   /** Chunks split at multiples of this. */
   public final int unitBytes() {
-    return reduction == null ? target.type().bytes() : combiner().unitBytes();
+    return reduction == null
+        ? target.type().bytes()
+        : Objects.requireNonNull(reducing().combiner).unitBytes();
   }
 
   /** The memory that a device could read the message straight into, if there is any. */
@@ -185,23 +181,12 @@ public non-sealed class Receive<T extends @Nullable Object> extends Wanted<T> {
   /** Takes part of a message from a slot or a frame, and returns the fault if that fails. */
   @CompiledAlone
   public final @Nullable Fault store(long start, MemorySegment source, long from, long length) {
-    if (!source.isNative()) {
-      return store(start, Span.of(source), from, length);
-    }
+
     try {
       if (reduction == null) {
         target.write(offset + start, source, from, length);
       } else {
-        combiner()
-            .combine(
-                source,
-                from,
-                operand(),
-                reduction.operandOffset() + start,
-                target,
-                offset + start,
-                length,
-                reduction.arrivedIsLeft());
+        reducing().reduce(reduction, start, source, from, length);
       }
       return null;
     } catch (RuntimeException | Error e) {
@@ -214,18 +199,11 @@ public non-sealed class Receive<T extends @Nullable Object> extends Wanted<T> {
    * if that fails.
    */
   public final @Nullable Fault store(long start, Span source, long from, long length) {
-    long at = offset + start;
     try {
       if (reduction == null) {
-        Span.copy(source, from, target, at, length);
-      } else if (reduction.arrivedIsLeft()) {
-        combiner()
-            .combine(
-                source, from, operand(), reduction.operandOffset() + start, target, at, length);
+        Span.copy(source, from, target, offset + start, length);
       } else {
-        combiner()
-            .combine(
-                operand(), reduction.operandOffset() + start, source, from, target, at, length);
+        reducing().reduce(reduction, start, source, from, length);
       }
       return null;
     } catch (RuntimeException | Error e) {
@@ -243,18 +221,11 @@ public non-sealed class Receive<T extends @Nullable Object> extends Wanted<T> {
     return "receive";
   }
 
-  @SuppressWarnings("NullAway") // Only for one that reduces.
-  private Combiner combiner() {
-    return run.combiner;
-  }
-
-  @SuppressWarnings("NullAway") // Only for one that reduces.
-  private Span operand() {
-    return run.region(reduction.operand());
+  private Run<?> reducing() {
+    return Objects.requireNonNull(run);
   }
 
   private Fault faultOf(Throwable cause) {
-    return Fault.causedBy(
-        reduction == null ? "the buffer could not be written" : "the reduction threw", cause);
+    return reduction == null ? Fault.unwritable(cause) : reduction.faultOf(cause);
   }
 }

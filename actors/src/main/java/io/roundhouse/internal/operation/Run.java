@@ -7,7 +7,9 @@ import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.request.Promise;
 import io.roundhouse.internal.request.TimeLimit;
 import io.roundhouse.internal.schedules.Region;
+import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Fault;
+import java.lang.foreign.MemorySegment;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,9 @@ public class Run<T extends @Nullable Object> extends Promise<T> {
 
     /** The receive that it keeps for that step of each round. */
     Receive<?> receive(int index, Context context);
+
+    /** The seat that it keeps for calls on a board. */
+    Seat seat(Context context);
 
     /** The other transfers may wait for ever unless the call is revoked. */
     void onFailure(Run<?> run, Fault fault);
@@ -82,6 +87,67 @@ public class Run<T extends @Nullable Object> extends Promise<T> {
 
   public final Span region(@Nullable Region region) {
     return region == Region.OUTPUT ? output : region == Region.INPUT ? input : scratch;
+  }
+
+  /** Does so many bytes of a local step, from {@code start} on. */
+  @SuppressWarnings("NullAway") // A schedule that reduces has a combiner.
+  public final void perform(Move move, long start, long length) {
+    Span source = region(move.source());
+    Span target = region(move.target());
+    long from = move.sourceOffset() + start;
+    long to = move.targetOffset() + start;
+    if (move.operand() == null) {
+      Span.copy(source, from, target, to, length);
+    } else {
+      combiner.combine(
+          source, from, region(move.operand()), move.operandOffset() + start, target, to, length);
+    }
+  }
+
+  /** Combines a step's operand with all of its data, which lies in a frame or on a board. */
+  public final void reduce(Move move, FrameMemory arrived, int at) {
+    int size = (int) move.bytes();
+    if (size <= Combiner.FEW_BYTES) {
+      // One wide copy fetches the peer's lines side by side.
+      Span copy = runner.memory().few(routine.type());
+      copy.write(0, arrived, at, size);
+      reduce(move, 0, copy, 0, size);
+    } else {
+      reduce(move, 0, arrived.segment(), at, size);
+    }
+  }
+
+  /** Combines a step's operand, from {@code start} on, with a part of its data. */
+  @SuppressWarnings("NullAway")
+  final void reduce(Move move, long start, MemorySegment arrived, long from, long length) {
+    if (arrived.isNative()) {
+      combiner.combine(
+          arrived,
+          from,
+          region(move.operand()),
+          move.operandOffset() + start,
+          region(move.target()),
+          move.targetOffset() + start,
+          length,
+          move.arrivedIsLeft());
+    } else {
+      reduce(move, start, Span.of(arrived), from, length);
+    }
+  }
+
+  @SuppressWarnings("NullAway")
+  final void reduce(Move move, long start, Span arrived, long from, long length) {
+    Span operand = region(move.operand());
+    long with = move.operandOffset() + start;
+    boolean isLeft = move.arrivedIsLeft();
+    combiner.combine(
+        isLeft ? arrived : operand,
+        isLeft ? from : with,
+        isLeft ? operand : arrived,
+        isLeft ? with : from,
+        region(move.target()),
+        move.targetOffset() + start,
+        length);
   }
 
   public final void giveUp(Fault fault) {

@@ -6,11 +6,12 @@ import io.roundhouse.internal.wire.Fault;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A send, receive or probe. One of the program's is its own request. One of a collective reports to
- * its run instead. Once it has been told to the messaging actor, it is that actor's.
+ * A send, a receive, a probe or a seat. One of the program's is its own request. One of a
+ * collective reports to its run instead. Once it has been told to the messaging actor, it is that
+ * actor's.
  */
 public abstract sealed class Transfer<T extends @Nullable Object> extends Promise<T>
-    permits Send, Wanted {
+    permits Seat, Send, Wanted {
   public Context context;
 
   /** Null in point-to-point traffic. */

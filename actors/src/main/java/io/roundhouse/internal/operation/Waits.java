@@ -19,7 +19,7 @@ public final class Waits {
 
   /** Where a transfer waits. */
   public enum Place {
-    /** A receive or probe without a message. */
+    /** A receive or probe without a message, or a seat at a board. */
     POSTED,
     /** A send without credit, a link or room in a ring. */
     QUEUED,
@@ -121,6 +121,7 @@ public final class Waits {
       see(context.pointToPoint.receives());
       see(context.collective.receives());
       see(context.probes);
+      context.seats.see(this);
     }
     for (Chain<Wait> line : List.of(unreported, collective)) {
       for (Wait wait = line.firstOfNewest(it -> it.sinceNanos == UNSEEN);

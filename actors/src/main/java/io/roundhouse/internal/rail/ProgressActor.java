@@ -7,7 +7,7 @@ import io.roundhouse.internal.transport.Port;
 import java.util.function.Consumer;
 import org.agrona.collections.ArrayUtil;
 
-/** Polls the ports on one event loop, and tells other actors what has happened. */
+/** Polls the ports and boards on one event loop, and tells other actors what has happened. */
 public final class ProgressActor extends LoopActor<ProgressActor.Command> implements Poller {
   /** The progress actor's protocol. */
   public sealed interface Command {}
@@ -19,10 +19,12 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> implem
   record Flush(RailContext rail, RailActor.Command marker) implements Command {}
 
   private final EventLoop loop;
+  private final Poller boards;
   private PortWatcher[] watchers = {};
 
-  public ProgressActor(EventLoop loop, Consumer<Throwable> faults) {
+  public ProgressActor(EventLoop loop, Poller boards, Consumer<Throwable> faults) {
     super(faults);
+    this.boards = boards;
     this.loop = loop;
     loop.pollWith(this);
   }
@@ -56,6 +58,7 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> implem
 
   @Override
   public void setArmed(boolean armed) {
+    boards.setArmed(armed);
     for (PortWatcher watcher : watchers) {
       if (armed) {
         watcher.port.arm();
@@ -71,6 +74,7 @@ public final class ProgressActor extends LoopActor<ProgressActor.Command> implem
     for (PortWatcher watcher : watchers) {
       found += watcher.poll();
     }
-    return found;
+    // Last, so that what they find is acted on at once.
+    return found + boards.poll();
   }
 }

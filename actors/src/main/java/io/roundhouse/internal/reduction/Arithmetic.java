@@ -109,6 +109,11 @@ public final class Arithmetic {
         });
   }
 
+  /** Whether its result is known to be the same however the operands are grouped. */
+  public boolean isExact(ElementType type) {
+    return code < FIRST_USER_CODE && Elements.isInteger(type);
+  }
+
   public static String describe(int code) {
     if (code == 0 || code >= FIRST_USER_CODE) {
       return code == 0 ? "no reduction" : "a user-defined reduction (code %04x)".formatted(code);

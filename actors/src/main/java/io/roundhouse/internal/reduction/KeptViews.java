@@ -1,6 +1,10 @@
 package io.roundhouse.internal.reduction;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +17,11 @@ final class KeptViews {
   private static final int USES_TO_EARN_A_VIEW = 16;
   private static final ThreadLocal<KeptViews> CURRENT = ThreadLocal.withInitial(KeptViews::new);
 
-  private final @Nullable FloatingViews[] kept = new FloatingViews[ENTRIES];
-  private final @Nullable MemorySegment[] lastUser = new MemorySegment[ENTRIES];
+  /** Weak, so that they do not keep the memory of a closed board. */
+  private final List<@Nullable WeakReference<FloatingViews>> kept =
+      new ArrayList<>(Collections.nCopies(ENTRIES, null));
+
+  private final long[] lastUser = new long[ENTRIES];
   private final int[] usesInARow = new int[ENTRIES];
 
   private KeptViews() {}
@@ -26,18 +33,21 @@ final class KeptViews {
   @SuppressWarnings("ReferenceEquality") // Equal segments may differ in length and lifetime.
   private @Nullable FloatingViews find(MemorySegment source) {
     int index = Math.floorMod(source.address() >> 6, ENTRIES);
-    if (lastUser[index] != source) {
-      lastUser[index] = source;
+    if (lastUser[index] != source.address()) {
+      lastUser[index] = source.address();
       usesInARow[index] = 0;
     }
-    FloatingViews views = kept[index];
+    WeakReference<FloatingViews> entry = kept.get(index);
+    FloatingViews views = entry == null ? null : entry.get();
     if (views != null && views.memory() == source) {
       return views;
     }
     if (++usesInARow[index] < USES_TO_EARN_A_VIEW) {
       return null;
     }
-    kept[index] = FloatingViews.of(source);
-    return kept[index];
+    usesInARow[index] = 0;
+    views = FloatingViews.of(source);
+    kept.set(index, new WeakReference<>(views));
+    return views;
   }
 }

@@ -52,6 +52,10 @@ public record Fault(Kind kind, int rank, String reason, @Nullable Throwable caus
     return causedBy("the buffer could not be read", cause);
   }
 
+  public static Fault unwritable(Throwable cause) {
+    return causedBy("the buffer could not be written", cause);
+  }
+
   public static Fault internal(int rank, Throwable cause) {
     if (cause instanceof TransportException shortage && shortage.isLocal()) {
       return new Fault(

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.wire;
 
 import java.util.BitSet;
+import java.util.List;
 
 /** Control traffic between two ranks. It needs no credit, so it never stalls. */
 public sealed interface Notice {
@@ -124,6 +125,17 @@ public sealed interface Notice {
           null);
     }
   }
+
+  /**
+   * The sender's panel for a communicator's board. Each of the team, by world rank, says this once.
+   */
+  record PanelOffer(long context, long address, List<Integer> team) implements Notice {
+    /** In place of an address: there is to be no board. */
+    public static final long REFUSED = -1;
+  }
+
+  /** The sender takes no more steps on this communicator's board, and reads no panel of it. */
+  record LeftBoard(long context) implements Notice {}
 
   /** The sender will start no more messages. */
   record Closing() implements Notice {}

@@ -6,6 +6,7 @@ import io.roundhouse.internal.transport.FrameMemory;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
@@ -43,6 +44,8 @@ public final class NoticeFrame implements OutgoingFrame {
   private static final byte FELL_BACK = 22;
   private static final byte UNSEND = 23;
   private static final byte HAIL = 24;
+  private static final byte PANEL_OFFER = 25;
+  private static final byte LEFT_BOARD = 26;
 
   private final ByteBuffer bytes;
 
@@ -62,13 +65,19 @@ public final class NoticeFrame implements OutgoingFrame {
     }
     bytes = ByteBuffer.allocate(Math.min(room, maxFrameBytes)).order(ByteOrder.LITTLE_ENDIAN);
     bytes.put(0, Frames.NOTICE).putLong(Frames.SEQUENCE, sequence).position(WHICH);
-    // A small job sends only these three, and a switch over types takes milliseconds to link.
+    // A small job sends only these, and a switch over types takes milliseconds to link.
     if (notice instanceof Notice.Credit(boolean collective, long envelopes, long payload)) {
       bytes.put(CREDIT).putInt(collective ? 1 : 0).putLong(envelopes).putLong(payload);
     } else if (notice instanceof Notice.Closing) {
       bytes.put(CLOSING);
     } else if (notice instanceof Notice.Farewell) {
       bytes.put(FAREWELL);
+    } else if (notice
+        instanceof Notice.PanelOffer(long context, long address, List<Integer> team)) {
+      bytes.put(PANEL_OFFER).putLong(context).putLong(address);
+      for (int rank : team) {
+        bytes.putInt(rank);
+      }
     } else {
       putOther(notice);
     }
@@ -135,7 +144,8 @@ public final class NoticeFrame implements OutgoingFrame {
       case Notice.Matched(long message) -> bytes.put(MATCHED).putLong(message);
       case Notice.Aborted(int rank, int exitCode, String cause) ->
           putRest(bytes.put(ABORTED).putInt(rank).putInt(exitCode), cause.getBytes(UTF_8));
-      case Notice.Credit _, Notice.Closing _, Notice.Farewell _ ->
+      case Notice.LeftBoard(long context) -> bytes.put(LEFT_BOARD).putLong(context);
+      case Notice.Credit _, Notice.Closing _, Notice.Farewell _, Notice.PanelOffer _ ->
           throw new IllegalArgumentException(notice + " cannot be relayed");
     }
   }
@@ -200,10 +210,20 @@ public final class NoticeFrame implements OutgoingFrame {
       case MATCHED -> new Notice.Matched(in.getLong());
       case ABORTED -> new Notice.Aborted(in.getInt(), in.getInt(), UTF_8.decode(in).toString());
       case FELL_BACK -> new Notice.FellBack(UTF_8.decode(in).toString());
+      case PANEL_OFFER -> new Notice.PanelOffer(in.getLong(), in.getLong(), getRanks(in));
+      case LEFT_BOARD -> new Notice.LeftBoard(in.getLong());
       case CLOSING -> new Notice.Closing();
       case FAREWELL -> new Notice.Farewell();
       default -> throw Frames.malformed(NAME, "has an unknown number, " + which);
     };
+  }
+
+  private static List<Integer> getRanks(ByteBuffer in) {
+    List<Integer> ranks = new ArrayList<>();
+    while (in.hasRemaining()) {
+      ranks.add(in.getInt());
+    }
+    return ranks;
   }
 
   private static Notice getRelay(ByteBuffer in) {

@@ -9,6 +9,7 @@ import io.roundhouse.internal.operation.Receive;
 import io.roundhouse.internal.operation.Routine;
 import io.roundhouse.internal.operation.Run;
 import io.roundhouse.internal.operation.Scratch;
+import io.roundhouse.internal.operation.Seat;
 import io.roundhouse.internal.operation.Send;
 import io.roundhouse.internal.operation.Transfer;
 import io.roundhouse.internal.operation.Waits;
@@ -150,6 +151,11 @@ final class TestRank {
           @Override
           public Receive<?> receive(int index, Context context) {
             return new Receive<>(context, 0, 0, Contiguous.EMPTY, false);
+          }
+
+          @Override
+          public Seat seat(Context context) {
+            return new Seat(context);
           }
 
           @Override

@@ -148,6 +148,8 @@ class WirePropertiesTest {
                 new Notice.Failed(true, f.fault()),
                 new Notice.Unsend(7, 8, f.fault()),
                 new Notice.Hail(true),
+                new Notice.PanelOffer(7, 1L << 33, List.of(0, 5, 70_000)),
+                new Notice.LeftBoard(7),
                 new Notice.Ballot(
                     f.wide(),
                     f.wide(),

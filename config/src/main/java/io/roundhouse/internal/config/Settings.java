@@ -133,10 +133,15 @@ public record Settings(
   /** How the event loop is driven. */
   public record Progress(boolean lendThreads, Duration spin, Duration slowCallback) {}
 
-  /** The eager path and its flow control. */
+  /**
+   * The eager path and its flow control.
+   *
+   * @param roomyRingSize in place of the ring size, where rings are few and cost little
+   */
   public record Messages(
       int eagerLimit,
       int ringSize,
+      int roomyRingSize,
       long unexpectedPayload,
       int unexpectedEnvelopes,
       long unexpectedTotal,
@@ -170,7 +175,7 @@ public record Settings(
   public record Collectives(Map<String, String> algorithms, OptionalInt degree) {}
 
   /** How much may be pending at once. */
-  public record Limits(int transfers, int collectives, int allocatedMessage) {}
+  public record Limits(int transfers, int collectives, int boards, int allocatedMessage) {}
 
   /** Deadlines of the job's life cycle, and of operations. */
   public record Timeouts(

@@ -23,10 +23,12 @@ public final class SettingsReader {
   private static final long GIB = KIB * MIB;
   private static final int ENVELOPE_ALLOWANCE = 256;
   private static final int ENVELOPES_IN_RING = 4;
+  private static final int ROOMY_RING = 256 << 10;
   private static final int USUAL_EAGER_LIMIT = 8 << 10;
   public static final int LARGEST_AUTO_EAGER_LIMIT = 16 << 10;
   private static final long USUAL_UNEXPECTED_TOTAL = 2_000_000;
   private static final int LARGEST_DEGREE = 64;
+  private static final int MOST_BOARDS = 1024;
   private static final Duration SHORTEST_SWEPT_WAIT = Duration.ofMillis(200);
   private static final Duration SHORTEST_WAIT = Duration.ofMillis(1);
 
@@ -122,6 +124,7 @@ public final class SettingsReader {
         new Settings.Limits(
             setting("limits.transfers").count(1, Integer.MAX_VALUE),
             setting("limits.collectives").count(1, Integer.MAX_VALUE),
+            setting("limits.boards").count(0, MOST_BOARDS),
             (int) setting("limits.allocated-message").size(0, 2047L << 20)),
         VerbsReader.read(setting("verbs")),
         profile);
@@ -178,6 +181,7 @@ public final class SettingsReader {
     return new Settings.Messages(
         eagerLimit,
         ringSize,
+        ring.isDefault() ? Math.max(ringSize, ROOMY_RING) : ringSize,
         setting("messages.unexpected-payload").size(0, KIB * GIB),
         envelopes,
         total.isAuto()

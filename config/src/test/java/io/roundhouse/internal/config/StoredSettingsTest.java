@@ -71,6 +71,14 @@ class StoredSettingsTest {
   }
 
   @Test
+  void keepsTheSettingsOfBoards() {
+    Settings later =
+        SettingsReader.read(SettingsFiles.parse(STORED.resolveSibling("settings-0.3.conf")));
+    assertThat(later.limits().boards()).isEqualTo(5);
+    assertThat(later.collectives().algorithms()).containsEntry("allreduce", "board");
+  }
+
+  @Test
   void keepsTheKeysThatCameLater() {
     Settings later =
         SettingsReader.read(SettingsFiles.parse(STORED.resolveSibling("settings-0.2.conf")));

@@ -2,10 +2,19 @@ package io.roundhouse.internal.schedules;
 
 import java.util.List;
 
-/** One rank's part in a collective. It holds no buffers, so it can be cached and run again. */
-public record Schedule(List<Round> rounds, long scratchUnits) {
+/**
+ * One rank's part in a collective. It holds no buffers, so it can be cached and run again.
+ *
+ * @param team the ranks that share its board, in order; empty if it uses none
+ */
+public record Schedule(List<Round> rounds, long scratchUnits, List<Integer> team) {
   public Schedule {
     rounds = List.copyOf(rounds);
+    team = List.copyOf(team);
+  }
+
+  public Schedule(List<Round> rounds, long scratchUnits) {
+    this(rounds, scratchUnits, List.of());
   }
 
   /** One round, which needs no scratch memory. */

@@ -5,7 +5,7 @@ package io.roundhouse.internal.schedules;
  * ranks, sends meet receives in the order of their schedules, with equal counts; 0 is a count.
  */
 public sealed interface Step {
-  /** A step that needs no other rank. */
+  /** A step that needs no message. */
   sealed interface Local extends Step {
     Range target();
   }
@@ -30,6 +30,20 @@ public sealed interface Step {
 
   /** Sets target to left ⊕ right. The target is one of the two, or overlaps neither. */
   record Reduce(Range left, Range right, Range target) implements Local {}
+
+  /** Copies a range into this rank's slot on the board, {@code at} units from its start. */
+  record Pin(Range source, long at) implements Step {}
+
+  /**
+   * Waits until a rank has pinned in this round, and copies from its slot.
+   *
+   * @param place that rank's index in the schedule's team, which may be this rank's own
+   */
+  record Take(int place, long at, Range target) implements Local {}
+
+  /** A {@link Take} that combines as a {@link ReceiveReduce} does. */
+  record TakeReduce(int place, long at, Range operand, Range target, boolean arrivedIsLeft)
+      implements Local {}
 
   /** Sends a range. It may wait until the peer has reached the matching receive. */
   record Send(int peer, Range source) implements Transfer {}

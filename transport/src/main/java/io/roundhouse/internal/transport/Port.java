@@ -1,5 +1,7 @@
 package io.roundhouse.internal.transport;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * One rail's end on this rank. A port and its links are not thread-safe: they belong to one event
  * loop, whose owning thread may change. No method blocks.
@@ -33,4 +35,9 @@ public interface Port {
 
   /** Ends {@link #arm}, so that peers stop paying for wake-ups. */
   void disarm();
+
+  /** Null unless its peers share memory with it. */
+  default @Nullable Panels panels() {
+    return null;
+  }
 }

@@ -24,6 +24,8 @@ public record PortOptions(
     JobSecret secret,
     Function<PortReport, ListenAddress> listen,
     Settings settings) {
+  private static final int MOST_RANKS_WITH_ROOMY_RINGS = 32;
+
   public PortOptions withPortsInProcess(int ports) {
     return new PortOptions(
         rank, ranks, ringBytes, slotBytes, slots, ports, secret, listen, settings);
@@ -32,6 +34,14 @@ public record PortOptions(
   public PortOptions withSlotBytes(int bytes) {
     return new PortOptions(
         rank, ranks, ringBytes, bytes, slots, portsInProcess, secret, listen, settings);
+  }
+
+  /** For shared memory. In a small job, its rings hold a whole burst of messages. */
+  public PortOptions withRoomyRings() {
+    int bytes =
+        ranks <= MOST_RANKS_WITH_ROOMY_RINGS ? settings.messages().roomyRingSize() : ringBytes;
+    return new PortOptions(
+        rank, ranks, bytes, slotBytes, slots, portsInProcess, secret, listen, settings);
   }
 
   /** The longest frame. With a transport's own header it takes at most a quarter of the ring. */

@@ -19,6 +19,8 @@ public final class Algorithm {
     void build(Draft draft, Shape shape, int rank, Placement placement);
   }
 
+  private static final String TWO_LEVEL = "two-level";
+
   private final String name;
   private final PlacedBuilder builder;
   private final BiPredicate<Shape, Integer> supports;
@@ -37,7 +39,7 @@ public final class Algorithm {
   }
 
   static Algorithm twoLevel(PlacedBuilder builder) {
-    return new Algorithm("two-level", builder, (_, _) -> true);
+    return new Algorithm(TWO_LEVEL, builder, (_, _) -> true);
   }
 
   /** Limits it to some shapes and rank counts. Every rank must get the same answer. */
@@ -50,12 +52,19 @@ public final class Algorithm {
     return name;
   }
 
+  boolean isTwoLevel() {
+    return name.equals(TWO_LEVEL);
+  }
+
   public boolean supports(Shape shape, int size) {
     return supports.test(shape, size);
   }
 
   public Schedule plan(Shape shape, int rank, Placement placement, Tuning tuning) {
-    var draft = new Draft(tuning);
+    return plan(new Draft(tuning), shape, rank, placement);
+  }
+
+  Schedule plan(Draft draft, Shape shape, int rank, Placement placement) {
     builder.build(draft, shape, rank, placement);
     return draft.finish();
   }

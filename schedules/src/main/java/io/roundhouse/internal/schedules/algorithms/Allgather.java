@@ -119,10 +119,21 @@ final class Allgather implements Repertoire {
     List<Integer> group = hosts.groupOf(rank);
     Blocks blocks = Blocks.received(shape);
     var whole = Shape.broadcast(0, blocks.offset(placement.size()), shape.unitBytes());
-    if (rank == group.getFirst()) {
-      draft.copy(own(shape, rank), blocks.get(rank).in(OUTPUT));
-      IntFunction<Range> block = member -> blocks.get(group.get(member)).in(OUTPUT);
+    IntFunction<Range> block = member -> blocks.get(group.get(member)).in(OUTPUT);
+    Range own = own(shape, rank);
+    boolean leads = rank == group.getFirst();
+    if (leads) {
+      draft.copy(own, block.apply(0));
+    }
+    if (draft.hasBoard()) {
+      draft.among(
+          group, rank, place -> BoardCopies.collect(draft, block, own, shape, place, group.size()));
+    } else if (leads) {
       draft.among(group, rank, member -> Gather.collect(draft, block, member, group.size()));
+    } else {
+      draft.send(group.getFirst(), own);
+    }
+    if (leads) {
       List<List<Range>> runs = hosts.groups().stream().map(ranks -> runs(blocks, ranks)).toList();
       draft.among(
           hosts.leaders(),
@@ -134,10 +145,9 @@ final class Allgather implements Repertoire {
               Ring.share(draft, runs::get, host, runs.size());
             }
           });
-    } else {
-      draft.send(group.getFirst(), own(shape, rank));
     }
-    Broadcast.choose(whole, group.size()).buildAmong(group, draft, whole, rank);
+    BoardAlgorithms.orElse(draft, whole, Broadcast.choose(whole, group.size()))
+        .buildAmong(group, draft, whole, rank);
   }
 
   /** Lays the blocks out host by host in scratch, so that scattered ranks add no messages. */

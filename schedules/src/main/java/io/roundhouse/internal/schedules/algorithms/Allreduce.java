@@ -82,9 +82,11 @@ final class Allreduce implements Repertoire {
     var up = Shape.reduce(0, count, unitBytes, shape.inPlace(), shape.commutative());
     var across = Shape.allreduce(count, unitBytes, /* inPlace= */ true, shape.commutative());
     var down = Shape.broadcast(0, count, unitBytes);
-    Reduce.choose(up, group.size()).buildAmong(group, draft, up, rank);
+    BoardAlgorithms.orElse(draft, up, Reduce.choose(up, group.size()))
+        .buildAmong(group, draft, up, rank);
     choose(across, hosts.groups().size()).buildAmong(hosts.leaders(), draft, across, rank);
-    Broadcast.choose(down, group.size()).buildAmong(group, draft, down, rank);
+    BoardAlgorithms.orElse(draft, down, Broadcast.choose(down, group.size()))
+        .buildAmong(group, draft, down, rank);
   }
 
   private static Hosts hosts(Shape shape, Placement placement) {

@@ -43,6 +43,15 @@ final class Barrier implements Repertoire {
   private static void twoLevel(Draft draft, Shape shape, int rank, Placement placement) {
     var hosts = Hosts.of(placement);
     List<Integer> group = hosts.groupOf(rank);
+    if (draft.hasBoard()) {
+      draft.among(
+          group,
+          rank,
+          place -> BoardCopies.collect(draft, _ -> NOTHING, NOTHING, shape, place, group.size()));
+      DISSEMINATION.buildAmong(hosts.leaders(), draft, shape, rank);
+      draft.among(group, rank, place -> BoardCopies.broadcast(draft, shape, place, group.size()));
+      return;
+    }
     var tree = new Tree(group.size(), 0, HOST_RADIX);
     int node = group.indexOf(rank);
     tree.children(node).forEach(child -> draft.receive(group.get(child), NOTHING));

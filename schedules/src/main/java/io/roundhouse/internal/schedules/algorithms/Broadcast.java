@@ -91,11 +91,18 @@ final class Broadcast implements Repertoire {
   /** The data goes to one leader on each host, and from there to the host's other ranks. */
   private static void twoLevel(Draft draft, Shape shape, int rank, Placement placement) {
     var hosts = Hosts.of(placement);
-    for (List<Integer> team : List.of(hosts.leaders(shape.root()), hosts.groupOf(rank))) {
-      int root = team.indexOf(Hosts.leader(team, shape.root()));
-      var phase = Shape.broadcast(root, shape.count(), shape.unitBytes());
-      choose(phase, team.size()).buildAmong(team, draft, phase, rank);
-    }
+    List<Integer> leaders = hosts.leaders(shape.root());
+    Shape across = among(leaders, shape);
+    choose(across, leaders.size()).buildAmong(leaders, draft, across, rank);
+    List<Integer> group = hosts.groupOf(rank);
+    Shape down = among(group, shape);
+    BoardAlgorithms.orElse(draft, down, choose(down, group.size()))
+        .buildAmong(group, draft, down, rank);
+  }
+
+  private static Shape among(List<Integer> team, Shape shape) {
+    int root = team.indexOf(Hosts.leader(team, shape.root()));
+    return Shape.broadcast(root, shape.count(), shape.unitBytes());
   }
 
   /** A binomial tree hands each node the blocks of its subtree, then all gather the rest. */

@@ -18,12 +18,14 @@ import java.util.function.IntUnaryOperator;
  */
 final class Draft {
   private final List<Round> rounds = new ArrayList<>();
+  private final List<Step.Pin> pins = new ArrayList<>();
   private final List<Step.Local> local = new ArrayList<>();
   private final List<Step.Transfer> transfers = new ArrayList<>();
   private IntUnaryOperator rankOfPeer = IntUnaryOperator.identity();
   private final Tuning tuning;
   private Round.Delivery delivery = Round.Delivery.MESSAGES;
   private long scratchUnits;
+  private List<Integer> boardTeam = List.of();
 
   Draft(Tuning tuning) {
     this.tuning = tuning;
@@ -31,6 +33,46 @@ final class Draft {
 
   Tuning tuning() {
     return tuning;
+  }
+
+  /** Gives this rank a board, which it shares with these. */
+  Draft withBoard(List<Integer> team) {
+    boardTeam = team;
+    return this;
+  }
+
+  boolean hasBoard() {
+    return !boardTeam.isEmpty();
+  }
+
+  /** Ends the open round, and opens one on the board, which counts even if it stays empty. */
+  Draft boardRound() {
+    endRound();
+    return by(Round.Delivery.BOARD);
+  }
+
+  /** Pins before all other steps of the round. */
+  Draft pin(Range source, long at) {
+    Step.Pin last = pins.isEmpty() ? null : pins.getLast();
+    if (last != null
+        && last.at() + last.source().count() == at
+        && last.source().region() == source.region()
+        && last.source().offset() + last.source().count() == source.offset()) {
+      long count = pins.removeLast().source().count() + source.count();
+      return pin(new Range(source.region(), last.source().offset(), count), last.at());
+    }
+    pins.add(new Step.Pin(use(source), at));
+    return this;
+  }
+
+  Draft take(int place, long at, Range target) {
+    local.add(new Step.Take(place, at, use(target)));
+    return this;
+  }
+
+  Draft takeReduce(int place, long at, Range operand, Range target, boolean arrivedIsLeft) {
+    local.add(new Step.TakeReduce(place, at, use(operand), use(target), arrivedIsLeft));
+    return this;
   }
 
   /** Sets how the transfers of the open round and all later ones travel. */
@@ -73,11 +115,14 @@ final class Draft {
   }
 
   void endRound() {
-    if (!local.isEmpty() || !transfers.isEmpty()) {
-      rounds.add(new Round(local, transfers, delivery));
+    boolean isOnBoard = delivery == Round.Delivery.BOARD;
+    if (isOnBoard || !local.isEmpty() || !transfers.isEmpty()) {
+      rounds.add(new Round(pins, local, transfers, delivery));
+      pins.clear();
       local.clear();
       transfers.clear();
     }
+    delivery = isOnBoard ? Round.Delivery.MESSAGES : delivery;
   }
 
   /** Ends the round if it has a window's worth of transfers. */
@@ -105,7 +150,7 @@ final class Draft {
 
   Schedule finish() {
     endRound();
-    return new Schedule(rounds, scratchUnits);
+    return new Schedule(rounds, scratchUnits, boardTeam);
   }
 
   private Range use(Range range) {

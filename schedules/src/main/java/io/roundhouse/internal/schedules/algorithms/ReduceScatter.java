@@ -40,9 +40,7 @@ final class ReduceScatter implements Repertoire {
     }
 
     private Stretch span(int owner) {
-      Stretch block = blocks.get(owner);
-      long skipped = Math.min(start, block.count());
-      return new Stretch(block.offset() + skipped, Math.min(length, block.count() - skipped));
+      return blocks.get(owner).clip(new Stretch(start, length));
     }
   }
 
@@ -166,7 +164,7 @@ final class ReduceScatter implements Repertoire {
   }
 
   /** A copy cannot overlap its target, so a block that would goes in segments. */
-  private static void moveToStart(Draft draft, Stretch block, Shape shape) {
+  static void moveToStart(Draft draft, Stretch block, Shape shape) {
     boolean overlaps = block.offset() < block.count();
     for (Stretch segment : block.split(overlaps ? Scratch.segments(block.count(), shape, 1) : 1)) {
       Range source = segment.in(OUTPUT);

@@ -21,6 +21,12 @@ record Stretch(long offset, long count) {
     return new Range(whole.region(), whole.offset() + offset, count);
   }
 
+  /** The units that a piece names, counted from this one's start, as far as this one reaches. */
+  Stretch clip(Stretch piece) {
+    long skipped = Math.min(piece.offset, count);
+    return new Stretch(offset + skipped, Math.min(piece.count, count - skipped));
+  }
+
   List<Stretch> split(int parts) {
     return IntStream.range(0, parts).mapToObj(index -> part(index, parts)).toList();
   }

@@ -26,8 +26,17 @@ final class RankData {
     return memory(range).read(range);
   }
 
-  void run(Step.Local step) {
+  /** {@code slots} has what the team has pinned in this round. */
+  void run(Step.Local step, Slots slots) {
     switch (step) {
+      case Step.Take take ->
+          write(take.target(), slots.read(take.place(), take.at(), take.target()));
+      case Step.TakeReduce take ->
+          combine(
+              slots.read(take.place(), take.at(), take.target()),
+              take.operand(),
+              take.target(),
+              take.arrivedIsLeft());
       case Step.Copy copy -> write(copy.target(), read(copy.source()));
       case Step.Reduce reduce ->
           write(reduce.target(), reduction.apply(read(reduce.left()), read(reduce.right())));
@@ -39,15 +48,15 @@ final class RankData {
       case Step.Receive receive -> accept(receive.target(), arrived);
       case Step.ReceiveReduce reduce -> {
         requireCount(reduce.target(), arrived);
-        List<Piece> operand = read(reduce.operand());
-        write(
-            reduce.target(),
-            reduce.arrivedIsLeft()
-                ? reduction.apply(arrived, operand)
-                : reduction.apply(operand, arrived));
+        combine(arrived, reduce.operand(), reduce.target(), reduce.arrivedIsLeft());
       }
       case Step.Send _ -> throw new IllegalArgumentException(step + " receives nothing");
     }
+  }
+
+  private void combine(List<Piece> arrived, Range operand, Range target, boolean arrivedIsLeft) {
+    List<Piece> own = read(operand);
+    write(target, arrivedIsLeft ? reduction.apply(arrived, own) : reduction.apply(own, arrived));
   }
 
   private void accept(Range target, List<Piece> arrived) {

@@ -17,6 +17,10 @@ record RoundRules(int rank, int size, Contract contract, long scratchUnits) {
   }
 
   void check(Round round) {
+    if (round.isOnBoard() ? !round.transfers().isEmpty() : !round.pins().isEmpty()) {
+      throw new InvalidScheduleException("a round has either transfers or a board");
+    }
+    round.pins().forEach(this::check);
     round.local().forEach(this::check);
     List<Step.Transfer> transfers = round.transfers();
     for (int index = 0; index < transfers.size(); index++) {
@@ -36,6 +40,12 @@ record RoundRules(int rank, int size, Contract contract, long scratchUnits) {
 
   private void check(Step step) {
     switch (step) {
+      case Step.Pin pin -> checkBounds(step, pin.source());
+      case Step.Take take -> checkTarget(step, take.target());
+      case Step.TakeReduce take -> {
+        checkTarget(step, take.target());
+        checkOperand(step, take.operand(), take.target());
+      }
       case Step.Send send -> checkBounds(step, send.source());
       case Step.Receive receive -> checkTarget(step, receive.target());
       case Step.ReceiveReduce reduce -> {

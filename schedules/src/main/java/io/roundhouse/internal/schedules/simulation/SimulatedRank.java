@@ -14,12 +14,14 @@ final class SimulatedRank {
   final int rank;
   final Contract contract;
   final RankData data;
+  final List<Integer> team;
 
   private final int unitBytes;
   private final List<Round> rounds;
   private final RoundRules rules;
   private final List<Step.Transfer> waiting = new ArrayList<>();
   private int roundsStarted;
+  private boolean atBoard;
 
   // The ranks known to have started, kept only where the contract asks. A send carries what was
   // known when its round began.
@@ -43,6 +45,7 @@ final class SimulatedRank {
     data = new RankData(rank, contract.data(), reduction);
     this.unitBytes = unitBytes;
     rounds = schedule.rounds();
+    team = schedule.team();
     rules = new RoundRules(rank, size, contract, schedule.scratchUnits());
     heardOf.set(rank, contract.promises(Contract.Promise.WAITS_FOR_ALL));
   }
@@ -62,7 +65,7 @@ final class SimulatedRank {
   }
 
   boolean canStartRound() {
-    return waiting.isEmpty() && roundsStarted < rounds.size();
+    return waiting.isEmpty() && !atBoard && roundsStarted < rounds.size();
   }
 
   /** Runs the next round's local steps, and lets its transfers wait for their peers. */
@@ -72,11 +75,57 @@ final class SimulatedRank {
     heardOfBeforeRound.or(heardOf);
     try {
       rules.check(round);
-      round.local().forEach(data::run);
+      atBoard = round.isOnBoard();
+      if (!atBoard) {
+        round.local().forEach(step -> data.run(step, Slots.NONE));
+      }
     } catch (InvalidScheduleException e) {
       throw new InvalidScheduleException(place(), e);
     }
     waiting.addAll(round.transfers());
+  }
+
+  /** Whether it has started a round on the board, and waits for its team to do so. */
+  boolean isAtBoard() {
+    return atBoard;
+  }
+
+  void pin(Slots slots) {
+    try {
+      for (Step.Pin pin : rounds.get(roundsStarted - 1).pins()) {
+        if (pin.at() < 0 || (pin.at() + pin.source().count()) * unitBytes > Round.SLOT_BYTES) {
+          throw new InvalidScheduleException(pin + " does not fit a slot");
+        }
+        slots.pin(team.indexOf(rank), pin.at(), data.read(pin.source()), heardOf);
+      }
+    } catch (InvalidScheduleException e) {
+      throw new InvalidScheduleException(place(), e);
+    }
+  }
+
+  /** Ends its round on the board at the time {@code now}. */
+  void take(Slots slots, double now) {
+    try {
+      for (Step.Local step : rounds.get(roundsStarted - 1).local()) {
+        data.run(step, slots);
+        if (step instanceof Step.Take take) {
+          heardOf.or(slots.heardOf(take.place()));
+        }
+      }
+    } catch (InvalidScheduleException e) {
+      throw new InvalidScheduleException(place(), e);
+    }
+    atBoard = false;
+    clock = now;
+  }
+
+  boolean isStuck() {
+    return atBoard || !waiting.isEmpty();
+  }
+
+  /** For one that is stuck. */
+  String awaited() {
+    return atBoard ? "the board" : waiting.getFirst().toString();
   }
 
   /** Takes the first receive that waits for a peer. */

@@ -15,7 +15,8 @@ import java.util.stream.Collectors;
  *
  * <p>Every send waits for its receive, which is the least that a runtime may do. Sends meet
  * receives in a fixed order and a round's transfers never conflict, so this one run speaks for
- * every timing.
+ * every timing. Likewise, a round on a board waits until all of its team have reached it, and then
+ * takes one latency.
  */
 public final class Simulator {
   private static final int STUCK_RANKS_SHOWN = 4;
@@ -103,9 +104,26 @@ public final class Simulator {
       for (Step.Transfer transfer : rank.waiting()) {
         senders.set(transfer instanceof Step.Send ? rank.rank : transfer.peer());
       }
-      resume(rank);
+      if (rank.isAtBoard()) {
+        meetAtBoard(rank, now);
+      } else {
+        resume(rank);
+      }
     }
     return senders;
+  }
+
+  private void meetAtBoard(SimulatedRank last, double now) {
+    List<SimulatedRank> team = last.team.stream().map(ranks::get).toList();
+    if (!team.contains(last) || team.stream().anyMatch(member -> !member.team.equals(last.team))) {
+      throw new InvalidScheduleException(last.place() + " has another team than its members");
+    }
+    if (team.stream().allMatch(SimulatedRank::isAtBoard)) {
+      var slots = new Slots();
+      team.forEach(member -> member.pin(slots));
+      team.forEach(member -> member.take(slots, now + model.latencySeconds()));
+      team.forEach(this::resume);
+    }
   }
 
   /** Moves the messages whose receives wait, in the sender's order. */
@@ -131,12 +149,12 @@ public final class Simulator {
   }
 
   private void requireNoneStuck() {
-    List<SimulatedRank> stuck = ranks.stream().filter(rank -> !rank.waiting().isEmpty()).toList();
+    List<SimulatedRank> stuck = ranks.stream().filter(SimulatedRank::isStuck).toList();
     if (!stuck.isEmpty()) {
       throw new InvalidScheduleException(
           stuck.stream()
               .limit(STUCK_RANKS_SHOWN)
-              .map(rank -> rank.place() + " at " + rank.waiting().getFirst())
+              .map(rank -> rank.place() + " at " + rank.awaited())
               .collect(
                   Collectors.joining(
                       "; ",

@@ -233,12 +233,14 @@ class SimulatorTest {
   private static Round round(Step... steps) {
     var local = new ArrayList<Step.Local>();
     var transfers = new ArrayList<Step.Transfer>();
+    var pins = new ArrayList<Step.Pin>();
     for (Step step : steps) {
       switch (step) {
         case Step.Local localStep -> local.add(localStep);
         case Step.Transfer transfer -> transfers.add(transfer);
+        case Step.Pin pin -> pins.add(pin);
       }
     }
-    return new Round(local, transfers);
+    return new Round(pins, local, transfers, Round.Delivery.MESSAGES);
   }
 }

@@ -52,9 +52,9 @@ public final class SharedMemory {
     return map(descriptor, offset, bytes, PROT_READ_WRITE);
   }
 
-  /** Maps a file from its start, likewise. */
-  public static MemorySegment mapReadOnly(int descriptor, long bytes) {
-    return map(descriptor, 0, bytes, PROT_READ).asReadOnly();
+  /** Like {@link #map}. */
+  public static MemorySegment mapReadOnly(int descriptor, long offset, long bytes) {
+    return map(descriptor, offset, bytes, PROT_READ).asReadOnly();
   }
 
   /** Gives the pages behind a mapping back. They read as zero again. */

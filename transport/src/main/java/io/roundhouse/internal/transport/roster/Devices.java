@@ -8,6 +8,7 @@ import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.shm.ShmTransport;
 import io.roundhouse.internal.transport.verbs.VerbsTransport;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -55,7 +56,7 @@ public final class Devices implements AutoCloseable {
       List<PortReport> chosen =
           ports.stream().filter(port -> port.loopback() || !loopbackOnly).toList();
       PortOptions shared =
-          options
+          (transport.equals(ShmTransport.NAME) ? options.withRoomyRings() : options)
               .withPortsInProcess(options.portsInProcess() * chosen.size())
               .withSlotBytes(headerBytes + settings.pipeline().largestChunkOn(transport));
       chosen.stream()

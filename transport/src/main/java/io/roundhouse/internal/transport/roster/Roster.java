@@ -169,6 +169,19 @@ public final class Roster {
                     .anyMatch(PortAddress::remoteMemory));
   }
 
+  /**
+   * Whether the ranks of each host use their first rails to share memory. All ranks get the same
+   * answer.
+   */
+  public boolean sharesMemoryWithinHosts() {
+    for (Equipment kind : kinds) {
+      if (kind.rails().isEmpty() || !kind.rails().getFirst().hostLocal()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   public boolean usesNetwork() {
     return usedRails().anyMatch(index -> !rail(index).hostLocal());
   }

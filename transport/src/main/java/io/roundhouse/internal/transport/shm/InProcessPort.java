@@ -3,6 +3,7 @@ package io.roundhouse.internal.transport.shm;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
+import io.roundhouse.internal.transport.Panels;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.PortListener;
@@ -35,11 +36,13 @@ final class InProcessPort implements Port {
   private final ShmLinks links;
   private final SlotPool receiveSlots;
   private final Doorbell doorbell;
+  private final InProcessPanels panels;
   private volatile Runnable wake = () -> {};
 
   InProcessPort(PortOptions options) {
     layout = new Layout(options.ringBytes(), options.slotBytes(), options.slots());
     links = new ShmLinks(options.maxFrameBytes());
+    panels = new InProcessPanels(links);
     receiveSlots = slots(options.slots());
     doorbell = new Doorbell(allocate(ALIGNMENT), () -> wake.run());
   }
@@ -87,8 +90,14 @@ final class InProcessPort implements Port {
     doorbell.disarm();
   }
 
+  @Override
+  public Panels panels() {
+    return panels;
+  }
+
   void close() {
     links.close();
+    panels.close();
   }
 
   private SlotPool slots(int count) {

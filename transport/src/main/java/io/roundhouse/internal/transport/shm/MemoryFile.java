@@ -75,11 +75,11 @@ final class MemoryFile {
     Descriptors.close(descriptor);
   }
 
-  private synchronized void free(MemorySegment mapping, long offset) {
+  synchronized void free(MemorySegment mapping, long offset) {
     offsetByAddress.remove(mapping.address());
     SharedMemory.discard(mapping);
     SharedMemory.unmap(mapping);
-    long end = offset + mapping.byteSize();
+    long end = offset + aligned(mapping.byteSize());
     Long after = holes.remove(end);
     Map.Entry<Long, Long> before = holes.lowerEntry(offset);
     long start =

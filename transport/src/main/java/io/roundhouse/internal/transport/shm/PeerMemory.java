@@ -29,7 +29,7 @@ final class PeerMemory implements RemoteReads.Mapped {
   public MemorySegment view(long address, int length) {
     if (address + length > mapping.byteSize()) {
       unmap();
-      mapping = SharedMemory.mapReadOnly(file, BitUtil.align(address + length, MAPPING_STEP));
+      mapping = mapApart(0, BitUtil.align(address + length, MAPPING_STEP));
     }
     return mapping.asSlice(address, length);
   }
@@ -38,6 +38,11 @@ final class PeerMemory implements RemoteReads.Mapped {
   public boolean isIntact() {
     VarHandle.acquireFence();
     return closedFlag.getAcquire(0) == 0;
+  }
+
+  /** A mapping that is the caller's to undo. */
+  MemorySegment mapApart(long offset, long bytes) {
+    return SharedMemory.mapReadOnly(file, offset, bytes);
   }
 
   void close() {

@@ -238,6 +238,14 @@ final class ShmLink implements Link {
     return events;
   }
 
+  boolean isConnected() {
+    return remote != null;
+  }
+
+  void wakePeer() {
+    remote().doorbell.ringIfArmed();
+  }
+
   private Remote remote() {
     if (remote == null) {
       throw new IllegalStateException("the link to rank " + peer + " is not connected");

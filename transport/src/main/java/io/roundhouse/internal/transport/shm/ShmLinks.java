@@ -2,7 +2,9 @@ package io.roundhouse.internal.transport.shm;
 
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.PortListener;
+import io.roundhouse.internal.transport.TransportException;
 import org.agrona.collections.ArrayUtil;
+import org.jspecify.annotations.Nullable;
 
 /** The open links of a port whose peers write its memory. */
 final class ShmLinks {
@@ -22,10 +24,8 @@ final class ShmLinks {
   }
 
   Link add(int peer, long epoch, LinkEnd own, Sharing sharing) {
-    for (ShmLink link : links) {
-      if (link.peer() == peer) {
-        throw new IllegalStateException("a link to rank " + peer + " is already open");
-      }
+    if (find(peer) != null) {
+      throw new IllegalStateException("a link to rank " + peer + " is already open");
     }
     ShmLink link = new ShmLink(this, peer, epoch, own, sharing);
     links = ArrayUtil.add(links, link);
@@ -40,6 +40,21 @@ final class ShmLinks {
     return events;
   }
 
+  Link connectedTo(int peer) {
+    ShmLink link = find(peer);
+    if (link == null || !link.isConnected()) {
+      throw new TransportException("there is no link to rank " + peer);
+    }
+    return link;
+  }
+
+  void wake(int peer) {
+    ShmLink link = find(peer);
+    if (link != null && link.isConnected()) {
+      link.wakePeer();
+    }
+  }
+
   boolean mayLaunchShuttles() {
     return withShuttles++ < MOST_WITH_SHUTTLES;
   }
@@ -52,5 +67,14 @@ final class ShmLinks {
     for (ShmLink link : links) {
       link.close();
     }
+  }
+
+  private @Nullable ShmLink find(int peer) {
+    for (ShmLink link : links) {
+      if (link.peer() == peer) {
+        return link;
+      }
+    }
+    return null;
   }
 }

@@ -2,6 +2,7 @@ package io.roundhouse.internal.transport.shm;
 
 import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.LinkOffer;
+import io.roundhouse.internal.transport.Panels;
 import io.roundhouse.internal.transport.Port;
 import io.roundhouse.internal.transport.PortAddress;
 import io.roundhouse.internal.transport.PortListener;
@@ -30,12 +31,15 @@ final class ShmPort implements Port {
   private final SlotPool receiveSlots;
   private final Doorbell doorbell;
   private final EventFd event;
+  private final ShmPanels panels;
   private boolean closed;
 
   ShmPort(PortOptions options) {
+
     links = new ShmLinks(options.maxFrameBytes());
     layout = new Layout(options.ringBytes(), options.slotBytes(), options.slots());
     file = new MemoryFile("roundhouse-rank-" + options.rank());
+    panels = new ShmPanels(file, links);
     try {
       MemorySegment portArea =
           map(file.descriptor(), file.reserve(layout.portAreaBytes()), layout.portAreaBytes());
@@ -129,6 +133,11 @@ final class ShmPort implements Port {
     event.clear();
   }
 
+  @Override
+  public Panels panels() {
+    return panels;
+  }
+
   /** Maps part of a memory file until this port closes. */
   private MemorySegment map(int file, long offset, long bytes) {
     MemorySegment mapping = SharedMemory.map(file, offset, bytes);
@@ -151,6 +160,7 @@ final class ShmPort implements Port {
   }
 
   private void freeMemory() {
+    panels.close();
     mappings.forEach(SharedMemory::unmap);
     file.close();
   }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Shared memory between the ranks of one host: one device with one port. */
 public final class ShmTransport implements Transport {
-  static final String NAME = "shm";
+  public static final String NAME = "shm";
 
   @Override
   public String name() {

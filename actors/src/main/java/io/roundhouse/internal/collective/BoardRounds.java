@@ -1,0 +1,134 @@
+package io.roundhouse.internal.collective;
+
+import io.roundhouse.internal.board.Board;
+import io.roundhouse.internal.loop.EventLoop;
+import io.roundhouse.internal.observe.Recorded;
+import io.roundhouse.internal.observe.RoundEvent;
+import io.roundhouse.internal.operation.Move;
+import io.roundhouse.internal.operation.Routine;
+import io.roundhouse.internal.operation.Run;
+import io.roundhouse.internal.operation.Seat;
+import io.roundhouse.internal.operation.Seats;
+import io.roundhouse.internal.transport.FrameMemory;
+import io.roundhouse.internal.wire.Fault;
+import org.jspecify.annotations.Nullable;
+
+/** A collective actor's way through the rounds that are on a board. */
+final class BoardRounds {
+  /** Why it has stopped. */
+  enum Pause {
+    /** The run has failed, or its next round, if it has one, is not on the board. */
+    NONE,
+    /** The seat will wake the actor. */
+    BLOCKED,
+    SLICE_ENDED
+  }
+
+  private static final int NOT_PINNED = -1;
+
+  private int nextMove = NOT_PINNED;
+  private @Nullable RoundEvent event;
+
+  /** For a run whose seat has its turn. */
+  Pause perform(Run<?> run, Seat seat) {
+    Seats seats = run.context.seats;
+    Board board = seats.board();
+    Routine.Moves[] rounds = run.routine.rounds();
+    long budget = EventLoop.SLICE_BYTES;
+    try {
+      while (budget > 0) {
+        Routine.Moves round = rounds[run.rounds];
+        if (nextMove == NOT_PINNED) {
+          if (round.sends().length > 0 && !pin(run, seat, board, round)) {
+            return block(run, seat);
+          }
+          if (Recorded.rounds()) {
+            event =
+                CollectiveActor.begin(
+                    run, run.rounds + 1, round.sends().length + round.local().length);
+          }
+          budget -= round.pinnedBytes();
+          nextMove = 0;
+        }
+        for (Move[] moves = round.local(); nextMove < moves.length; nextMove++) {
+          if (budget <= 0) {
+            return Pause.SLICE_ENDED;
+          }
+          Move move = moves[nextMove];
+          if (move.source() != null) {
+            run.perform(move, 0, move.bytes());
+          } else {
+            int at = board.find(move.peer(), seat.step, seat.digest);
+            if (at < 0) {
+              return at == Board.NOT_YET
+                  ? block(run, seat)
+                  : fail(run, seats.mismatchWith(move.peer()));
+            }
+            take(run, move, board.panel(move.peer()), at + (int) move.sourceOffset());
+          }
+          budget -= move.bytes();
+        }
+        endRound();
+        run.rounds++;
+        if (!seats.endRound(seat, round) || !rounds[run.rounds].isOnBoard()) {
+          return Pause.NONE;
+        }
+      }
+      return Pause.SLICE_ENDED;
+    } catch (RuntimeException | Error e) {
+      return fail(run, faultOf(rounds[run.rounds], e));
+    }
+  }
+
+  /** Also for a round that is cut short. */
+  void endRound() {
+    nextMove = NOT_PINNED;
+    if (event != null) {
+      event.commit();
+      event = null;
+    }
+  }
+
+  /** Returns false if there is no room yet. */
+  private static boolean pin(Run<?> run, Seat seat, Board board, Routine.Moves round) {
+    int at = board.claim(seat.step, round.pinnedBytes());
+    if (at == Board.NOT_YET) {
+      return false;
+    }
+    for (Move pin : round.sends()) {
+      if (pin.bytes() > 0) {
+        run.region(pin.source())
+            .read(pin.sourceOffset(), board.own, at + (int) pin.targetOffset(), (int) pin.bytes());
+      }
+    }
+    board.pin(seat.step, seat.digest, at);
+    return true;
+  }
+
+  private static void take(Run<?> run, Move move, FrameMemory panel, int at) {
+    if (move.bytes() == 0) {
+      return;
+    }
+    if (move.operand() == null) {
+      run.region(move.target()).write(move.targetOffset(), panel, at, (int) move.bytes());
+    } else {
+      run.reduce(move, panel, at);
+    }
+  }
+
+  private Fault faultOf(Routine.Moves round, Throwable cause) {
+    return nextMove == NOT_PINNED
+        ? Fault.unreadable(cause)
+        : round.local()[nextMove].faultOf(cause);
+  }
+
+  private static Pause block(Run<?> run, Seat seat) {
+    Fault departure = run.context.seats.block(seat);
+    return departure == null ? Pause.BLOCKED : fail(run, departure);
+  }
+
+  private static Pause fail(Run<?> run, Fault fault) {
+    run.giveUp(fault);
+    return Pause.NONE;
+  }
+}
