@@ -69,9 +69,9 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
 
   /**
    * Sends a message with a tag of 0 or more. The request ends when the buffer may be reused. A send
-   * of more than {@code roundhouse.messages.eager-limit}, 8 KiB by default, waits for its receive.
-   * A smaller one usually does not, but do not rely on that. Messages from one thread to one rank
-   * are matched in the order in which they were sent.
+   * of more than {@code roundhouse.messages.eager-limit}, by default 8 KiB or on shared memory up
+   * to 60 KiB, waits for its receive. A smaller one usually does not, but do not rely on that.
+   * Messages from one thread to one rank are matched in the order in which they were sent.
    */
   public final Request<Void> send(Buffer data, int destination, int tag) {
     return pointToPoint.send(Buffer.spanOf(data, "data"), destination, tag, data.untyped, false);

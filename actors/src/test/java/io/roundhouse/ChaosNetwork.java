@@ -57,8 +57,10 @@ final class ChaosNetwork implements Transport {
 
   @Override
   public Device open(List<PortReport> ports, PortOptions options) {
-    Transport transport = ports.getFirst().name().equals(shm.name()) ? shm : rails;
-    Device device = transport.open(ports, options);
+    Device device =
+        ports.getFirst().name().equals(shm.name())
+            ? shm.open(ports, options.withRoomyRings())
+            : rails.open(ports, options);
     return new Counted(device, counting(device::close));
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.typesafe.config.ConfigFactory;
 import io.roundhouse.internal.job.Startup;
+import io.roundhouse.internal.observe.Counters;
 import io.roundhouse.internal.transport.launcher.Bootstraps;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import io.roundhouse.internal.transport.roster.RailSurvey;
@@ -18,13 +19,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CountersTest {
+  @Test
+  void onABoardDataIsSentOnceHoweverManyReadIt() {
+    Clusters.of(3, "transports = shm\n" + BoardTest.FORCED)
+        .run(
+            world -> {
+              world.broadcast(Buffer.of(new byte[100_000]), 0).join();
+              Counters counters = world.members.job.usedRails((_, of) -> of).getFirst();
+              assertThat(counters.get(Counters.Kind.BYTES_SENT))
+                  .isEqualTo(world.rank() == 0 ? 100_000 : 0);
+              assertThat(counters.get(Counters.Kind.BYTES_RECEIVED))
+                  .isEqualTo(world.rank() == 0 ? 0 : 100_000);
+            });
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"shm", "tcp"})
   void countersShowThePayloadAndItsChunks(String transport) throws Exception {
     List<List<Rail>> rails =
         run(
             ScopedValue.where(Startup.FIRST_SEQUENCE, 0L),
-            "pipeline { first-chunk = 4KiB, largest-chunk = 4KiB }, transports = " + transport,
+            "messages.eager-limit = 8KiB, pipeline { first-chunk = 4KiB, largest-chunk = 4KiB }, transports = "
+                + transport,
             job -> {
               for (int bytes : new int[] {100, 40_960}) {
                 transfer(job.world(), bytes).join();

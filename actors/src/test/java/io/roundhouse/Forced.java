@@ -11,7 +11,10 @@ import io.roundhouse.internal.transport.verbs.VerbsTransport;
 import io.roundhouse.testkit.LocalCluster;
 import java.util.List;
 
-/** Runs clusters with one protocol forced, and checks on the wire that it was the one that ran. */
+/**
+ * Runs clusters without boards and with one protocol forced, and checks on the wire that it was the
+ * one that ran.
+ */
 final class Forced {
   private final Protocol protocol;
   private final Wiretap wiretap = new Wiretap();
@@ -33,7 +36,7 @@ final class Forced {
     Clusters.runScoped(
         ScopedValue.where(RailSurvey.TRANSPORTS, tapped),
         ranks,
-        "limits.boards = 0\n" + protocol.settings() + settings,
+        "limits.boards = 0, messages.eager-limit = 8KiB\n" + protocol.settings() + settings,
         protocol == Protocol.ZERO_COPY ? Mirror.inAllocatedMemory(program) : program);
   }
 

@@ -189,6 +189,11 @@ final class Wiretap {
     }
 
     @Override
+    public boolean hasRoomyRings() {
+      return real.hasRoomyRings();
+    }
+
+    @Override
     public Panels panels() {
       return real.panels();
     }

@@ -47,6 +47,11 @@ public final class Board {
 
   private static final int NOBODY = -1;
 
+  /** Under a microsecond, once compiled. */
+  private static final int LOOKS = 1000;
+
+  private static final int WAITS_AFTER_LOOKING_IN_VAIN = 32;
+
   public final FrameMemory own;
 
   /** This rank's index in the team. */
@@ -69,6 +74,7 @@ public final class Board {
   private int awaitedWord;
   private long awaitedStep;
 
+  private int waitsWithoutLooking;
   private boolean isAsleep;
   private boolean owesFence;
 
@@ -143,7 +149,9 @@ public final class Board {
   public int find(int member, long step, long digest) {
     FrameMemory panel = panels[member];
     int cell = cellOf(step);
-    if (panel.getAcquire(cell) < step && await(member, cell, step)) {
+    if (panel.getAcquire(cell) < step
+        && !comesAtOnce(panel, cell, step)
+        && await(member, cell, step)) {
       return NOT_YET;
     }
     long word = panel.getLong(cell + Long.BYTES);
@@ -236,6 +244,21 @@ public final class Board {
     }
     doneByAll = least;
     return true;
+  }
+
+  /** Ranks that keep step pin at the same moment, and a look again is then quicker than a poll. */
+  private boolean comesAtOnce(FrameMemory panel, int cell, long step) {
+    if (waitsWithoutLooking > 0) {
+      waitsWithoutLooking--;
+      return false;
+    }
+    for (int look = 0; look < LOOKS; look++) {
+      if (panel.getAcquire(cell) >= step) {
+        return true;
+      }
+    }
+    waitsWithoutLooking = WAITS_AFTER_LOOKING_IN_VAIN;
+    return false;
   }
 
   /** Returns false if there is no need after all. */

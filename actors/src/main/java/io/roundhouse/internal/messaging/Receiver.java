@@ -44,7 +44,7 @@ final class Receiver {
 
   private final int mostWaiting;
 
-  /** A receive with more room than this is advertised. */
+  /** A receive with no more room than this is never advertised. */
   private final long advertisedAbove;
 
   // The program's own, on all communicators.
@@ -98,6 +98,7 @@ final class Receiver {
           && mayAdvertise
           && receive.member != Entry.ANY
           && receive.tag != Entry.ANY
+          && receive.bytes > peers.get(receive.peer()).eagerLimit
           && receive.equals(queues.receives().find(receive.member, receive.tag))) {
         bulk.with(peers.get(receive.peer())).advertiser().advertise(receive);
       }

@@ -33,7 +33,7 @@ public final class Sender {
   private final Bulk bulk;
   private final Receiver receiver;
   private final Waits waits;
-  private final int eagerLimit;
+
   private final int portWindow;
   private final int mostQueued;
 
@@ -43,7 +43,7 @@ public final class Sender {
     receiver = traffic.receiver;
     waits = traffic.waits;
     Settings settings = traffic.wiring.settings();
-    eagerLimit = settings.messages().eagerLimit();
+
     portWindow = settings.pipeline().portWindow();
     mostQueued = settings.limits().transfers();
   }
@@ -149,7 +149,7 @@ public final class Sender {
       @Nullable Run<?> run) {
     Credits credits = to.credits(run != null);
     // Eager messages wait for no turn, so all of an all-to-all's must fit the port window together.
-    if (bytes > eagerLimit
+    if (bytes > to.eagerLimit
         || !credits.allowsEager(bytes)
         || (run != null && run.round().inTurns() && bytes * context.group.size() > portWindow)) {
       return NOT_EAGER;

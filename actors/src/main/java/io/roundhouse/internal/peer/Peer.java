@@ -33,6 +33,7 @@ public final class Peer {
   public final Routes routes;
   public final Sequencer arrivals;
   public final int maxFrameBytes;
+  public final int eagerLimit;
   public final Advertisements advertisements = new Advertisements();
 
   /** Whether it has left or sends wait for it, which is all that the common path tests. */
@@ -58,7 +59,8 @@ public final class Peer {
 
   private boolean farewellSent;
 
-  public Peer(boolean isSelf, Routes routes, Limits limits, long firstSequence) {
+  public Peer(boolean isSelf, Routes routes, Limits limits, int eagerLimit, long firstSequence) {
+    this.eagerLimit = eagerLimit;
     rank = routes.peer;
     this.isSelf = isSelf;
     this.routes = routes;

@@ -19,6 +19,7 @@ public final class Peers {
   private final NanoClock clock;
   private final Peer.Limits limits;
   private final Striper striper;
+  private final int ownEagerLimit;
   private final @Nullable Peer[] byRank;
   private final List<Peer> known = new ArrayList<>();
 
@@ -26,6 +27,7 @@ public final class Peers {
     this.topology = topology;
     this.rails = rails;
     this.clock = clock;
+    ownEagerLimit = settings.messages().eagerLimit();
     striper = new Striper(topology.rules(), settings.pipeline().window());
     byRank = new Peer[topology.pairs().size()];
     // Point-to-point and collective traffic each get half of a peer's share.
@@ -64,16 +66,24 @@ public final class Peers {
 
   private Peer meet(int rank, boolean link) {
     List<Route> all = new ArrayList<>();
+    int eagerLimit = Integer.MAX_VALUE;
     for (RailPair pair : topology.pairs().get(rank)) {
       RailContext rail = rails.get(pair.local());
       all.add(
           new Route(pair, topology.rules().rails().get(pair.local()), rail.rail(), rail.copy()));
+      eagerLimit = Math.min(eagerLimit, all.getLast().traits.eagerLimit());
     }
     Routes routes = new Routes(rank, all, striper);
     if (link) {
       routes.connect(clock.nanoTime());
     }
-    Peer peer = new Peer(rank == topology.rank(), routes, limits, topology.firstSequence());
+    Peer peer =
+        new Peer(
+            rank == topology.rank(),
+            routes,
+            limits,
+            all.isEmpty() ? ownEagerLimit : eagerLimit,
+            topology.firstSequence());
     byRank[rank] = peer;
     known.add(peer);
     return peer;

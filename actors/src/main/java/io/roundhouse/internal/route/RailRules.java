@@ -28,6 +28,7 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
       String name,
       boolean hostLocal,
       double weight,
+      int eagerLimit,
       int largestChunk,
       Duration silence,
       Counters counters) {}
@@ -48,6 +49,9 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
               report.name(),
               port.address().hostLocal(),
               weight(wanted, report),
+              port.hasRoomyRings()
+                  ? settings.messages().roomyEagerLimit()
+                  : settings.messages().eagerLimit(),
               settings.pipeline().largestChunkOn(port.address().transport()),
               settings.silenceOn(port.address().transport()),
               new Counters()));

@@ -114,7 +114,7 @@ final class StallReport {
     }
     String hint =
         bothSendFirst
-            ? " Both ranks send before they receive. A send of more than %d bytes (roundhouse.messages.eager-limit) waits for its receive, so start the receive before you wait for the send."
+            ? " Both ranks send before they receive. A send of more than %d bytes (roundhouse.messages.eager-limit) may wait for its receive, so start the receive before you wait for the send."
                 .formatted(eagerLimit)
             : wait.hint();
     return text

@@ -56,7 +56,8 @@ class RailActorTest {
     End(int rank) {
       this.rank = rank;
       PortOptions options =
-          new PortOptions(rank, 2, RING_BYTES, 4096, 2, 1, JobSecret.generate(), null, null);
+          new PortOptions(
+              rank, 2, RING_BYTES, 4096, 2, 1, JobSecret.generate(), null, TestRails.settings(""));
       device = new ShmTransport().open(List.of(), options);
       RailContext context =
           new RailContext(

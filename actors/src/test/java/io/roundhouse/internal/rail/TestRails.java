@@ -77,6 +77,7 @@ public final class TestRails {
               "rail" + rail,
               false,
               rail + 1,
+              settings.messages().eagerLimit(),
               settings.pipeline().largestChunk(),
               SILENCE,
               new Counters()));

@@ -137,11 +137,13 @@ public record Settings(
    * The eager path and its flow control.
    *
    * @param roomyRingSize in place of the ring size, where rings are few and cost little
+   * @param roomyEagerLimit in place of the eager limit, on those rings
    */
   public record Messages(
       int eagerLimit,
       int ringSize,
       int roomyRingSize,
+      int roomyEagerLimit,
       long unexpectedPayload,
       int unexpectedEnvelopes,
       long unexpectedTotal,

@@ -24,6 +24,7 @@ public final class SettingsReader {
   private static final int ENVELOPE_ALLOWANCE = 256;
   private static final int ENVELOPES_IN_RING = 4;
   private static final int ROOMY_RING = 256 << 10;
+  private static final int ROOMY_EAGER_LIMIT = 60 << 10;
   private static final int USUAL_EAGER_LIMIT = 8 << 10;
   public static final int LARGEST_AUTO_EAGER_LIMIT = 16 << 10;
   private static final long USUAL_UNEXPECTED_TOTAL = 2_000_000;
@@ -182,6 +183,7 @@ public final class SettingsReader {
         eagerLimit,
         ringSize,
         ring.isDefault() ? Math.max(ringSize, ROOMY_RING) : ringSize,
+        ring.isDefault() && eager.isAuto() ? ROOMY_EAGER_LIMIT : eagerLimit,
         setting("messages.unexpected-payload").size(0, KIB * GIB),
         envelopes,
         total.isAuto()

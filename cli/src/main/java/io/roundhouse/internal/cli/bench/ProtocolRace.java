@@ -1,6 +1,7 @@
 package io.roundhouse.internal.cli.bench;
 
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigValueFactory;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.cli.bench.BufferRing.Reuse;
 import io.roundhouse.internal.cli.bench.ProtocolResults.Point;
@@ -88,14 +89,19 @@ final class ProtocolRace implements AutoCloseable {
   }
 
   private Roundhouse open(Protocol protocol) {
+    // Roomy rings would else carry the middling sizes eagerly, whatever the protocol.
+    Config pinned =
+        config.withValue(
+            "roundhouse.messages.eager-limit",
+            ConfigValueFactory.fromAnyRef(settings.messages().eagerLimit()));
     return switch (protocol.kind()) {
-      case SUPERPIPELINE, ZERO_COPY -> job;
+      case SUPERPIPELINE, ZERO_COPY -> NestedJob.start(job.world(), pinned);
       case COPY_THEN_SEND, FIXED ->
           NestedJob.start(
-              job.world(), Protocol.settingsFor(protocol.chunking()).withFallback(config));
+              job.world(), Protocol.settingsFor(protocol.chunking()).withFallback(pinned));
       case REGISTERING ->
           ScopedValue.where(Startup.REGISTER_EACH_MESSAGE, true)
-              .call(() -> NestedJob.start(job.world(), config));
+              .call(() -> NestedJob.start(job.world(), pinned));
     };
   }
 
@@ -207,6 +213,6 @@ final class ProtocolRace implements AutoCloseable {
 
   @Override
   public void close() {
-    jobs.values().stream().filter(each -> !each.equals(job)).forEach(Roundhouse::close);
+    jobs.values().forEach(Roundhouse::close);
   }
 }

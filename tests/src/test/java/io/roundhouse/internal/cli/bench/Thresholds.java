@@ -49,6 +49,7 @@ final class Thresholds {
   private LongStream ofMessages() {
     return LongStream.of(
         settings.messages().eagerLimit(),
+        settings.messages().roomyEagerLimit(),
         settings.pipeline().firstChunk(),
         settings.pipeline().largestChunk());
   }
