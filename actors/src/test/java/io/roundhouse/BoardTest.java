@@ -12,6 +12,7 @@ import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.algorithms.BoardAlgorithms;
 import io.roundhouse.internal.transport.roster.RailSurvey;
 import io.roundhouse.internal.transport.shm.ShmTransport;
+import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.testkit.LocalCluster;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -25,6 +26,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -334,6 +336,27 @@ class BoardTest {
               if (world.rank() > 0) {
                 assertThatThrownBy(world.broadcast(doubles(1), 1)::join)
                     .isInstanceOf(RankFailedException.class);
+              }
+            });
+  }
+
+  @RepeatedTest(5)
+  void soItDoesWhenTheRootHasClosedTheCommunicatorAndThenFails() {
+    cluster(2, FORCED)
+        .run(
+            world -> {
+              Communicator on = world.duplicate().join();
+              barriers(on, 1);
+              int[] data = world.rank() == 0 ? Clusters.pattern(50_000, 1) : new int[50_000];
+              if (world.rank() == 1) {
+                assertThatThrownBy(world.receive(Buffer.empty(), 0, 0)::join)
+                    .isInstanceOf(RankFailedException.class);
+              }
+              on.broadcast(Buffer.of(data), 0).join();
+              assertThat(data).isEqualTo(Clusters.pattern(50_000, 1));
+              on.close();
+              if (world.rank() == 0) {
+                world.members.job.fail(Fault.rankFailed(0, "was killed by the test"));
               }
             });
   }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.roundhouse.ChaosPlan.Kind;
 import io.roundhouse.ChaosPlan.Mishap;
+import io.roundhouse.ChaosPlan.Network;
 import io.roundhouse.internal.job.Job;
 import io.roundhouse.testkit.LocalCluster;
 import java.io.IOException;
@@ -35,7 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * Kills, pauses, rail cuts, partitions, time limits, stack overflows and failed allocations over
  * random checked operations. The properties {@code chaos.first} and {@code chaos.count} choose the
- * seeds of the large run.
+ * seeds of the large run, and {@code chaos.network} keeps only those on one network.
  */
 class ChaosTest {
   private static final Duration HANG = Duration.ofSeconds(40);
@@ -73,11 +74,15 @@ class ChaosTest {
 
   static LongStream manySeeds() {
     long first = Long.getLong("chaos.first", 100);
-    return LongStream.range(first, first + Long.getLong("chaos.count", 60));
+    String network = System.getProperty("chaos.network", "");
+    return LongStream.iterate(first, seed -> seed + 1)
+        .filter(
+            seed -> network.isEmpty() || ChaosPlan.of(seed).network() == Network.valueOf(network))
+        .limit(Long.getLong("chaos.count", 60));
   }
 
   @ParameterizedTest(name = "seed {0}")
-  @ValueSource(longs = {3, 7, 12, 15, 16, 20, 1062, 1140, 2726, 2862})
+  @ValueSource(longs = {3, 7, 12, 15, 16, 20, 1062, 1140, 2726, 2862, 21524})
   void everyRequestEndsRightAndNothingIsLeft(long seed) {
     ChaosPlan plan = ChaosPlan.of(seed);
     try {

@@ -9,7 +9,6 @@ import io.roundhouse.internal.operation.Routine;
 import io.roundhouse.internal.operation.Run;
 import io.roundhouse.internal.operation.Seat;
 import io.roundhouse.internal.operation.Seats;
-import io.roundhouse.internal.transport.FrameMemory;
 import io.roundhouse.internal.wire.Fault;
 import org.jspecify.annotations.Nullable;
 
@@ -35,49 +34,45 @@ final class BoardRounds {
     Board board = seats.board();
     Routine.Moves[] rounds = run.routine.rounds();
     long budget = EventLoop.SLICE_BYTES;
-    try {
-      while (budget > 0) {
-        Routine.Moves round = rounds[run.rounds];
-        if (nextMove == NOT_PINNED) {
-          if (round.sends().length > 0 && !pin(run, seat, board, round)) {
-            return block(run, seat);
-          }
-          if (Recorded.rounds()) {
-            event =
-                CollectiveActor.begin(
-                    run, run.rounds + 1, round.sends().length + round.local().length);
-          }
-          budget -= round.pinnedBytes();
-          nextMove = 0;
+    while (budget > 0) {
+      Routine.Moves round = rounds[run.rounds];
+      if (nextMove == NOT_PINNED) {
+        if (round.sends().length > 0 && !pin(run, seat, board, round)) {
+          return run.failure == null ? block(run, seat) : Pause.NONE;
         }
-        for (Move[] moves = round.local(); nextMove < moves.length; nextMove++) {
-          if (budget <= 0) {
-            return Pause.SLICE_ENDED;
-          }
-          Move move = moves[nextMove];
-          if (move.source() != null) {
-            run.perform(move, 0, move.bytes());
-          } else {
-            int at = board.find(move.peer(), seat.step, seat.digest);
-            if (at < 0) {
-              return at == Board.NOT_YET
-                  ? block(run, seat)
-                  : fail(run, seats.mismatchWith(move.peer()));
-            }
-            take(run, move, board.panel(move.peer()), at + (int) move.sourceOffset());
-          }
-          budget -= move.bytes();
+        if (Recorded.rounds()) {
+          event =
+              CollectiveActor.begin(
+                  run, run.rounds + 1, round.sends().length + round.local().length);
         }
-        endRound();
-        run.rounds++;
-        if (!seats.endRound(seat, round) || !rounds[run.rounds].isOnBoard()) {
-          return Pause.NONE;
-        }
+        budget -= round.pinnedBytes();
+        nextMove = 0;
       }
-      return Pause.SLICE_ENDED;
-    } catch (RuntimeException | Error e) {
-      return fail(run, faultOf(rounds[run.rounds], e));
+      for (Move[] moves = round.local(); nextMove < moves.length; nextMove++) {
+        if (budget <= 0) {
+          return Pause.SLICE_ENDED;
+        }
+        Move move = moves[nextMove];
+        int at = move.source() != null ? 0 : board.find(move.peer(), seat.step, seat.digest);
+        if (at < 0) {
+          return at == Board.NOT_YET
+              ? block(run, seat)
+              : fail(run, seats.mismatchWith(move.peer()));
+        }
+        try {
+          perform(run, move, board, at);
+        } catch (RuntimeException | Error e) {
+          return fail(run, move.faultOf(e));
+        }
+        budget -= move.bytes();
+      }
+      endRound();
+      run.rounds++;
+      if (!seats.endRound(seat, round) || !rounds[run.rounds].isOnBoard()) {
+        return Pause.NONE;
+      }
     }
+    return Pause.SLICE_ENDED;
   }
 
   /** Also for a round that is cut short. */
@@ -89,37 +84,42 @@ final class BoardRounds {
     }
   }
 
-  /** Returns false if there is no room yet. */
+  /** Returns false if there is no room yet, or the run has failed. */
   private static boolean pin(Run<?> run, Seat seat, Board board, Routine.Moves round) {
     int at = board.claim(seat.step, round.pinnedBytes());
     if (at == Board.NOT_YET) {
       return false;
     }
-    for (Move pin : round.sends()) {
-      if (pin.bytes() > 0) {
-        run.region(pin.source())
-            .read(pin.sourceOffset(), board.own, at + (int) pin.targetOffset(), (int) pin.bytes());
+    try {
+      for (Move pin : round.sends()) {
+        if (pin.bytes() > 0) {
+          run.region(pin.source())
+              .read(
+                  pin.sourceOffset(), board.own, at + (int) pin.targetOffset(), (int) pin.bytes());
+        }
       }
+    } catch (RuntimeException | Error e) {
+      run.giveUp(Fault.unreadable(e));
+      return false;
     }
     board.pin(seat.step, seat.digest, at);
     return true;
   }
 
-  private static void take(Run<?> run, Move move, FrameMemory panel, int at) {
+  /** For a take, its peer's data of this step lies at {@code slot}. */
+  private static void perform(Run<?> run, Move move, Board board, int slot) {
     if (move.bytes() == 0) {
       return;
     }
-    if (move.operand() == null) {
-      run.region(move.target()).write(move.targetOffset(), panel, at, (int) move.bytes());
+    int at = slot + (int) move.sourceOffset();
+    if (move.source() != null) {
+      run.perform(move, 0, move.bytes());
+    } else if (move.operand() == null) {
+      run.region(move.target())
+          .write(move.targetOffset(), board.panel(move.peer()), at, (int) move.bytes());
     } else {
-      run.reduce(move, panel, at);
+      run.reduce(move, board.panel(move.peer()), at);
     }
-  }
-
-  private Fault faultOf(Routine.Moves round, Throwable cause) {
-    return nextMove == NOT_PINNED
-        ? Fault.unreadable(cause)
-        : round.local()[nextMove].faultOf(cause);
   }
 
   private static Pause block(Run<?> run, Seat seat) {

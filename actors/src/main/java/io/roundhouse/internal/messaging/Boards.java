@@ -34,7 +34,7 @@ final class Boards {
     /** The places of those that have left, this rank's too. */
     final BitSet left = new BitSet();
 
-    /** A member that has only fallen silent may yet read the panel. */
+    /** A member that this rank has merely given up may yet read the panel. */
     boolean isWithheld;
 
     Shared(Context context, List<Integer> team, Panel own, Board board) {
@@ -91,7 +91,7 @@ final class Boards {
     for (int member : members) {
       team.add(context.group.worldRank(member));
     }
-    answer(context, team, context.seats.isEntitled);
+    answer(context, team, context.seats.isEntitled && traffic.contexts.find(context.id) != null);
   }
 
   void onOffer(Peer from, Notice.PanelOffer offer) {
@@ -129,20 +129,14 @@ final class Boards {
   void onLeft(Peer from, long context) {
     Shared shared = byContext.get(context);
     if (shared != null) {
-      onLeft(
-          shared,
-          from.rank,
-          new Fault(
-              Fault.Kind.REVOKED,
-              from.rank,
-              "rank " + from.rank + " has closed the communicator",
-              null));
+      String reason = "rank " + from.rank + " has closed the communicator";
+      onLeft(shared, from.rank, new Fault(Fault.Kind.REVOKED, from.rank, reason, null), false);
     }
   }
 
   void onDeparted(Peer peer, Fault why) {
     for (Shared shared : List.copyOf(byContext.values())) {
-      onLeft(shared, peer.rank, why);
+      onDeparted(shared, peer.rank, why);
     }
   }
 
@@ -182,7 +176,7 @@ final class Boards {
     for (int rank : team) {
       Fault departure = traffic.peers.get(rank).departure();
       if (departure != null) {
-        onLeft(shared, rank, departure);
+        onDeparted(shared, rank, departure);
       }
     }
   }
@@ -213,11 +207,16 @@ final class Boards {
     }
   }
 
-  private void onLeft(Shared shared, int rank, Fault why) {
+  /** A rank that fails gives up all its peers, with its own fault as the cause. */
+  private void onDeparted(Shared shared, int rank, Fault why) {
+    onLeft(shared, rank, why, why.kind() != Fault.Kind.RANK_FAILED || why.rank() != rank);
+  }
+
+  private void onLeft(Shared shared, int rank, Fault why, boolean mayStillRead) {
     int place = shared.team.indexOf(rank);
     if (place >= 0 && !shared.left.get(place)) {
       shared.left.set(place);
-      shared.isWithheld |= why.kind() == Fault.Kind.RANK_SILENT;
+      shared.isWithheld |= mayStillRead;
       shared.context.seats.onDeparted(place, shared.team.size(), why);
       freeIfUnread(shared);
     }

@@ -181,7 +181,6 @@ public non-sealed class Receive<T extends @Nullable Object> extends Wanted<T> {
   /** Takes part of a message from a slot or a frame, and returns the fault if that fails. */
   @CompiledAlone
   public final @Nullable Fault store(long start, MemorySegment source, long from, long length) {
-
     try {
       if (reduction == null) {
         target.write(offset + start, source, from, length);

@@ -202,7 +202,7 @@ public final class Seats {
 
   /** For a member that is {@linkplain Board#OUT_OF_STEP out of step}. */
   public Fault mismatchWith(int place) {
-    Fault named = firstMismatch(place, CallLog.CALLS);
+    Fault named = firstMismatch(place);
     return named != null
         ? named
         : Fault.of(
@@ -220,7 +220,7 @@ public final class Seats {
     compared = latest;
     Fault fault = null;
     for (int place = 0; place < team.length && fault == null; place++) {
-      fault = place == board().place ? null : firstMismatch(place, Board.CELLS);
+      fault = place == board().place ? null : firstMismatch(place);
     }
     return fault;
   }
@@ -316,9 +316,9 @@ public final class Seats {
     }
   }
 
-  private @Nullable Fault firstMismatch(int place, int calls) {
+  private @Nullable Fault firstMismatch(int place) {
     Fault fault = null;
-    for (long back = calls; back > 0 && fault == null; back--) {
+    for (long back = CallLog.CALLS; back > 0 && fault == null; back--) {
       long call = context.calls.before(back);
       Signature mine = context.calls.signatureOf(call);
       Signature theirs = board().signatureOf(place, call);

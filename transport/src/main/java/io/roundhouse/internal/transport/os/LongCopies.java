@@ -5,9 +5,10 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.util.concurrent.ForkJoinPool;
 
 /**
- * Long copies into and out of heap arrays. The C library's {@code memcpy} knows the processor's
+ * Long copies into and out of heap arrays. The C library's {@code memmove} knows the processor's
  * string instructions, which move cache lines between cores quicker than the JVM's loop does.
  */
 public final class LongCopies {
@@ -22,6 +23,8 @@ public final class LongCopies {
 
   /** Threads may race for it, which at worst delays the linking. */
   private static long untilLinking = Long.MAX_VALUE;
+
+  private static volatile boolean isLinked;
 
   private static final class Linked {
     static final MethodHandle MEMMOVE =
@@ -43,17 +46,23 @@ public final class LongCopies {
   /** Like {@link MemorySegment#copy(MemorySegment, long, MemorySegment, long, long)}. */
   public static void copy(
       MemorySegment source, long from, MemorySegment target, long to, long length) {
-    if (length >= FEWEST_BYTES && length <= MOST_BYTES) {
-      if (untilLinking > 0) {
-        untilLinking -= length;
-      }
-      // A file that is cut short under its mapping would crash native code.
-      else if (!(source.isMapped() || target.isMapped() || target.isReadOnly())) {
-        move(target.asSlice(to, length), source.asSlice(from, length), length);
-        return;
-      }
+    boolean isLong = length >= FEWEST_BYTES && length <= MOST_BYTES;
+    // A file that is cut short under its mapping would crash native code.
+    if (isLong && isLinked && !(source.isMapped() || target.isMapped() || target.isReadOnly())) {
+      move(target.asSlice(to, length), source.asSlice(from, length), length);
+      return;
     }
     MemorySegment.copy(source, from, target, to, length);
+    if (isLong && (untilLinking -= length) <= 0) {
+      untilLinking = Long.MAX_VALUE;
+      // It takes tens of milliseconds, and more stack than the caller may have.
+      ForkJoinPool.commonPool().execute(LongCopies::link);
+    }
+  }
+
+  static void link() {
+    move(MemorySegment.ofArray(new byte[1]), MemorySegment.ofArray(new byte[1]), 1);
+    isLinked = true;
   }
 
   private static void move(MemorySegment target, MemorySegment source, long length) {

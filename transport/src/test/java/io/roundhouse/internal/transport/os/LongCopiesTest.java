@@ -14,12 +14,8 @@ class LongCopiesTest {
   private static final int BYTES = 100_003;
 
   @BeforeAll
-  static void copyEnoughToLinkIt() {
-    LongCopies.allowNativeCalls();
-    MemorySegment memory = MemorySegment.ofArray(new byte[2 << 20]);
-    for (int i = 0; i <= 1 << 10; i++) {
-      LongCopies.copy(memory, 0, memory, 1 << 20, 1 << 20);
-    }
+  static void link() {
+    LongCopies.link();
   }
 
   @Test
