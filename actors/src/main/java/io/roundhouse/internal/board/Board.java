@@ -50,6 +50,9 @@ public final class Board {
   /** Under a microsecond, once compiled. */
   private static final int LOOKS = 1000;
 
+  /** In a young job, a look is slow and takes the core from the compilers. */
+  private static final int WAITS_BEFORE_LOOKING = 300_000;
+
   private static final int WAITS_AFTER_LOOKING_IN_VAIN = 32;
 
   public final FrameMemory own;
@@ -74,7 +77,7 @@ public final class Board {
   private int awaitedWord;
   private long awaitedStep;
 
-  private int waitsWithoutLooking;
+  private int waitsWithoutLooking = WAITS_BEFORE_LOOKING;
   private boolean isAsleep;
   private boolean owesFence;
 

@@ -6,8 +6,8 @@ import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.cli.bench.NestedJob;
+import io.roundhouse.internal.loop.Uninterruptibly;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 
 /** A job of two ranks that does what most jobs do, to find the classes worth caching. */
 public final class Training {
@@ -43,7 +43,7 @@ public final class Training {
   /** The timers' code first runs in the middle of a job's work. */
   private static void awaitSweep(Communicator world) {
     if (world.rank() == 0) {
-      LockSupport.parkNanos(LONGER_THAN_A_SWEEP.toNanos());
+      Uninterruptibly.await(() -> Thread.sleep(LONGER_THAN_A_SWEEP));
     }
     world.barrier().join();
   }
