@@ -6,6 +6,7 @@ import io.roundhouse.internal.wire.Signature;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.function.IntConsumer;
+import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,7 +133,7 @@ public final class Board {
     }
     int start = fitsSlot ? usedInSlot : 0;
     slot = into;
-    usedInSlot = start + ((bytes + PAIR_BYTES - 1) & -PAIR_BYTES);
+    usedInSlot = start + BitUtil.align(bytes, PAIR_BYTES);
     lastStepInSlot[into] = step;
     return FIRST_SLOT + into * Round.SLOT_BYTES + start;
   }

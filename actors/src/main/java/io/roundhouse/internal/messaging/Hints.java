@@ -12,6 +12,7 @@ import io.roundhouse.internal.peer.Peers;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Signature;
 import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what else on this rank may be the reason why a receive or probe gets no message. */
 final class Hints {
@@ -63,21 +64,23 @@ final class Hints {
               Unreceived.describe(message.envelope(), group),
               wanted.run == null ? "" : ", which no collective can receive");
     }
-    message =
-        wanted.run == null ? context.collective.messages().find(wanted.member, Entry.ANY) : null;
-    Signature call =
-        message == null || context.calls.signatureOf(message.tag) != null
-            ? null
-            : message.envelope().signature();
-    if (message == null && wanted.run == null) {
-      call = context.seats.callAheadOf(wanted.member);
-    }
-    if (call == null) {
+    if (wanted.run != null) {
       return "";
     }
-    return " Rank %s has called %s, which rank %s must call too: no receive can take its data."
-        .formatted(
-            group.number(message == null ? wanted.member : message.member), CallText.of(call), own);
+    message = context.collective.messages().find(wanted.member, Entry.ANY);
+    if (message == null) {
+      return mustCallToo(group, wanted.member, context.seats.callAheadOf(wanted.member));
+    }
+    return context.calls.signatureOf(message.tag) != null
+        ? ""
+        : mustCallToo(group, message.member, message.envelope().signature());
+  }
+
+  private static String mustCallToo(Group group, int member, @Nullable Signature call) {
+    return call == null
+        ? ""
+        : " Rank %s has called %s, which rank %s must call too: no receive can take its data."
+            .formatted(group.number(member), CallText.of(call), group.number(group.rank()));
   }
 
   /**

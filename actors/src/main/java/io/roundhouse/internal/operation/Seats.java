@@ -150,8 +150,9 @@ public final class Seats {
       queue.stream().forEach(Seat::wake);
     } else if (!queue.isEmpty()) {
       Run<?> run = context.calls.pending.find(0, call);
-      if (run != null && queue.contains(run.runner.seat(context))) {
-        run.runner.seat(context).wake();
+      Seat seat = run == null ? null : run.runner.seat(context);
+      if (seat != null && queue.contains(seat)) {
+        seat.wake();
       }
     }
   }
