@@ -40,6 +40,7 @@ final class Options {
         case "-n" -> ranks = number(2, 1024);
         case "--transport" -> transport = oneOf(value(), "shm", "tcp");
         case "--calls" -> calls = oneOf(value(), "api", "mpi");
+        case "--ranks-per-jvm" -> forRanks.add("--ranks-per-jvm=" + value());
         case "--plain-java" -> plainJava = true;
         case "--peers" ->
             peers =
@@ -62,6 +63,9 @@ final class Options {
     }
     if (againstCalls != null && against == null) {
       throw new Failure("--against-calls needs --against");
+    }
+    if (plainJava && forRanks.stream().anyMatch(it -> it.startsWith("--ranks-per-jvm"))) {
+      throw new Failure("--ranks-per-jvm needs the launcher, so leave out --plain-java");
     }
     againstCalls = Objects.requireNonNullElse(againstCalls, calls);
     sizes = wantedSizes.stream().flatMap(this::sizes).distinct().sorted().toList();

@@ -28,7 +28,17 @@ is_intact() (
 ) 2>/dev/null
 
 set -- io.roundhouse.internal.cli.Main "$@"
-cache=$(cache_folder)
+cache=
+case $(uname) in
+  Linux)
+    cache=$(cache_folder)
+    set -- --enable-native-access=ALL-UNNAMED "$@"
+    ;;
+  CYGWIN* | MINGW* | MSYS*)
+    printf '%s\n' 'roundhouse: on Windows, run bin\roundhouse.cmd from the archive' >&2
+    exit 2
+    ;;
+esac
 if [ -n "$cache" ] && is_intact; then
   classpath=$cache/launcher.jar:$classpath
   # Inherited options may clash with an archive.
@@ -37,5 +47,5 @@ if [ -n "$cache" ] && is_intact; then
       '-Xlog:cds*=off,aot*=off' "$@"
 fi
 
-exec "$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 -XX:-UsePerfData --enable-native-access=ALL-UNNAMED \
-  "-Dio.roundhouse.launcher.cache=$cache" -cp "$classpath" "$@"
+exec "$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 -XX:-UsePerfData "-Dio.roundhouse.launcher.cache=$cache" \
+  -cp "$classpath" "$@"

@@ -11,10 +11,9 @@ import io.roundhouse.Roundhouse;
 import io.roundhouse.RoundhouseException;
 import io.roundhouse.ScheduleBuilder;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The process's job, from {@code MPI.Init} to {@code MPI.Finalize}. */
@@ -22,6 +21,10 @@ final class Environment {
   static final Intracomm WORLD = new Intracomm();
   static final Intracomm SELF = new Intracomm();
   static final Info INFO = new Info();
+
+  private static final String INTERNAL = "io.roundhouse.internal.";
+  private static final Pattern EXITS =
+      Pattern.compile("java\\.lang\\.(System|Runtime)|io\\.roundhouse\\.internal\\..*\\.OwnSystem");
 
   /** A barrier that has its own name in a stall report. */
   private static final CustomCollective FINALIZE =
@@ -96,13 +99,22 @@ final class Environment {
     }
   }
 
+  /**
+   * A rank that shares its JVM has a class loader of its own, and the launcher's stand-in for exit.
+   */
   private static boolean isProgramsExit(StackTraceElement[] stack) {
-    List<String> calls =
-        Arrays.stream(stack).map(it -> it.getClassName() + "." + it.getMethodName()).toList();
-    int exit = calls.indexOf("java.lang.Runtime.exit");
-    return exit >= 0
-        && calls.subList(exit, Math.min(exit + 3, calls.size())).stream()
-            .noneMatch(call -> call.startsWith("io.roundhouse.internal."));
+    for (int caller = stack.length - 1; caller > 0; caller--) {
+      StackTraceElement call = stack[caller - 1];
+      if (call.getMethodName().equals("exit") && EXITS.matcher(call.getClassName()).matches()) {
+        return !stack[caller].getClassName().startsWith(INTERNAL)
+            && (!call.getClassName().startsWith(INTERNAL)
+                || Environment.class
+                    .getClassLoader()
+                    .getName()
+                    .equals(stack[caller].getClassLoaderName()));
+      }
+    }
+    return false;
   }
 
   private static void awaitAllRanks(ScheduleBuilder ranks) {

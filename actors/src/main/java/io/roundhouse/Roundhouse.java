@@ -10,11 +10,11 @@ import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.job.Libraries;
+import io.roundhouse.internal.job.Residence;
 import io.roundhouse.internal.job.Startup;
 import io.roundhouse.internal.request.Failure;
 import io.roundhouse.internal.schedules.planner.Planner;
 import io.roundhouse.internal.transport.TransportException;
-import io.roundhouse.internal.transport.launcher.Bootstraps;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import java.util.List;
 import java.util.Objects;
@@ -67,7 +67,7 @@ public final class Roundhouse implements AutoCloseable {
         settings ->
             Startup.BOOTSTRAP.isBound()
                 ? Startup.BOOTSTRAP.get()
-                : Bootstraps.fromEnvironment(System.getenv(), settings));
+                : Residence.ofCaller().bootstrap(settings));
   }
 
   /**
@@ -89,6 +89,7 @@ public final class Roundhouse implements AutoCloseable {
       Bootstrap bootstrap = bootstraps.apply(settings);
       Job job = Startup.start(settings, bootstrap);
       bootstrap.onJobStarted();
+      Residence.ofCaller().onStarted(job);
       return new Roundhouse(job, planner);
     } catch (SettingsException e) {
       throw new ConfigurationException(String.valueOf(e.getMessage()), e);

@@ -44,7 +44,7 @@ final class ChaosNetwork implements Transport {
 
   @Override
   public Survey survey() {
-    boolean lower = Startup.BOOTSTRAP.get().rank() < (plan.ranks() + 1) / 2;
+    boolean lower = ChaosPlan.isOnFirstHost(Startup.BOOTSTRAP.get().rank(), plan.ranks());
     List<PortReport> ports = new ArrayList<>();
     if (plan.network() == Network.SHM || (plan.network() == Network.MIXED && lower)) {
       ports.addAll(shm.survey().ports());

@@ -3,8 +3,10 @@ package io.roundhouse;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /**
  * All that a seed decides of a job. Only the timing is left to chance.
@@ -12,6 +14,7 @@ import java.util.SplittableRandom;
  * @param cutsBothRails then all ranks meet first, as a peer that no rail ever reached has failed
  * @param limitsTime whether some requests get a time limit that they may miss
  * @param side the ranks on one side of a partition
+ * @param jvmOfRank empty unless some ranks are threads of one JVM
  */
 record ChaosPlan(
     long seed,
@@ -27,7 +30,11 @@ record ChaosPlan(
     boolean closesEarly,
     boolean limitsTime,
     Set<Integer> side,
+    List<Integer> jvmOfRank,
     List<Mishap> mishaps) {
+  /** From here on, ranks share JVMs. */
+  static final long FIRST_MIXED_SEED = 1_000_000;
+
   static final int ROUNDS = 4;
   static final int OPERATIONS = 12;
 
@@ -64,7 +71,8 @@ record ChaosPlan(
     PAUSE_PAST_THE_LIMIT,
     STACK_OVERFLOW,
     /** The rail of the first control connections dies for good. */
-    DEAD_RAIL;
+    DEAD_RAIL,
+    KILL_OF_JVM;
 
     /** Whether live ranks may be given up. */
     boolean silences() {
@@ -155,6 +163,7 @@ record ChaosPlan(
         random.nextBoolean(),
         more.nextInt(3) == 0,
         side,
+        seed >= FIRST_MIXED_SEED ? jvms(more, ranks, network, side, mishaps) : List.of(),
         mishaps.stream()
             .filter(
                 it ->
@@ -162,6 +171,48 @@ record ChaosPlan(
                         || it.kind != Kind.BROKEN_RAIL
                         || mishaps.stream().noneMatch(Mishap::refusesLinks))
             .toList());
+  }
+
+  /** No JVM spans a partition, or two hosts. Half of those that lose a rank die whole. */
+  private static List<Integer> jvms(
+      SplittableRandom random,
+      int ranks,
+      Network network,
+      Set<Integer> side,
+      List<Mishap> mishaps) {
+    boolean splits = mishaps.stream().anyMatch(it -> it.kind.silences());
+    int most = random.nextInt(1, 4);
+    List<Integer> jvms =
+        IntStream.range(0, ranks)
+            .mapToObj(
+                rank ->
+                    4 * random.nextInt(most)
+                        + (splits && side.contains(rank) ? 2 : 0)
+                        + (network == Network.MIXED && isOnFirstHost(rank, ranks) ? 1 : 0))
+            .toList();
+    Optional<Mishap> kill = mishaps.stream().filter(it -> it.kind == Kind.KILL).findFirst();
+    if (kill.isPresent() && random.nextBoolean()) {
+      Mishap first = kill.get();
+      mishaps.set(
+          mishaps.indexOf(first),
+          new Mishap(Kind.KILL_OF_JVM, first.rank, first.step, first.delayMicros, 0, 0));
+    }
+    return jvms;
+  }
+
+  /** On a mixed network, these share memory. */
+  static boolean isOnFirstHost(int rank, int ranks) {
+    return rank < (ranks + 1) / 2;
+  }
+
+  /** The ranks that a kill takes. */
+  List<Integer> victimsOf(Mishap kill) {
+    return kill.kind == Kind.KILL
+        ? List.of(kill.rank)
+        : IntStream.range(0, ranks)
+            .filter(rank -> jvmOfRank.get(rank).equals(jvmOfRank.get(kill.rank)))
+            .boxed()
+            .toList();
   }
 
   /** Afterwards ranks pause and the other rail breaks, so that links must be made anew. */
@@ -212,8 +263,8 @@ record ChaosPlan(
         + (silences()
             ? "timeouts { stall-report = 400ms, unreachable = " + UNREACHABLE_MILLIS + "ms }\n"
             : "timeouts.stall-report = 10s\n")
+        + (jvmOfRank.isEmpty() ? "transports = tcp\n" : "")
         + """
-        transports = tcp
         progress.lend-threads = %s
         rails { silence = 200ms, threading = %s }
         """

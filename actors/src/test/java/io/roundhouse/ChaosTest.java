@@ -21,6 +21,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -73,12 +74,18 @@ class ChaosTest {
   }
 
   static LongStream manySeeds() {
-    long first = Long.getLong("chaos.first", 100);
+    Long first = Long.getLong("chaos.first");
+    return first != null
+        ? seedsFrom(first)
+        : LongStream.concat(seedsFrom(100), seedsFrom(ChaosPlan.FIRST_MIXED_SEED));
+  }
+
+  private static LongStream seedsFrom(long first) {
     String network = System.getProperty("chaos.network", "");
     return LongStream.iterate(first, seed -> seed + 1)
         .filter(
             seed -> network.isEmpty() || ChaosPlan.of(seed).network() == Network.valueOf(network))
-        .limit(Long.getLong("chaos.count", 60));
+        .limit(Long.getLong("chaos.count", 40));
   }
 
   @ParameterizedTest(name = "seed {0}")
@@ -116,12 +123,15 @@ class ChaosTest {
             }
             histories.put(world.rank(), new ChaosRank(plan, mishaps, world).run());
           };
-      Clusters.runScoped(
+      ScopedValue.Carrier hooks =
           split.hooks(
-              network, usual -> plan.has(Kind.DEAD_RAIL) ? control.inPlaceOf(usual) : usual),
-          plan.ranks(),
-          plan.settings(),
-          plan.allocates() ? Mirror.inAllocatedMemory(program) : program);
+              network, usual -> plan.has(Kind.DEAD_RAIL) ? control.inPlaceOf(usual) : usual);
+      LocalCluster.Program rank = plan.allocates() ? Mirror.inAllocatedMemory(program) : program;
+      if (plan.jvmOfRank().isEmpty()) {
+        Clusters.runScoped(hooks, plan.ranks(), plan.settings(), rank);
+      } else {
+        Clusters.runInJvms(hooks, plan.jvmOfRank(), plan.settings(), rank);
+      }
       assertOneTeam(histories.values());
       histories.keySet().removeIf(mishaps::hasKilled);
       if (plan.silences()) {
@@ -171,6 +181,10 @@ class ChaosTest {
 
   private static void tally(ChaosPlan plan, List<Mishap> injected) {
     TALLY.merge("seeds on " + plan.network(), 1, Integer::sum);
+    TALLY.merge(
+        "seeds with threads",
+        Set.copyOf(plan.jvmOfRank()).size() < plan.jvmOfRank().size() ? 1 : 0,
+        Integer::sum);
     TALLY.merge("seeds with time limits", plan.limitsTime() ? 1 : 0, Integer::sum);
     TALLY.merge("seeds with the least settings", plan.leastSettings() ? 1 : 0, Integer::sum);
     for (Mishap mishap : injected) {

@@ -3,10 +3,12 @@ package io.roundhouse;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import io.roundhouse.internal.job.Startup;
+import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.launcher.Bootstraps;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import io.roundhouse.testkit.LocalCluster;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionService;
@@ -41,13 +43,65 @@ final class Clusters {
   static void runScoped(
       ScopedValue.Carrier hooks, int ranks, String settings, LocalCluster.Program program)
       throws Exception {
-    Config config = parse(settings).withFallback(ConfigFactory.load());
+    run(hooks, Bootstraps.inProcess(ranks), parse(settings), program);
+  }
+
+  /** Runs ranks that take themselves for threads of several JVMs, with the default transports. */
+  static void runInJvms(
+      ScopedValue.Carrier hooks,
+      List<Integer> jvmOfRank,
+      String settings,
+      LocalCluster.Program program)
+      throws Exception {
+    run(
+        hooks,
+        Bootstraps.inProcess(jvmOfRank.size()).stream()
+            .<Bootstrap>map(real -> new InJvm(real, "jvm " + jvmOfRank.get(real.rank())))
+            .toList(),
+        ConfigFactory.parseString("roundhouse {\n" + settings + "\n}"),
+        program);
+  }
+
+  private record InJvm(Bootstrap real, String jvm) implements Bootstrap {
+    @Override
+    public int rank() {
+      return real.rank();
+    }
+
+    @Override
+    public int size() {
+      return real.size();
+    }
+
+    @Override
+    public JobSecret secret() {
+      return real.secret();
+    }
+
+    @Override
+    public List<byte[]> allgather(byte[] card, Duration timeout) {
+      return real.allgather(card, timeout);
+    }
+
+    @Override
+    public void close() {
+      real.close();
+    }
+  }
+
+  private static void run(
+      ScopedValue.Carrier hooks,
+      List<Bootstrap> ranks,
+      Config settings,
+      LocalCluster.Program program)
+      throws Exception {
+    Config config = settings.withFallback(ConfigFactory.load());
     ExecutorService threads = Executors.newCachedThreadPool();
     CompletionService<Object> finished = new ExecutorCompletionService<>(threads);
     // Noted before the close, which would fail other ranks and hide the cause.
     CompletableFuture<Object> firstFailure = new CompletableFuture<>();
     try {
-      for (Bootstrap bootstrap : Bootstraps.inProcess(ranks)) {
+      for (Bootstrap bootstrap : ranks) {
         var unused =
             finished.submit(
                 () -> {
@@ -64,7 +118,7 @@ final class Clusters {
                   return null;
                 });
       }
-      for (int rank = 0; rank < ranks; rank++) {
+      for (int rank = 0; rank < ranks.size(); rank++) {
         Future<Object> ended = finished.poll(3, TimeUnit.MINUTES);
         firstFailure.getNow(null);
         Objects.requireNonNull(ended, "a rank hangs").get();

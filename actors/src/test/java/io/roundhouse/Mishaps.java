@@ -33,6 +33,7 @@ final class Mishaps implements AutoCloseable {
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private final Set<Integer> killed = ConcurrentHashMap.newKeySet();
   private final Map<Integer, CompletableFuture<Void>> kills = new ConcurrentHashMap<>();
+  private final Map<Integer, CompletableFuture<Communicator>> worlds = new ConcurrentHashMap<>();
   private final Queue<Mishap> injected = new ConcurrentLinkedQueue<>();
 
   Mishaps(ChaosPlan plan, FaultyRails rails, Split split, ControlRails control) {
@@ -74,12 +75,17 @@ final class Mishaps implements AutoCloseable {
     }
   }
 
+  private CompletableFuture<Communicator> worldOf(int rank) {
+    return worlds.computeIfAbsent(rank, _ -> new CompletableFuture<>());
+  }
+
   void onStep(Communicator world, int step) {
+    worldOf(world.rank()).complete(world);
     for (Mishap mishap : plan.mishaps()) {
       if (mishap.rank() != world.rank() || mishap.step() != step || mishap.refusesLinks()) {
         continue;
       }
-      if (mishap.kind() == Kind.KILL) {
+      if (mishap.kind() == Kind.KILL || mishap.kind() == Kind.KILL_OF_JVM) {
         kills.put(world.rank(), new CompletableFuture<>());
       }
       if (mishap.delayMicros() == 0 || mishap.kind() == Kind.SLOW_RECEIVER) {
@@ -128,9 +134,11 @@ final class Mishaps implements AutoCloseable {
     injected.add(mishap);
     Runnable sleep = () -> Uninterruptibly.await(() -> Thread.sleep(mishap.millis()));
     switch (mishap.kind()) {
-      case KILL -> {
-        killed.add(world.rank());
-        RecoveryTest.die(world);
+      case KILL, KILL_OF_JVM -> {
+        killed.addAll(plan.victimsOf(mishap));
+        for (int victim : plan.victimsOf(mishap)) {
+          var _ = worldOf(victim).thenAccept(RecoveryTest::die);
+        }
         kills.get(world.rank()).complete(null);
       }
       case NO_HEAP -> shortOfHeap.add(world.rank());

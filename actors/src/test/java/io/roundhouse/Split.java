@@ -1,12 +1,17 @@
 package io.roundhouse;
 
 import io.roundhouse.internal.job.Startup;
+import io.roundhouse.internal.transport.Device;
+import io.roundhouse.internal.transport.PortOptions;
+import io.roundhouse.internal.transport.PortReport;
+import io.roundhouse.internal.transport.Survey;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.control.ControlAddress;
 import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.transport.roster.RailSurvey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
@@ -50,9 +55,23 @@ final class Split {
   }
 
   ScopedValue.Carrier hooks(Transport transport, UnaryOperator<ControlPlane> planes) {
-    return ScopedValue.where(RailSurvey.TRANSPORTS, List.of(transport))
+    return ScopedValue.where(
+            RailSurvey.TRANSPORTS, List.of(transport, new Absent("shm"), new Absent("verbs")))
         .where(
             Startup.CONTROL, real -> new Gated(planes.apply(real), Startup.BOOTSTRAP.get().rank()));
+  }
+
+  /** For a job whose settings name no transports, and so look for all. */
+  private record Absent(String name) implements Transport {
+    @Override
+    public Survey survey() {
+      return new Survey(List.of(), Optional.empty());
+    }
+
+    @Override
+    public Device open(List<PortReport> ports, PortOptions options) {
+      throw new AssertionError(name + " has no ports");
+    }
   }
 
   private final class Gated implements ControlPlane {

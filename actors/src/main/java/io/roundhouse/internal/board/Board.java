@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * have pinned, and then it is done with that step.
  *
  * <pre>
- * panel | done | asleep for | the log of calls | a cell for each of the latest steps | slots |
+ * panel | done | asleep for | shelf | the log of calls | a cell for each of the latest steps | slots |
  * cell  | step | 40 bits of digest, 24 of the data's offset | data, if it fits |
  * </pre>
  */
@@ -25,6 +25,9 @@ public final class Board {
 
   /** In place of an offset: that member has come to this step by other calls. */
   public static final int OUT_OF_STEP = -2;
+
+  /** Added to an offset at which no data lies, but a list of the member's loans. */
+  public static final int LENT = 1 << 23;
 
   /** How many steps a member may be ahead of the slowest. */
   public static final int CELLS = 256;
@@ -41,6 +44,7 @@ public final class Board {
 
   private static final int DONE = 0;
   private static final int ASLEEP_FOR = PAIR_BYTES;
+  private static final int SHELF = 2 * PAIR_BYTES;
   private static final int LOG = 4096;
   private static final int FIRST_CELL = LOG + CallLog.BYTES;
   private static final int FIRST_SLOT = FIRST_CELL + CELLS * CELL_BYTES;
@@ -107,6 +111,15 @@ public final class Board {
     panels[place] = own;
   }
 
+  /** For a team that shares a JVM, before any member has joined. */
+  public void lendFrom(int shelf) {
+    own.putInt(SHELF, shelf);
+  }
+
+  public int shelfOf(int member) {
+    return panels[member].getInt(SHELF);
+  }
+
   public void join(int member, MemorySegment panel) {
     panels[member] = new FrameMemory(panel);
   }
@@ -125,7 +138,7 @@ public final class Board {
     boolean fitsSlot = fitsCell || bytes <= Round.SLOT_BYTES - usedInSlot;
     int into = fitsSlot ? slot : (slot + 1) % SLOTS;
     long overwritten = fitsSlot ? step - CELLS : Math.max(step - CELLS, lastStepInSlot[into]);
-    if (overwritten > doneByAll && !areAllDone(overwritten)) {
+    if (!areAllDone(overwritten)) {
       return NOT_YET;
     }
     if (fitsCell) {
@@ -235,12 +248,17 @@ public final class Board {
     }
   }
 
-  private boolean areAllDone(long step) {
+  /** If the others are not done with that step, the board waits as after {@link #NOT_YET}. */
+  public boolean areAllDone(long step) {
+    return step <= doneByAll || lookWhetherDone(step);
+  }
+
+  private boolean lookWhetherDone(long step) {
     long least = Long.MAX_VALUE;
     for (int member = 0; member < panels.length; member++) {
       if (member != place) {
         long done = doneBy(member);
-        if (done < step && await(member, DONE, step)) {
+        if (done < step && !comesAtOnce(panels[member], DONE, step) && await(member, DONE, step)) {
           return false;
         }
         least = Math.min(least, Math.max(done, step));

@@ -38,7 +38,11 @@ public final class Advertiser {
   public void advertise(Receive<?> receive) {
     Topic topic = new Topic(receive.context.id, receive.tag, receive.run != null);
     // While chunks flow, a grant's round trip is hidden anyway.
-    if (peer.isSelf || !receives.isIdle() || all.size() >= MOST || indexOf(topic) >= 0) {
+    if (peer.isSelf
+        || peer.sharesJvm
+        || !receives.isIdle()
+        || all.size() >= MOST
+        || indexOf(topic) >= 0) {
       return;
     }
     long capacity = receive.bytes;

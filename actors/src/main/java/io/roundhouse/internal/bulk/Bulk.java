@@ -2,9 +2,11 @@ package io.roundhouse.internal.bulk;
 
 import io.roundhouse.internal.config.ChunkSizes;
 import io.roundhouse.internal.config.Settings;
+import io.roundhouse.internal.memory.Shelf;
 import io.roundhouse.internal.operation.Waits;
 import io.roundhouse.internal.peer.Peer;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.concurrent.NanoClock;
 
@@ -22,13 +24,19 @@ public final class Bulk {
   final ChunkSizes sizes;
   final Turns turns;
   final NanoClock clock;
+  final Shelf shelf;
+
+  /** Runs the next slice of a long copy. */
+  final Executor later;
 
   /** Whether a zero-copy send may be taken back without its receiver's word. */
   public final boolean hasDeadline;
 
   private final Int2ObjectHashMap<With> byPeer = new Int2ObjectHashMap<>();
 
-  public Bulk(Settings settings, Waits waits, NanoClock clock) {
+  public Bulk(Settings settings, Waits waits, Shelf shelf, Executor later, NanoClock clock) {
+    this.shelf = shelf;
+    this.later = later;
     this.waits = waits;
     this.clock = clock;
     sizes = ChunkSizes.of(settings.pipeline());

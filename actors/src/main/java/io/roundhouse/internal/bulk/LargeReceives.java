@@ -29,6 +29,7 @@ public final class LargeReceives {
   private final Peer peer;
   private final Losses losses;
   private final ChunkRequests requests;
+  private final LentReceives lent;
   private final NanoClock clock;
   private final Waits waits;
   private final Long2ObjectHashMap<Matched> matched = new Long2ObjectHashMap<>();
@@ -46,6 +47,7 @@ public final class LargeReceives {
     waits = bulk.waits;
     clock = bulk.clock;
     requests = new ChunkRequests(peer, bulk.sizes, bulk.turns, clock);
+    lent = new LentReceives(peer, bulk, this::onRead);
   }
 
   public boolean isEmpty() {
@@ -76,6 +78,10 @@ public final class LargeReceives {
     }
     waits.add(receive, Waits.Place.MATCHED, envelope.source(), entry.message());
     matched.put(entry.message(), entry);
+    if (peer.sharesJvm) {
+      lent.add(entry);
+      return;
+    }
     RegisteredMemory memory = envelope.lease() == null ? null : receive.registered();
     if (memory != null && memory.retain()) {
       entry.held = memory;
@@ -146,14 +152,13 @@ public final class LargeReceives {
   public void endRefused() {
     refused.removeIf(
         pull -> {
-          Receive<?> receive = entryOf(pull).receive;
-          Fault cause = receive.context.revocation(true, receive.tag);
-          cause = cause != null ? cause : peer.departure();
+          Fault cause = entryOf(pull).causeOfRefusal(peer);
           if (cause != null) {
             end(entryOf(pull), pull, cause);
           }
           return cause != null;
         });
+    lent.endRefused();
     requests.giveTurns();
   }
 
@@ -186,7 +191,7 @@ public final class LargeReceives {
 
   public void onReturned(long message, boolean intact) {
     Matched entry = matched.get(message);
-    if (entry != null && entry.leaseReturned) {
+    if (entry != null && entry.leaseReturned && !(peer.sharesJvm && entry.receive.run != null)) {
       entry.fault = intact ? null : ChunkReport.Drained.REFUSED;
       finish(entry);
     }
@@ -198,7 +203,7 @@ public final class LargeReceives {
     requests.takeRetries().forEach(this::retry);
     losses.clear().forEach(this::retry);
     matched.values().stream()
-        .filter(entry -> entry.leaseReturned)
+        .filter(entry -> entry.leaseReturned || peer.sharesJvm)
         .toList()
         .forEach(entry -> abandon(entry, fault));
     requests.giveTurns();
@@ -209,7 +214,7 @@ public final class LargeReceives {
   }
 
   boolean hasMoved() {
-    return moved;
+    return moved || lent.moved;
   }
 
   /**
@@ -223,7 +228,12 @@ public final class LargeReceives {
         }
       }
     }
-    moved = false;
+    moved = lent.moved = false;
+  }
+
+  private void onRead(Matched entry, @Nullable Fault fault) {
+    entry.fault = fault;
+    finish(entry);
   }
 
   private Matched entryOf(Pull pull) {

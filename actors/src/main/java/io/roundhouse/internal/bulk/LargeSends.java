@@ -1,6 +1,7 @@
 package io.roundhouse.internal.bulk;
 
 import io.roundhouse.internal.memory.RegisteredMemory;
+import io.roundhouse.internal.memory.Shelf;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.observe.Counters;
 import io.roundhouse.internal.operation.Send;
@@ -26,8 +27,9 @@ import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The large sends to one peer. Each is offered to the copy actors of its routes, which answer the
- * peer's grants by themselves. It ends only once none of them will read its buffer again.
+ * The large sends to one peer. Unless that is in this JVM, each is offered to the copy actors of
+ * its routes, which answer the peer's grants by themselves. It ends only once none of them will
+ * read its buffer again.
  */
 public final class LargeSends {
   /** From this size, a copy costs more than an exchange loses by waiting for an acknowledgement. */
@@ -39,6 +41,9 @@ public final class LargeSends {
 
     /** Held while the receiver may read it. */
     final @Nullable RegisteredMemory leased;
+
+    /** What a receiver in this JVM reads. */
+    final Shelf.@Nullable Loan loan;
 
     long copied;
 
@@ -58,7 +63,12 @@ public final class LargeSends {
     /** The copy actors that have it. */
     int holders;
 
-    Offered(Send send, Envelope envelope, @Nullable RegisteredMemory leased) {
+    Offered(
+        Send send,
+        Envelope envelope,
+        @Nullable RegisteredMemory leased,
+        Shelf.@Nullable Loan loan) {
+      this.loan = loan;
       this.send = send;
       this.envelope = envelope;
       this.leased = leased;
@@ -94,11 +104,16 @@ public final class LargeSends {
       return false;
     }
     long message = peer.takeSequence();
+    if (peer.sharesJvm && send.data.bytes() > 0) {
+      lend(send, message);
+      return true;
+    }
     Advertisements.Heard advertised =
         peer.advertisements.take(send.context.id, send.tag, send.run != null, message);
     Lease lease = lease(send.data);
     Envelope envelope = send.envelope(message, advertised != null && lease == null, lease);
-    Offered entry = new Offered(send, envelope, lease == null ? null : send.data.registered());
+    Offered entry =
+        new Offered(send, envelope, lease == null ? null : send.data.registered(), null);
     offered.put(message, entry);
     bulk.waits.add(send, Waits.Place.OFFERED, send.member, message);
     peer.routes.onStaging();
@@ -122,6 +137,16 @@ public final class LargeSends {
           .tell(new CopyActor.Fill(advertised.link(), grant, null));
     }
     return true;
+  }
+
+  /** No copy actor hears of it, since the receiver reads the buffer where it lies. */
+  private void lend(Send send, long message) {
+    Shelf.Loan loan = bulk.shelf.lend(send.data);
+    Envelope envelope = send.envelope(message, false, Lease.ofLoan(bulk.shelf.id, loan.number));
+    offered.put(message, new Offered(send, envelope, null, loan));
+    bulk.waits.add(send, Waits.Place.OFFERED, send.member, message);
+    peer.credits(send.run != null).spend(0);
+    peer.routes.post(envelope);
   }
 
   public void onFilled(ChunkReport.Filled report) {
@@ -165,6 +190,7 @@ public final class LargeSends {
   }
 
   public void onMatched(long message) {
+    moved |= peer.sharesJvm;
     Offered entry = offered.get(message);
     if (entry != null) {
       onMatched(entry);
@@ -193,6 +219,8 @@ public final class LargeSends {
       Fault revoked =
           rejection == null ? null : send.context.revocation(send.run != null, send.tag);
       settle(entry, revoked != null ? revoked : rejection);
+    } else if (peer.sharesJvm) {
+      peer.tell(new Notice.Returned(message, false));
     }
   }
 
@@ -216,7 +244,12 @@ public final class LargeSends {
     for (Offered entry : offered.values()) {
       if (entry.leased == null && !entry.withdrawn) {
         entry.send.copyData();
-        tellCopyActors(new CopyActor.Moved(peer.rank, entry.envelope.sequence(), entry.send.data));
+        if (entry.loan != null) {
+          bulk.shelf.replace(entry.loan, entry.send.data);
+        } else {
+          tellCopyActors(
+              new CopyActor.Moved(peer.rank, entry.envelope.sequence(), entry.send.data));
+        }
       }
     }
   }
@@ -274,6 +307,11 @@ public final class LargeSends {
 
   /** Notes a fault, if any, and ends the send if it is over. */
   private void settle(Offered entry, @Nullable Fault fault) {
+    if (entry.loan != null) {
+      Throwable unreadable = entry.receiverDone ? entry.loan.unreadable : null;
+      endLoan(entry, entry.loan, unreadable != null ? Fault.unreadable(unreadable) : fault);
+      return;
+    }
     entry.fault = entry.fault != null ? entry.fault : fault;
     long message = entry.envelope.sequence();
     long counted = entry.copied + (entry.adopted ? entry.copiedAdvertised : 0);
@@ -302,6 +340,19 @@ public final class LargeSends {
       entry.leased.release();
     }
     entry.send.finish(whole ? null : entry.fault);
+  }
+
+  /** A message that has been read whole counts as sent, whatever has happened since. */
+  private void endLoan(Offered entry, Shelf.Loan loan, @Nullable Fault fault) {
+    boolean failed = fault != null && bulk.shelf.recall(loan);
+    bulk.shelf.remove(loan);
+    offered.remove(entry.envelope.sequence());
+    matched.remove(entry);
+    moved = true;
+    if (!failed) {
+      peer.routes.all().getFirst().count(Counters.Kind.BYTES_SENT, entry.envelope.bytes());
+    }
+    entry.send.finish(failed ? fault : null);
   }
 
   private void tellCopyActors(CopyActor.Command command) {

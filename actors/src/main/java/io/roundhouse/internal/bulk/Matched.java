@@ -2,6 +2,7 @@ package io.roundhouse.internal.bulk;
 
 import io.roundhouse.internal.memory.RegisteredMemory;
 import io.roundhouse.internal.operation.Receive;
+import io.roundhouse.internal.peer.Peer;
 import io.roundhouse.internal.pipeline.Pull;
 import io.roundhouse.internal.route.Route;
 import io.roundhouse.internal.transport.Registration;
@@ -41,6 +42,12 @@ final class Matched {
 
   long message() {
     return envelope.sequence();
+  }
+
+  /** Why a collective's sender has refused its data, or null while that is not known. */
+  @Nullable Fault causeOfRefusal(Peer sender) {
+    Fault cause = receive.context.revocation(true, receive.tag);
+    return cause != null ? cause : sender.departure();
   }
 
   long unasked() {

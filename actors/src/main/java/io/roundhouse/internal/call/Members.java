@@ -80,7 +80,7 @@ public final class Members {
     // Keeps the names of a long line of duplicates from growing.
     String name = name().length() <= 60 ? name() : "..." + name().substring(name().length() - 40);
     Group derived = new Group(expected.id, name + "." + how, rank, worldRanks);
-    return new Members(job, expected, derived, planner, placementOf(members));
+    return new Members(job, expected, derived, planner, placement.among(members));
   }
 
   public Group group() {
@@ -137,16 +137,11 @@ public final class Members {
 
   /** This rank's part in a collective of only these members. */
   Schedule schedule(Shape shape, int[] some) {
-    return planner.plan(shape, placeAmong(some), placementOf(some)).among(some);
+    return planner.plan(shape, placeAmong(some), placement.among(some)).among(some);
   }
 
   private int placeAmong(int[] some) {
     return Arrays.stream(some).boxed().toList().indexOf(group.rank());
-  }
-
-  private Placement placementOf(int[] some) {
-    return Placement.of(Arrays.stream(some).map(this::hostOf).toArray())
-        .withRemoteMemory(placement.remoteMemory());
   }
 
   /** Every call begins here, so that what the caller lacks is thrown while nothing has changed. */

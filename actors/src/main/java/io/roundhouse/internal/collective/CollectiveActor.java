@@ -36,7 +36,7 @@ public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runn
   private final CollectivePool pool;
   private final Scratch scratch = new Scratch();
   private final Set<Waits.Wait> away = new LinkedHashSet<>();
-  private final BoardRounds onBoard = new BoardRounds();
+  private final BoardRounds onBoard;
   private @Nullable Receive<?>[] receives = {};
   private @Nullable Seat seat;
 
@@ -50,6 +50,7 @@ public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runn
     super(faults);
     this.self = self;
     this.pool = pool;
+    onBoard = new BoardRounds(pool.loop.isCrowded());
   }
 
   /** The run has begun, or a round or a slice of local work has ended. */
@@ -110,7 +111,7 @@ public final class CollectiveActor extends LoopActor<Run<?>> implements Run.Runn
     }
     Fault failure = run.failure;
     if (taken != null && taken.isTaken()) {
-      onBoard.endRound();
+      onBoard.abandon();
       run.context.seats.leave(taken);
     }
     Object result = null;

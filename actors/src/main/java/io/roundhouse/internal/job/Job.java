@@ -135,7 +135,9 @@ public final class Job {
   }
 
   public Placement placement() {
-    return Placement.of(roster.hostOfRank()).withRemoteMemory(roster.hasRemoteMemory());
+    return Placement.of(roster.hostOfRank())
+        .inJvms(roster.jvmOfRank())
+        .withRemoteMemory(roster.hasRemoteMemory());
   }
 
   public <T> List<T> usedRails(BiFunction<PortAddress, Counters, T> view) {
@@ -228,6 +230,24 @@ public final class Job {
   /** For a communicator that has been closed, or was expected and not made. */
   public void close(Context context) {
     messaging.commands().tell(new MessagingActor.Close(context));
+  }
+
+  public boolean hasEnded() {
+    return shutdown.ended.isDone();
+  }
+
+  /** Returns at once unless the job has been closed. */
+  public void awaitLateSends() {
+    if (closed.get()) {
+      shutdown.ended.join();
+    }
+  }
+
+  /** Does to the job what the end of its process would, for a rank that shares its JVM. */
+  public void vanish() {
+    if (!hasEnded()) {
+      shutdown.vanish();
+    }
   }
 
   /** Finishes what is pending and frees everything. An interrupt fails what is pending instead. */

@@ -6,11 +6,13 @@ import static io.roundhouse.internal.job.RankSystem.ask;
 
 import io.roundhouse.internal.collective.CollectivePool;
 import io.roundhouse.internal.loop.Uninterruptibly;
+import io.roundhouse.internal.memory.Shelf;
 import io.roundhouse.internal.messaging.LinkActor;
 import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.request.Requests;
 import io.roundhouse.internal.transport.Logging;
+import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.wire.Fault;
 import java.time.Duration;
 import java.util.Collections;
@@ -31,18 +33,22 @@ final class Shutdown {
   private final Duration patience;
   private final Addresses at;
   private final Requests requests;
+  private final Shelf shelf;
   private final Fuse fuse;
   private final RankSystem actors;
+  private final ControlPlane control;
   private final Resources resources;
   private final Fault closed;
   private boolean logged;
   private boolean ending;
 
-  Shutdown(RankActor.Parts parts, RankSystem actors, Resources resources) {
+  Shutdown(RankActor.Parts parts, RankSystem actors, ControlPlane control, Resources resources) {
+    this.control = control;
     rank = parts.roster().rank();
     patience = parts.wiring().settings().timeouts().close();
     at = parts.addresses();
     requests = parts.wiring().requests();
+    shelf = parts.traffic().shelf;
     fuse = parts.fuse();
     closed = Fault.closed(rank);
     this.actors = actors;
@@ -72,6 +78,13 @@ final class Shutdown {
     } catch (InterruptedException e) {
       abortByInterrupt();
     }
+  }
+
+  /** The peers hear of it at once, even if a callback holds the loop for good. */
+  void vanish() {
+    at.messaging.links().tell(new LinkActor.Abort(closed));
+    fuse.blow(closed);
+    control.close();
   }
 
   void onBlown() {
@@ -127,6 +140,7 @@ final class Shutdown {
             awaitBriefly(nonePending(), fault);
             // While the loop runs, so that callbacks stay on its thread.
             if (actors.stop()) {
+              shelf.close();
               requests.failAll(fault);
             }
           });

@@ -25,7 +25,7 @@ import io.roundhouse.internal.transport.roster.Roster;
 import io.roundhouse.internal.transport.roster.SettingsAgreement;
 import io.roundhouse.internal.wire.ChunkHeader;
 import java.net.InetAddress;
-import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -66,7 +66,7 @@ public final class Startup {
             settings.messages().ringSize(),
             ChunkHeader.BYTES + settings.pipeline().largestChunk(),
             settings.pipeline().slots(),
-            bootstrap.ranksInProcess(),
+            1,
             bootstrap.secret(),
             this::listenAddress,
             settings);
@@ -86,12 +86,18 @@ public final class Startup {
 
   private Job start() {
     // Only a job that spans hosts listens beyond loopback, so that is settled first.
-    boolean oneHost =
-        allgather(platform.host().getBytes(UTF_8)).stream().map(ByteBuffer::wrap).distinct().count()
-            == 1;
+    String host = platform.host() + "\n";
+    String jvm = host + bootstrap.jvm();
+    List<String> homes =
+        allgather(jvm.getBytes(UTF_8)).stream().map(home -> new String(home, UTF_8)).toList();
+    boolean oneHost = homes.stream().allMatch(home -> home.startsWith(host));
+    int inJvm = Collections.frequency(homes, jvm);
     Devices devices = new Devices(settings);
     resources.add(devices::close);
-    platform.open(devices, options, ChunkHeader.BYTES, oneHost);
+    if (!platform.leavesJvm() || (inJvm > 1 && settings.allowsInProcess())) {
+      devices.openInProcess(bootstrap.jvm(), options);
+    }
+    platform.open(devices, options.withPortsInProcess(inJvm), ChunkHeader.BYTES, oneHost);
     // Before the control plane's closer, so that it runs after it.
     resources.add(
         () -> Optional.ofNullable(controlMessages).ifPresent(ControlMessages::closeUnused));
@@ -131,8 +137,10 @@ public final class Startup {
     RankActor.Parts parts =
         new RankActor.Parts(wiring, traffic, roster, devices.list(), loops, addresses, fuse);
     Allocator allocator = new Allocator(REGISTER_EACH_MESSAGE.orElse(false));
-    // Before the actors' own closer, so that it runs after them.
+    // Before the actors' own closer, so that they run after them.
     resources.add(allocator::close);
+    traffic.shelf.open();
+    resources.add(traffic.shelf::close);
     RankSystem actors = new RankSystem(parts);
     resources.add(
         () -> {
@@ -150,7 +158,7 @@ public final class Startup {
     control.start(roster.controlAddresses(), controlMessages);
     RankTimer timer = new RankTimer(parts, adapters);
     resources.add(timer::stop);
-    Shutdown shutdown = new Shutdown(parts, actors, resources);
+    Shutdown shutdown = new Shutdown(parts, actors, control, resources);
     timer.start(shutdown::onBlown);
     return new Job(parts, abort, allocator, shutdown);
   }

@@ -180,6 +180,11 @@ public final class EventLoop implements Executor, AutoCloseable {
     return ownThread == Thread.currentThread();
   }
 
+  /** Whether there are more loops than cores. */
+  public boolean isCrowded() {
+    return !idler.coreForLoop;
+  }
+
   public boolean isAsleep() {
     return asleep;
   }

@@ -36,7 +36,7 @@ public final class Idler {
   private static final long CROWDED_PATIENCE_NANOS = 4_000_000;
 
   private final long limitNanos;
-  private final boolean coreForLoop;
+  final boolean coreForLoop;
   private final boolean coreBesideApplication;
   private final NanoClock clock;
   private final Runnable yield;

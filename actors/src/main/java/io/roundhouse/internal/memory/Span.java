@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A user's elements, seen as a run of packed bytes. Offsets and lengths are in bytes of that run,
  * and may fall anywhere in a block. A span is immutable.
  */
-public sealed interface Span permits Contiguous, Strided, Joined, Booleans {
+public sealed interface Span permits Contiguous, Strided, Joined, Booleans, Borrowed {
   /** Takes the share of a range that lies in one part. */
   interface PieceAction {
     /** {@code done} is how much of the range came before. */
@@ -101,6 +101,8 @@ public sealed interface Span permits Contiguous, Strided, Joined, Booleans {
           && from.copyElements(sourceOffset, to, targetOffset, length))) {
         target.write(targetOffset, from.segment(), sourceOffset, length);
       }
+    } else if (source instanceof Borrowed lent) {
+      lent.use(data -> copy(data, sourceOffset, target, targetOffset, length));
     } else if (target instanceof Contiguous to) {
       source.read(sourceOffset, to.segment(), targetOffset, length);
     } else {

@@ -14,7 +14,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +26,7 @@ final class Boards {
   private static final class Shared {
     final Context context;
     final List<Integer> team;
+    final Panels panels;
     final Panel own;
     final Board board;
     final List<Panel> views = new ArrayList<>();
@@ -37,7 +37,8 @@ final class Boards {
     /** A member that this rank has merely given up may yet read the panel. */
     boolean isWithheld;
 
-    Shared(Context context, List<Integer> team, Panel own, Board board) {
+    Shared(Context context, List<Integer> team, Panels panels, Panel own, Board board) {
+      this.panels = panels;
       this.context = context;
       this.team = team;
       this.own = own;
@@ -57,18 +58,12 @@ final class Boards {
   }
 
   private final Traffic traffic;
-  private final @Nullable Panels panels;
   private final Map<Long, Shared> byContext = new HashMap<>();
   private int unclaimed;
 
   Boards(Traffic traffic) {
     this.traffic = traffic;
-    List<RailRules.Traits> rails = traffic.wiring.topology().rules().rails();
-    panels =
-        !rails.isEmpty() && rails.getFirst().hostLocal()
-            ? traffic.wiring.rails().getFirst().port().panels()
-            : null;
-    unclaimed = panels == null ? 0 : traffic.wiring.settings().limits().boards();
+    unclaimed = traffic.wiring.settings().limits().boards();
   }
 
   /**
@@ -153,12 +148,13 @@ final class Boards {
     if (context.seats.isAsked()) {
       return;
     }
-    Panel own = isWilling ? open() : null;
-    tell(
-        team,
-        new Notice.PanelOffer(
-            context.id, own == null ? Notice.PanelOffer.REFUSED : own.address(), team));
-    if (own == null) {
+    // One rail leads to all of a team.
+    int other = team.get(team.getFirst() == traffic.rank ? 1 : 0);
+    int rail = traffic.wiring.topology().pairs().get(other).getFirst().local();
+    Panels panels = traffic.wiring.rails().get(rail).port().panels();
+    Panel own = isWilling && panels != null ? open(panels) : null;
+    if (own == null || panels == null) {
+      tell(team, new Notice.PanelOffer(context.id, Notice.PanelOffer.REFUSED, team));
       context.seats.onRefused();
       return;
     }
@@ -168,11 +164,15 @@ final class Boards {
             team.indexOf(traffic.rank),
             team.size(),
             traffic.boardWatch,
-            place -> panels().wake(team.get(place)),
+            place -> panels.wake(team.get(place)),
             context.seats::onReady);
-    Shared shared = new Shared(context, team, own, board);
+    RailRules.Traits traits = traffic.wiring.topology().rules().rails().get(rail);
+    board.lendFrom(traffic.shelf.id);
+    tell(team, new Notice.PanelOffer(context.id, own.address(), team));
+    Shared shared = new Shared(context, team, panels, own, board);
     byContext.put(context.id, shared);
-    context.seats.onOffered(board, traffic.wiring.topology().rules().rails().getFirst().counters());
+    context.seats.onOffered(
+        board, traits.counters(), traits.eagerLimit(), traits.lends() ? traffic.shelf : null);
     for (int rank : team) {
       Fault departure = traffic.peers.get(rank).departure();
       if (departure != null) {
@@ -181,9 +181,9 @@ final class Boards {
     }
   }
 
-  private @Nullable Panel open() {
+  private static @Nullable Panel open(Panels panels) {
     try {
-      return panels().open(Board.PANEL_BYTES);
+      return panels.open(Board.PANEL_BYTES);
     } catch (TransportException | OutOfMemoryError noRoom) {
       return null;
     }
@@ -192,7 +192,7 @@ final class Boards {
   private void view(Shared shared, Peer from, long address) {
     int place = shared.team.indexOf(from.rank);
     try {
-      Panel view = panels().view(from.rank, address, Board.PANEL_BYTES);
+      Panel view = shared.panels.view(from.rank, address, Board.PANEL_BYTES);
       shared.views.add(view);
       shared.board.join(place, view.memory());
     } catch (TransportException e) {
@@ -237,9 +237,5 @@ final class Boards {
         traffic.peers.get(rank).tell(notice);
       }
     }
-  }
-
-  private Panels panels() {
-    return Objects.requireNonNull(panels);
   }
 }

@@ -380,9 +380,7 @@ final class Receiver {
     long length = Math.min(envelope.bytes() - done, EventLoop.SLICE_BYTES);
     Fault fault = receive.store(done, send.data, done, length);
     if (fault == null && done + length < envelope.bytes()) {
-      MessagingActor.Resume rest =
-          new MessagingActor.Resume(() -> copyOwn(send, envelope, receive, done + length));
-      traffic.wiring.deferred().execute(() -> traffic.at.commands().tell(rest));
+      traffic.resumeLater(() -> copyOwn(send, envelope, receive, done + length));
       return;
     }
     ownCopies--;

@@ -4,6 +4,7 @@ import io.roundhouse.internal.board.BoardWatch;
 import io.roundhouse.internal.bulk.Bulk;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.loop.EventLoop;
+import io.roundhouse.internal.memory.Shelf;
 import io.roundhouse.internal.operation.Context;
 import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.operation.Transfer;
@@ -56,6 +57,9 @@ public final class Traffic implements Context.Interrupter {
   /** For the progress actor on their loop. */
   public final BoardWatch boardWatch = new BoardWatch();
 
+  /** Its owner closes it before it fails the requests that the actors have left. */
+  public final Shelf shelf = new Shelf();
+
   final Messaging at;
   final Wiring wiring;
   final int rank;
@@ -73,7 +77,7 @@ public final class Traffic implements Context.Interrupter {
     this.wiring = wiring;
     rank = wiring.topology.rank();
     peers = new Peers(wiring.settings, wiring.topology, wiring.rails, wiring.clock);
-    bulk = new Bulk(wiring.settings, waits, wiring.clock);
+    bulk = new Bulk(wiring.settings, waits, shelf, this::resumeLater, wiring.clock);
     receiver = new Receiver(this);
     sender = new Sender(this);
     revocations = new Revocations(this);
@@ -107,6 +111,11 @@ public final class Traffic implements Context.Interrupter {
   @Override
   public Fault explain(Fault departure, Transfer<?> waiting) {
     return Hints.explain(departure, waiting);
+  }
+
+  /** Has the messaging actor run the next slice of some long work, after the next poll. */
+  void resumeLater(Runnable slice) {
+    wiring.deferred.execute(() -> at.commands().tell(new MessagingActor.Resume(slice)));
   }
 
   void expect(Context context) {

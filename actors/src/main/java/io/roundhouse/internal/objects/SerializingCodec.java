@@ -95,7 +95,12 @@ public record SerializingCodec<T>(Class<T> type, AllowedClasses allowed) impleme
                   ? name.substring(depth + 1, name.length() - 1)
                   : name);
       if (known == null) {
-        return super.resolveClass(description);
+        // A rank that shares its JVM has its own copy of the program's classes.
+        try {
+          return Class.forName(name, false, Thread.currentThread().getContextClassLoader());
+        } catch (ClassNotFoundException elsewhere) {
+          return super.resolveClass(description);
+        }
       }
       for (int dimension = 0; dimension < depth; dimension++) {
         known = known.arrayType();

@@ -2,6 +2,7 @@ package io.roundhouse.internal.operation;
 
 import io.roundhouse.ElementType;
 import io.roundhouse.Status;
+import io.roundhouse.internal.memory.Borrowed;
 import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Joined;
 import io.roundhouse.internal.memory.RegisteredMemory;
@@ -194,8 +195,9 @@ public non-sealed class Receive<T extends @Nullable Object> extends Wanted<T> {
   }
 
   /**
-   * Takes part of a message from a stored copy or from this rank's own send, and returns the fault
-   * if that fails.
+   * Takes part of a message from its sender's buffer, and returns the fault if that fails.
+   *
+   * @throws Borrowed.Unavailable if that is another rank's, and was taken back
    */
   public final @Nullable Fault store(long start, Span source, long from, long length) {
     try {
@@ -205,6 +207,8 @@ public non-sealed class Receive<T extends @Nullable Object> extends Wanted<T> {
         reducing().reduce(reduction, start, source, from, length);
       }
       return null;
+    } catch (Borrowed.Unavailable e) {
+      throw e;
     } catch (RuntimeException | Error e) {
       return faultOf(e);
     }

@@ -34,6 +34,9 @@ public record Routine(
    * {@code sends} are pins, and come first.
    *
    * @param pinnedBytes up to the end of the last pin
+   * @param mayLend whether its pins stay unchanged during the round, and so can be read where they
+   *     lie
+   * @param overwritesPins whether it may write where earlier rounds have pinned from
    */
   public record Moves(
       Move[] local,
@@ -43,7 +46,9 @@ public record Routine(
       boolean inTurns,
       boolean isOnBoard,
       int pinnedBytes,
-      int takenBytes) {}
+      int takenBytes,
+      boolean mayLend,
+      boolean overwritesPins) {}
 
   /**
    * A call's form on a board. All but the routine is the same for the whole team.
@@ -56,10 +61,11 @@ public record Routine(
   public static Routine of(
       Signature signature, ElementType type, int unitBytes, Schedule schedule) {
     List<Moves> rounds = new ArrayList<>();
+    PinnedRanges pinned = new PinnedRanges();
     boolean meets = false;
     boolean repeatsWork = false;
     for (Round round : schedule.rounds()) {
-      Moves moves = movesOf(round, unitBytes, !round.transfers().isEmpty());
+      Moves moves = movesOf(round, unitBytes, !round.transfers().isEmpty(), pinned);
       rounds.add(moves);
       meets |= moves.exchanges || moves.isOnBoard;
       // In several rounds on a board, the ranks share the work.
@@ -67,7 +73,7 @@ public record Routine(
     }
     if (!meets) {
       // The messaging actor has to hear of every call, to compare it with the other ranks'.
-      rounds.add(movesOf(new Round(List.of(), List.of()), unitBytes, true));
+      rounds.add(movesOf(new Round(List.of(), List.of()), unitBytes, true, pinned));
     }
     boolean isAllreduce = signature.operation() == Operation.ALLREDUCE.ordinal();
     return new Routine(
@@ -123,7 +129,8 @@ public record Routine(
     return new Routine(signature, type, unitBytes, rounds, scratchBytes, repeatsWork, next, other);
   }
 
-  private static Moves movesOf(Round round, int unitBytes, boolean exchanges) {
+  private static Moves movesOf(
+      Round round, int unitBytes, boolean exchanges, PinnedRanges earlier) {
     Move[] local = new Move[round.local().size()];
     long taken = 0;
     for (int i = 0; i < local.length; i++) {
@@ -140,6 +147,7 @@ public record Routine(
       sends.add(Move.of(pin, unitBytes));
       pinned = Math.max(pinned, (pin.at() + pin.source().count()) * unitBytes);
     }
+    boolean overwritesPins = round.isOnBoard() && earlier.mayBeWrittenBy(round);
     return new Moves(
         local,
         sends.toArray(new Move[0]),
@@ -148,7 +156,9 @@ public record Routine(
         round.inTurns(),
         round.isOnBoard(),
         (int) pinned,
-        (int) taken);
+        (int) taken,
+        !round.pins().isEmpty() && earlier.addIfUnwritten(round),
+        overwritesPins);
   }
 
   /** It reduces parts that it has collected, or swaps operands with a peer. */

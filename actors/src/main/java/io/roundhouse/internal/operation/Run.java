@@ -136,7 +136,7 @@ public class Run<T extends @Nullable Object> extends Promise<T> {
   }
 
   @SuppressWarnings("NullAway")
-  final void reduce(Move move, long start, Span arrived, long from, long length) {
+  public final void reduce(Move move, long start, Span arrived, long from, long length) {
     Span operand = region(move.operand());
     long with = move.operandOffset() + start;
     boolean isLeft = move.arrivedIsLeft();

@@ -3,6 +3,7 @@ package io.roundhouse.internal.operation;
 import io.roundhouse.internal.board.Board;
 import io.roundhouse.internal.board.CallLog;
 import io.roundhouse.internal.match.Chain;
+import io.roundhouse.internal.memory.Shelf;
 import io.roundhouse.internal.observe.Counters;
 import io.roundhouse.internal.wire.Fault;
 import io.roundhouse.internal.wire.Notice;
@@ -29,6 +30,12 @@ public final class Seats {
 
   /** Whether this rank would give the communicator a panel. */
   public boolean isEntitled;
+
+  /** Null unless the team shares a JVM. */
+  public @Nullable Shelf shelf;
+
+  /** That of the messages which the board stands in for. */
+  public int eagerLimit;
 
   private final Context context;
   private final Chain<Seat> queue = new Chain<>();
@@ -105,10 +112,10 @@ public final class Seats {
   }
 
   /**
-   * The board has said "not yet" to the holder. Returns why it is no use to wait, if it is none.
+   * The holder has to wait for the member at that place. Returns why it is no use to wait, if it is
+   * none.
    */
-  public @Nullable Fault block(Seat seat) {
-    int place = board().awaited();
+  public @Nullable Fault block(Seat seat, int place) {
     Fault departure = departures == null ? null : departures[place];
     if (departure != null) {
       board().stopWaiting();
@@ -162,7 +169,9 @@ public final class Seats {
   }
 
   /** This rank has its panel. The others have yet to join the board. */
-  public void onOffered(Board made, Counters rail) {
+  public void onOffered(Board made, Counters rail, int eagerLimit, @Nullable Shelf own) {
+    this.eagerLimit = eagerLimit;
+    shelf = own;
     status = Status.OFFERED;
     board = made;
     counters = rail;

@@ -34,6 +34,10 @@ public final class Peer {
   public final Sequencer arrivals;
   public final int maxFrameBytes;
   public final int eagerLimit;
+
+  /** Whether large messages to and from it are lent, and not staged. */
+  public final boolean sharesJvm;
+
   public final Advertisements advertisements = new Advertisements();
 
   /** Whether it has left or sends wait for it, which is all that the common path tests. */
@@ -61,6 +65,7 @@ public final class Peer {
 
   public Peer(boolean isSelf, Routes routes, Limits limits, int eagerLimit, long firstSequence) {
     this.eagerLimit = eagerLimit;
+    sharesJvm = !routes.all().isEmpty() && routes.all().getFirst().traits.lends();
     rank = routes.peer;
     this.isSelf = isSelf;
     this.routes = routes;

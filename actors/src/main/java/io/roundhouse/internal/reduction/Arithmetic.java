@@ -154,9 +154,21 @@ public final class Arithmetic {
       case LONG ->
           new ElementCombiner<>(type, op, repeated, long[].class, IntegerKernels.longs(op));
       case FLOAT ->
-          new ElementCombiner<>(type, op, repeated, float[].class, FloatingKernels.floats(op));
+          new ElementCombiner<>(
+              type,
+              op,
+              repeated,
+              float[].class,
+              FloatingKernels.floats(op),
+              ArrayKernel.floats(op));
       case DOUBLE ->
-          new ElementCombiner<>(type, op, repeated, double[].class, FloatingKernels.doubles(op));
+          new ElementCombiner<>(
+              type,
+              op,
+              repeated,
+              double[].class,
+              FloatingKernels.doubles(op),
+              ArrayKernel.doubles(op));
       case FLOAT16 ->
           new ElementCombiner<>(type, op, repeated, short[].class, FloatingKernels.float16s(op));
       case BFLOAT16 ->

@@ -1,6 +1,9 @@
 package io.roundhouse.internal.reduction;
 
+import static java.util.Objects.requireNonNull;
+
 import io.roundhouse.ElementType;
+import io.roundhouse.internal.memory.Borrowed;
 import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Contiguous;
 import io.roundhouse.internal.memory.Joined;
@@ -28,6 +31,7 @@ final class ElementCombiner<A> implements Combiner {
   private final BuiltIn operation;
   private final Class<A> arrayType;
   private final Kernel<A> kernel;
+  private final @Nullable ArrayKernel<A> arrayKernel;
   private final int shift;
   private final boolean mendsNans;
 
@@ -38,6 +42,17 @@ final class ElementCombiner<A> implements Combiner {
       boolean mendsNans,
       Class<A> arrayType,
       Kernel<A> kernel) {
+    this(type, operation, mendsNans, arrayType, kernel, null);
+  }
+
+  ElementCombiner(
+      ElementType type,
+      BuiltIn operation,
+      boolean mendsNans,
+      Class<A> arrayType,
+      Kernel<A> kernel,
+      @Nullable ArrayKernel<A> arrayKernel) {
+    this.arrayKernel = arrayKernel;
     this.mendsNans = mendsNans && !Elements.isInteger(type);
     this.type = type;
     this.operation = operation;
@@ -145,16 +160,31 @@ final class ElementCombiner<A> implements Combiner {
       return;
     }
     // The operation is commutative, so either side can play the part of staging memory.
-    if (isPlainNative(left)) {
+    if (left instanceof Borrowed lent) {
+      lent.use(data -> combine(data, leftOffset, right, rightOffset, target, targetOffset, length));
+    } else if (right instanceof Borrowed) {
+      combine(right, rightOffset, left, leftOffset, target, targetOffset, length);
+    } else if (isPlainNative(left)) {
       MemorySegment arrived = ((Contiguous) left).segment();
       combine(arrived, leftOffset, right, rightOffset, target, targetOffset, length, true);
     } else if (isPlainNative(right)) {
       MemorySegment arrived = ((Contiguous) right).segment();
       combine(arrived, rightOffset, left, leftOffset, target, targetOffset, length, true);
-    } else if (linesUp(right, rightOffset, target, targetOffset)) {
-      Combiner.super.combine(left, leftOffset, right, rightOffset, target, targetOffset, length);
-    } else {
+    } else if (!linesUp(right, rightOffset, target, targetOffset)) {
       Combiner.super.combine(right, rightOffset, left, leftOffset, target, targetOffset, length);
+    } else if (arrayKernel != null && linesUp(left, leftOffset, target, targetOffset)) {
+      int first = indexOf(target, targetOffset);
+      arrayKernel.apply(
+          requireNonNull(arrayOf(left)),
+          requireNonNull(arrayOf(right)),
+          requireNonNull(arrayOf(target)),
+          first,
+          first + (int) (length >> shift));
+      if (mendsNans) {
+        CanonicalNans.mend(type, target, targetOffset, length);
+      }
+    } else {
+      Combiner.super.combine(left, leftOffset, right, rightOffset, target, targetOffset, length);
     }
   }
 
@@ -218,7 +248,7 @@ final class ElementCombiner<A> implements Combiner {
       long length) {
     Contiguous block =
         BLOCKS.get().computeIfAbsent(type, it -> Contiguous.allocate(it, Workspace.BLOCK_BYTES));
-    A array = arrayType.cast(Objects.requireNonNull(block.array()));
+    A array = arrayType.cast(requireNonNull(block.array()));
     for (long done = 0; done < length; done += Workspace.BLOCK_BYTES) {
       long step = Math.min(Workspace.BLOCK_BYTES, length - done);
       operand.read(operandOffset + done, block.segment(), 0, step);

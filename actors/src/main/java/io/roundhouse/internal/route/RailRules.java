@@ -27,6 +27,7 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
       String transport,
       String name,
       boolean hostLocal,
+      boolean lends,
       double weight,
       int eagerLimit,
       int largestChunk,
@@ -48,6 +49,7 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
               port.address().transport(),
               report.name(),
               port.address().hostLocal(),
+              port.lends(),
               weight(wanted, report),
               port.hasRoomyRings()
                   ? settings.messages().roomyEagerLimit()

@@ -31,6 +31,11 @@ public record Lease(List<Place> places, boolean revocable) {
     return new Lease(places, revocable);
   }
 
+  /** For a buffer that is lent within a JVM. */
+  public static Lease ofLoan(int shelf, long number) {
+    return new Lease(List.of(new Place(0, number, shelf)), false);
+  }
+
   /** Whether an envelope can list so many places. */
   public static boolean fits(int places, int maxFrameBytes) {
     return places <= Byte.MAX_VALUE

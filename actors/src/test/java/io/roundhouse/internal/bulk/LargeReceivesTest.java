@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.roundhouse.ElementType;
 import io.roundhouse.Status;
 import io.roundhouse.TruncatedMessageException;
+import io.roundhouse.internal.memory.Shelf;
 import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.operation.Receive;
 import io.roundhouse.internal.operation.Waits;
@@ -33,7 +34,7 @@ class LargeReceivesTest {
 
   private void setUp(int count, String settings) {
     rails = new TestRails(0, 3, count, settings);
-    bulk = new Bulk(rails.settings, new Waits(), rails.clock);
+    bulk = new Bulk(rails.settings, new Waits(), new Shelf(), Runnable::run, rails.clock);
     peer = rails.peer(1);
     large = bulk.with(peer);
   }

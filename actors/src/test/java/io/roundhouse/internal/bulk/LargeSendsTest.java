@@ -3,6 +3,7 @@ package io.roundhouse.internal.bulk;
 import static io.roundhouse.internal.rail.TestRails.CHUNK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.roundhouse.internal.memory.Shelf;
 import io.roundhouse.internal.operation.Group;
 import io.roundhouse.internal.operation.Send;
 import io.roundhouse.internal.operation.Waits;
@@ -25,7 +26,8 @@ import org.junit.jupiter.api.Test;
 class LargeSendsTest {
   private final TestRails rails = new TestRails(0, 2, 2, "");
   private final Waits waits = new Waits();
-  private final Bulk bulk = new Bulk(rails.settings, waits, rails.clock);
+  private final Bulk bulk =
+      new Bulk(rails.settings, waits, new Shelf(), Runnable::run, rails.clock);
   private final Peer peer = rails.peer(1);
   private final LargeSends sends = bulk.with(peer).sends();
 

@@ -76,6 +76,7 @@ public final class TestRails {
               "test",
               "rail" + rail,
               false,
+              false,
               rail + 1,
               settings.messages().eagerLimit(),
               settings.pipeline().largestChunk(),

@@ -7,7 +7,6 @@ import io.roundhouse.internal.cli.launch.OutputStyle;
 import io.roundhouse.internal.cli.launch.Program;
 import io.roundhouse.internal.cli.rank.RankMain;
 import io.roundhouse.internal.cli.tune.TuneCommand;
-import io.roundhouse.internal.job.LateSends;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -72,10 +71,10 @@ final class BundledPrograms {
 
   /** One rank of a bundled program. The arguments are its class's name, then its own. */
   static void main(String[] arguments) throws Exception {
-    CommandLine program = adopt(new CommandLine(Class.forName(arguments[0])));
+    CommandLine program = adopt(new CommandLine(RankMain.load(arguments[0])));
     try {
       Main.withSyntax(program).parseArgs(Arrays.copyOfRange(arguments, 1, arguments.length));
-      System.exit(program.<Callable<Integer>>getCommand().call());
+      RankMain.exit(program.<Callable<Integer>>getCommand().call());
     } catch (ParameterException e) {
       fail(String.valueOf(e.getMessage()), ExitCode.USAGE);
     } catch (RoundhouseException | ExecutionException | IOException e) {
@@ -88,8 +87,6 @@ final class BundledPrograms {
   }
 
   private static void fail(String reason, int exitCode) {
-    System.err.println(OutputStyle.REASON_MARK + reason.replace('\n', ' '));
-    LateSends.abandonAll();
-    System.exit(exitCode);
+    RankMain.fail(exitCode, reason.replace('\n', ' '));
   }
 }

@@ -1,42 +1,36 @@
 package io.roundhouse.internal.cli;
 
 import io.roundhouse.internal.cli.launch.Exec;
-import io.roundhouse.internal.cli.launch.HostShare;
-import io.roundhouse.internal.cli.launch.JobPlan;
 import io.roundhouse.internal.cli.launch.LaunchException;
-import io.roundhouse.internal.cli.launch.Launcher;
 import io.roundhouse.internal.cli.launch.OutputStyle;
+import io.roundhouse.internal.cli.launch.PortableLauncher;
 import io.roundhouse.internal.cli.launch.Program;
-import io.roundhouse.internal.cli.launch.RankCommand;
-import io.roundhouse.internal.cli.launch.RankPlacement;
 import io.roundhouse.internal.cli.options.DurationConverter;
-import io.roundhouse.internal.cli.rank.ExternalRankMain;
-import io.roundhouse.internal.cli.rank.RankMain;
 import io.roundhouse.internal.cli.rank.ScratchFolder;
-import io.roundhouse.internal.cli.trace.Recorder;
 import io.roundhouse.internal.transport.launcher.Bootstraps;
-import io.roundhouse.internal.transport.os.Affinity;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that starts ranks. */
 final class JobOptions {
-  private static final Duration USUAL_GRACE = Duration.ofSeconds(3);
+  private static final String ALL = "all";
 
   @Mixin PlacementOptions placement = new PlacementOptions();
 
   @Mixin SettingsOptions settings = new SettingsOptions();
   @Mixin RankOptions ranks = new RankOptions();
+
+  @Option(
+      names = "--ranks-per-jvm",
+      paramLabel = "N|all",
+      description = "Run so many ranks of a host as threads of one JVM (default: 1).")
+  Optional<String> ranksPerJvm = Optional.empty();
 
   @Option(
       names = "-J",
@@ -81,7 +75,7 @@ final class JobOptions {
 
   /**
    * Checks the options, runs the job to its end, and returns its exit code. Under another launcher
-   * this process turns into one rank instead.
+   * this process turns into one of its tasks instead.
    *
    * @param finder makes the program, and compiles it into the given place if need be
    */
@@ -89,87 +83,37 @@ final class JobOptions {
       Function<ScratchFolder.Place, Program> finder, List<String> arguments, OutputStyle style)
       throws InterruptedException {
     if (!standalone && Bootstraps.isUnderLauncher(System.getenv())) {
-      throw Exec.become(commandOfThisRank(finder, arguments));
-    }
-    RankPlacement places = placement.read();
-    ranks.check(places.ranks());
-    boolean oneHost = places.isAllOnThisHost();
-    ScratchFolder.Place place =
-        oneHost ? ScratchFolder.Place.THIS_HOST : ScratchFolder.Place.ALL_HOSTS;
-    Program program = finder.apply(place);
-    List<String> options = checkedJvmOptions(program);
-    List<ScratchFolder> folders = new ArrayList<>(program.scratch().stream().toList());
-    if (trace.isPresent()) {
-      ScratchFolder recordings = TracedJob.folderFor(trace.get(), place);
-      options.addAll(TracedJob.jvmOptions(recordings.path()));
-      folders.add(recordings);
-    }
-    // A rank that loses its connection must not delete the files of those that keep going.
-    if (oneHost || !keepGoing) {
-      folders.forEach(folder -> options.add(folder.asJvmOption()));
-    }
-    // Most ranks have the same options, and making a command looks at the start-up cache.
-    record Kind(List<String> options, int ranksOnHost) {}
-    Map<Kind, List<String>> byKind = new HashMap<>();
-    List<List<String>> commands = new ArrayList<>();
-    for (int rank = 0; rank < places.ranks(); rank++) {
-      Kind kind = new Kind(ranks.of(rank, options, places), places.beside(rank).size());
-      if (!byKind.containsKey(kind)) {
-        byKind.put(
-            kind,
-            RankCommand.of(RankMain.class, kind.ranksOnHost, kind.options, program, arguments));
+      if (!PortableLauncher.isLinux()) {
+        throw PortableLauncher.needsLinux("a rank of another launcher's");
       }
-      commands.add(byKind.get(kind));
+      throw Exec.become(ForeignTask.command(this, finder, arguments, style));
     }
-    return Launcher.run(
-        new JobPlan(
-            places,
-            commands,
-            style,
-            !noPrefix,
-            timeout,
-            grace.orElse(USUAL_GRACE),
-            keepGoing,
-            listRanks,
-            ranks.debug));
+    return new OwnJob(this, arguments, style).run(finder);
   }
 
-  private List<String> commandOfThisRank(
-      Function<ScratchFolder.Place, Program> finder, List<String> arguments)
-      throws InterruptedException {
-    List<String> misplaced =
-        Stream.of(
-                placement.given(),
-                ranks.given(),
-                grace.stream().map(_ -> "--grace"),
-                Stream.of("--keep-going").filter(_ -> keepGoing),
-                Stream.of("--list-ranks").filter(_ -> listRanks))
-            .flatMap(given -> given)
-            .toList();
-    if (!misplaced.isEmpty()) {
+  boolean sharesOneJvmPerHost() {
+    return ranksPerJvm.equals(Optional.of(ALL));
+  }
+
+  int ranksPerJvm() {
+    String given = ranksPerJvm.orElse(PortableLauncher.isLinux() ? "1" : ALL);
+    int count =
+        given.equals(ALL)
+            ? PlacementOptions.MAX_RANKS
+            : given.matches("\\d{1,9}") ? Integer.parseInt(given) : 0;
+    if (count < 1 || count > PlacementOptions.MAX_RANKS) {
       throw new LaunchException(
-          "leave out %s: a launcher such as srun or mpiexec started this process as one rank, so it decides that (if this is a shell or a tool, and no rank, add --standalone)"
-              .formatted(String.join(" and ", misplaced)));
+          "--ranks-per-jvm takes all, or a number from 1 to %d, not '%s'"
+              .formatted(PlacementOptions.MAX_RANKS, given));
     }
-    Program program = finder.apply(ScratchFolder.Place.THIS_HOST);
-    List<String> options = checkedJvmOptions(program);
-    program.scratch().map(ScratchFolder::asJvmOption).ifPresent(options::add);
-    timeout.ifPresent(limit -> options.add("-D" + ExternalRankMain.TIMEOUT_PROPERTY + "=" + limit));
-    trace.ifPresent(TracedJob::requireWritable);
-    trace.map(Recorder::jvmOption).ifPresent(options::add);
-    OptionalInt onHost = Bootstraps.ranksOnHost(System.getenv());
-    // Ranks that are bound may still share their processors, as those of one socket do.
-    int open = Runtime.getRuntime().availableProcessors();
-    int cores =
-        onHost.isPresent()
-            ? Math.min(open, Affinity.ofMachine() / onHost.getAsInt())
-            : open < Affinity.ofMachine() ? open : 1;
-    return HostShare.fillIn(
-        RankCommand.of(ExternalRankMain.class, onHost.orElse(1), options, program, arguments),
-        cores);
+    return count;
   }
 
-  private List<String> checkedJvmOptions(Program program) {
+  int unprefixed(OutputStyle style) {
+    return noPrefix ? Integer.MAX_VALUE : style.unprefixed();
+  }
+
+  List<String> checkedJvmOptions(Program program) {
     settings.read(program.classPath());
     List<String> options = new ArrayList<>(settings.asJvmOptions());
     for (String option : jvmOptions) {

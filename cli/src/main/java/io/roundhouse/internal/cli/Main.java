@@ -4,6 +4,7 @@ import io.roundhouse.internal.cli.bench.BenchCommand;
 import io.roundhouse.internal.cli.check.CheckCommand;
 import io.roundhouse.internal.cli.hosts.HostsException;
 import io.roundhouse.internal.cli.launch.LaunchException;
+import io.roundhouse.internal.cli.launch.PortableLauncher;
 import io.roundhouse.internal.cli.tune.TuneCommand;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.transport.TransportException;
@@ -100,6 +101,14 @@ public final class Main {
     CommandLine command = parsed.asCommandLineList().getLast();
     if (CommandLine.printHelpIfRequested(parsed)) {
       return ExitCode.OK;
+    }
+    if (!PortableLauncher.isLinux()
+        && (command.getCommand() instanceof InfoCommand
+            || command.getCommand() instanceof CheckCommand)) {
+      throw new CommandLine.ExecutionException(
+          command,
+          "refused",
+          PortableLauncher.needsLinux("roundhouse " + command.getCommandName()));
     }
     if (!command.getSubcommands().isEmpty()) {
       command.usage(command.getErr());

@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 /** The options that say how many ranks start, and where. */
 final class PlacementOptions {
   private static final int DEFAULT_RANKS = 2;
-  private static final int MAX_RANKS = 1024;
+  static final int MAX_RANKS = 1024;
 
   @Option(
       names = {"-n", "-np"},

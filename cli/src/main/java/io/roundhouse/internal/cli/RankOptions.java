@@ -58,19 +58,23 @@ final class RankOptions {
     }
   }
 
-  /** The options that all ranks have come after the defaults, and a rank's own come last. */
-  List<String> of(int rank, List<String> common, RankPlacement placement) {
+  /**
+   * The options that all JVMs have come after the defaults, and those of this one's ranks come
+   * last.
+   */
+  List<String> of(List<Integer> ranks, List<String> common, RankPlacement placement) {
     List<String> options = new ArrayList<>(debug.isPresent() ? PATIENCE : List.of());
     options.addAll(common);
     if (bind.isPresent()) {
-      List<Integer> sharing = placement.beside(rank);
-      options.addAll(RankMain.binding(sharing.indexOf(rank), sharing.size()));
+      List<Integer> sharing = placement.beside(ranks.getFirst());
+      options.addAll(
+          RankMain.binding(sharing.indexOf(ranks.getFirst()), ranks.size(), sharing.size()));
     }
-    if (debug.equals(Optional.of(rank))) {
+    if (debug.filter(ranks::contains).isPresent()) {
       options.add(DEBUG_AGENT);
     }
     rankOptions.stream()
-        .filter(option -> rankOf(option) == rank)
+        .filter(option -> ranks.contains(rankOf(option)))
         .forEach(option -> options.add(option.substring(option.indexOf('=') + 1)));
     return options;
   }

@@ -26,6 +26,11 @@ public record Settings(
   /** The transport of a job that lies wholly in one JVM. */
   public static final String IN_PROCESS = "in-process";
 
+  /** Whether ranks that share a JVM use the in-process transport. */
+  public boolean allowsInProcess() {
+    return !transportsAreSet || transports.contains(IN_PROCESS);
+  }
+
   /**
    * The section {@code verbs}. What is empty is chosen for each port.
    *

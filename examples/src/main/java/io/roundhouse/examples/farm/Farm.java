@@ -70,7 +70,7 @@ public final class Farm extends Example {
     ObjectCommunicator<Result> results = world.objects(Codec.serializable(Result.class));
     while (orders.receive(MASTER, Order.TAG).join().value() instanceof Order.Task task) {
       if (victims.contains(world.rank())) {
-        Runtime.getRuntime().halt(KILLED);
+        System.exit(KILLED);
       }
       results.send(task.run(), MASTER, Result.TAG).join();
     }

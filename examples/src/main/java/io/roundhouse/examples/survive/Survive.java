@@ -41,7 +41,7 @@ public final class Survive implements Callable<Integer> {
         int share = primesInShare(team, round);
         if (round == FATAL_ROUND && victims.contains(self)) {
           System.err.println(Instant.now() + " rank " + self + " dies");
-          Runtime.getRuntime().halt(KILLED);
+          System.exit(KILLED);
         }
         Request<Integer> sum = team.allreduce(share, Reduction.SUM);
         // A collective may succeed on some ranks and fail on others, so they must agree on it.

@@ -1,5 +1,7 @@
 package io.roundhouse.internal.transport;
 
+import io.roundhouse.internal.config.Settings;
+
 /**
  * What a port tells all other ranks at the start of a job.
  *
@@ -11,6 +13,15 @@ public record PortAddress(
     String transport, String name, String network, boolean hostLocal, boolean remoteMemory) {
   /** How the name of an InfiniBand subnet begins. */
   public static final String INFINIBAND = "infiniband:";
+
+  /** Then its network is its JVM. */
+  public boolean isInProcess() {
+    return transport.equals(Settings.IN_PROCESS);
+  }
+
+  public boolean reachesWholeHost() {
+    return hostLocal && !isInProcess();
+  }
 
   public boolean isInfiniBand() {
     return network.startsWith(INFINIBAND);

@@ -44,6 +44,10 @@ public record PortOptions(
         rank, ranks, bytes, slotBytes, slots, portsInProcess, secret, listen, settings);
   }
 
+  public boolean hasRoomyRings() {
+    return ringBytes >= settings.messages().roomyRingSize();
+  }
+
   /** The longest frame. With a transport's own header it takes at most a quarter of the ring. */
   public int maxFrameBytes() {
     return ringBytes / 4 - 64;

@@ -5,6 +5,7 @@ import com.typesafe.config.ConfigFactory;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.cli.options.DurationConverter;
 import io.roundhouse.internal.cli.options.OutputFiles;
+import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsException;
 import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.schedules.Operation;
@@ -175,6 +176,10 @@ public final class BenchCommand implements Callable<Integer> {
     try (Roundhouse job = Roundhouse.start()) {
       if (job.world().size() != 2) {
         throw refusal("protocols needs exactly two ranks: use -n 2");
+      }
+      if (job.rails().getFirst().transport().equals(Settings.IN_PROCESS)) {
+        throw refusal(
+            "protocols compares ways to stage a message, but ranks of one JVM stage none: on Linux, add -Droundhouse.transports=shm");
       }
       if (job.world().rank() == 0 && chart.isPresent() && !OutputFiles.canWrite(chart.get())) {
         throw refusal(

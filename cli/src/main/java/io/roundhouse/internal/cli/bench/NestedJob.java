@@ -11,6 +11,7 @@ import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import io.roundhouse.internal.transport.roster.Roster;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 
 /** Starts a further job, with settings of its own, among the ranks of a running one. */
@@ -18,6 +19,7 @@ public final class NestedJob implements Bootstrap {
   private final Communicator outer;
   private final Agreement agreement;
   private final JobSecret secret;
+  private final boolean isInOneJvm;
   private List<byte[]> cards = List.of();
 
   private NestedJob(Communicator outer, Agreement agreement) {
@@ -27,6 +29,8 @@ public final class NestedJob implements Bootstrap {
         JobSecret.of(
             agreement.allgather(JobSecret.generate().toLine().getBytes(UTF_8)).getFirst(),
             "a nested job's secret");
+    byte[] jvm = jvm().getBytes(UTF_8);
+    isInOneJvm = agreement.allgather(jvm).stream().allMatch(other -> Arrays.equals(other, jvm));
   }
 
   /**
@@ -46,7 +50,9 @@ public final class NestedJob implements Bootstrap {
   }
 
   public static Placement placementOf(Roster roster) {
-    return Placement.of(roster.hostOfRank()).withRemoteMemory(roster.hasRemoteMemory());
+    return Placement.of(roster.hostOfRank())
+        .inJvms(roster.jvmOfRank())
+        .withRemoteMemory(roster.hasRemoteMemory());
   }
 
   private Roundhouse open(Config config) {
@@ -63,6 +69,11 @@ public final class NestedJob implements Bootstrap {
   @Override
   public int size() {
     return outer.size();
+  }
+
+  @Override
+  public boolean isInOneJvm() {
+    return isInOneJvm;
   }
 
   @Override

@@ -8,7 +8,7 @@ import io.roundhouse.Roundhouse;
 import io.roundhouse.RoundhouseException;
 import io.roundhouse.internal.cli.bench.NestedJob;
 import io.roundhouse.internal.cli.bench.UnavailableException;
-import io.roundhouse.internal.cli.launch.OutputStyle;
+import io.roundhouse.internal.cli.rank.RankMain;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.transport.PortReport;
@@ -60,7 +60,7 @@ public final class CheckCommand implements Callable<Integer> {
       boolean broken = testers.isPresent() && isBroken(testers.get(), settings, local);
       world.barrier().join();
       if (broken) {
-        System.err.println(OutputStyle.REASON_MARK + "something is broken");
+        System.err.println(RankMain.REASON_MARK + "something is broken");
       }
       return broken ? 1 : 0;
     }

@@ -64,10 +64,16 @@ public record ClassPath(List<Path> entries) {
     return new ClassPath(
         Arrays.stream(text.split(File.pathSeparator))
             .filter(entry -> !entry.isEmpty())
-            .map(entry -> Path.of(entry).toAbsolutePath())
-            .flatMap(
-                entry -> entry.endsWith("*") ? jarsIn(entry.resolveSibling("")) : Stream.of(entry))
+            .flatMap(ClassPath::expand)
+            .map(Path::toAbsolutePath)
             .toList());
+  }
+
+  /** On Windows no {@link Path} can hold an asterisk. */
+  private static Stream<Path> expand(String entry) {
+    return new File(entry).getName().equals("*")
+        ? jarsIn(Path.of(entry.substring(0, entry.lastIndexOf('*'))).toAbsolutePath())
+        : Stream.of(Path.of(entry));
   }
 
   /** This path, then what a rank needs besides. A logger on this path replaces the default one. */

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Gives a rank's JVM its share of the host's memory, and a garbage collector for its share of the
- * cores. With a core to itself it gets the serial one, which has no threads to take cores from
- * other ranks. With more, it gets the parallel one on its share.
+ * Gives a JVM its ranks' share of the host's memory, and a garbage collector for their share of the
+ * cores. With one core it gets the serial one, which has no threads to take cores from other ranks.
+ * With more, it gets the parallel one on its share.
  */
-public final class HostShare {
+public record HostShare(int ranksInJvm, int ranksOnHost) {
   /** Stands in a command until the rank's host is known. */
   static final String PLACEHOLDER = "-XX:+CollectorForThisHost";
 
@@ -21,10 +21,14 @@ public final class HostShare {
 
   private static final double ALL_HEAPS_PERCENT = 75;
 
-  private HostShare() {}
+  String heapOption() {
+    return "-XX:MaxRAMPercentage="
+        + ranksInJvm * Math.min(USUAL_HEAP_PERCENT, ALL_HEAPS_PERCENT / ranksOnHost);
+  }
 
-  static String heapOption(int ranksOnHost) {
-    return "-XX:MaxRAMPercentage=" + Math.min(USUAL_HEAP_PERCENT, ALL_HEAPS_PERCENT / ranksOnHost);
+  /** For a JVM on this host. */
+  public List<String> fillIn(List<String> command) {
+    return fillIn(command, Runtime.getRuntime().availableProcessors() * ranksInJvm / ranksOnHost);
   }
 
   public static List<String> fillIn(List<String> command, int cores) {
@@ -38,8 +42,8 @@ public final class HostShare {
   }
 
   /** The same choice in sh, which leaves it in $collector. nproc would obey OpenMP's variables. */
-  static String inShell(int sharing) {
-    return "cores=$(($(unset OMP_NUM_THREADS OMP_THREAD_LIMIT; nproc || echo 1) / %d)); collector=%s; [ $cores -le 1 ] || collector=\"%s %s$cores\""
-        .formatted(sharing, SERIAL, PARALLEL, THREADS);
+  String inShell() {
+    return "cores=$(($(unset OMP_NUM_THREADS OMP_THREAD_LIMIT; nproc || echo 1) * %d / %d)); collector=%s; [ $cores -le 1 ] || collector=\"%s %s$cores\""
+        .formatted(ranksInJvm, ranksOnHost, SERIAL, PARALLEL, THREADS);
   }
 }

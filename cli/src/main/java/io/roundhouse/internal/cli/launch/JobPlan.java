@@ -7,8 +7,7 @@ import java.util.Optional;
 /**
  * A job to run.
  *
- * @param commands by rank
- * @param prefixed whether lines of output may start with their rank
+ * @param unprefixed how many of the first ranks have no prefix on their output
  * @param grace how long a rank has between SIGTERM and SIGKILL
  * @param keepGoing whether the other ranks run on when one fails
  * @param listRanks whether to say where each rank runs
@@ -16,11 +15,14 @@ import java.util.Optional;
  */
 public record JobPlan(
     RankPlacement placement,
-    List<List<String>> commands,
+    List<Jvm> jvms,
     OutputStyle style,
-    boolean prefixed,
+    int unprefixed,
     Optional<Duration> timeout,
     Duration grace,
     boolean keepGoing,
     boolean listRanks,
-    Optional<Integer> debugged) {}
+    Optional<Integer> debugged) {
+  /** One process. With several ranks, it gives their output its prefixes itself. */
+  public record Jvm(List<Integer> ranks, List<String> command) {}
+}

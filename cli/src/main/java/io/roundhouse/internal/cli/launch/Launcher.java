@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job: starts its ranks, waits for them, and leaves none behind. */
@@ -39,6 +38,8 @@ public final class Launcher {
 
   private record Exited(RankProcess rank) implements Event {}
 
+  private record Ended(RankProcess.Outcome outcome) implements Event {}
+
   private record Signalled(String name) implements Event {}
 
   private record Abandoned(int exitCode) implements Event {}
@@ -47,7 +48,8 @@ public final class Launcher {
   private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
   private final Terminal terminal = new Terminal(this::onOutputLost);
   private final List<RankProcess> ranks = new ArrayList<>();
-  private final List<Integer> waiting;
+  private final List<JobPlan.Jvm> waiting;
+
   private final JobSecret secret = JobSecret.generate();
   private final CountDownLatch ended = new CountDownLatch(1);
   private final long startNanos = System.nanoTime();
@@ -56,7 +58,7 @@ public final class Launcher {
 
   private Launcher(JobPlan plan) {
     this.plan = plan;
-    waiting = new ArrayList<>(IntStream.range(0, plan.placement().ranks()).boxed().toList());
+    waiting = new ArrayList<>(plan.jvms());
   }
 
   /** Returns 0, the timeout's exit code, or else that of the first rank to fail. */
@@ -96,12 +98,19 @@ public final class Launcher {
         logins.merge(rank.host().name(), 1, Integer::sum);
       }
     }
-    for (int rank : List.copyOf(waiting)) {
+    for (JobPlan.Jvm jvm : List.copyOf(waiting)) {
+      int rank = jvm.ranks().getFirst();
       String host = plan.placement().hosts().get(rank).name();
       if (logins.getOrDefault(host, 0) < LOGINS_AT_ONCE) {
-        waiting.remove(Integer.valueOf(rank));
+        waiting.remove(jvm);
         RankProcess process =
-            new RankProcess(rank, plan, rendezvous.environment(rank), secret, terminal);
+            new RankProcess(
+                jvm,
+                plan,
+                rendezvous.environment(rank),
+                secret,
+                terminal,
+                outcome -> events.add(new Ended(outcome)));
         ranks.add(process);
         logins.merge(host, process.hasStarted() ? 0 : 1, Integer::sum);
         process.onStart(() -> events.add(new Started()));
@@ -114,13 +123,17 @@ public final class Launcher {
     long timeoutNanos = plan.timeout().map(Duration::toNanos).orElse(Long.MAX_VALUE);
     int firstFailure = 0;
     List<Integer> failed = new ArrayList<>();
-    int unfinished = plan.placement().ranks();
-    while (unfinished > 0) {
+    int unfinished = plan.jvms().size();
+    while (unfinished > 0 || !events.isEmpty()) {
       startRanks(rendezvous);
       switch (events.poll(timeoutNanos - (System.nanoTime() - startNanos), NANOSECONDS)) {
         case null -> {
           List<Integer> late =
-              ranks.stream().filter(r -> r.process().isAlive()).map(RankProcess::rank).toList();
+              ranks.stream()
+                  .filter(r -> r.process().isAlive())
+                  .flatMap(r -> r.running().stream())
+                  .sorted()
+                  .toList();
           ranks.forEach(RankProcess::askWhatItWaitsFor);
           Thread.sleep(RankMain.REPORTING_TIME);
           stopRanks();
@@ -132,27 +145,27 @@ public final class Launcher {
         }
         case Started _ -> {}
         case Signalled(String name) -> ranks.forEach(rank -> rank.signal(name));
-        case Exited(RankProcess rank) -> {
+        case Exited(RankProcess process) -> {
           unfinished--;
-          if (!rank.hasStarted() || (rank.exitCode() != 0 && plan.keepGoing())) {
-            // The news that it did start, or of an abort, may still be in the pipe.
-            rank.drainOutput();
-          }
-          if (rank.exitCode() != 0 && (!plan.keepGoing() || rank.wasAborted())) {
+          // Behind what its threads have reported, which this may yet find in the pipe.
+          events.add(new Ended(process.outcome(plan.keepGoing())));
+        }
+        case Ended(RankProcess.Outcome outcome) -> {
+          if (outcome.exitCode() != 0 && (!plan.keepGoing() || outcome.wasAborted())) {
             stopRanks();
-            terminal.report(rank.describeFailure());
-            return rank.exitCode();
+            terminal.report(outcome.report().get());
+            return outcome.exitCode();
           }
-          rendezvous.rankExited(rank.rank());
-          if (rank.exitCode() != 0) {
-            terminal.report(rank.describeFailure());
-            firstFailure = firstFailure != 0 ? firstFailure : rank.exitCode();
-            failed.add(rank.rank());
+          outcome.ranks().forEach(rendezvous::rankExited);
+          if (outcome.exitCode() != 0) {
+            terminal.report(outcome.report().get());
+            firstFailure = firstFailure != 0 ? firstFailure : outcome.exitCode();
+            failed.addAll(outcome.ranks());
           }
         }
       }
     }
-    if (!failed.isEmpty() && failed.size() < ranks.size()) {
+    if (!failed.isEmpty() && failed.size() < plan.placement().ranks()) {
       stopRanks();
       terminal.report("ranks " + failed + " failed, and the others finished");
     }

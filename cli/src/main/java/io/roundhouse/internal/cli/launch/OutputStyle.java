@@ -1,19 +1,20 @@
 package io.roundhouse.internal.cli.launch;
 
+import io.roundhouse.internal.cli.rank.RankMain;
+
 /** How the ranks' output appears. */
 public enum OutputStyle {
   /** Every line starts with its rank. */
   PREFIXED,
 
   /**
-   * Rank 0's lines have no prefix. A line of standard error that starts with {@link #REASON_MARK}
-   * says why its rank is about to fail, and is shown only with the report of that failure.
+   * Rank 0's lines have no prefix. A line with {@link RankMain#REASON_MARK} is shown only with the
+   * report of its rank's failure.
    */
   RANK_ZERO_SPEAKS;
 
-  public static final String REASON_MARK = "roundhouse: ";
-
-  String prefix(int rank) {
-    return this == RANK_ZERO_SPEAKS && rank == 0 ? "" : "[" + rank + "] ";
+  /** How many of a job's first ranks have no prefix. */
+  public int unprefixed() {
+    return this == RANK_ZERO_SPEAKS ? 1 : 0;
   }
 }

@@ -12,8 +12,6 @@ import java.util.stream.Stream;
 public final class RankCommand {
   private static final List<String> DEFAULTS =
       List.of(
-          "--enable-native-access=ALL-UNNAMED",
-
           // A killed JVM would leave its counters' file in /tmp.
           "-XX:-UsePerfData",
           // Standard output is the program's alone.
@@ -21,8 +19,10 @@ public final class RankCommand {
           "-Xlog:disable",
           // A JVM does without a start-up cache or huge pages that it cannot have.
           "-Xlog:all=warning,cds*=off,aot*=off,pagesize=off:stderr",
-          "-XX:+UseTransparentHugePages",
           "-XX:+UseCompactObjectHeaders");
+
+  private static final List<String> ON_LINUX =
+      List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseTransparentHugePages");
 
   private static final Pattern HEAP_SHARE = Pattern.compile("-XX:MaxRAMPercentage=");
   private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC\\b");
@@ -44,7 +44,11 @@ public final class RankCommand {
     Stream<String> unsafe =
         Stream.of("--sun-misc-unsafe-memory-access=allow")
             .filter(_ -> ClassLoader.getSystemResource(UNSAFE_OPTION_CLASS) != null);
-    return Stream.of(Stream.of(java.toString()), unsafe, DEFAULTS.stream())
+    return Stream.of(
+            Stream.of(java.toString()),
+            unsafe,
+            DEFAULTS.stream(),
+            ON_LINUX.stream().filter(_ -> PortableLauncher.isLinux()))
         .flatMap(part -> part)
         .toList();
   }
@@ -55,14 +59,14 @@ public final class RankCommand {
    */
   public static List<String> of(
       Class<?> rankMain,
-      int ranksOnHost,
+      HostShare share,
       List<String> jvmOptions,
       Program program,
       List<String> arguments)
       throws InterruptedException {
     List<String> command = new ArrayList<>(java());
     if (!mentions(jvmOptions, HEAP_SHARE)) {
-      command.add(HostShare.heapOption(ranksOnHost));
+      command.add(share.heapOption());
     }
     if (!mentions(jvmOptions, COLLECTOR)) {
       // Given two collectors, a JVM won't start.

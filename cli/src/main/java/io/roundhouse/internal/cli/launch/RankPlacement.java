@@ -1,7 +1,10 @@
 package io.roundhouse.internal.cli.launch;
 
 import io.roundhouse.internal.cli.hosts.Host;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -28,6 +31,23 @@ public record RankPlacement(List<Host> hosts, Optional<String> remoteShell, Stri
         .filter(other -> hostName(other).equals(hostName(rank)))
         .boxed()
         .toList();
+  }
+
+  /** The ranks of each JVM, in the order of their first. A host's last JVM may have fewer. */
+  public List<List<Integer>> jvms(int ranksPerJvm) {
+    List<List<Integer>> jvms = new ArrayList<>();
+    Map<List<?>, List<Integer>> latest = new HashMap<>();
+    for (int rank = 0; rank < ranks(); rank++) {
+      List<?> login = List.of(hostName(rank), hosts.get(rank).user());
+      List<Integer> jvm = latest.get(login);
+      if (jvm == null || jvm.size() == ranksPerJvm) {
+        jvm = new ArrayList<>();
+        jvms.add(jvm);
+        latest.put(login, jvm);
+      }
+      jvm.add(rank);
+    }
+    return jvms;
   }
 
   String hostName(int rank) {

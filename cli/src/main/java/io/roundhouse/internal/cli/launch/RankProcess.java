@@ -6,6 +6,7 @@ import io.roundhouse.internal.cli.hosts.Host;
 import io.roundhouse.internal.cli.rank.Lifeline;
 import io.roundhouse.internal.cli.rank.RankMain;
 import io.roundhouse.internal.cli.rank.Uplink;
+import io.roundhouse.internal.cli.threads.Ending;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.os.Pipe;
 import java.io.IOException;
@@ -13,12 +14,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's process, or the remote shell that stands for it, and the relays of its output. */
+/** One JVM's process, or the remote shell that stands for it, and the relays of its output. */
 final class RankProcess {
   private static final Map<Integer, String> SIGNAL_EXIT_CODES =
       Map.of(
@@ -27,7 +31,19 @@ final class RankProcess {
   private static final int SSH_FAILED = 255;
   private static final String DEBUGGER_AWAITED = "Listening for transport dt_socket at address: ";
 
-  private final int rank;
+  /**
+   * Some of its ranks have ended.
+   *
+   * @param report what to say if they have failed
+   */
+  record Outcome(List<Integer> ranks, int exitCode, boolean wasAborted, Supplier<String> report) {}
+
+  private final List<Integer> ranks;
+
+  /** Those that have not said that they have ended, as a rank that is a thread does. */
+  private final Set<Integer> running;
+
+  private final Consumer<Outcome> onThreadEnded;
   private final Host host;
   private final boolean remote;
   private final JobSecret secret;
@@ -46,27 +62,25 @@ final class RankProcess {
   private volatile String abortedBy = "";
 
   RankProcess(
-      int rank,
+      JobPlan.Jvm jvm,
       JobPlan plan,
       Map<String, String> environment,
       JobSecret secret,
-      Terminal terminal) {
-    this.rank = rank;
+      Terminal terminal,
+      Consumer<Outcome> onThreadEnded) {
+    ranks = jvm.ranks();
+    running = new ConcurrentSkipListSet<>(ranks);
+    int rank = ranks.getFirst();
+    this.onThreadEnded = onThreadEnded;
     this.secret = secret;
     host = plan.placement().hosts().get(rank);
     Optional<RemoteShell> shell = plan.placement().shellFor(rank);
     remote = shell.isPresent();
     hostName = plan.placement().hostName(rank);
-    List<String> command = plan.commands().get(rank);
-    int ranksOnHost = plan.placement().beside(rank).size();
+    List<String> command = jvm.command();
+    HostShare share = new HostShare(ranks.size(), plan.placement().beside(rank).size());
     ProcessBuilder builder =
-        new ProcessBuilder(
-            shell
-                .map(s -> s.command(host))
-                .orElseGet(
-                    () ->
-                        HostShare.fillIn(
-                            command, Runtime.getRuntime().availableProcessors() / ranksOnHost)));
+        new ProcessBuilder(shell.map(s -> s.command(host)).orElseGet(() -> share.fillIn(command)));
     ownLifeline = rank == 0 && !remote ? Pipe.open() : null;
     if (ownLifeline != null) {
       // ProcessBuilder passes on no further descriptor, so the rank opens this one itself.
@@ -86,21 +100,20 @@ final class RankProcess {
     try {
       process = builder.start();
     } catch (IOException e) {
-      throw new LaunchException("cannot start rank " + rank + ": " + e.getMessage(), e);
+      throw new LaunchException("cannot start " + name(ranks) + ": " + e.getMessage(), e);
     }
     if (remote) {
-      String script =
-          RemoteShell.script(Path.of("").toAbsolutePath(), environment, command, ranksOnHost);
+      String script = RemoteShell.script(Path.of("").toAbsolutePath(), environment, command, share);
       // A long script fills the pipe until the remote shell has connected.
       Thread.ofPlatform().daemon().name("script-" + rank).start(() -> send(script));
     } else {
       sendSecret(Long.toString(process.pid()));
     }
     if (plan.listRanks()) {
-      onStart(() -> terminal.report("rank " + rank + " is " + place()));
+      onStart(() -> ranks.forEach(each -> terminal.report("rank " + each + " is " + place())));
     }
-    String prefix = plan.prefixed() ? plan.style().prefix(rank) : "";
-    boolean debugged = plan.debugged().equals(Optional.of(rank));
+    String prefix = ranks.size() > 1 || rank < plan.unprefixed() ? "" : "[" + rank + "] ";
+    boolean debugged = plan.debugged().filter(ranks::contains).isPresent();
     Terminal.Writer out = terminal.out(prefix);
     Terminal.Writer err = terminal.err(prefix);
     output =
@@ -116,7 +129,9 @@ final class RankProcess {
                 terminal.report(
                     "rank %d, %s, waits for a debugger. On that host, run: jdb -attach 127.0.0.1:%s"
                         .formatted(
-                            rank, place(), text.substring(DEBUGGER_AWAITED.length()).strip()));
+                            plan.debugged().orElseThrow(),
+                            place(),
+                            text.substring(DEBUGGER_AWAITED.length()).strip()));
               } else {
                 out.write(line);
               }
@@ -128,7 +143,7 @@ final class RankProcess {
             "err-" + rank,
             process.getErrorStream(),
             line -> {
-              if (plan.style() == OutputStyle.PREFIXED || !keepIfReason(line)) {
+              if (plan.style() == OutputStyle.PREFIXED || ranks.size() > 1 || !keepIfReason(line)) {
                 err.write(line);
               }
             },
@@ -139,14 +154,33 @@ final class RankProcess {
   private void onMessage(String message) {
     if (message.startsWith(Uplink.ABORTED_BY)) {
       abortedBy = message.substring(Uplink.ABORTED_BY.length());
+    } else if (message.startsWith(Uplink.ENDED)) {
+      Ending ending = Ending.parse(message.substring(Uplink.ENDED.length()));
+      List<Integer> ended = List.of(ending.rank());
+      running.remove(ending.rank());
+      onThreadEnded.accept(
+          new Outcome(
+              ended,
+              ending.exitCode(),
+              false,
+              () -> describe(ended, ending.exitCode(), "", ending.reason())));
     } else if (input != null) {
       input.onRequest();
     }
   }
 
-  /** Call it once the output is drained. */
-  boolean wasAborted() {
-    return !abortedBy.isEmpty();
+  /** For a process that has exited: how the ranks that it still had have ended. */
+  Outcome outcome(boolean keepGoing) throws InterruptedException {
+    if (!hasStarted() || ranks.size() > 1 || (process.exitValue() != 0 && keepGoing)) {
+      // The news that it did start, of an abort or of its threads may still be in the pipe.
+      drainOutput();
+    }
+    List<Integer> last = running();
+    // A remote shell that starts no rank has failed, whatever it says, and so have threads that are
+    // cut short.
+    boolean fails = !hasStarted() || ranks.size() > 1;
+    int exitCode = last.isEmpty() ? 0 : process.exitValue() == 0 && fails ? 1 : process.exitValue();
+    return new Outcome(last, exitCode, !abortedBy.isEmpty(), () -> describeExit(last));
   }
 
   void signal(String name) {
@@ -168,17 +202,12 @@ final class RankProcess {
     var _ = process.onExit().thenRun(() -> listener.accept(this));
   }
 
-  int rank() {
-    return rank;
+  List<Integer> running() {
+    return List.copyOf(running);
   }
 
   Host host() {
     return host;
-  }
-
-  /** A remote shell that ends without starting its rank has failed, whatever it says. */
-  int exitCode() {
-    return process.exitValue() == 0 && !hasStarted() ? 1 : process.exitValue();
   }
 
   void askWhatItWaitsFor() {
@@ -213,25 +242,36 @@ final class RankProcess {
   }
 
   /** Call it once the output is drained. */
-  String describeFailure() {
+  private String describeExit(List<Integer> last) {
+    int exitCode = process.exitValue();
     if (!hasStarted()) {
-      return "cannot start rank %d on %s: the remote shell ended with exit code %d"
-          .formatted(rank, host, process.exitValue());
+      return "cannot start %s on %s: the remote shell ended with exit code %d"
+          .formatted(name(last), host, exitCode);
     }
-    if (wasAborted()) {
-      return "rank %s aborted the job with exit code %d".formatted(abortedBy, exitCode());
+    if (!abortedBy.isEmpty()) {
+      return "rank %s aborted the job with exit code %d".formatted(abortedBy, exitCode);
     }
     String meaning =
-        remote && exitCode() == SSH_FAILED
+        remote && exitCode == SSH_FAILED
             ? "from ssh, a signal or a lost connection"
-            : SIGNAL_EXIT_CODES.get(exitCode());
-    return "rank %d%s failed with exit code %d%s%s"
+            : SIGNAL_EXIT_CODES.getOrDefault(exitCode, "");
+    return ranks.size() > 1 && exitCode == 0
+        ? name(last) + " did not finish, since a rank halted the JVM"
+        : describe(last, exitCode, meaning, ranks.size() > 1 ? "the whole JVM has ended" : reason);
+  }
+
+  private String describe(List<Integer> failed, int exitCode, String meaning, String why) {
+    return "%s%s failed with exit code %d%s%s"
         .formatted(
-            rank,
+            name(failed),
             remote ? " on " + host : "",
-            exitCode(),
-            meaning == null ? "" : " (" + meaning + ")",
-            reason.isEmpty() ? "" : ": " + reason);
+            exitCode,
+            meaning.isEmpty() ? "" : " (" + meaning + ")",
+            why.isEmpty() ? "" : ": " + why);
+  }
+
+  private static String name(List<Integer> some) {
+    return some.size() == 1 ? "rank " + some.getFirst() : "ranks " + some;
   }
 
   /** The lifeline stays open afterwards: the rank ends itself when it closes. */
@@ -264,10 +304,10 @@ final class RankProcess {
 
   private boolean keepIfReason(byte[] line) {
     String text = new String(line, UTF_8);
-    if (!text.startsWith(OutputStyle.REASON_MARK)) {
+    if (!text.startsWith(RankMain.REASON_MARK)) {
       return false;
     }
-    reason = text.substring(OutputStyle.REASON_MARK.length()).strip();
+    reason = text.substring(RankMain.REASON_MARK.length()).strip();
     return true;
   }
 }

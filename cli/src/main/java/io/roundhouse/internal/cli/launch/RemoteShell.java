@@ -39,7 +39,7 @@ record RemoteShell(String text) {
 
   /** One compound command, which sh reads to its end before it runs any of it. */
   static String script(
-      Path folder, Map<String, String> environment, List<String> command, int ranksOnHost) {
+      Path folder, Map<String, String> environment, List<String> command, HostShare share) {
     Map<String, String> variables = new TreeMap<>(environment);
     LOCALE_VARIABLES.forEach(name -> variables.put(name, System.getenv().getOrDefault(name, "")));
     return """
@@ -62,7 +62,7 @@ record RemoteShell(String text) {
             command.stream()
                 .map(word -> word.equals(HostShare.PLACEHOLDER) ? "$collector" : quote(word))
                 .collect(joining(" ")),
-            HostShare.inShell(ranksOnHost));
+            share.inShell());
   }
 
   /** The script prints its process's id, which the rank keeps, before its last word. */

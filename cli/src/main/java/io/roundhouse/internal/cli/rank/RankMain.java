@@ -1,10 +1,14 @@
 package io.roundhouse.internal.cli.rank;
 
 import io.roundhouse.RankFailedException;
+import io.roundhouse.internal.cli.threads.Ending;
+import io.roundhouse.internal.cli.threads.SharedJvm;
+import io.roundhouse.internal.cli.threads.ThreadRank;
 import io.roundhouse.internal.cli.trace.Recorder;
 import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.job.JobAbort;
 import io.roundhouse.internal.job.LateSends;
+import io.roundhouse.internal.loop.Uninterruptibly;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.launcher.Ancestry;
@@ -13,16 +17,19 @@ import io.roundhouse.internal.transport.os.Affinity;
 import io.roundhouse.internal.transport.os.Signals;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The main class of a launched rank. It ties the process to the launcher's life and calls the
+ * The main class of a launched JVM. It ties the process to the launcher's life and calls the
  * program's main method. The arguments are the program's main class, then the program's own.
  */
 public final class RankMain {
@@ -39,18 +46,20 @@ public final class RankMain {
   /** The exit code after {@code --timeout}, as for timeout(1). */
   public static final int TIMED_OUT = 124;
 
+  /** A line of standard error that starts so says why its rank is about to fail. */
+  public static final String REASON_MARK = "roundhouse: ";
+
   private static final int TERMINATED = 143;
   private static final Duration CULPRIT_HEAD_START = Duration.ofSeconds(3);
   private static final int CAUSES_EXAMINED = 16;
 
   private static final String SHARE_PROPERTY = "io.roundhouse.launcher.share";
-  private static final String SHARES_PROPERTY = "io.roundhouse.launcher.shares";
 
   private RankMain() {}
 
-  /** The JVM options that bind a rank to one of so many shares of its host's processors. */
-  public static List<String> binding(int share, int shares) {
-    return List.of("-D" + SHARE_PROPERTY + "=" + share, "-D" + SHARES_PROPERTY + "=" + shares);
+  /** The option that binds a JVM to {@code count} of so many shares of its host's processors. */
+  public static List<String> binding(int first, int count, int shares) {
+    return List.of("-D%s=%d,%d,%d".formatted(SHARE_PROPERTY, first, count, shares));
   }
 
   public static void main(String[] arguments) throws InterruptedException {
@@ -72,50 +81,91 @@ public final class RankMain {
         .daemon()
         .name("roundhouse-lifeline")
         .start(() -> endWith(new DataInputStream(lifeline), input));
-    Integer shares = Integer.getInteger(SHARES_PROPERTY);
-    if (shares != null) {
-      Affinity.bindToShare(Integer.getInteger(SHARE_PROPERTY, 0), shares);
+    String share = System.getProperty(SHARE_PROPERTY);
+    if (share != null) {
+      int[] numbers = Arrays.stream(share.split(",")).mapToInt(Integer::parseInt).toArray();
+      Affinity.bindToShares(numbers[0], numbers[1], numbers[2]);
     }
-    runProgram(arguments);
+    runRanks(arguments, (ending, _) -> Uplink.tell(Uplink.ENDED + ending.toLine()));
   }
 
-  static void runProgram(String[] arguments) throws InterruptedException {
-    // Exit outright on failure: the program's other threads would keep the JVM alive.
+  /** {@code onEnded} is for ranks that are threads. See {@link SharedJvm#run}. */
+  static void runRanks(String[] arguments, BiConsumer<Ending, PrintStream> onEnded)
+      throws InterruptedException {
     try {
       Recorder.startIfAsked();
-      MainMethod.invoke(
-          Class.forName(arguments[0]), Arrays.copyOfRange(arguments, 1, arguments.length));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (SharedJvm.isAsked()) {
+      SharedJvm.run(() -> runProgram(arguments), onEnded);
+    } else {
+      runProgram(arguments);
+    }
+  }
+
+  private static void runProgram(String[] arguments) {
+    // Exit outright on failure: the program's other threads would keep the rank alive.
+    try {
+      MainMethod.invoke(load(arguments[0]), Arrays.copyOfRange(arguments, 1, arguments.length));
     } catch (InvocationTargetException e) {
       fail(Objects.requireNonNullElse(e.getCause(), e));
     } catch (NoSuchMethodException e) {
       System.err.println(e.getMessage());
-      System.exit(1);
-    } catch (ReflectiveOperationException | IOException | Error e) {
+      fail(1, "");
+    } catch (ReflectiveOperationException | Error e) {
       fail(e);
     }
+  }
+
+  /** Returns the calling rank's own copy of a class. */
+  public static Class<?> load(String name) throws ClassNotFoundException {
+    return Class.forName(name, true, Thread.currentThread().getContextClassLoader());
+  }
+
+  /** Ends the calling rank as its program's {@link System#exit} would. */
+  public static void exit(int exitCode) {
+    if (ThreadRank.areInUse()) {
+      ThreadRank.ofCaller().exit(exitCode);
+    }
+    System.exit(exitCode);
+  }
+
+  /** Ends the calling rank without delivering its late sends. The reason may be empty. */
+  public static void fail(int exitCode, String reason) {
+    if (ThreadRank.areInUse()) {
+      ThreadRank.ofCaller().fail(exitCode, reason);
+    }
+    if (!reason.isEmpty()) {
+      System.err.println(REASON_MARK + reason);
+    }
+    LateSends.abandonAll();
+    System.exit(exitCode);
   }
 
   /**
    * Pauses a rank that fails only because another did. The other then exits first, so the launcher
    * reports the cause and not its echo.
    */
-  public static void yieldToCulprit(Throwable failure) throws InterruptedException {
+  public static void yieldToCulprit(Throwable failure) {
     if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
         .limit(CAUSES_EXAMINED)
         .anyMatch(RankFailedException.class::isInstance)) {
-      Thread.sleep(CULPRIT_HEAD_START);
+      Uninterruptibly.await(() -> Thread.sleep(CULPRIT_HEAD_START));
     }
   }
 
-  private static void fail(Throwable failure) throws InterruptedException {
+  private static void fail(Throwable failure) {
     Thread main = Thread.currentThread();
     try {
       var _ = Thread.interrupted();
-      LateSends.abandonAll();
+      if (!ThreadRank.areInUse()) {
+        LateSends.abandonAll();
+      }
       yieldToCulprit(failure);
       main.getUncaughtExceptionHandler().uncaughtException(main, failure);
     } finally {
-      System.exit(1);
+      fail(1, "");
     }
   }
 
@@ -156,6 +206,11 @@ public final class RankMain {
     } catch (IOException | TransportException broken) {
       // A broken lifeline means the same as a closed one.
     }
+    haltWithChildren();
+  }
+
+  /** For a JVM whose launcher has gone. */
+  static void haltWithChildren() {
     try {
       ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
       ScratchFolder.ofThisRank().forEach(ScratchFolder::delete);

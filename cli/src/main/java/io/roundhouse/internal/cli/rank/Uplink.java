@@ -1,5 +1,6 @@
 package io.roundhouse.internal.cli.rank;
 
+import io.roundhouse.internal.cli.threads.Ending;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -14,6 +15,9 @@ public final class Uplink {
 
   /** The number of the rank that has aborted the job follows. */
   public static final String ABORTED_BY = "aborted by ";
+
+  /** An {@link Ending} follows, for a rank that shares its JVM. */
+  public static final String ENDED = "ended ";
 
   /** Not System.err, which a program may replace. */
   private static final FileOutputStream ERRORS = new FileOutputStream(FileDescriptor.err);

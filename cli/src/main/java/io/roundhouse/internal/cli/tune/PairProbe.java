@@ -12,6 +12,7 @@ import io.roundhouse.internal.cli.bench.NestedJob;
 import io.roundhouse.internal.cli.bench.Trial;
 import io.roundhouse.internal.cli.bench.UnavailableException;
 import io.roundhouse.internal.config.Profile;
+import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.SettingsReader;
 import io.roundhouse.internal.schedules.model.PipelineModel;
 import io.roundhouse.internal.transport.PortAddress;
@@ -93,7 +94,9 @@ final class PairProbe {
       }
       PipelineModel model = probe.model();
       PipelineModel.CopyRates copies = model.copiesAt(2L * CHUNKED_MESSAGE);
-      PipelineModel.Chunking best = model.bestChunking(probe.chunking());
+      // Ranks of one JVM send no chunks, so their timings say nothing of the best.
+      boolean lends = job.rails().getFirst().transport().equals(Settings.IN_PROCESS);
+      PipelineModel.Chunking best = lends ? probe.chunking() : model.bestChunking(probe.chunking());
       return new double[] {
         Math.min(copies.in(), copies.out()),
         model.gap(),
@@ -101,7 +104,9 @@ final class PairProbe {
         best.first(),
         best.growth(),
         best.largest(),
-        Math.min(model.eagerLimit(best), SettingsReader.LARGEST_AUTO_EAGER_LIMIT)
+        Math.min(
+            lends ? SettingsReader.read(config).messages().eagerLimit() : model.eagerLimit(best),
+            SettingsReader.LARGEST_AUTO_EAGER_LIMIT)
       };
     }
   }

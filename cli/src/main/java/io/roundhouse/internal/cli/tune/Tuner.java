@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Measures a profile within a time. Every rank runs it, and gets the same measurements. */
 final class Tuner {
@@ -60,7 +61,7 @@ final class Tuner {
     int hosts = (int) placement.hostOfRank().stream().distinct().count();
     progress.say("measuring %d ranks on %d host(s)".formatted(world.size(), hosts));
 
-    int peer = peerOnAnotherHostIfAny();
+    int peer = farthestPeer();
     PairProbe probe = new PairProbe(world, peer, config, progress);
     List<Profile.Rail> rails = rails(probe, peer);
     if (rails.isEmpty()) {
@@ -87,10 +88,14 @@ final class Tuner {
             .toList());
   }
 
-  private int peerOnAnotherHostIfAny() {
-    List<Integer> hosts = placement.hostOfRank();
-    return IntStream.range(1, hosts.size())
-        .filter(rank -> !hosts.get(rank).equals(hosts.getFirst()))
+  /** On another host if there is one, or else in another JVM. */
+  private int farthestPeer() {
+    return Stream.of(placement.hostOfRank(), placement.jvmOfRank())
+        .flatMap(
+            places ->
+                IntStream.range(1, places.size())
+                    .filter(rank -> !places.get(rank).equals(places.getFirst()))
+                    .boxed())
         .findFirst()
         .orElse(1);
   }

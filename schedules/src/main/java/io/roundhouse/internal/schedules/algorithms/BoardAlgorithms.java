@@ -7,7 +7,9 @@ import io.roundhouse.internal.schedules.Schedule;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.schedules.tuning.Tuning;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -124,14 +126,32 @@ public final class BoardAlgorithms {
   }
 
   private static boolean isOneTeam(Placement placement) {
-    return placement.size() <= MOST_IN_TEAM && !placement.spansHosts();
+    return placement.size() <= MOST_IN_TEAM
+        && !placement.spansHosts()
+        && sharers(placement).size() == 1;
   }
 
-  /** Cuts each host's ranks into equal runs, and makes each of those look like a host. */
+  /**
+   * The ranks whose rails to each other are all of one kind: a host's processes, or a JVM's
+   * threads.
+   */
+  private static List<List<Integer>> sharers(Placement placement) {
+    List<List<Integer>> groups = new ArrayList<>();
+    for (List<Integer> host : Hosts.of(placement).groups()) {
+      Map<Integer, List<Integer>> jvms = new LinkedHashMap<>();
+      for (int rank : host) {
+        jvms.computeIfAbsent(placement.jvmOfRank().get(rank), _ -> new ArrayList<>()).add(rank);
+      }
+      groups.addAll(jvms.size() == host.size() ? List.of(host) : jvms.values());
+    }
+    return groups;
+  }
+
+  /** Cuts each group of sharers into equal runs, and makes each of those look like a host. */
   private static Placement inTeams(Placement placement) {
     int[] teamOfRank = new int[placement.size()];
     int teams = 0;
-    for (List<Integer> host : Hosts.of(placement).groups()) {
+    for (List<Integer> host : sharers(placement)) {
       int parts = Math.ceilDiv(host.size(), MOST_IN_TEAM);
       for (int index = 0; index < host.size(); index++) {
         teamOfRank[host.get(index)] = teams + (int) ((long) index * parts / host.size());

@@ -55,7 +55,7 @@ record RoundRules(int rank, int size, Contract contract, long scratchUnits) {
       case Step.Copy copy -> {
         checkTarget(step, copy.target());
         checkOperand(step, copy.source(), copy.target());
-        if (overlap(copy.source(), copy.target())) {
+        if (copy.source().overlaps(copy.target())) {
           throw broken(step, "overlaps its target");
         }
       }
@@ -72,7 +72,7 @@ record RoundRules(int rank, int size, Contract contract, long scratchUnits) {
     if (operand.count() != target.count()) {
       throw broken(step, "has ranges of different counts");
     }
-    if (overlap(operand, target) && operand.offset() != target.offset()) {
+    if (operand.overlaps(target) && operand.offset() != target.offset()) {
       throw broken(step, "overlaps its target");
     }
   }
@@ -80,7 +80,7 @@ record RoundRules(int rank, int size, Contract contract, long scratchUnits) {
   private void checkTarget(Step step, Range target) {
     boolean readOnly = target.region() == Region.INPUT;
     for (Range untouched : contract.untouched()) {
-      readOnly |= overlap(untouched, target);
+      readOnly |= untouched.overlaps(target);
     }
     if (readOnly) {
       throw broken(step, "writes to read-only memory");
@@ -106,10 +106,10 @@ record RoundRules(int rank, int size, Contract contract, long scratchUnits) {
     Range target = target(writer);
     return target != null
         && switch (other) {
-          case Step.Send send -> overlap(target, send.source());
-          case Step.Receive receive -> overlap(target, receive.target());
+          case Step.Send send -> target.overlaps(send.source());
+          case Step.Receive receive -> target.overlaps(receive.target());
           case Step.ReceiveReduce reduce ->
-              overlap(target, reduce.operand()) || overlap(target, reduce.target());
+              target.overlaps(reduce.operand()) || target.overlaps(reduce.target());
         };
   }
 
@@ -119,12 +119,6 @@ record RoundRules(int rank, int size, Contract contract, long scratchUnits) {
       case Step.Receive receive -> receive.target();
       case Step.ReceiveReduce reduce -> reduce.target();
     };
-  }
-
-  private static boolean overlap(Range a, Range b) {
-    return a.region() == b.region()
-        && Math.max(a.offset(), b.offset())
-            < Math.min(a.offset() + a.count(), b.offset() + b.count());
   }
 
   private static InvalidScheduleException broken(Step step, String how) {

@@ -16,6 +16,7 @@ import io.roundhouse.internal.transport.meeting.InProcessBootstrap;
 import io.roundhouse.internal.transport.meeting.RendezvousClient;
 import io.roundhouse.internal.transport.meeting.RendezvousDialler;
 import io.roundhouse.internal.transport.meeting.RendezvousServer;
+import io.roundhouse.internal.transport.meeting.Ticket;
 import io.roundhouse.internal.transport.meeting.Variables;
 import io.roundhouse.internal.transport.os.InheritedSocket;
 import java.net.InetAddress;
@@ -28,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -61,7 +63,7 @@ public final class Bootstraps {
   }
 
   /** A rank's child process has its variables, but is no rank. */
-  private static Variables ownOf(Map<String, String> environment) {
+  static Variables ownOf(Map<String, String> environment) {
     Variables env = new Variables(environment);
     Variables ofRank = KnownLauncher.of(env).flatMap(_ -> Ancestry.ofEnclosingRank()).orElse(null);
     if (ofRank == null) {
@@ -84,27 +86,43 @@ public final class Bootstraps {
     }
     KnownLauncher launcher = found.get();
     int size = launcher.size(env);
-    int rank = env.number(launcher.rankVariable, 0, size - 1);
-    if (size == 1) {
-      return alone();
-    }
+    int rank = launcher.rank(env);
+    return size == 1 ? alone() : meet(env, rank, size, settings, standardInput, _ -> {});
+  }
+
+  /** For a process of a known launcher's. The rank and size need not be those that it gave. */
+  static Bootstrap meet(
+      Variables env,
+      int rank,
+      int size,
+      Settings settings,
+      Supplier<JobSecret> standardInput,
+      Consumer<Ticket> onPmiTicket) {
+    KnownLauncher launcher = KnownLauncher.of(env).orElseThrow();
     if (env.has(SECRET)) {
       return atLaunchersServer(env, rank, size, standardInput);
     }
     if (env.has(Variables.RENDEZVOUS)) {
       return atRankZero(env, rank, size, launcher);
     }
-    if (launcher == KnownLauncher.PMI && env.has("PMI_FD")) {
-      return throughPmi(env, rank, size, settings);
+    if (meetsThroughPmi(env)) {
+      return throughPmi(env, rank, size, settings, onPmiTicket);
     }
     throw new TransportException(
         "%s is %d, but the ranks have no way to meet: set %s to host:port, with rank 0's host and a free port%s (%s)"
             .formatted(
                 launcher.sizeVariable,
-                size,
+                launcher.size(env),
                 Variables.RENDEZVOUS,
                 launcher == KnownLauncher.SLURM ? ", or use srun --mpi=pmi2" : "",
                 IF_NO_RANK));
+  }
+
+  static boolean meetsThroughPmi(Variables env) {
+    return !env.has(SECRET)
+        && !env.has(Variables.RENDEZVOUS)
+        && env.has("PMI_FD")
+        && KnownLauncher.of(env).orElseThrow() == KnownLauncher.PMI;
   }
 
   /** Whether a launcher started this process as one rank. A batch script or shell is not one. */
@@ -152,7 +170,7 @@ public final class Bootstraps {
   }
 
   private static Bootstrap atRankZero(Variables env, int rank, int size, KnownLauncher launcher) {
-    boolean oneHost = launcher.provesOneHost(env, size);
+    boolean oneHost = launcher.provesOneHost(env, launcher.size(env));
     List<HostAndPort> addresses =
         HostAndPort.parseAll(Variables.RENDEZVOUS, env.text(Variables.RENDEZVOUS));
     boolean loopback = HostAndPort.sharedLoopback(addresses).isPresent();
@@ -243,7 +261,8 @@ public final class Bootstraps {
         rank, size, standardInput.get(), server, RendezvousDialler.Host.LAUNCHER);
   }
 
-  private static Bootstrap throughPmi(Variables env, int rank, int size, Settings settings) {
+  private static Bootstrap throughPmi(
+      Variables env, int rank, int size, Settings settings, Consumer<Ticket> onTicket) {
     InheritedSocket launcher = new InheritedSocket(env.number("PMI_FD", 0, 999_999_999));
     if (PMI_USED.getAndSet(true)) {
       throw new TransportException(
@@ -256,8 +275,9 @@ public final class Bootstraps {
         launcher,
         settings.timeouts().start(),
         () ->
-            KnownLauncher.PMI.provesOneHost(env, size)
+            KnownLauncher.PMI.provesOneHost(env, KnownLauncher.PMI.size(env))
                 ? RendezvousServer.onLoopback(size, JobSecret.generate())
-                : RendezvousServer.onAllInterfaces(size, JobSecret.generate(), settings.rails()));
+                : RendezvousServer.onAllInterfaces(size, JobSecret.generate(), settings.rails()),
+        onTicket);
   }
 }

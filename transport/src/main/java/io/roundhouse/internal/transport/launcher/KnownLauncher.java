@@ -65,6 +65,10 @@ enum KnownLauncher {
         : Arrays.stream(jobVariables).map(env::text).collect(Collectors.joining(" ")).strip();
   }
 
+  int rank(Variables env) {
+    return env.number(rankVariable, 0, size(env) - 1);
+  }
+
   int size(Variables env) {
     if (this == PMI && env.has("PMI_PORT") && !env.has(rankVariable)) {
       throw new TransportException(

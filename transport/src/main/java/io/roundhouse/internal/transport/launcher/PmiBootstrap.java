@@ -10,6 +10,7 @@ import io.roundhouse.internal.transport.meeting.Ticket;
 import io.roundhouse.internal.transport.os.InheritedSocket;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -21,19 +22,25 @@ record PmiBootstrap(Bootstrap meeting, PmiConnection connection) implements Boot
 
   /** Waits for all ranks, since PMI shows the ticket only after a barrier. */
   static PmiBootstrap join(
-      int rank, InheritedSocket launcher, Duration timeout, Supplier<RendezvousServer> servers) {
+      int rank,
+      InheritedSocket launcher,
+      Duration timeout,
+      Supplier<RendezvousServer> servers,
+      Consumer<Ticket> onTicket) {
     Deadline deadline = Deadline.after(timeout);
     PmiConnection connection = new PmiConnection(rank, launcher);
     PmiStore store = new PmiStore(connection, deadline);
     if (rank > 0) {
       store.barrier(deadline);
       Ticket ticket = Ticket.parse(new String(store.get(TICKET_KEY, deadline), UTF_8));
+      onTicket.accept(ticket);
       return new PmiBootstrap(ticket.join(rank), connection);
     }
     RendezvousServer server = servers.get();
     try {
       store.put(TICKET_KEY, server.ticket().text().getBytes(UTF_8), deadline);
       store.barrier(deadline);
+      onTicket.accept(server.ticket());
       return new PmiBootstrap(server.joinHere(), connection);
     } catch (RuntimeException e) {
       server.close();

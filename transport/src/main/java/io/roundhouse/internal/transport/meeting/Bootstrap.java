@@ -3,6 +3,7 @@ package io.roundhouse.internal.transport.meeting;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.TransportException;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 
 /** How one rank learns its place in a job and meets the others. */
@@ -10,13 +11,20 @@ public interface Bootstrap extends AutoCloseable {
   int MAX_RANKS = 1 << 20;
   int MAX_CARD_BYTES = 64 * 1024;
 
+  String THIS_JVM = HexFormat.of().formatHex(JobSecret.randomBytes(12));
+
   int rank();
 
   int size();
 
-  /** How many of the job's ranks live in this process. */
-  default int ranksInProcess() {
-    return 1;
+  /** Whether all of the job's ranks are known to live in this JVM. */
+  default boolean isInOneJvm() {
+    return false;
+  }
+
+  /** Equal for ranks that can reach each other's objects. */
+  default String jvm() {
+    return THIS_JVM;
   }
 
   JobSecret secret();

@@ -58,6 +58,12 @@ public final class Gathering {
     }
   }
 
+  public static String joinedTwice(int rank) {
+    return "rank "
+        + rank
+        + " has already joined this job. A process joins once, by either Roundhouse.start() or MPI.Init";
+  }
+
   /** The error text for a rank that stopped waiting because it was closed or interrupted. */
   public static String abandonedBy(int rank, boolean closed) {
     return "rank %d %s before the job had started"
@@ -103,8 +109,12 @@ public final class Gathering {
     }
   }
 
-  synchronized boolean hasJoined(int rank) {
-    return joined.get(rank);
+  synchronized void onExited(int rank) {
+    fail(
+        "rank "
+            + rank
+            + " exited before "
+            + (joined.get(rank) ? "the job had started" : "it joined the job"));
   }
 
   private void await(Round round, int rank, Deadline deadline) {

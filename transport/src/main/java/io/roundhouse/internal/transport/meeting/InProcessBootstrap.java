@@ -13,13 +13,18 @@ public record InProcessBootstrap(int rank, JobSecret secret, Gathering gathering
   }
 
   @Override
-  public int ranksInProcess() {
-    return size();
+  public boolean isInOneJvm() {
+    return true;
   }
 
   @Override
   public List<byte[]> allgather(byte[] card, Duration timeout) {
     return gathering.join(rank, card, Deadline.after(timeout));
+  }
+
+  /** Fails the ranks that wait, and those still to come. A job that has started goes on. */
+  public void onExited() {
+    gathering.onExited(rank);
   }
 
   @Override

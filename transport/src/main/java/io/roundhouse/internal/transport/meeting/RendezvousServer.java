@@ -122,8 +122,7 @@ public final class RendezvousServer implements AutoCloseable {
 
   /** Fails the ranks that wait, and those still to come. A job that has started goes on. */
   public void rankExited(int rank) {
-    String when = gathering.hasJoined(rank) ? "the job had started" : "it joined the job";
-    gathering.fail("rank " + rank + " exited before " + when);
+    gathering.onExited(rank);
   }
 
   /** Ranks that wait are told so. It returns once the replies on their way have been sent. */
@@ -248,9 +247,8 @@ public final class RendezvousServer implements AutoCloseable {
     }
     if (members.putIfAbsent(rank, new Member(socket, Thread.currentThread())) != null) {
       throw new TransportException(
-          "rank "
-              + rank
-              + " has already joined this job. A process joins once, by either Roundhouse.start() or MPI.Init, and two jobs that start at the same time need different ports");
+          Gathering.joinedTwice(rank)
+              + ", and two jobs that start at the same time need different ports");
     }
   }
 

@@ -12,6 +12,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** The processors on which this process may run. */
 public final class Affinity {
@@ -40,18 +41,16 @@ public final class Affinity {
   }
 
   /**
-   * Keeps all threads, and so those that they start, to one of so many shares of the processors.
+   * Keeps all threads, and so those that they start, to {@code count} of so many shares of the
+   * processors.
    */
-  public static void bindToShare(int index, int shares) {
-    long[] words =
-        share(
-                ofThisThread().stream()
-                    .boxed()
-                    .sorted(Comparator.comparing(Affinity::placeOf))
-                    .toList(),
-                index,
-                shares)
-            .toLongArray();
+  public static void bindToShares(int first, int count, int shares) {
+    List<Integer> processors =
+        ofThisThread().stream().boxed().sorted(Comparator.comparing(Affinity::placeOf)).toList();
+    BitSet own = new BitSet();
+    IntStream.range(first, first + count)
+        .forEach(index -> own.or(share(processors, index, shares)));
+    long[] words = own.toLongArray();
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment mask = arena.allocateFrom(ValueLayout.JAVA_LONG, words);
       SET.check(SET.call(0, mask.byteSize(), mask.address()));

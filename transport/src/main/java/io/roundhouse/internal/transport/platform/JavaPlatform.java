@@ -4,15 +4,20 @@ import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.Sleeper;
 import io.roundhouse.internal.transport.control.ControlPlane;
 import io.roundhouse.internal.transport.control.InProcessControlPlane;
+import io.roundhouse.internal.transport.os.LongCopies;
 import io.roundhouse.internal.transport.roster.Devices;
 import io.roundhouse.internal.transport.roster.Whereabouts;
-import io.roundhouse.internal.transport.shm.InProcessTransport;
 import java.util.BitSet;
 
 /**
- * For ranks in one JVM, on any system. It makes no native call, reads no file and opens no socket.
+ * For ranks in one JVM, on any system. It needs no native call, reads no file and opens no socket.
  */
 final class JavaPlatform implements Platform {
+  @Override
+  public boolean leavesJvm() {
+    return false;
+  }
+
   @Override
   public String host() {
     return InProcessControlPlane.HOST;
@@ -27,7 +32,9 @@ final class JavaPlatform implements Platform {
 
   @Override
   public void open(Devices devices, PortOptions options, int headerBytes, boolean oneHost) {
-    devices.openOnly(new InProcessTransport(), options);
+    if (getClass().getModule().isNativeAccessEnabled()) {
+      LongCopies.allowNativeCalls();
+    }
   }
 
   @Override

@@ -18,37 +18,38 @@ public interface Platform {
    * A job that lies wholly in this JVM needs no more than Java, unless its settings ask for more.
    */
   static Platform of(Settings settings, Bootstrap bootstrap) {
-    return of(
-        settings, bootstrap.ranksInProcess() == bootstrap.size(), System.getProperty("os.name"));
+    return of(settings, bootstrap.isInOneJvm(), System.getProperty("os.name"));
   }
 
   static Platform of(Settings settings, boolean oneProcess, String system) {
-    boolean asked = settings.transports().contains(Settings.IN_PROCESS);
-    if (oneProcess && (asked || !settings.transportsAreSet())) {
+    if (oneProcess && settings.allowsInProcess()) {
       return new JavaPlatform();
     }
     if (!system.equals("Linux")) {
       throw new SettingsException(
-          "%s needs Linux. On %s, LocalCluster and a job of one rank work, if roundhouse.transports is not set."
+          "%s needs Linux. On %s, a job works if all its ranks are threads of one JVM, and roundhouse.transports is not set."
               .formatted(
                   oneProcess
                       ? "The transport " + settings.transports().getFirst()
                       : "A job of several processes",
                   system));
     }
-    if (asked) {
+    if (settings.transports().contains(Settings.IN_PROCESS)) {
       throw new SettingsException(
           "roundhouse.transports is in-process, but this job has several processes");
     }
     return new LinuxPlatform(settings);
   }
 
+  /** Whether ranks in other JVMs can be reached. */
+  boolean leavesJvm();
+
   /** Equal exactly for ranks that can share memory. */
   String host();
 
   Whereabouts whereabouts();
 
-  /** See {@link Devices#open}. */
+  /** Opens the devices that reach other processes. See {@link Devices#open}. */
   void open(Devices devices, PortOptions options, int headerBytes, boolean oneHost);
 
   ControlPlane openControlPlane(PortOptions options, boolean oneHost);

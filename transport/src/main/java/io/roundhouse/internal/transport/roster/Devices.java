@@ -8,6 +8,7 @@ import io.roundhouse.internal.transport.PortOptions;
 import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.shm.InProcessTransport;
 import io.roundhouse.internal.transport.shm.ShmTransport;
 import io.roundhouse.internal.transport.verbs.VerbsTransport;
 import java.util.ArrayList;
@@ -49,6 +50,7 @@ public final class Devices implements AutoCloseable {
               + ", but the system calls' numbers and layouts are those of "
               + ARCHITECTURES);
     }
+    int before = devices.size();
     for (String transport : settings.transports()) {
       RailSurvey survey = RailSurvey.of(transport, settings);
       List<PortReport> ports = survey.usablePorts();
@@ -72,14 +74,15 @@ public final class Devices implements AutoCloseable {
         idleHardware = survey.describeRefusals();
       }
       if (oneHost
-          && (loopbackOnly || ports().stream().anyMatch(port -> port.address().hostLocal()))) {
+          && (loopbackOnly
+              || ports().stream().anyMatch(port -> port.address().reachesWholeHost()))) {
         break;
       }
     }
-    if (devices.isEmpty() && notOpened != null) {
+    if (devices.size() == before && notOpened != null) {
       throw notOpened;
     }
-    if (devices.isEmpty()) {
+    if (devices.size() == before) {
       throw new SettingsException(
           "roundhouse.transports is %s, but there is no usable rail. %s"
               .formatted(settings.transports(), refusals()));
@@ -103,10 +106,11 @@ public final class Devices implements AutoCloseable {
     }
   }
 
-  /** For a transport that is not looked for on this host. */
-  public void openOnly(Transport transport, PortOptions options) {
+  /** Opens the rail to the other ranks of this JVM, which goes before all others. */
+  public void openInProcess(String jvm, PortOptions options) {
+    Transport transport = new InProcessTransport(jvm);
     reports.addAll(transport.survey().ports());
-    devices.add(transport.open(reports, options));
+    devices.add(transport.open(reports, options.withRoomyRings()));
   }
 
   public List<Device> list() {

@@ -17,6 +17,13 @@ import java.util.List;
  */
 public record Equipment(
     List<PortAddress> rails, long settings, String refusals, String idleHardware) {
+  /** The rails that lead out of its JVM, unless it has none. */
+  List<PortAddress> outerRails() {
+    return rails.size() > 1 && rails.getFirst().isInProcess()
+        ? rails.subList(1, rails.size())
+        : rails;
+  }
+
   void writeTo(DataOutput out) throws IOException {
     out.writeInt(rails.size());
     for (PortAddress rail : rails) {

@@ -42,7 +42,7 @@ final class Pairing {
           (a, b) -> a.transport().equals(transport) && b.transport().equals(transport);
       int before = pairs.size();
       if (sameHost) {
-        add(both.and((a, b) -> a.hostLocal() && b.hostLocal()), before > 0);
+        add(both.and((a, b) -> a.hostLocal() && a.network().equals(b.network())), before > 0);
         if (pairs.size() > before) {
           break;
         }

@@ -7,6 +7,7 @@ import io.roundhouse.internal.transport.Problem;
 import io.roundhouse.internal.transport.Survey;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.meeting.Bootstrap;
 import io.roundhouse.internal.transport.shm.InProcessTransport;
 import io.roundhouse.internal.transport.shm.ShmTransport;
 import io.roundhouse.internal.transport.tcp.TcpTransport;
@@ -61,7 +62,7 @@ public record RailSurvey(List<Finding> findings) {
 
   static Transport transport(String name) {
     if (name.equals(Settings.IN_PROCESS)) {
-      return new InProcessTransport();
+      return new InProcessTransport(Bootstrap.THIS_JVM);
     }
     return TRANSPORTS.orElse(REAL).stream()
         .filter(known -> known.name().equals(name))

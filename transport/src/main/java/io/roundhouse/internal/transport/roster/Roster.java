@@ -140,6 +140,18 @@ public final class Roster {
     return hostOfRank.clone();
   }
 
+  /** Equal exactly for ranks that the in-process transport links. Each is the lowest such rank. */
+  public int[] jvmOfRank() {
+    Map<String, Integer> lowest = new HashMap<>();
+    int[] jvms = new int[size()];
+    for (int peer = 0; peer < size(); peer++) {
+      PortAddress first = railsOf(peer).getFirst();
+      Integer known = first.isInProcess() ? lowest.putIfAbsent(first.network(), peer) : null;
+      jvms[peer] = known != null ? known : peer;
+    }
+    return jvms;
+  }
+
   public Cores cores() {
     return Cores.of(
         card(rank),
@@ -163,19 +175,16 @@ public final class Roster {
     return kinds.stream()
         .allMatch(
             kind ->
-                kind.rails().stream()
+                kind.outerRails().stream()
                     .filter(rail -> oneHost || !rail.hostLocal())
                     .limit(1)
                     .anyMatch(PortAddress::remoteMemory));
   }
 
-  /**
-   * Whether the ranks of each host use their first rails to share memory. All ranks get the same
-   * answer.
-   */
+  /** Whether the ranks of each host use rails that share memory. All ranks get the same answer. */
   public boolean sharesMemoryWithinHosts() {
     for (Equipment kind : kinds) {
-      if (kind.rails().isEmpty() || !kind.rails().getFirst().hostLocal()) {
+      if (kind.rails().isEmpty() || !kind.outerRails().getFirst().hostLocal()) {
         return false;
       }
     }

@@ -24,14 +24,14 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class InProcessPort implements Port {
   private static final int ALIGNMENT = 64;
-  private static final PortAddress ADDRESS =
-      new PortAddress(Settings.IN_PROCESS, Settings.IN_PROCESS, Settings.IN_PROCESS, true, true);
 
   /** An offer holds only numbers, so the open ends are found here by theirs. */
   private static final Map<Long, Offered> OFFERED = new ConcurrentHashMap<>();
 
   private static final AtomicLong OFFERS = new AtomicLong();
 
+  private final PortAddress address;
+  private final boolean hasRoomyRings;
   private final Layout layout;
   private final ShmLinks links;
   private final SlotPool receiveSlots;
@@ -39,7 +39,9 @@ final class InProcessPort implements Port {
   private final InProcessPanels panels;
   private volatile Runnable wake = () -> {};
 
-  InProcessPort(PortOptions options) {
+  InProcessPort(String jvm, PortOptions options) {
+    address = new PortAddress(Settings.IN_PROCESS, Settings.IN_PROCESS, jvm, true, true);
+    hasRoomyRings = options.hasRoomyRings();
     layout = new Layout(options.ringBytes(), options.slotBytes(), options.slots());
     links = new ShmLinks(options.maxFrameBytes());
     panels = new InProcessPanels(links);
@@ -49,7 +51,7 @@ final class InProcessPort implements Port {
 
   @Override
   public PortAddress address() {
-    return ADDRESS;
+    return address;
   }
 
   @Override
@@ -88,6 +90,16 @@ final class InProcessPort implements Port {
   public void disarm() {
     links.armed = false;
     doorbell.disarm();
+  }
+
+  @Override
+  public boolean hasRoomyRings() {
+    return hasRoomyRings;
+  }
+
+  @Override
+  public boolean lends() {
+    return true;
   }
 
   @Override

@@ -10,8 +10,13 @@ import io.roundhouse.internal.transport.Transport;
 import java.util.List;
 import java.util.Optional;
 
-/** The rings of shared memory for ranks in one JVM. It makes no native call, and needs no Linux. */
-public final class InProcessTransport implements Transport {
+/**
+ * The rings of shared memory for ranks in one JVM, which also lend each other their buffers. It
+ * makes no native call, and needs no Linux.
+ *
+ * @param jvm equal for the ports that it may link
+ */
+public record InProcessTransport(String jvm) implements Transport {
   @Override
   public String name() {
     return Settings.IN_PROCESS;
@@ -33,7 +38,7 @@ public final class InProcessTransport implements Transport {
 
   @Override
   public Device open(List<PortReport> ports, PortOptions options) {
-    return new InProcessDevice(name(), new InProcessPort(options));
+    return new InProcessDevice(name(), new InProcessPort(jvm, options));
   }
 
   private record InProcessDevice(String name, InProcessPort port) implements Device {

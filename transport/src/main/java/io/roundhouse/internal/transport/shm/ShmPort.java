@@ -39,7 +39,7 @@ final class ShmPort implements Port {
 
     links = new ShmLinks(options.maxFrameBytes());
     layout = new Layout(options.ringBytes(), options.slotBytes(), options.slots());
-    hasRoomyRings = options.ringBytes() >= options.settings().messages().roomyRingSize();
+    hasRoomyRings = options.hasRoomyRings();
     file = new MemoryFile("roundhouse-rank-" + options.rank());
     panels = new ShmPanels(file, links);
     try {

@@ -201,6 +201,10 @@ class PmiTest {
 
   private static Bootstrap join(int rank, int size, InheritedSocket launcher) {
     return PmiBootstrap.join(
-        rank, launcher, LONG, () -> RendezvousServer.onLoopback(size, JobSecret.generate()));
+        rank,
+        launcher,
+        LONG,
+        () -> RendezvousServer.onLoopback(size, JobSecret.generate()),
+        _ -> {});
   }
 }

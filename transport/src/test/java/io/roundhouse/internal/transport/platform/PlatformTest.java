@@ -36,7 +36,7 @@ class PlatformTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "a = 1 | false | Mac OS X | A job of several processes needs Linux. On Mac OS X, LocalCluster and a job of one rank work",
+        "a = 1 | false | Mac OS X | A job of several processes needs Linux. On Mac OS X, a job works if all its ranks are threads of one JVM",
         "roundhouse.transports = tcp | true | Windows 11 | The transport tcp needs Linux",
         "roundhouse.transports = in-process | false | Linux | this job has several processes",
         "roundhouse.transports = [in-process, tcp] | true | Linux | or in-process alone"

@@ -6,12 +6,13 @@ import io.roundhouse.internal.transport.Link;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.TransportContract;
 import io.roundhouse.internal.transport.TransportException;
+import io.roundhouse.internal.transport.meeting.Bootstrap;
 import org.junit.jupiter.api.Test;
 
 class InProcessTransportTest extends TransportContract {
   @Override
   protected Transport transport() {
-    return new InProcessTransport();
+    return new InProcessTransport(Bootstrap.THIS_JVM);
   }
 
   @Test
