@@ -57,6 +57,10 @@ public final class SharedJvm {
         "-D" + SIZE + "=" + size,
         // Else ranks that write to neighbouring objects fight over a line of the collector's cards.
         "-XX:+UseCondCardMark",
+        // Ranks that count their calls in the same profiles slow each other down. So code keeps no
+        // profile while the optimising compiler has no time for it.
+        "-XX:Tier3DelayOn=1",
+        "-XX:Tier3DelayOff=0",
         "-D" + UNPREFIXED + "=" + unprefixed);
   }
 
