@@ -23,7 +23,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * that writes late harms nothing. A slot has no memory until it is first used.
  */
 final class InProcessPort implements Port {
-  private static final int ALIGNMENT = 64;
+  /** Two cache lines, since processors prefetch lines in pairs. */
+  private static final int ALIGNMENT = 128;
 
   /** An offer holds only numbers, so the open ends are found here by theirs. */
   private static final Map<Long, Offered> OFFERED = new ConcurrentHashMap<>();
@@ -35,7 +36,8 @@ final class InProcessPort implements Port {
   private final Layout layout;
   private final ShmLinks links;
   private final SlotPool receiveSlots;
-  private final Doorbell doorbell;
+  private final MemorySegment armedFlag = allocate(ALIGNMENT);
+  private final Doorbell doorbell = newDoorbell();
   private final InProcessPanels panels;
   private volatile Runnable wake = () -> {};
 
@@ -46,7 +48,6 @@ final class InProcessPort implements Port {
     links = new ShmLinks(options.maxFrameBytes());
     panels = new InProcessPanels(links);
     receiveSlots = slots(options.slots());
-    doorbell = new Doorbell(allocate(ALIGNMENT), () -> wake.run());
   }
 
   @Override
@@ -59,7 +60,7 @@ final class InProcessPort implements Port {
     LinkEnd end =
         new LinkEnd(
             layout, allocate(layout.shuttlesOffset()), receiveSlots, slots(1), MemorySegment.NULL);
-    Offered offered = new Offered(OFFERS.incrementAndGet(), peer, end, doorbell);
+    Offered offered = new Offered(OFFERS.incrementAndGet(), peer, end, this);
     Link link = links.add(peer, epoch, end, offered);
     OFFERED.put(offered.number, offered);
     return link;
@@ -112,6 +113,13 @@ final class InProcessPort implements Port {
     panels.close();
   }
 
+  /**
+   * Each peer gets its own, since an object that two ranks read may lie beside one that is written.
+   */
+  private Doorbell newDoorbell() {
+    return new Doorbell(armedFlag, () -> wake.run());
+  }
+
   private SlotPool slots(int count) {
     int bytes = layout.slotBytes();
     return new SlotPool(count, _ -> allocate(bytes));
@@ -121,7 +129,8 @@ final class InProcessPort implements Port {
     return Arena.ofAuto().allocate(bytes, ALIGNMENT);
   }
 
-  private record Offered(long number, int peer, LinkEnd end, Doorbell doorbell) implements Sharing {
+  private record Offered(long number, int peer, LinkEnd end, InProcessPort port)
+      implements Sharing {
     @Override
     public LinkOffer offer() {
       return new LinkOffer(List.of(number), List.of());
@@ -134,7 +143,7 @@ final class InProcessPort implements Port {
         throw new TransportException("rank " + peer + " has closed its end of the link");
       }
       end.layout().requireFits(other.end.layout(), peer);
-      return new Peer(other.end, other.doorbell, null, () -> {});
+      return new Peer(other.end, other.port.newDoorbell(), null, () -> {});
     }
 
     @Override
