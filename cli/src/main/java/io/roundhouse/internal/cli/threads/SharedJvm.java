@@ -30,12 +30,14 @@ public final class SharedJvm {
     SharedOutput err = new SharedOutput(System.err);
     ownErrors = err.streamFor("roundhouse: ");
     running = new CountDownLatch(jvm.ranks.size());
+    HeapSettling heap = new HeapSettling(jvm.ranks.size());
     for (int rank : jvm.ranks) {
       String prefix = rank < Integer.getInteger(UNPREFIXED, 0) ? "" : "[" + rank + "] ";
       ranks.add(
           new ThreadRank(
               rank,
               jvm,
+              heap,
               out.streamFor(prefix),
               err.streamFor(prefix),
               ending -> {

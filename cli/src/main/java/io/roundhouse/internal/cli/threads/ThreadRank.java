@@ -53,6 +53,7 @@ public final class ThreadRank extends Residence {
   volatile Thread.@Nullable UncaughtExceptionHandler handler;
 
   private final JvmRanks jvm;
+  private final HeapSettling heap;
   private final List<PrintStream> ownStreams;
   private final Consumer<Ending> onEnded;
   private final Threads threads;
@@ -60,9 +61,16 @@ public final class ThreadRank extends Residence {
   private final AtomicBoolean isEnding = new AtomicBoolean();
   private volatile boolean hasEnded;
 
-  ThreadRank(int rank, JvmRanks jvm, PrintStream out, PrintStream err, Consumer<Ending> onEnded) {
+  ThreadRank(
+      int rank,
+      JvmRanks jvm,
+      HeapSettling heap,
+      PrintStream out,
+      PrintStream err,
+      Consumer<Ending> onEnded) {
     this.rank = rank;
     this.jvm = jvm;
+    this.heap = heap;
     this.out = out;
     this.err = err;
     this.onEnded = onEnded;
@@ -113,6 +121,7 @@ public final class ThreadRank extends Residence {
   public void onStarted(Job job) {
     jobs.removeIf(Job::hasEnded);
     jobs.add(job);
+    heap.onRankStarted();
   }
 
   /**
