@@ -85,7 +85,7 @@ class ChaosTest {
     return LongStream.iterate(first, seed -> seed + 1)
         .filter(
             seed -> network.isEmpty() || ChaosPlan.of(seed).network() == Network.valueOf(network))
-        .limit(Long.getLong("chaos.count", 40));
+        .limit(Long.getLong("chaos.count", 60));
   }
 
   @ParameterizedTest(name = "seed {0}")
