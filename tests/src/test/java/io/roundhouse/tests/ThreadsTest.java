@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -236,6 +237,27 @@ class ThreadsTest {
 
     assertThat(inShell(task + 3).assertExit(0).out()).contains("ranks: 3,");
     assertThat(inShell(task + "all").assertExit(2).err()).contains("each task is a JVM");
+  }
+
+  @Test
+  void anOptionOfTheUsersWinsHoweverTheJvmIsStarted() throws Exception {
+    Files.writeString(
+        folder.resolve("App.java"),
+        """
+        void main() {
+          IO.println(java.lang.management.ManagementFactory
+              .getPlatformMXBean(com.sun.management.HotSpotDiagnosticMXBean.class)
+              .getVMOption("UseCondCardMark").getValue());
+        }
+        """);
+    String run = "\"$0\" run -J-XX:-UseCondCardMark --no-prefix --ranks-per-jvm 2 App.java";
+
+    for (String way :
+        List.of("", "PMI_RANK=0 PMI_SIZE=1 ", "\"$(dirname \"$0\")/tests/lab/as-macos\" ")) {
+      assertThat(inShell(way + run).assertExit(0).out().lines())
+          .as(way)
+          .containsExactly("false", "false");
+    }
   }
 
   /** As on macOS. The lab's portable-tests run more this way. */

@@ -50,7 +50,7 @@ final class ForeignTask {
     List<String> options = job.checkedJvmOptions(program);
     if (threads > 1) {
       JvmRanks own = JvmRanks.ofTask(System.getenv(), threads);
-      options.addAll(SharedJvm.jvmOptions(own.ranks, own.size, job.unprefixed(style)));
+      options.addAll(0, SharedJvm.jvmOptions(own.ranks, own.size, job.unprefixed(style)));
     }
     program.scratch().map(ScratchFolder::asJvmOption).ifPresent(options::add);
     options.addAll(ExternalRankMain.jvmOptions(job.timeout));

@@ -101,7 +101,7 @@ record OwnJob(JobOptions job, List<String> arguments, OutputStyle style) {
 
   private int runInOneJvm(List<Integer> all, List<String> options, Program program)
       throws InterruptedException {
-    options.addAll(SharedJvm.jvmOptions(all, all.size(), job.unprefixed(style)));
+    options.addAll(0, SharedJvm.jvmOptions(all, all.size(), job.unprefixed(style)));
     options.addAll(ExternalRankMain.jvmOptions(job.timeout));
     options.addAll(ExternalRankMain.asChildOfThisProcess(job.keepGoing));
     HostShare share = new HostShare(all.size(), all.size());

@@ -49,7 +49,7 @@ public final class SharedJvm {
   }
 
   /**
-   * The options for a JVM of these ranks.
+   * The options for a JVM of these ranks. Put them before the user's, which must win.
    *
    * @param unprefixed how many of the job's first ranks have no prefix on their output
    */
