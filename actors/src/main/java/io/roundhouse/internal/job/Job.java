@@ -135,6 +135,10 @@ public final class Job {
   }
 
   public Placement placement() {
+    return placementOf(roster);
+  }
+
+  public static Placement placementOf(Roster roster) {
     return Placement.of(roster.hostOfRank())
         .inJvms(roster.jvmOfRank())
         .withRemoteMemory(roster.hasRemoteMemory());

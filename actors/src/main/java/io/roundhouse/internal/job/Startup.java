@@ -94,7 +94,7 @@ public final class Startup {
     int inJvm = Collections.frequency(homes, jvm);
     Devices devices = new Devices(settings);
     resources.add(devices::close);
-    if (!platform.leavesJvm() || (inJvm > 1 && settings.allowsInProcess())) {
+    if (settings.allowsInProcess() && (inJvm > 1 || bootstrap.isInOneJvm())) {
       devices.openInProcess(bootstrap.jvm(), options);
     }
     platform.open(devices, options.withPortsInProcess(inJvm), ChunkHeader.BYTES, oneHost);

@@ -49,7 +49,7 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
               port.address().transport(),
               report.name(),
               port.address().hostLocal(),
-              port.lends(),
+              port.address().isInProcess(),
               weight(wanted, report),
               port.hasRoomyRings()
                   ? settings.messages().roomyEagerLimit()

@@ -72,7 +72,7 @@ record OwnJob(JobOptions job, List<String> arguments, OutputStyle style) {
       if (jvm.size() > 1) {
         command.addAll(1, SharedJvm.jvmOptions(jvm, places.ranks(), job.unprefixed(style)));
       }
-      planned.add(new JobPlan.Jvm(jvm, command));
+      planned.add(new JobPlan.Jvm(jvm, kind.share, command));
     }
     return Launcher.run(
         new JobPlan(

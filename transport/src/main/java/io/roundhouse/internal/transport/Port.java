@@ -44,11 +44,6 @@ public interface Port {
     return false;
   }
 
-  /** Whether its peers are in this JVM, and so can read this rank's buffers where they lie. */
-  default boolean lends() {
-    return false;
-  }
-
   /** Null unless its peers share memory with it. */
   default @Nullable Panels panels() {
     return null;

@@ -6,7 +6,6 @@ import com.typesafe.config.Config;
 import io.roundhouse.Communicator;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.job.Startup;
-import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.transport.JobSecret;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import io.roundhouse.internal.transport.roster.Roster;
@@ -47,12 +46,6 @@ public final class NestedJob implements Bootstrap {
     NestedJob job = new NestedJob(outer, new Agreement(outer));
     job.open(config).close();
     return new Roster(0, job.cards);
-  }
-
-  public static Placement placementOf(Roster roster) {
-    return Placement.of(roster.hostOfRank())
-        .inJvms(roster.jvmOfRank())
-        .withRemoteMemory(roster.hasRemoteMemory());
   }
 
   private Roundhouse open(Config config) {

@@ -24,5 +24,5 @@ public record JobPlan(
     boolean listRanks,
     Optional<Integer> debugged) {
   /** One process. With several ranks, it gives their output its prefixes itself. */
-  public record Jvm(List<Integer> ranks, List<String> command) {}
+  public record Jvm(List<Integer> ranks, HostShare share, List<String> command) {}
 }

@@ -78,7 +78,7 @@ final class RankProcess {
     remote = shell.isPresent();
     hostName = plan.placement().hostName(rank);
     List<String> command = jvm.command();
-    HostShare share = new HostShare(ranks.size(), plan.placement().beside(rank).size());
+    HostShare share = jvm.share();
     ProcessBuilder builder =
         new ProcessBuilder(shell.map(s -> s.command(host)).orElseGet(() -> share.fillIn(command)));
     ownLifeline = rank == 0 && !remote ? Pipe.open() : null;

@@ -101,7 +101,7 @@ final class SharedOutput {
     }
   }
 
-  final PrintStream target;
+  private final PrintStream target;
 
   /** Whose line has no end yet. */
   private @Nullable Lines open;

@@ -7,6 +7,7 @@ import io.roundhouse.internal.cli.bench.NestedJob;
 import io.roundhouse.internal.cli.bench.Units;
 import io.roundhouse.internal.config.Profile;
 import io.roundhouse.internal.config.ProfileFile;
+import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.model.EqualBlocks;
@@ -54,7 +55,7 @@ final class Tuner {
     seconds = world.allreduce(Math.max(1e-3, time.toMillis() / 1e3), Reduction.MIN).join();
     budget = Budget.of(world, seconds * (1 - RESERVE));
     roster = NestedJob.rosterOfRankZero(world, config);
-    placement = NestedJob.placementOf(roster);
+    placement = Job.placementOf(roster);
   }
 
   Profile measure() throws IOException {

@@ -5,6 +5,7 @@ import com.typesafe.config.ConfigFactory;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.internal.cli.options.DurationConverter;
 import io.roundhouse.internal.config.SettingsReader;
+import io.roundhouse.internal.job.Job;
 import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Placement;
 import java.time.Duration;
@@ -82,7 +83,7 @@ public final class CliffBench {
 
   private static List<Integer> usualSizes(Benchmark test, Roundhouse job) {
     Config config = ConfigFactory.load();
-    Placement placement = NestedJob.placementOf(NestedJob.rosterOfRankZero(job.world(), config));
+    Placement placement = Job.placementOf(NestedJob.rosterOfRankZero(job.world(), config));
     return new Thresholds(SettingsReader.read(config), placement).sizesFor(test);
   }
 

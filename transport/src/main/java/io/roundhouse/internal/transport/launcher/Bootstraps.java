@@ -196,7 +196,7 @@ public final class Bootstraps {
     return List.copyOf(ranks);
   }
 
-  private static Bootstrap alone() {
+  static Bootstrap alone() {
     return inProcess(1).getFirst();
   }
 

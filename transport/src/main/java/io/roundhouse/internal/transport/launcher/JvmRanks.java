@@ -53,7 +53,7 @@ public final class JvmRanks {
   /** As {@link Bootstraps#fromEnvironment} does for a process. */
   public Bootstrap join(int rank, Map<String, String> environment, Settings settings) {
     if (size == 1) {
-      return Bootstraps.inProcess(1).getFirst();
+      return Bootstraps.alone();
     }
     if (!wholeJob.isEmpty()) {
       if (!joined.add(rank)) {

@@ -13,10 +13,6 @@ import java.util.BitSet;
  * For ranks in one JVM, on any system. It needs no native call, reads no file and opens no socket.
  */
 final class JavaPlatform implements Platform {
-  @Override
-  public boolean leavesJvm() {
-    return false;
-  }
 
   @Override
   public String host() {

@@ -18,10 +18,6 @@ import java.util.List;
 
 /** Shared memory, TCP and verbs, with control sockets and epoll. */
 record LinuxPlatform(Settings settings) implements Platform {
-  @Override
-  public boolean leavesJvm() {
-    return true;
-  }
 
   @Override
   public String host() {

@@ -41,9 +41,6 @@ public interface Platform {
     return new LinuxPlatform(settings);
   }
 
-  /** Whether ranks in other JVMs can be reached. */
-  boolean leavesJvm();
-
   /** Equal exactly for ranks that can share memory. */
   String host();
 

@@ -99,11 +99,6 @@ final class InProcessPort implements Port {
   }
 
   @Override
-  public boolean lends() {
-    return true;
-  }
-
-  @Override
   public Panels panels() {
     return panels;
   }
