@@ -59,8 +59,8 @@ final class ChaosNetwork implements Transport {
   public Device open(List<PortReport> ports, PortOptions options) {
     Device device =
         ports.getFirst().name().equals(shm.name())
-            ? shm.open(ports, options.withRoomyRings())
-            : rails.open(ports, options);
+            ? shm.open(ports, options.withRingsOf(shm.name()))
+            : rails.open(ports, options.withRingsOf(rails.name()));
     return new Counted(device, counting(device::close));
   }
 

@@ -93,7 +93,7 @@ class RecoveryTest {
         .run(
             world -> {
               if (world.rank() == 0) {
-                Request<Void> unreceived = world.send(Buffer.of(new int[100_000]), 1, 0);
+                Request<Void> unreceived = world.send(Buffer.of(new int[1_000_000]), 1, 0);
                 for (Request<?> request : List.of(world.probe(1, 0), unreceived)) {
                   assertThatThrownBy(request::join)
                       .isInstanceOf(RankFailedException.class)

@@ -189,11 +189,6 @@ final class Wiretap {
     }
 
     @Override
-    public boolean hasRoomyRings() {
-      return real.hasRoomyRings();
-    }
-
-    @Override
     public Panels panels() {
       return real.panels();
     }

@@ -48,7 +48,7 @@ public final class Advertiser {
     long capacity = receive.bytes;
     int length = ChunkSizes.cut(sizes.firstFor(capacity), receive.unitBytes(), capacity);
     Route route = peer.routes.forChunk(capacity, length, length);
-    if (route != null) {
+    if (route != null && pays(route, length)) {
       Lane lane = route.lane();
       RailActor.Advertise request =
           new RailActor.Advertise(lane.link, lane.rail, topic, peer.arrivals.expected(), length);
@@ -89,6 +89,13 @@ public final class Advertiser {
     if (index >= 0) {
       free(remove(index), false);
     }
+  }
+
+  /** On loopback, its system calls cost more than so small a head start saves. */
+  private boolean pays(Route route, int length) {
+    return !(route.traits.hostLocal()
+        && length < peer.eagerLimit
+        && peer.eagerLimit > peer.assuredEagerLimit);
   }
 
   private Advertised remove(int index) {

@@ -27,7 +27,7 @@ final class ChunkRequests {
   /** On one rail, each chunk wakes both loops, and a long one only delays the signs of progress. */
   private static final long CHUNK_NANOS = 100_000_000;
 
-  private static final int FEWEST_CHUNKS = 4;
+  private static final int FEWEST_CHUNKS = 8;
   private static final int PAGE_BYTES = 4096;
 
   private record Retry(Matched entry, Pull lost) {}
@@ -183,14 +183,22 @@ final class ChunkRequests {
     }
   }
 
-  /** Where a chunk costs system calls, a fast rail gets larger ones, while a few still overlap. */
+  /**
+   * Where a chunk costs system calls, a fast rail gets larger ones. A few must still overlap with
+   * their copies, unless the socket fills the array itself.
+   */
   private int nextChunk(Matched entry) {
-    if (entry.nextChunk < sizes.largest()) {
+    Route first = peer.routes.all().getFirst();
+    if (first.traits.largestChunk() == sizes.largest()) {
       return entry.nextChunk;
     }
-    long nanos = peer.routes.all().size() > 1 ? STRIPED_CHUNK_NANOS : CHUNK_NANOS;
-    long stretched = Math.min(peer.routes.chunkFor(nanos), entry.envelope.bytes() / FEWEST_CHUNKS);
-    return (int) Math.max(entry.nextChunk, stretched & -PAGE_BYTES);
+    boolean isStriped = peer.routes.all().size() > 1;
+    long stretched = peer.routes.chunkFor(isStriped ? STRIPED_CHUNK_NANOS : CHUNK_NANOS);
+    if (isStriped || entry.receive.inArray(0, 1) == null) {
+      stretched = Math.min(stretched, entry.envelope.bytes() / FEWEST_CHUNKS);
+    }
+    int usual = isStriped ? entry.nextChunk : sizes.largest();
+    return (int) Math.max(usual, stretched & -PAGE_BYTES);
   }
 
   /** {@code lost} is the earlier pull of the same chunk, if there was one. */

@@ -63,6 +63,7 @@ final class Addresses {
               topology.maxFrameBytes(),
               loopIndex == 0,
               loop::isOwner,
+              loop::postpone,
               dialler,
               rail,
               copy,

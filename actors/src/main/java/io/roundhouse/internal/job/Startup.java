@@ -115,7 +115,8 @@ public final class Startup {
         new Topology(
             roster.rank(),
             roster.pairs(),
-            RailRules.of(settings, devices.ports(), devices.reports(), roster.localRank()),
+            RailRules.of(
+                settings, devices.ports(), devices.reports(), bootstrap.size(), roster.localRank()),
             options.maxFrameBytes(),
             FIRST_SEQUENCE.orElse(0L));
     Dialler dialler = new Dialler(RankSystem.threads("dial", roster.rank()), fuse);

@@ -172,7 +172,7 @@ final class Boards {
     Shared shared = new Shared(context, team, panels, own, board);
     byContext.put(context.id, shared);
     context.seats.onOffered(
-        board, traits.counters(), traits.eagerLimit(), traits.lends() ? traffic.shelf : null);
+        board, traits.counters(), traits.eager().assured(), traits.lends() ? traffic.shelf : null);
     for (int rank : team) {
       Fault departure = traffic.peers.get(rank).departure();
       if (departure != null) {

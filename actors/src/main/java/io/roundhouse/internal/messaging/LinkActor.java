@@ -204,6 +204,7 @@ public final class LinkActor extends LoopActor<LinkActor.Command> {
     if (!departures.dropIfAborted(peer)) {
       fallback.onUp(peer);
       health.onLinkUp(peer.routes, lane);
+      peer.onLinkUp();
       resume(peer);
     }
   }

@@ -148,9 +148,10 @@ public final class Sender {
       boolean untyped,
       @Nullable Run<?> run) {
     Credits credits = to.credits(run != null);
+    boolean isAssured = bytes <= to.assuredEagerLimit;
     // Eager messages wait for no turn, so all of an all-to-all's must fit the port window together.
     if (bytes > to.eagerLimit
-        || !credits.allowsEager(bytes)
+        || !credits.allowsEager(bytes, isAssured)
         || (run != null && run.round().inTurns() && bytes * context.group.size() > portWindow)) {
       return NOT_EAGER;
     }
@@ -177,6 +178,9 @@ public final class Sender {
     long sequence = to.takeSequence();
     Envelope.writeHeader(ring, frame, head, sequence, context.id, tag, signature);
     credits.spend(bytes);
+    if (!isAssured) {
+      credits.widen(bytes);
+    }
     if (route == null) {
       receiver.onEnvelope(to, null, ring, 0, length, false);
       return null;

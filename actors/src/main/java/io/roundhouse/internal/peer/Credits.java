@@ -13,6 +13,10 @@ public final class Credits {
   private final long byteLimit;
   private final long envelopeBatch;
   private final long byteBatch;
+
+  /** How far messages above the assured eager limit have widened the limit on bytes. */
+  private long widened;
+
   private long envelopesSent;
   private long bytesSent;
   private long envelopesCredited;
@@ -43,8 +47,18 @@ public final class Credits {
     return envelopeLimit - (envelopesSent - envelopesCredited);
   }
 
-  public boolean allowsEager(long bytes) {
-    return envelopesLeft() > 0 && bytesSent - bytesCredited + bytes <= byteLimit;
+  /**
+   * Messages above the assured limit get half as much room again, so that they never take that of
+   * the messages which a program may count on.
+   */
+  public boolean allowsEager(long bytes, boolean isAssured) {
+    long room = isAssured ? byteLimit + widened : byteLimit / 2;
+    return envelopesLeft() > 0 && bytesSent - bytesCredited + bytes <= room;
+  }
+
+  /** For a message above the assured limit, beside {@link #spend}. */
+  public void widen(long inlineBytes) {
+    widened = Math.min(widened + inlineBytes, byteLimit / 2);
   }
 
   public void spend(long inlineBytes) {

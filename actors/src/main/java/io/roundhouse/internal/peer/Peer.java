@@ -33,7 +33,11 @@ public final class Peer {
   public final Routes routes;
   public final Sequencer arrivals;
   public final int maxFrameBytes;
-  public final int eagerLimit;
+
+  /** Up to this size a message is eager on every route, and may use all of its credit. */
+  public final int assuredEagerLimit;
+
+  public int eagerLimit;
 
   /** Whether large messages to and from it are lent, and not staged. */
   public final boolean sharesJvm;
@@ -63,8 +67,14 @@ public final class Peer {
 
   private boolean farewellSent;
 
-  public Peer(boolean isSelf, Routes routes, Limits limits, int eagerLimit, long firstSequence) {
-    this.eagerLimit = eagerLimit;
+  /** {@code ownEagerLimit} holds where there is no route. */
+  public Peer(boolean isSelf, Routes routes, Limits limits, int ownEagerLimit, long firstSequence) {
+    int assured = routes.withReserve.isEmpty() ? ownEagerLimit : Integer.MAX_VALUE;
+    for (Route route : routes.withReserve) {
+      assured = Math.min(assured, route.traits.eager().assured());
+    }
+    assuredEagerLimit = assured;
+    eagerLimit = routes.all().isEmpty() || routes.isUndecided() ? assured : routes.eagerLimit();
     sharesJvm = !routes.all().isEmpty() && routes.all().getFirst().traits.lends();
     rank = routes.peer;
     this.isSelf = isSelf;
@@ -78,6 +88,11 @@ public final class Peer {
             limits.payloadBytes(),
             limits.loans());
     collective = new Credits(limits.envelopes(), limits.payloadBytes(), limits.loans());
+  }
+
+  /** The transport is now settled, and one more round trip is known. */
+  public void onLinkUp() {
+    eagerLimit = routes.eagerLimit();
   }
 
   public Credits credits(boolean forCollective) {

@@ -66,24 +66,18 @@ public final class Peers {
 
   private Peer meet(int rank, boolean link) {
     List<Route> all = new ArrayList<>();
-    int eagerLimit = Integer.MAX_VALUE;
+
     for (RailPair pair : topology.pairs().get(rank)) {
       RailContext rail = rails.get(pair.local());
       all.add(
           new Route(pair, topology.rules().rails().get(pair.local()), rail.rail(), rail.copy()));
-      eagerLimit = Math.min(eagerLimit, all.getLast().traits.eagerLimit());
     }
     Routes routes = new Routes(rank, all, striper);
     if (link) {
       routes.connect(clock.nanoTime());
     }
     Peer peer =
-        new Peer(
-            rank == topology.rank(),
-            routes,
-            limits,
-            all.isEmpty() ? ownEagerLimit : eagerLimit,
-            topology.firstSequence());
+        new Peer(rank == topology.rank(), routes, limits, ownEagerLimit, topology.firstSequence());
     byRank[rank] = peer;
     known.add(peer);
     return peer;

@@ -251,7 +251,12 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
     queue.removeFirst();
     if (!waiting.isEmpty() || isPacedNext()) {
       continuing = true;
-      self.tell(Continue.INSTANCE);
+      if (fill.link().reachesArrays()) {
+        // The peer's own message may be waiting for a grant, and a socket's chunks take long.
+        wiring.postponed.accept(() -> self.tell(Continue.INSTANCE), 0);
+      } else {
+        self.tell(Continue.INSTANCE);
+      }
     }
   }
 

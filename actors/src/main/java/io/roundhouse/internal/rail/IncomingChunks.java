@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings the chunks that a rail is asked for to its copy actor: granted, advertised or read. */
 final class IncomingChunks {
+  private static final long ACKNOWLEDGED_WITHIN_NANOS = 200_000;
+
   private static final class Advertised {
     final RailActor.Advertise request;
     final Slot slot;
@@ -112,8 +114,10 @@ final class IncomingChunks {
       return;
     }
     end.chunksArrived++;
-    if (end.link.retainsChunks()) {
-      end.post(new Acknowledgement(end.chunksArrived));
+    if (end.link.retainsChunks() && grants.isFollowed(slot)) {
+      acknowledgeLater(end);
+    } else if (end.link.retainsChunks()) {
+      acknowledge(end);
     }
     if (slot == Link.SPARE_SLOT) {
       rail.copy().tell(grants.arrivedInSpare(end));
@@ -148,6 +152,27 @@ final class IncomingChunks {
     Stream.concat(end.postedReads.stream(), end.unpostedReads.stream())
         .filter(read -> read.slot() == null)
         .forEach(read -> rail.chunks().tell(new ChunkReport.Unpulled(read.pull(), false)));
+  }
+
+  private static void acknowledge(LinkEnd end) {
+    if (end.chunksAcknowledged < end.chunksArrived && !end.link.isClosed()) {
+      end.chunksAcknowledged = end.chunksArrived;
+      end.post(new Acknowledgement(end.chunksArrived));
+    }
+  }
+
+  /** The next chunk's acknowledgement will do, unless the sender lacks the slot for that chunk. */
+  private void acknowledgeLater(LinkEnd end) {
+    if (!end.awaitsAcknowledgement) {
+      end.awaitsAcknowledgement = true;
+      Runnable overdue =
+          () -> {
+            end.awaitsAcknowledgement = false;
+            acknowledge(end);
+          };
+      rail.postponed()
+          .accept(() -> rail.rail().tell(new RailActor.Resume(overdue)), ACKNOWLEDGED_WITHIN_NANOS);
+    }
   }
 
   private void drain(int slot) {

@@ -26,6 +26,9 @@ public final class Lane {
 
   public final FrameMemory ring;
 
+  /** Set before the link is reported to be up. */
+  public long roundTripNanos;
+
   private final BooleanSupplier isOwner;
   private final ArrayDeque<OutgoingFrame> backlog = new ArrayDeque<>(0);
 

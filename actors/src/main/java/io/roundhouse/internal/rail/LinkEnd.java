@@ -28,6 +28,8 @@ final class LinkEnd {
   State state = State.OFFERED;
   boolean peerIsReady;
   long chunksArrived;
+  long chunksAcknowledged;
+  boolean awaitsAcknowledgement;
   boolean failedLocally;
 
   /** The pulls that wait for a slot, and whether the link is in line for one. */

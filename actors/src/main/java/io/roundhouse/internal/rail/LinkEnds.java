@@ -58,7 +58,9 @@ final class LinkEnds {
     }
     if (!answers || isHostLocal) {
       end.state = LinkEnd.State.UP;
-      rail.events().tell(new RailEvent.LinkUp(Objects.requireNonNull(end.lane)));
+      Lane lane = Objects.requireNonNull(end.lane);
+      lane.roundTripNanos = end.link.roundTripNanos();
+      rail.events().tell(new RailEvent.LinkUp(lane));
     }
   }
 

@@ -6,6 +6,7 @@ import io.roundhouse.internal.pipeline.CopyActor;
 import io.roundhouse.internal.pipeline.PostActor;
 import io.roundhouse.internal.transport.Port;
 import java.util.function.BooleanSupplier;
+import java.util.function.ObjLongConsumer;
 
 /**
  * What a rail's actors work with.
@@ -13,6 +14,7 @@ import java.util.function.BooleanSupplier;
  * @param index the rail's place among this rank's rails
  * @param onFirstLoop whether it shares the messaging actor's loop
  * @param isOwner whether the caller is running the rail's loop
+ * @param postponed runs a task on that loop after so many nanoseconds, or before it sleeps
  */
 public record RailContext(
     int index,
@@ -23,6 +25,7 @@ public record RailContext(
     int maxFrameBytes,
     boolean onFirstLoop,
     BooleanSupplier isOwner,
+    ObjLongConsumer<Runnable> postponed,
     Dialler dialler,
     ActorRef<RailActor.Command> rail,
     ActorRef<CopyActor.Command> copy,

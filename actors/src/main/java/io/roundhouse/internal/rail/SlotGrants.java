@@ -59,6 +59,26 @@ final class SlotGrants {
     grantedTo[slot.index()] = pull;
   }
 
+  /**
+   * Whether more of the same message is on its way behind the chunk in this slot. A sender that
+   * takes turns may hold that back until this one is acknowledged.
+   */
+  boolean isFollowed(int slot) {
+    Pull pull = grantedTo[slot];
+    if (pull == null || pull.receive().turn != Receive.NO_TURN) {
+      return false;
+    }
+    for (Pull other : grantedTo) {
+      if (other != null
+          && other.message() == pull.message()
+          && other.offset() > pull.offset()
+          && other.link().equals(pull.link())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The chunk that is now in this slot. The slot stays taken until it is released. */
   CopyActor.Drain arrived(int slot) {
     Pull pull = grantedTo[slot];

@@ -60,6 +60,7 @@ public final class Health {
       LOG.info("Rank {} uses rail {} to rank {} again", rank, route.traits.name(), routes.peer);
     }
     route.lane = lane;
+    route.wireRoundTripNanos = lane.roundTripNanos;
     route.isFull = false;
     route.epoch = lane.link.epoch();
     route.connecting = false;

@@ -1,5 +1,6 @@
 package io.roundhouse.internal.route;
 
+import io.roundhouse.internal.config.EagerLimits;
 import io.roundhouse.internal.config.RailPattern;
 import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.config.Settings.Rails.Policy;
@@ -29,7 +30,7 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
       boolean hostLocal,
       boolean lends,
       double weight,
-      int eagerLimit,
+      EagerLimits eager,
       int largestChunk,
       Duration silence,
       Counters counters) {}
@@ -39,7 +40,7 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
 
   /** {@code reports} describes the {@code ports}, in their order. */
   public static RailRules of(
-      Settings settings, List<Port> ports, List<PortReport> reports, int localRank) {
+      Settings settings, List<Port> ports, List<PortReport> reports, int ranks, int localRank) {
     Settings.Rails wanted = settings.rails();
     List<Traits> traits = new ArrayList<>();
     for (Port port : ports) {
@@ -51,9 +52,7 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
               port.address().hostLocal(),
               port.address().isInProcess(),
               weight(wanted, report),
-              port.hasRoomyRings()
-                  ? settings.messages().roomyEagerLimit()
-                  : settings.messages().eagerLimit(),
+              settings.messages().on(port.address().transport(), ranks),
               settings.pipeline().largestChunkOn(port.address().transport()),
               settings.silenceOn(port.address().transport()),
               new Counters()));

@@ -51,6 +51,9 @@ public final class Route {
   long silentNanos;
   long bestRoundTripNanos = Long.MAX_VALUE;
 
+  /** As its transport measured it when the link came up, without any loop's delays. */
+  long wireRoundTripNanos;
+
   /** How much it is owed under the policies with fixed shares. */
   double share;
 

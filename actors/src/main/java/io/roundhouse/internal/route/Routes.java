@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class Routes {
   private static final long SUSPECT_NANOS = Duration.ofSeconds(1).toNanos();
 
+  /** 1 Gbit/s, which a rail is taken to carry where its rate is not known. */
+  private static final double SLOW_BYTES_PER_NANO = 0.125;
+
   public final int peer;
 
   /** Those in use, and those of the other transport. */
@@ -131,6 +134,22 @@ public final class Routes {
       bytes = Math.min(bytes, Math.min(route.traits.largestChunk(), route.meter.bytesIn(nanos)));
     }
     return bytes;
+  }
+
+  /** Up to what size a message is best sent eagerly. There must be a route. */
+  public int eagerLimit() {
+    double unstriped = (1 - 1.0 / all.size()) / SLOW_BYTES_PER_NANO;
+    return all.getFirst().traits.eager().after(roundTripNanos(), unstriped);
+  }
+
+  /** The shortest that a transport has measured, or 0. */
+  private long roundTripNanos() {
+    long shortest = 0;
+    for (Route route : all) {
+      long nanos = route.wireRoundTripNanos;
+      shortest = shortest == 0 || (nanos > 0 && nanos < shortest) ? nanos : shortest;
+    }
+    return shortest;
   }
 
   public boolean anyUp() {

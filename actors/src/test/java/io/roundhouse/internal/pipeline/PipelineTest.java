@@ -44,6 +44,7 @@ class PipelineTest {
   private final List<Slot> drained = new ArrayList<>();
   private final CachedNanoClock clock = new CachedNanoClock();
   private final List<Runnable> postponed = new ArrayList<>();
+  private final List<Runnable> afterPoll = new ArrayList<>();
   private boolean linkIsFull;
   private boolean linkIsClosed;
   private final Link link =
@@ -78,7 +79,7 @@ class PipelineTest {
                   toPost.getRef(),
                   reports.getRef(),
                   drained::add,
-                  (task, _) -> postponed.add(task),
+                  (task, nanos) -> (nanos == 0 ? afterPoll : postponed).add(task),
                   clock),
               Assertions::fail));
   private final BehaviorTestKit<PostActor.Command> post =
@@ -107,9 +108,11 @@ class PipelineTest {
   }
 
   private void settle() {
-    while (toCopy.hasMessages() || toPost.hasMessages()) {
+    while (toCopy.hasMessages() || toPost.hasMessages() || !afterPoll.isEmpty()) {
       toPost.getAllReceived().forEach(post::run);
       toCopy.getAllReceived().forEach(copy::run);
+      afterPoll.forEach(Runnable::run);
+      afterPoll.clear();
     }
   }
 

@@ -69,6 +69,7 @@ class RailActorTest {
               options.maxFrameBytes(),
               true,
               () -> onItsLoop,
+              (task, _) -> task.run(),
               new Dialler(Thread::new, Assertions::fail),
               self.getRef(),
               copy.getRef(),

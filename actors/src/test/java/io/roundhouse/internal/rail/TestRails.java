@@ -64,6 +64,7 @@ public final class TestRails {
               true,
               () -> true,
               null,
+              null,
               rails.getLast().getRef(),
               copies.getLast().getRef(),
               null,
@@ -78,7 +79,7 @@ public final class TestRails {
               false,
               false,
               rail + 1,
-              settings.messages().eagerLimit(),
+              settings.messages().on("test", ranks),
               settings.pipeline().largestChunk(),
               SILENCE,
               new Counters()));

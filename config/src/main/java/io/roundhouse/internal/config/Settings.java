@@ -66,7 +66,9 @@ public record Settings(
         ProfileFile.KEY, profile.map(it -> "digest " + ProfileFile.digest(it)).orElse("none"));
     shared.put("roundhouse.pipeline.port-window", String.valueOf(pipeline.portWindow()));
     shared.put("roundhouse.messages.eager-limit", String.valueOf(messages.eagerLimit()));
-    shared.put("roundhouse.messages.ring-size", String.valueOf(messages.ringSize()));
+    shared.put(
+        "roundhouse.messages.ring-size",
+        messages.ringSize() + (messages.isRingSet() ? "" : " or more"));
     shared.put(
         "roundhouse.messages.unexpected-payload", String.valueOf(messages.unexpectedPayload()));
     shared.put(
@@ -95,6 +97,7 @@ public record Settings(
    *
    * @param advertise by a rail's name, the address that peers dial in place of the one bound
    * @param firstPort 0, like {@code lastPort}, if listeners may take any port
+   * @param congestionControl empty where it is automatic
    */
   public record Rails(
       List<String> include,
@@ -107,7 +110,8 @@ public record Settings(
       Map<String, InetAddress> advertise,
       int firstPort,
       int lastPort,
-      Duration silence) {
+      Duration silence,
+      Optional<String> congestionControl) {
 
     /** Whether network rails share the rank's event loop. */
     public enum Threading {
@@ -141,18 +145,22 @@ public record Settings(
   /**
    * The eager path and its flow control.
    *
-   * @param roomyRingSize in place of the ring size, where rings are few and cost little
-   * @param roomyEagerLimit in place of the eager limit, on those rings
+   * @param eagerLimit like the ring's size, it holds for a transport that does not {@linkplain #on
+   *     choose its own}
    */
   public record Messages(
       int eagerLimit,
       int ringSize,
-      int roomyRingSize,
-      int roomyEagerLimit,
+      boolean isEagerLimitSet,
+      boolean isRingSet,
       long unexpectedPayload,
       int unexpectedEnvelopes,
       long unexpectedTotal,
-      boolean receiverFirst) {}
+      boolean receiverFirst) {
+    public EagerLimits on(String transport, int ranks) {
+      return EagerLimits.of(this, transport, ranks);
+    }
+  }
 
   /**
    * The superpipeline.

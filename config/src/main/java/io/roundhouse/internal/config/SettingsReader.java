@@ -1,5 +1,8 @@
 package io.roundhouse.internal.config;
 
+import static io.roundhouse.internal.config.EagerLimits.ENVELOPES_IN_RING;
+import static io.roundhouse.internal.config.EagerLimits.ENVELOPE_ALLOWANCE;
+
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
@@ -21,10 +24,7 @@ public final class SettingsReader {
   private static final long KIB = 1024;
   private static final long MIB = KIB * KIB;
   private static final long GIB = KIB * MIB;
-  private static final int ENVELOPE_ALLOWANCE = 256;
-  private static final int ENVELOPES_IN_RING = 4;
-  private static final int ROOMY_RING = 256 << 10;
-  private static final int ROOMY_EAGER_LIMIT = 60 << 10;
+
   private static final int USUAL_EAGER_LIMIT = 8 << 10;
   public static final int LARGEST_AUTO_EAGER_LIMIT = 16 << 10;
   private static final long USUAL_UNEXPECTED_TOTAL = 2_000_000;
@@ -164,7 +164,7 @@ public final class SettingsReader {
       throw ring.mustBe("a power of two");
     }
     int wanted = profile.map(it -> it.pipeline().eagerLimit()).orElse(USUAL_EAGER_LIMIT);
-    int fitting = ringSize / ENVELOPES_IN_RING - ENVELOPE_ALLOWANCE;
+    int fitting = EagerLimits.fitting(ringSize);
     int eagerLimit =
         eager.isAuto()
             ? Math.min(wanted, Math.min(fitting, LARGEST_AUTO_EAGER_LIMIT))
@@ -182,8 +182,8 @@ public final class SettingsReader {
     return new Settings.Messages(
         eagerLimit,
         ringSize,
-        ring.isDefault() ? Math.max(ringSize, ROOMY_RING) : ringSize,
-        ring.isDefault() && eager.isAuto() ? ROOMY_EAGER_LIMIT : eagerLimit,
+        !eager.isAuto(),
+        !ring.isDefault(),
         setting("messages.unexpected-payload").size(0, KIB * GIB),
         envelopes,
         total.isAuto()

@@ -38,7 +38,7 @@ class SettingsReaderTest {
     assertThat(settings.progress())
         .isEqualTo(new Settings.Progress(false, Duration.ofNanos(20_000), Duration.ofSeconds(2)));
     assertThat(settings.messages())
-        .isEqualTo(new Settings.Messages(0, 1024, 1024, 0, 8L << 30, 7, 2_000_000, true));
+        .isEqualTo(new Settings.Messages(0, 1024, true, true, 8L << 30, 7, 2_000_000, true));
     assertThat(settings.pipeline())
         .isEqualTo(new Settings.Pipeline(64, 2.5, 4096, 4096, 4096, 3, 96 << 10));
     assertThat(settings.collectives().algorithms())

@@ -130,6 +130,11 @@ public final class FrameMemory {
     copy(other.heap, other.start, heap, at(offset, other.size), other.size);
   }
 
+  /** Copies a part of the other memory in, which may be this one. */
+  public void put(int offset, FrameMemory other, int from, int length) {
+    copy(other.heap, other.at(from, length), heap, at(offset, length), length);
+  }
+
   /** A frame on the heap, so that its place in a ring can be released. */
   public FrameMemory copy(int offset, int length) {
     return new FrameMemory(toArray(offset, length));

@@ -63,13 +63,14 @@ public interface Link extends AutoCloseable {
    */
   long claimFrame(int length);
 
-  /** Sends the frame just claimed. */
+  /** Sends the frame just claimed, at the latest when the port is next polled or armed. */
   void postFrame();
 
   /**
    * Acknowledges all arrived frames up to a position, which gives their room back to the sender as
-   * credit. Each call may cost a message, so callers release a quarter of the ring at a time. The
-   * sender never runs out of room for good while less than that is unreleased.
+   * credit. Each call may cost a message, so callers release a quarter of the ring at a time, and
+   * less may go untold. The sender never runs out of room for good while less than that is
+   * unreleased.
    */
   void release(long position);
 
@@ -104,6 +105,11 @@ public interface Link extends AutoCloseable {
    */
   default @Nullable SlotPool spareSlot() {
     return null;
+  }
+
+  /** The shortest round trip that the transport has seen so far, or 0 if it does not say. */
+  default long roundTripNanos() {
+    return 0;
   }
 
   /** Whether its slots may be {@linkplain Slot#divert diverted}. */

@@ -36,14 +36,6 @@ public interface Port {
   /** Ends {@link #arm}, so that peers stop paying for wake-ups. */
   void disarm();
 
-  /**
-   * Whether it was opened {@linkplain PortOptions#withRoomyRings with roomy rings}, or as large
-   * ones.
-   */
-  default boolean hasRoomyRings() {
-    return false;
-  }
-
   /** Null unless its peers share memory with it. */
   default @Nullable Panels panels() {
     return null;

@@ -24,7 +24,6 @@ public record PortOptions(
     JobSecret secret,
     Function<PortReport, ListenAddress> listen,
     Settings settings) {
-  private static final int MOST_RANKS_WITH_ROOMY_RINGS = 32;
 
   public PortOptions withPortsInProcess(int ports) {
     return new PortOptions(
@@ -36,16 +35,10 @@ public record PortOptions(
         rank, ranks, ringBytes, bytes, slots, portsInProcess, secret, listen, settings);
   }
 
-  /** For shared memory. In a small job, its rings hold a whole burst of messages. */
-  public PortOptions withRoomyRings() {
-    int bytes =
-        ranks <= MOST_RANKS_WITH_ROOMY_RINGS ? settings.messages().roomyRingSize() : ringBytes;
+  public PortOptions withRingsOf(String transport) {
+    int bytes = settings.messages().on(transport, ranks).ringSize();
     return new PortOptions(
         rank, ranks, bytes, slotBytes, slots, portsInProcess, secret, listen, settings);
-  }
-
-  public boolean hasRoomyRings() {
-    return ringBytes >= settings.messages().roomyRingSize();
   }
 
   /** The longest frame. With a transport's own header it takes at most a quarter of the ring. */

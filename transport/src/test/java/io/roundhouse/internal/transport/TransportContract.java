@@ -123,6 +123,8 @@ public abstract class TransportContract extends TransportFixture {
     }
     List<byte[]> kept = List.of(payload(1, 300), payload(2, 700), payload(3, 1));
     kept.forEach(frame -> send(aToB, frame));
+    // Less than a quarter of the ring may go untold until a frame goes the other way.
+    send(bToA, payload(0, 1));
     aToB.claimFrame(50);
     await("the releases", () -> unacknowledged(aToB).size() <= kept.size());
     aToB.close();

@@ -49,7 +49,8 @@ final class Thresholds {
   private LongStream ofMessages() {
     return LongStream.of(
         settings.messages().eagerLimit(),
-        settings.messages().roomyEagerLimit(),
+        settings.messages().on("shm", placement.size()).most(),
+        settings.messages().on("tcp", placement.size()).most(),
         settings.pipeline().firstChunk(),
         settings.pipeline().largestChunk());
   }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Handshake {
   /** Raise it with any change to what ranks send each other. */
-  public static final int WIRE_VERSION = 11;
+  public static final int WIRE_VERSION = 12;
 
   /** Stands for the rendezvous server where a rank is expected. */
   public static final int SERVER = -1;

@@ -27,12 +27,20 @@ public final class TcpSocket extends StreamSocket {
   private static final int TCP_KEEPIDLE = 4;
   private static final int TCP_KEEPINTVL = 5;
   private static final int TCP_KEEPCNT = 6;
+  private static final int TCP_INFO = 11;
+  private static final int TCP_CONGESTION = 13;
+  private static final int CONGESTION_NAME_BYTES = 16;
+
+  /** Where struct tcp_info has tcpi_min_rtt. */
+  private static final int LEAST_ROUND_TRIP_MICROS = 148;
+
   private static final int KEEPALIVE_SECONDS = 60;
   private static final int MOST_KEEPALIVE_PROBES = 127;
   private static final int SIOCOUTQ = 0x5411;
   private static final int MSG_MORE = 0x8000;
 
   private static final Libc SET_OPTION = Libc.returningInt("setsockopt");
+  private static final Libc GET_OPTION = Libc.returningInt("getsockopt");
   private static final Libc GET_NAME = Libc.returningInt("getsockname");
   private static final Libc IOCTL = Libc.returningInt("ioctl");
   private static final Libc WRITE = Libc.returningLong("send");
@@ -44,6 +52,10 @@ public final class TcpSocket extends StreamSocket {
 
   private TcpSocket(int descriptor) {
     super(descriptor);
+  }
+
+  static TcpSocket unconnected() {
+    return new TcpSocket(create(InetAddresses.family(InetAddress.getLoopbackAddress())));
   }
 
   /** Listens on the first free port of the range. */
@@ -80,9 +92,15 @@ public final class TcpSocket extends StreamSocket {
    * @param source null to leave it to the routing table
    */
   public static TcpSocket dial(InetSocketAddress target, @Nullable InetAddress source) {
+    return dial(target, source, CongestionControl.OF_HOST);
+  }
+
+  public static TcpSocket dial(
+      InetSocketAddress target, @Nullable InetAddress source, String congestionControl) {
     TcpSocket socket = new TcpSocket(create(InetAddresses.family(target.getAddress())));
     try {
       socket.setUsualOptions();
+      socket.useCongestionControl(congestionControl);
       if (source != null) {
         // Without this, each connection would use up a port for all destinations.
         socket.set(IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, 1);
@@ -152,6 +170,25 @@ public final class TcpSocket extends StreamSocket {
     set(SOL_SOCKET, SO_RCVLOWAT, bytes);
   }
 
+  /** Before it connects or accepts, since the first algorithm leaves its pacing behind. */
+  public void useCongestionControl(String name) {
+    if (!name.equals(CongestionControl.OF_HOST)) {
+      try (Arena arena = Arena.ofConfined()) {
+        set(IPPROTO_TCP, TCP_CONGESTION, arena.allocateFrom(name));
+      }
+    }
+  }
+
+  String congestionControl() {
+    return get(TCP_CONGESTION, CONGESTION_NAME_BYTES + 1).getString(0);
+  }
+
+  /** 0 if the kernel has none. */
+  public long shortestRoundTripNanos() {
+    MemorySegment info = get(TCP_INFO, LEAST_ROUND_TRIP_MICROS + Integer.BYTES);
+    return 1000L * Math.max(0, info.get(JAVA_INT, LEAST_ROUND_TRIP_MICROS));
+  }
+
   /** Makes closing, also by the death of the process, discard what is unsent and reset the peer. */
   public void resetOnClose() {
     set(SOL_SOCKET, SO_LINGER, 1);
@@ -189,6 +226,19 @@ public final class TcpSocket extends StreamSocket {
   private void set(int level, int option, int value) {
     MemorySegment argument = ARGUMENT.get();
     argument.set(JAVA_INT, 0, value);
+    set(level, option, argument);
+  }
+
+  private MemorySegment get(int option, int bytes) {
+    MemorySegment value = Arena.ofAuto().allocate(bytes, Long.BYTES);
+    MemorySegment length = ARGUMENT.get();
+    length.set(JAVA_INT, 0, bytes);
+    GET_OPTION.check(
+        GET_OPTION.call(descriptor(), IPPROTO_TCP, option, value.address(), length.address(), 0));
+    return value;
+  }
+
+  private void set(int level, int option, MemorySegment argument) {
     SET_OPTION.check(
         SET_OPTION.call(descriptor(), level, option, argument.address(), argument.byteSize(), 0));
   }

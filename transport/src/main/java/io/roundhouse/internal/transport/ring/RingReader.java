@@ -41,8 +41,18 @@ public final class RingReader {
     released = Math.max(released, position);
   }
 
+  /** The position up to which the ring may be written. */
+  public long freeUpTo() {
+    return released + layout.capacity();
+  }
+
   public boolean owesCredit() {
     return released != credited;
+  }
+
+  /** How much is released that the sender has not been told of. */
+  public long owedCredit() {
+    return released - credited;
   }
 
   /** Returns the position to tell the sender. It covers all releases so far. */

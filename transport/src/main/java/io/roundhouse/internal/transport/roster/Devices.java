@@ -9,7 +9,6 @@ import io.roundhouse.internal.transport.PortReport;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.TransportException;
 import io.roundhouse.internal.transport.shm.InProcessTransport;
-import io.roundhouse.internal.transport.shm.ShmTransport;
 import io.roundhouse.internal.transport.verbs.VerbsTransport;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -58,7 +57,8 @@ public final class Devices implements AutoCloseable {
       List<PortReport> chosen =
           ports.stream().filter(port -> port.loopback() || !loopbackOnly).toList();
       PortOptions shared =
-          (transport.equals(ShmTransport.NAME) ? options.withRoomyRings() : options)
+          options
+              .withRingsOf(transport)
               .withPortsInProcess(options.portsInProcess() * chosen.size())
               .withSlotBytes(headerBytes + settings.pipeline().largestChunkOn(transport));
       chosen.stream()
@@ -110,7 +110,7 @@ public final class Devices implements AutoCloseable {
   public void openInProcess(String jvm, PortOptions options) {
     Transport transport = new InProcessTransport(jvm);
     reports.addAll(transport.survey().ports());
-    devices.add(transport.open(reports, options.withRoomyRings()));
+    devices.add(transport.open(reports, options.withRingsOf(Settings.IN_PROCESS)));
   }
 
   public List<Device> list() {

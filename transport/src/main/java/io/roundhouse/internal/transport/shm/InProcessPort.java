@@ -32,7 +32,7 @@ final class InProcessPort implements Port {
   private static final AtomicLong OFFERS = new AtomicLong();
 
   private final PortAddress address;
-  private final boolean hasRoomyRings;
+
   private final Layout layout;
   private final ShmLinks links;
   private final SlotPool receiveSlots;
@@ -43,7 +43,7 @@ final class InProcessPort implements Port {
 
   InProcessPort(String jvm, PortOptions options) {
     address = new PortAddress(Settings.IN_PROCESS, Settings.IN_PROCESS, jvm, true, true);
-    hasRoomyRings = options.hasRoomyRings();
+
     layout = new Layout(options.ringBytes(), options.slotBytes(), options.slots());
     links = new ShmLinks(options.maxFrameBytes());
     panels = new InProcessPanels(links);
@@ -91,11 +91,6 @@ final class InProcessPort implements Port {
   public void disarm() {
     links.armed = false;
     doorbell.disarm();
-  }
-
-  @Override
-  public boolean hasRoomyRings() {
-    return hasRoomyRings;
   }
 
   @Override

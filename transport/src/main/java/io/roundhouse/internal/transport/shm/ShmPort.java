@@ -26,7 +26,7 @@ final class ShmPort implements Port {
 
   private final ShmLinks links;
   private final Layout layout;
-  private final boolean hasRoomyRings;
+
   private final List<MemorySegment> mappings = new ArrayList<>();
   private final MemoryFile file;
   private final SlotPool receiveSlots;
@@ -39,7 +39,7 @@ final class ShmPort implements Port {
 
     links = new ShmLinks(options.maxFrameBytes());
     layout = new Layout(options.ringBytes(), options.slotBytes(), options.slots());
-    hasRoomyRings = options.hasRoomyRings();
+
     file = new MemoryFile("roundhouse-rank-" + options.rank());
     panels = new ShmPanels(file, links);
     try {
@@ -133,11 +133,6 @@ final class ShmPort implements Port {
     doorbell.disarm();
     // Even if the flag was still set: a ring meant for an earlier sleep may have landed late.
     event.clear();
-  }
-
-  @Override
-  public boolean hasRoomyRings() {
-    return hasRoomyRings;
   }
 
   @Override

@@ -23,6 +23,7 @@ final class Acceptor {
     this.port = port;
     this.sockets = sockets;
     socket = TcpSocket.listen(address, BACKLOG);
+    socket.useCongestionControl(port.congestionControl());
   }
 
   int localPort() {

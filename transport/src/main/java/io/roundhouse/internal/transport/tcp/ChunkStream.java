@@ -19,9 +19,8 @@ import java.lang.foreign.MemorySegment;
  * | slot (4) | length (4) | bytes ... |
  * </pre>
  *
- * A read takes the rest of one chunk and the next one's header. The socket is then readable only
- * once that chunk is whole, so a steady stream costs one wake-up a chunk. A diverted chunk takes
- * calls of its own, since a heap array cannot be one of several buffers.
+ * A read takes the rest of one chunk and the next one's header. A diverted chunk takes calls of its
+ * own, since a heap array cannot be one of several buffers.
  */
 final class ChunkStream implements SocketStream {
   private static final int HEADER_BYTES = 8;
@@ -44,7 +43,6 @@ final class ChunkStream implements SocketStream {
   private Slot slot;
   private int arrivedBytes;
   private int missingBytes;
-  private int readableFrom = 1;
 
   ChunkStream(Link link, SlotPool receiveSlots, BufferPair buffers, Arena arena) {
     this.link = link;
@@ -109,12 +107,12 @@ final class ChunkStream implements SocketStream {
       // A lone chunk has often come whole with its header.
       reads += readOnce(socket, listener);
     }
-    int wanted = Math.max(1, missingBytes);
-    if (wanted != readableFrom) {
-      readableFrom = wanted;
-      socket.setReadableFrom(wanted);
-    }
     return reads;
+  }
+
+  /** What the chunk that is being read still lacks. */
+  int missingBytes() {
+    return missingBytes;
   }
 
   private int readOnce(TcpSocket socket, PortListener listener) {

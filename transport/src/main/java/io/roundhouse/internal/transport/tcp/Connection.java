@@ -15,6 +15,7 @@ final class Connection implements Sockets.Attendant {
   private boolean flowing;
   private boolean awaitsRoom;
   private boolean readsEnded;
+  private int readableFrom = 1;
 
   Connection(TcpLink link, SocketStream stream, Sockets sockets) {
     this.link = link;
@@ -84,12 +85,29 @@ final class Connection implements Sockets.Attendant {
       return 0;
     }
     try {
-      return stream.read(socket, listener);
+      int done = stream.read(socket, listener);
+      if (done > 0) {
+        wakeFrom(1);
+      }
+      return done;
     } catch (TransportException e) {
       readsEnded = true;
       link.fail(String.valueOf(e.getMessage()));
       return 1;
     }
+  }
+
+  /** Has the socket count as readable only once so much has come, until it is next read. */
+  void wakeFrom(int bytes) {
+    int wanted = Math.max(1, bytes);
+    if (wanted != readableFrom && socket != null) {
+      readableFrom = wanted;
+      socket.setReadableFrom(wanted);
+    }
+  }
+
+  long roundTripNanos() {
+    return socket == null ? 0 : socket.shortestRoundTripNanos();
   }
 
   void close() {

@@ -44,6 +44,11 @@ final class TcpLink implements Link {
   /** This end's own until it is connected; nothing is posted before that. */
   private TcpOffer remote;
 
+  /** The port's count of polls when a frame was last posted, and whether any waits for the next. */
+  long postedAtPoll = -1;
+
+  boolean holdsFrames;
+
   private State state = State.NEW;
   private boolean closed;
   private boolean failedLocally;
@@ -56,7 +61,7 @@ final class TcpLink implements Link {
     remote = local;
     // The rings are still read after the link has closed.
     Arena arena = Arena.ofAuto();
-    frames = new FrameStream(this, local.ringBytes(), port.readAhead(), arena);
+    frames = new FrameStream(this, local.ringBytes(), arena);
     chunks = new ChunkStream(this, port.receiveSlots(), port.buffers(), arena);
     frameConnection = new Connection(this, frames, port.sockets());
     chunkConnection = new Connection(this, chunks, port.sockets());
@@ -152,14 +157,23 @@ final class TcpLink implements Link {
 
   @Override
   public void postFrame() {
-    frames.commit();
-    frameConnection.flush();
+    port.onPosted(this, frames.commit());
   }
 
   @Override
   public void release(long position) {
-    frames.release(position);
+    if (frames.release(position)) {
+      frameConnection.flush();
+    }
+  }
+
+  void writeFrames() {
     frameConnection.flush();
+  }
+
+  @Override
+  public long roundTripNanos() {
+    return frameConnection.roundTripNanos();
   }
 
   @Override
@@ -202,8 +216,14 @@ final class TcpLink implements Link {
     port.sendSlots().release(staged);
   }
 
-  int readFrames(PortListener listener) {
-    return frameConnection.read(listener);
+  /** Tries its sockets without asking which are ready. */
+  int attend(PortListener listener, boolean expectsChunks) {
+    int done = frameConnection.onReady(listener);
+    return expectsChunks ? done + chunkConnection.onReady(listener) : done;
+  }
+
+  void beforeSleep() {
+    chunkConnection.wakeFrom(chunks.missingBytes());
   }
 
   /** Refuses posts from now on, and has the port {@link #reportFailure}. */
@@ -242,6 +262,9 @@ final class TcpLink implements Link {
 
   @Override
   public void close() {
+    if (holdsFrames) {
+      writeFrames();
+    }
     closed = true;
     silence();
     port.forget(this);

@@ -14,22 +14,23 @@ import io.roundhouse.internal.transport.os.LazyMemory;
 import io.roundhouse.internal.transport.os.Subnet;
 import io.roundhouse.internal.transport.os.TcpSocket;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.agrona.collections.Int2ObjectHashMap;
+import org.agrona.concurrent.SystemNanoClock;
 import org.jspecify.annotations.Nullable;
 
 /** One network interface: its listener, its staging pools and its links. */
 final class TcpPort implements Port {
-  private static final int READ_AHEAD_BYTES = 32 * 1024;
 
-  /** Up to so many links, trying each for frames is quicker than asking epoll first. */
+  /** Up to so many links, trying each is quicker than asking epoll first. */
   private static final int FEW_LINKS = 2;
 
-  /** How often epoll is asked while nothing but frames is expected. */
+  /** How often epoll is asked all the same. */
   private static final int POLLS_PER_SWEEP = 32;
 
   private static final int POLLS_PER_SWEEP_WITHOUT_LINKS = 1024;
@@ -43,7 +44,7 @@ final class TcpPort implements Port {
   private final Acceptor acceptor;
   private final SlotPool sendSlots;
   private final SlotPool receiveSlots;
-  private final MemorySegment readAhead;
+  private final String congestionControl;
   private final BufferPair buffers;
   private final Int2ObjectHashMap<TcpLink> linksByPeer = new Int2ObjectHashMap<>();
 
@@ -51,11 +52,23 @@ final class TcpPort implements Port {
   private final List<TcpLink> live = new ArrayList<>();
 
   private final List<TcpLink> failing = new ArrayList<>();
+  private final Bursts bursts = new Bursts(SystemNanoClock.INSTANCE);
+
+  /** The links with frames that wait for the next poll. */
+  private final ArrayDeque<TcpLink> holding = new ArrayDeque<>();
+
+  private long polls;
+  private boolean armed;
   private int pollsUntilSweep;
   private boolean justArmed;
 
-  TcpPort(HostInterface hostInterface, ListenAddress listen, PortOptions options) {
+  TcpPort(
+      HostInterface hostInterface,
+      ListenAddress listen,
+      PortOptions options,
+      String congestionControl) {
     this.options = options;
+    this.congestionControl = congestionControl;
     subnet = hostInterface.subnetFor(listen.bind());
     String name = hostInterface.name();
     address =
@@ -77,7 +90,7 @@ final class TcpPort implements Port {
     try {
       sendSlots = new SlotPool(LazyMemory.allocate(poolBytes, arena), options.slotBytes());
       receiveSlots = new SlotPool(LazyMemory.allocate(poolBytes, arena), options.slotBytes());
-      readAhead = arena.allocate(READ_AHEAD_BYTES, 64);
+
       buffers = new BufferPair(arena);
     } catch (OutOfMemoryError e) {
       close();
@@ -105,6 +118,8 @@ final class TcpPort implements Port {
 
   @Override
   public int poll(PortListener listener) {
+    polls++;
+    writeHeldFrames();
     // The wake descriptor is level-triggered, so there is no race for this poll to close.
     int done = justArmed ? 0 : pollSockets(listener);
     justArmed = false;
@@ -112,21 +127,22 @@ final class TcpPort implements Port {
   }
 
   private int pollSockets(PortListener listener) {
-    if (--pollsUntilSweep < 0 || !expectsOnlyFewFrames()) {
+    if (--pollsUntilSweep < 0 || !hasFewLinks()) {
       pollsUntilSweep = live.isEmpty() ? POLLS_PER_SWEEP_WITHOUT_LINKS : POLLS_PER_SWEEP;
       acceptor.dropOverdue();
       return sockets.poll(listener);
     }
+    // Chunks come only to slots that the rail has taken and granted.
+    boolean expectsChunks = receiveSlots.anyTaken() || sockets.anyAwaitsRoom();
     int done = 0;
     for (int index = 0; index < live.size(); index++) {
-      done += live.get(index).readFrames(listener);
+      done += live.get(index).attend(listener, expectsChunks);
     }
     return done;
   }
 
-  /** Chunks come only to slots that the rail has taken and granted. */
-  private boolean expectsOnlyFewFrames() {
-    if (live.size() > FEW_LINKS || receiveSlots.anyTaken() || sockets.anyAwaitsRoom()) {
+  private boolean hasFewLinks() {
+    if (live.size() > FEW_LINKS) {
       return false;
     }
     for (int index = 0; index < live.size(); index++) {
@@ -144,12 +160,18 @@ final class TcpPort implements Port {
 
   @Override
   public void arm() {
+    writeHeldFrames();
+    if (receiveSlots.anyTaken()) {
+      live.forEach(TcpLink::beforeSleep);
+    }
+    armed = true;
     justArmed = true;
     pollsUntilSweep = 0;
   }
 
   @Override
   public void disarm() {
+    armed = false;
     justArmed = false;
     pollsUntilSweep = 0;
   }
@@ -159,8 +181,35 @@ final class TcpPort implements Port {
     return receiveSlots;
   }
 
+  /** Writes a link's new frame, or leaves it for the next poll, which an armed port may not get. */
+  void onPosted(TcpLink link, long unwrittenBytes) {
+    boolean isFirst = link.postedAtPoll != polls;
+    link.postedAtPoll = polls;
+    if (!link.holdsFrames) {
+      link.holdsFrames = true;
+      holding.addLast(link);
+    }
+    if (isFirst || armed || !bursts.mayWait(unwrittenBytes)) {
+      writeHeldFrames();
+      bursts.onWritten();
+    }
+  }
+
+  private void writeHeldFrames() {
+    bursts.onFlushing();
+    for (TcpLink link; (link = holding.pollFirst()) != null; ) {
+      link.holdsFrames = false;
+      link.writeFrames();
+    }
+  }
+
   TcpSocket dial(InetSocketAddress target) {
-    return TcpSocket.dial(target, subnet.contains(target.getAddress()) ? subnet.address() : null);
+    InetAddress source = subnet.contains(target.getAddress()) ? subnet.address() : null;
+    return TcpSocket.dial(target, source, congestionControl);
+  }
+
+  String congestionControl() {
+    return congestionControl;
   }
 
   void expectCalls() {
@@ -209,10 +258,6 @@ final class TcpPort implements Port {
 
   SlotPool sendSlots() {
     return sendSlots;
-  }
-
-  MemorySegment readAhead() {
-    return readAhead;
   }
 
   BufferPair buffers() {

@@ -49,7 +49,9 @@ class TcpFramingPropertiesTest extends TransportFixture {
       @ForAll @Size(max = 4) List<@IntRange(min = 1, max = 200) Integer> lengths,
       @ForAll @IntRange(min = 1, max = 50) int piece) {
     ByteBuffer stream = stream();
-    lengths.forEach(length -> stream.putInt(length).putInt(0).put(payload(length, length)));
+    for (int length : lengths) {
+      stream.putInt(length).putInt(0).put(payload(length, length)).put(new byte[-length & 7]);
+    }
     carry(FRAMES, stream, piece);
     assertThat(port.frames)
         .map(TestPort.Frame::bytes)

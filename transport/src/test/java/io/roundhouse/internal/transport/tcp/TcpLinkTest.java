@@ -149,15 +149,18 @@ class TcpLinkTest extends TransportFixture {
     TestPort b = open(1);
     Link link = awaitingCalls(b);
     TcpSocket socket = call(link, 0, CHUNKS);
-    write(socket, header(2, 3000));
+    int granted = b.port.receiveSlots().acquire().index();
+    write(socket, header(granted, 3000));
     write(socket, new byte[1000]);
     await(
         "the start of the chunk", () -> isDelivered(socket) && b.poll() == 0 && !b.wakesWithin(0));
+    b.port.arm();
     write(socket, new byte[1999]);
     assertThat(b.wakesWithin(20)).isFalse();
     write(socket, new byte[1]);
     assertThat(b.wakesWithin(DEADLINE_MILLIS)).isTrue();
-    expectChunk(b, link, 2, new byte[3000]);
+    b.port.disarm();
+    expectChunk(b, link, granted, new byte[3000]);
   }
 
   @Test
@@ -245,12 +248,43 @@ class TcpLinkTest extends TransportFixture {
   void putsTogetherAFrameThatComesByteByByte() {
     TestPort b = open(1);
     TcpSocket socket = call(awaitingCalls(b), 0, FRAMES);
-    for (byte part : ByteBuffer.allocate(13).put(header(5, 0)).put(payload(1, 5)).array()) {
+    for (byte part : ByteBuffer.allocate(16).put(header(5, 0)).put(payload(1, 5)).array()) {
       assertThat(b.frames).isEmpty();
       write(socket, new byte[] {part});
       b.poll();
     }
     assertThat(nextFrame(b).bytes()).isEqualTo(payload(1, 5));
+  }
+
+  @Test
+  void aBurstIsWrittenWhenItsPortIsPolledArmedOrClosed() {
+    TestPort a = open(0);
+    TestPort b = open(1);
+    Pair pair = connect(a, b, 0);
+    await("the dial", () -> !((TcpLink) pair.far()).isIncomplete());
+    for (Runnable end : List.<Runnable>of(a::poll, a.port::arm, pair.near()::close)) {
+      a.port.disarm();
+      b.frames.clear();
+      for (int index = 0; index < 20; index++) {
+        assertThat(TestPort.trySend(pair.near(), payload(index, 9))).isTrue();
+      }
+      end.run();
+      while (b.frames.size() < 20) {
+        assertThat(b.wakesWithin(DEADLINE_MILLIS)).isTrue();
+        b.poll();
+      }
+      assertThat(b.frames.getLast().bytes()).isEqualTo(payload(19, 9));
+    }
+  }
+
+  @Test
+  void bothRingsFillAndEmptyWithFramesOfAnyLength() {
+    TestPort a = open(0);
+    TestPort b = open(1);
+    Pair pair = connect(a, b, 0);
+    run(
+        new FrameStream(a, pair.near(), b, 20_000, i -> payload(i, 1 + i * 37 % MAX_FRAME_BYTES)),
+        new FrameStream(b, pair.far(), a, 20_000, i -> payload(i, 1 + i * i % 61)));
   }
 
   @Test
@@ -295,7 +329,7 @@ class TcpLinkTest extends TransportFixture {
 
   private static PortOptions options(int rank, JobSecret secret, ListenAddress address) {
     return new PortOptions(
-        rank, RANKS, RING_BYTES, SLOT_BYTES, SLOTS, 1, secret, _ -> address, null);
+        rank, RANKS, RING_BYTES, SLOT_BYTES, SLOTS, 1, secret, _ -> address, TestPort.SETTINGS);
   }
 
   private static Link awaitingCalls(TestPort port) {
