@@ -44,3 +44,19 @@ local_mpiexec() {
     mpich,0) mpiexec+=(-bind-to core) ;; # Open MPI does so by default.
   esac
 }
+
+# netlab_mpiexec openmpi|mpich HOME HOSTS PER-HOST REMOTE-SHELL sets the array mpiexec to the words that start a job
+# from lab0 of tests/lab/netlab. Ranks yield when idle if there are too few cores.
+netlab_mpiexec() {
+  local ranks=$(($3 * $4)) hosts
+  local crowded=$((ranks > $(nproc)))
+  hosts=$(seq -s, -f "lab%g:$4" 0 $(($3 - 1)))
+  mpiexec=(env OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "$2/bin/mpiexec" -n "$ranks")
+  if [[ $1 == openmpi ]]; then
+    mpiexec+=(--prefix "$2" --host "$hosts" --bind-to none --leave-session-attached --mca plm_rsh_agent "$5"
+      --mca plm_rsh_no_tree_spawn 1 --mca pml ob1 --mca btl self,sm,tcp --mca btl_tcp_if_include rail0
+      --mca mpi_yield_when_idle "$crowded")
+  else
+    mpiexec+=(-hosts "$hosts" -launcher ssh -launcher-exec "$5" -genv UCX_TLS tcp,self -genv MPIR_CVAR_ENABLE_HEAVY_YIELD "$crowded")
+  fi
+}

@@ -38,7 +38,7 @@ final class Options {
         case "--time" -> millis = number(1, 10_000);
         case "--warm" -> warmSeconds = number(0, 3600);
         case "-n" -> ranks = number(2, 1024);
-        case "--transport" -> transport = oneOf(value(), "shm", "tcp");
+        case "--transport" -> transport = oneOf(value(), "shm", "tcp", "netlab");
         case "--calls" -> calls = oneOf(value(), "api", "mpi");
         case "--ranks-per-jvm" -> forRanks.add("--ranks-per-jvm=" + value());
         case "--plain-java" -> plainJava = true;
@@ -66,6 +66,9 @@ final class Options {
     }
     if (plainJava && forRanks.stream().anyMatch(it -> it.startsWith("--ranks-per-jvm"))) {
       throw new Failure("--ranks-per-jvm needs the launcher, so leave out --plain-java");
+    }
+    if (plainJava && transport.equals("netlab")) {
+      throw new Failure("--transport netlab needs the launcher, so leave out --plain-java");
     }
     againstCalls = Objects.requireNonNullElse(againstCalls, calls);
     sizes = wantedSizes.stream().flatMap(this::sizes).distinct().sorted().toList();

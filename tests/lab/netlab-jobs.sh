@@ -5,9 +5,7 @@ netlab=$PWD/tests/lab/netlab
 work=$(mktemp -d)
 trap '"$netlab" down; rm -rf "$work"' EXIT
 
-# A remote shell of one word, as MPI launchers need.
-printf '#!/usr/bin/env bash\nexec %q ssh "$@"\n' "$netlab" >"$work/ssh"
-chmod +x "$work/ssh"
+"$netlab" shell "$work/ssh"
 
 # Runs a command on lab0, with its words unchanged.
 on_lab0() { "$netlab" ssh lab0 "$(printf '%q ' "$@")" </dev/null; }
