@@ -5,10 +5,12 @@ import io.roundhouse.internal.config.Settings;
 import io.roundhouse.internal.memory.Shelf;
 import io.roundhouse.internal.operation.Waits;
 import io.roundhouse.internal.peer.Peer;
+import io.roundhouse.internal.pipeline.PortWindow;
 import java.util.List;
 import java.util.concurrent.Executor;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.concurrent.NanoClock;
+import org.agrona.concurrent.SystemNanoClock;
 
 /** A rank's large messages, peer by peer, and what they share. */
 public final class Bulk {
@@ -40,7 +42,7 @@ public final class Bulk {
     this.waits = waits;
     this.clock = clock;
     sizes = ChunkSizes.of(settings.pipeline());
-    turns = new Turns(settings.pipeline().portWindow());
+    turns = new Turns(new PortWindow(settings.pipeline(), SystemNanoClock.INSTANCE));
     hasDeadline = settings.timeouts().operation().isPresent();
   }
 

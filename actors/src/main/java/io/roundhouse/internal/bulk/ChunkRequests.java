@@ -119,7 +119,7 @@ final class ChunkRequests {
     for (Matched next; (next = turns.next()) != null; ) {
       int length =
           ChunkSizes.cut(
-              Math.min(turns.chunkBytes(), sizes.largest()),
+              Math.min(turns.chunkBytes(next.requests.peer.routes.all().size()), sizes.largest()),
               next.receive.unitBytes(),
               next.unasked());
       if (!next.requests.askForMore(next, length)) {

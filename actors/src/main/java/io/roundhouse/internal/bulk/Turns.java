@@ -1,5 +1,6 @@
 package io.roundhouse.internal.bulk;
 
+import io.roundhouse.internal.pipeline.PortWindow;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,17 +19,17 @@ final class Turns {
   /** With fewer, a port idles between chunks; with more, the messages about them cost too much. */
   private static final int CHUNKS_IN_WINDOW = 3;
 
-  private final int portWindow;
+  private final PortWindow portWindow;
   private final TreeSet<Matched> waiting =
       new TreeSet<>(Comparator.comparingLong(entry -> entry.receive.turn));
   private final Map<ChunkRequests, Long> bytesInFlight = new HashMap<>();
 
-  Turns(int portWindow) {
+  Turns(PortWindow portWindow) {
     this.portWindow = portWindow;
   }
 
-  int chunkBytes() {
-    return portWindow / CHUNKS_IN_WINDOW;
+  int chunkBytes(int rails) {
+    return (int) (portWindow.bytes(rails) / rails / CHUNKS_IN_WINDOW);
   }
 
   void add(Matched entry) {
@@ -55,12 +56,13 @@ final class Turns {
       }
     }
     return best != null
-            && bytesOnTheWay() < (long) portWindow * best.requests.peer.routes.all().size()
+            && bytesOnTheWay() < portWindow.bytes(best.requests.peer.routes.all().size())
         ? best
         : null;
   }
 
   void onAsked(Matched entry, int length) {
+    portWindow.onStarted(length);
     bytesInFlight.merge(entry.requests, (long) length, Long::sum);
     if (entry.unasked() == 0) {
       waiting.remove(entry);
@@ -68,6 +70,7 @@ final class Turns {
   }
 
   void onEnded(ChunkRequests requests, int length) {
+    portWindow.onEnded(length);
     if (bytesInFlight.merge(requests, (long) -length, Long::sum) == 0) {
       bytesInFlight.remove(requests);
     }

@@ -21,6 +21,7 @@ import io.roundhouse.internal.messaging.MessagingActor;
 import io.roundhouse.internal.messaging.RelayActor;
 import io.roundhouse.internal.messaging.Traffic;
 import io.roundhouse.internal.pipeline.CopyActor;
+import io.roundhouse.internal.pipeline.PortWindow;
 import io.roundhouse.internal.pipeline.PostActor;
 import io.roundhouse.internal.rail.ProgressActor;
 import io.roundhouse.internal.rail.RailActor;
@@ -202,7 +203,7 @@ final class RankActor extends LoopActor<RankActor.Command> {
     CopyActor.Wiring wiring =
         new CopyActor.Wiring(
             rail.context().index(),
-            parts.wiring.settings().pipeline().portWindow(),
+            new PortWindow(parts.wiring.settings().pipeline(), SystemNanoClock.INSTANCE),
             rail.post(),
             at.messaging.chunks(),
             slot -> rail.rail().tell(new RailActor.SlotDrained(slot)),

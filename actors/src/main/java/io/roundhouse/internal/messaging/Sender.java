@@ -152,7 +152,9 @@ public final class Sender {
     // Eager messages wait for no turn, so all of an all-to-all's must fit the port window together.
     if (bytes > to.eagerLimit
         || !credits.allowsEager(bytes, isAssured)
-        || (run != null && run.round().inTurns() && bytes * context.group.size() > portWindow)) {
+        || (run != null
+            && run.round().inTurns()
+            && bytes * (context.group.size() - 1) > portWindow)) {
       return NOT_EAGER;
     }
     Signature signature = run == null ? null : run.routine.signature();

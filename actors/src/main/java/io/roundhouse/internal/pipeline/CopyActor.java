@@ -90,7 +90,7 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
    */
   public record Wiring(
       int rail,
-      int portWindow,
+      PortWindow portWindow,
       ActorRef<PostActor.Command> post,
       ActorRef<ChunkReport> reports,
       Consumer<Slot> onDrained,
@@ -109,7 +109,6 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
   /** Many receivers may give this rank a turn at once, which its own port could not queue. */
   private final ArrayDeque<Fill> paced = new ArrayDeque<>();
 
-  private long pacedBytes;
   private boolean continuing;
   private boolean starved;
 
@@ -126,7 +125,9 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
       case Drain(Pull pull, Slot slot, boolean detached) -> drain(pull, slot, detached);
       case Continue _ -> continuing = false;
       case Recycled(long bytes) -> {
-        pacedBytes -= bytes;
+        if (bytes > 0) {
+          wiring.portWindow.onEnded(bytes);
+        }
         starved = false;
       }
       case Offer offer ->
@@ -229,7 +230,7 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
   }
 
   private boolean isPacedNext() {
-    return !paced.isEmpty() && pacedBytes < wiring.portWindow;
+    return !paced.isEmpty() && wiring.portWindow.hasRoom();
   }
 
   private void stageNext() {
@@ -280,7 +281,9 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
       MemorySegment.copy(fill.salvaged().payload(), 0, slot.memory(), ChunkHeader.BYTES, length);
     }
     ChunkHeader.write(slot.memory(), grant, length);
-    pacedBytes += isPaced ? length : 0;
+    if (isPaced) {
+      wiring.portWindow.onStarted(length);
+    }
     wiring.post.tell(new PostActor.Post(fill.link(), slot, grant, length, isPaced, lender));
     if (send != null) {
       if (lender == null) {

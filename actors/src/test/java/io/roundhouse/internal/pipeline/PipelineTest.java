@@ -75,7 +75,7 @@ class PipelineTest {
               toCopy.getRef(),
               new CopyActor.Wiring(
                   0,
-                  CHUNK,
+                  new PortWindow(CHUNK, CHUNK, clock),
                   toPost.getRef(),
                   reports.getRef(),
                   drained::add,

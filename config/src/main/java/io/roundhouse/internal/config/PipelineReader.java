@@ -18,6 +18,8 @@ final class PipelineReader {
   private static final int USUAL_PORT_WINDOW = 96 * KIB;
   private static final int LARGEST_AUTO_PORT_WINDOW = 2 * KIB * KIB;
 
+  private static final int LARGEST_GROWN_PORT_WINDOW = 4 * KIB * KIB;
+
   private PipelineReader() {}
 
   static Settings.Pipeline read(Setting pipeline, Optional<Profile> profile) {
@@ -50,6 +52,10 @@ final class PipelineReader {
     }
     Setting growth = pipeline.member("growth");
     Setting portWindow = pipeline.member("port-window");
+    int portWindowBytes =
+        portWindow.isAuto()
+            ? profile.map(PipelineReader::portWindow).orElse(USUAL_PORT_WINDOW)
+            : (int) portWindow.size(4 * KIB, KIB * KIB * KIB);
     return new Settings.Pipeline(
         Math.min(firstChunk, largestChunk),
         growth.isAuto() ? tuned.map(Profile.Pipeline::growth).orElse(USUAL_GROWTH) : growth(growth),
@@ -59,9 +65,8 @@ final class PipelineReader {
             : largestChunk,
         slotCount,
         windowSize,
-        portWindow.isAuto()
-            ? profile.map(PipelineReader::portWindow).orElse(USUAL_PORT_WINDOW)
-            : (int) portWindow.size(4 * KIB, KIB * KIB * KIB));
+        portWindowBytes,
+        portWindow.isAuto() ? LARGEST_GROWN_PORT_WINDOW : portWindowBytes);
   }
 
   static int largestChunk(Setting setting) {

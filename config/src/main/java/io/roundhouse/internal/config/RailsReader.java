@@ -43,17 +43,7 @@ final class RailsReader {
         advertise(rails.member("advertise")),
         ports.first(),
         ports.last(),
-        rails.member("silence").duration(Duration.ofMillis(1)),
-        congestionControl(rails.member("congestion-control")));
-  }
-
-  private static Optional<String> congestionControl(Setting setting) {
-    String allowed = "auto, or the name of one of the kernel's algorithms, such as cubic";
-    String name = setting.text(allowed);
-    if (!name.matches("[\\w-]{1,15}")) {
-      throw setting.mustBe(allowed);
-    }
-    return setting.isAuto() ? Optional.empty() : Optional.of(name);
+        rails.member("silence").duration(Duration.ofMillis(1)));
   }
 
   private static List<String> patterns(Setting setting) {

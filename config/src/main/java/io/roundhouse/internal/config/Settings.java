@@ -97,7 +97,6 @@ public record Settings(
    *
    * @param advertise by a rail's name, the address that peers dial in place of the one bound
    * @param firstPort 0, like {@code lastPort}, if listeners may take any port
-   * @param congestionControl empty where it is automatic
    */
   public record Rails(
       List<String> include,
@@ -110,8 +109,7 @@ public record Settings(
       Map<String, InetAddress> advertise,
       int firstPort,
       int lastPort,
-      Duration silence,
-      Optional<String> congestionControl) {
+      Duration silence) {
 
     /** Whether network rails share the rank's event loop. */
     public enum Threading {
@@ -166,6 +164,7 @@ public record Settings(
    * The superpipeline.
    *
    * @param portWindow how many bytes the granted all-to-all lets be on their way to one port
+   * @param mostPortWindow to which that may grow on a fast or long link
    */
   public record Pipeline(
       int firstChunk,
@@ -174,7 +173,8 @@ public record Settings(
       int largestOnTcp,
       int slots,
       int window,
-      int portWindow) {
+      int portWindow,
+      int mostPortWindow) {
     /** What a slot of this transport must hold. */
     public int largestChunkOn(String transport) {
       return transport.equals("tcp") ? largestOnTcp : largestChunk;

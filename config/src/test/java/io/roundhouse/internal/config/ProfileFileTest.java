@@ -108,9 +108,9 @@ class ProfileFileTest {
     assertThat(read("").profile()).isEmpty();
     assertThat(read("").messages().eagerLimit()).isEqualTo(8192);
     assertThat(read("").pipeline())
-        .isEqualTo(new Settings.Pipeline(16384, 1.25, 131072, 1 << 20, 32, 8, 96 << 10));
+        .isEqualTo(new Settings.Pipeline(16384, 1.25, 131072, 1 << 20, 32, 8, 96 << 10, 4 << 20));
     assertThat(read(TUNED).pipeline())
-        .isEqualTo(new Settings.Pipeline(32768, 2, 262144, 262144, 32, 8, 240_000));
+        .isEqualTo(new Settings.Pipeline(32768, 2, 262144, 262144, 32, 8, 240_000, 4 << 20));
     assertThat(read(TUNED).messages().eagerLimit()).isEqualTo(65536 / 4 - 256);
     assertThat(read(TUNED + "messages.ring-size = 1MiB").messages().eagerLimit()).isEqualTo(16384);
   }
@@ -119,7 +119,7 @@ class ProfileFileTest {
   void yieldsToWhatIsExplicit() {
     assertThat(read(TUNED + "pipeline { largest-chunk = 8KiB, growth = 3, port-window = 1MiB }"))
         .extracting(Settings::pipeline)
-        .isEqualTo(new Settings.Pipeline(8192, 3, 8192, 8192, 32, 8, 1 << 20));
+        .isEqualTo(new Settings.Pipeline(8192, 3, 8192, 8192, 32, 8, 1 << 20, 1 << 20));
     assertThat(read(TUNED + "pipeline.first-chunk = 1MiB").pipeline().largestChunk())
         .isEqualTo(1 << 20);
     assertThat(read(TUNED + "messages.eager-limit = 100").messages().eagerLimit()).isEqualTo(100);

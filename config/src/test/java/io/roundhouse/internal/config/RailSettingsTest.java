@@ -50,8 +50,7 @@ class RailSettingsTest {
                     "mlx5_0:1", InetAddress.ofLiteral("2001:db8::7")),
                 50000,
                 50100,
-                Duration.ofSeconds(2),
-                Optional.empty()));
+                Duration.ofSeconds(2)));
   }
 
   @Test
@@ -102,7 +101,6 @@ class RailSettingsTest {
           hosts = [{ match = b, rails.rules = [{ rail = a }] }] | Did you mean roundhouse.rails.rules[0].rails?
           hosts = [{ match = b, progress.spin = long }] | a duration
           hosts = [{ match = b, pipeline.window = 1 }] | set for all hosts
-          rails.congestion-control = "two words" | such as cubic
           hosts = [{ transports = [shm] }] | with the key match
           hosts = [{ match = "b[" }] | globs over a host's name
           """)

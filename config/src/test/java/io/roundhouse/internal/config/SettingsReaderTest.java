@@ -40,7 +40,7 @@ class SettingsReaderTest {
     assertThat(settings.messages())
         .isEqualTo(new Settings.Messages(0, 1024, true, true, 8L << 30, 7, 2_000_000, true));
     assertThat(settings.pipeline())
-        .isEqualTo(new Settings.Pipeline(64, 2.5, 4096, 4096, 4096, 3, 96 << 10));
+        .isEqualTo(new Settings.Pipeline(64, 2.5, 4096, 4096, 4096, 3, 96 << 10, 4 << 20));
     assertThat(settings.collectives().algorithms())
         .containsEntry("allreduce", "ring")
         .containsEntry("barrier", "auto");

@@ -52,6 +52,11 @@ public record Placement(List<Integer> hostOfRank, List<Integer> jvmOfRank, boole
     return hostOfRank.stream().anyMatch(host -> !host.equals(hostOfRank.getFirst()));
   }
 
+  /** Whether the wire between its hosts is TCP, and so far slower than a copy within one. */
+  public boolean crossesTcp() {
+    return !remoteMemory && spansHosts();
+  }
+
   /** The number of ranks. */
   public int size() {
     return hostOfRank.size();

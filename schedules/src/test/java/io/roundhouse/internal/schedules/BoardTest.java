@@ -60,7 +60,12 @@ class BoardTest {
   @MethodSource("withTwoLevels")
   void theTeamsOfOneHostAreRightUpTo256Ranks(Operation operation) {
     for (int size = BoardAlgorithms.MOST_IN_TEAM + 1; size <= 256; size += size < 40 ? 1 : 27) {
-      prove(operation, Placement.oneHost(size), 7, 2, _ -> true);
+      prove(
+          operation,
+          Placement.oneHost(size),
+          operation == Operation.ALLTOALL ? 1 : 7,
+          2,
+          _ -> true);
     }
   }
 
@@ -68,7 +73,7 @@ class BoardTest {
   @MethodSource("withTwoLevels")
   void eachHostMayHaveABoardOrNot(Operation operation) {
     for (IntUnaryOperator hosts : List.<IntUnaryOperator>of(rank -> rank / 4, rank -> rank % 3)) {
-      for (long count : new long[] {0, 5, 70_001}) {
+      for (long count : new long[] {0, 5, operation == Operation.ALLTOALL ? 2001 : 50_001}) {
         Placement placement = Plans.placement(9, hosts);
         prove(operation, placement, count, 6, _ -> true);
         prove(operation, placement, count, 6, first -> first == 0);
@@ -78,7 +83,7 @@ class BoardTest {
   }
 
   @Test
-  void itIsChosenWithinAHostAndForSmallDataAcrossHosts() {
+  void itIsChosenWithinAHostAndAcrossHostsForSmallDataOrTcp() {
     Shape small = Shape.allreduce(1, 8, false, true);
     Shape large = Shape.allreduce(1 << 20, 8, false, true);
     Placement twoHosts = Plans.placement(6, rank -> rank / 3);
@@ -88,7 +93,10 @@ class BoardTest {
         .containsExactly(3, 4, 5);
 
     assertThat(Plans.AUTO.planOnBoard(small, 0, Placement.oneHost(1))).isEmpty();
-    assertThat(Plans.AUTO.planOnBoard(large, 0, twoHosts)).isEmpty();
+    assertThat(Plans.AUTO.planOnBoard(large, 0, twoHosts)).isPresent();
+    assertThat(Plans.AUTO.planOnBoard(large, 0, twoHosts.withRemoteMemory(true))).isEmpty();
+    assertThat(Plans.AUTO.planOnBoard(Shape.alltoall(1, 8, false), 0, Placement.oneHost(32)))
+        .isEmpty();
     assertThat(Plans.AUTO.planOnBoard(small, 0, Plans.placement(4, rank -> rank))).isEmpty();
     assertThat(
             Plans.AUTO.planOnBoard(

@@ -94,7 +94,37 @@ class ChoiceTest {
   void choosesTwoLevelsWhereTheyPay(
       Operation operation, String hosts, long bytes, String expected) {
     var shape = new Shape(operation, 0, bytes, 1, true, true);
-    assertThat(Plans.AUTO.algorithm(shape, Plans.placement(4, hosts::charAt))).isEqualTo(expected);
+    assertThat(
+            Plans.AUTO.algorithm(
+                shape, Plans.placement(4, hosts::charAt).withRemoteMemory(!hosts.equals("0000"))))
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "BROADCAST, 0123, 65535, tree",
+    "BROADCAST, 0123, 65536, chain",
+    "BROADCAST, 0011, 16777216, two-level",
+    "ALLREDUCE, 0011, 16777216, two-level",
+    "ALLREDUCE, 001122334455667788, 16777216, ring",
+    "ALLGATHER, 0011, 1048576, two-level",
+    "REDUCE, 0123, 8192, tree",
+    "REDUCE, 0123, 16384, chain",
+    "REDUCE, 0011, 8, two-level",
+    "GATHER, 0011, 8192, two-level",
+    "SCATTER, 0011, 8193, linear",
+    "ALLTOALL, 001122, 2048, two-level",
+    "ALLTOALL, 001122, 2049, granted",
+    "ALLTOALL, 0011, 2049, windowed",
+    "REDUCE_SCATTER_BLOCK, 0011, 1024, recursive-halving",
+    "REDUCE_SCATTER_BLOCK, 0011, 1025, ring",
+    "SCAN, 000111222333, 8, chain",
+    "SCAN, 01234567, 8, recursive-doubling"
+  })
+  void sparesTheWireOnTcp(Operation operation, String hosts, long bytes, String expected) {
+    var shape = new Shape(operation, 0, bytes, 1, false, true);
+    assertThat(Plans.AUTO.algorithm(shape, Plans.placement(hosts.length(), hosts::charAt)))
+        .isEqualTo(expected);
   }
 
   @Test

@@ -38,8 +38,12 @@ public final class Algorithm {
         (_, _) -> true);
   }
 
+  static Algorithm placed(String name, PlacedBuilder builder) {
+    return new Algorithm(name, builder, (_, _) -> true);
+  }
+
   static Algorithm twoLevel(PlacedBuilder builder) {
-    return new Algorithm(TWO_LEVEL, builder, (_, _) -> true);
+    return placed(TWO_LEVEL, builder);
   }
 
   /** Limits it to some shapes and rank counts. Every rank must get the same answer. */

@@ -9,6 +9,7 @@ import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Region;
 import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.tuning.Tuning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -36,7 +37,10 @@ final class Allgather implements Repertoire {
     boolean ringPays = ringPays(shape, size);
     var hosts = Hosts.of(placement);
     // A ring along consecutive ranks already enters each host once.
-    if (hosts.haveTwoLevels() && (ringPays ? !hosts.areConsecutive() : fitsScratch(shape, size))) {
+    if (hosts.haveTwoLevels()
+        && (ringPays
+            ? !hosts.areConsecutive() || hosts.favourLeaders(placement)
+            : fitsScratch(shape, size))) {
       return TWO_LEVEL;
     }
     if (ringPays) {
@@ -146,7 +150,7 @@ final class Allgather implements Repertoire {
             }
           });
     }
-    BoardAlgorithms.orElse(draft, whole, Broadcast.choose(whole, group.size()))
+    BoardAlgorithms.orElse(draft, whole, Broadcast.choose(whole, group.size(), Tuning.DEFAULT))
         .buildAmong(group, draft, whole, rank);
   }
 
@@ -175,7 +179,7 @@ final class Allgather implements Repertoire {
   }
 
   /** The places of some ranks' blocks, joined where the ranks are consecutive. */
-  private static List<Range> runs(Blocks blocks, List<Integer> ranks) {
+  static List<Range> runs(Blocks blocks, List<Integer> ranks) {
     var runs = new ArrayList<Range>();
     int first = 0;
     for (int end = 1; end <= ranks.size(); end++) {

@@ -6,6 +6,7 @@ import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Region;
 import io.roundhouse.internal.schedules.Shape;
+import io.roundhouse.internal.schedules.tuning.Tuning;
 import java.util.List;
 
 /**
@@ -54,10 +55,12 @@ final class Allreduce implements Repertoire {
     if (RemoteMemory.pays(shape, placement)) {
       return RemoteMemory.ALLREDUCE;
     }
-    Hosts hosts = hosts(shape, placement);
+    Hosts hosts = Hosts.forReducing(shape, placement);
     boolean twoLevelPays =
         hosts.haveTwoLevels()
-            && (shape.bytes() <= TWO_LEVEL_MAX_BYTES || !hosts.areConsecutive())
+            && (shape.bytes() <= TWO_LEVEL_MAX_BYTES
+                || !hosts.areConsecutive()
+                || hosts.favourLeaders(placement))
             && TWO_LEVEL.supports(shape, placement.size());
     return twoLevelPays ? TWO_LEVEL : choose(shape, placement.size());
   }
@@ -71,7 +74,7 @@ final class Allreduce implements Repertoire {
 
   /** Each host reduces to its leader, the leaders allreduce, and each broadcasts to its host. */
   private static void twoLevel(Draft draft, Shape shape, int rank, Placement placement) {
-    Hosts hosts = hosts(shape, placement);
+    Hosts hosts = Hosts.forReducing(shape, placement);
     List<Integer> group = hosts.groupOf(rank);
     long count = shape.count();
     int unitBytes = shape.unitBytes();
@@ -82,15 +85,11 @@ final class Allreduce implements Repertoire {
     var up = Shape.reduce(0, count, unitBytes, shape.inPlace(), shape.commutative());
     var across = Shape.allreduce(count, unitBytes, /* inPlace= */ true, shape.commutative());
     var down = Shape.broadcast(0, count, unitBytes);
-    BoardAlgorithms.orElse(draft, up, Reduce.choose(up, group.size()))
+    BoardAlgorithms.orElse(draft, up, Reduce.choose(up, group.size(), Tuning.DEFAULT))
         .buildAmong(group, draft, up, rank);
     choose(across, hosts.groups().size()).buildAmong(hosts.leaders(), draft, across, rank);
-    BoardAlgorithms.orElse(draft, down, Broadcast.choose(down, group.size()))
+    BoardAlgorithms.orElse(draft, down, Broadcast.choose(down, group.size(), Tuning.DEFAULT))
         .buildAmong(group, draft, down, rank);
-  }
-
-  private static Hosts hosts(Shape shape, Placement placement) {
-    return shape.commutative() ? Hosts.of(placement) : Hosts.inRuns(placement);
   }
 
   /** Reduces up a binomial tree to rank 0, which broadcasts. */

@@ -45,11 +45,14 @@ final class Alltoall implements Repertoire {
 
   @Override
   public List<Algorithm> algorithms() {
-    return List.of(BRUCK, WINDOWED, PAIRWISE, GRANTED);
+    return List.of(BRUCK, WINDOWED, PAIRWISE, GRANTED, TwoLevelBlocks.ALLTOALL);
   }
 
   @Override
   public Algorithm choose(Shape shape, Placement placement) {
+    if (TwoLevelBlocks.alltoallPays(shape, placement)) {
+      return TwoLevelBlocks.ALLTOALL;
+    }
     int size = placement.size();
     boolean avoidsMesh = size > MOST_RANKS_IN_MESH && !placement.spansHosts();
     if (size >= BRUCK_MIN_RANKS
@@ -58,9 +61,14 @@ final class Alltoall implements Repertoire {
       return BRUCK;
     }
     if (placement.spansHosts()) {
-      return GRANTED;
+      return forAnySize(placement);
     }
     return shape.bytes() < PAIRWISE_MIN_BYTES ? WINDOWED : PAIRWISE;
+  }
+
+  /** Between two hosts, no port of a switch is offered more than another takes in. */
+  static Algorithm forAnySize(Placement placement) {
+    return Hosts.of(placement).groups().size() > 2 ? GRANTED : WINDOWED;
   }
 
   private static void direct(Draft draft, Shape shape, int rank, int size, int window) {

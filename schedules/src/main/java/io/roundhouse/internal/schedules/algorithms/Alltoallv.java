@@ -13,6 +13,6 @@ final class Alltoallv implements Repertoire {
 
   @Override
   public Algorithm choose(Shape shape, Placement placement) {
-    return placement.spansHosts() ? Alltoall.GRANTED : Alltoall.WINDOWED;
+    return Alltoall.forAnySize(placement);
   }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,10 @@ public final class BoardAlgorithms {
 
   /** Above this, several teams do better to share the work than to leave it to their leaders. */
   private static final long MOST_BYTES_FOR_TEAMS = 64 << 10;
+
+  /** Their two levels save messages on a network, but within a host only burden the leaders. */
+  private static final Set<Operation> ONLY_FOR_NETWORKS =
+      Set.of(Operation.REDUCE, Operation.GATHER, Operation.SCATTER, Operation.ALLTOALL);
 
   /**
    * One rank's two schedules for a call. Each team may choose for itself.
@@ -67,8 +72,10 @@ public final class BoardAlgorithms {
   /** Whether it is the default for a call that it supports, in place of that algorithm. */
   public static boolean pays(Shape shape, Placement placement, Algorithm byMessages) {
     return isOneTeam(placement)
+        || (byMessages.isTwoLevel() && placement.crossesTcp())
         || (bytesOf(shape, placement.size()) <= MOST_BYTES_FOR_TEAMS
-            && (byMessages.isTwoLevel() || !placement.spansHosts()));
+            && (byMessages.isTwoLevel()
+                || (!placement.spansHosts() && !ONLY_FOR_NETWORKS.contains(shape.operation()))));
   }
 
   /** For a call that it supports. One team without a board runs {@code byMessages}. */

@@ -32,21 +32,21 @@ final class Broadcast implements Repertoire {
     if (RemoteMemory.pays(shape, placement)) {
       return RemoteMemory.BROADCAST;
     }
-    Algorithm flat = choose(shape, placement.size());
+    Algorithm flat = choose(shape, placement.size(), Tuning.DEFAULT.on(placement));
     var hosts = Hosts.of(placement);
     // A chain along consecutive ranks already enters each host once, and never pauses.
-    return hosts.haveTwoLevels() && !(flat.equals(CHAIN) && hosts.areConsecutive())
-        ? TWO_LEVEL
-        : flat;
+    boolean chainDoes =
+        flat.equals(CHAIN) && hosts.areConsecutive() && !hosts.favourLeaders(placement);
+    return hosts.haveTwoLevels() && !chainDoes ? TWO_LEVEL : flat;
   }
 
   /** The best for ranks that are all equally far apart. */
-  static Algorithm choose(Shape shape, int size) {
+  static Algorithm choose(Shape shape, int size, Tuning tuning) {
     if (size <= 2 || shape.bytes() <= SMALL_BYTES) {
       return TREE;
     }
     // Filling the chain then adds at most half to the time of one hop.
-    if (Chain.segments(shape, size, Tuning.DEFAULT) >= 2L * (size - 2)) {
+    if (Chain.segments(shape, size, tuning) >= 2L * (size - 2)) {
       return CHAIN;
     }
     return size >= SCATTER_MIN_RANKS && shape.count() >= size ? SCATTER_ALLGATHER : TREE;
@@ -93,10 +93,11 @@ final class Broadcast implements Repertoire {
     var hosts = Hosts.of(placement);
     List<Integer> leaders = hosts.leaders(shape.root());
     Shape across = among(leaders, shape);
-    choose(across, leaders.size()).buildAmong(leaders, draft, across, rank);
+    choose(across, leaders.size(), Tuning.DEFAULT.on(placement))
+        .buildAmong(leaders, draft, across, rank);
     List<Integer> group = hosts.groupOf(rank);
     Shape down = among(group, shape);
-    BoardAlgorithms.orElse(draft, down, choose(down, group.size()))
+    BoardAlgorithms.orElse(draft, down, choose(down, group.size(), Tuning.DEFAULT))
         .buildAmong(group, draft, down, rank);
   }
 

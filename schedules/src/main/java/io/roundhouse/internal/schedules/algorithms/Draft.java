@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
 
 /**
  * A schedule being written. Steps join the open round, and empty rounds are left out. The schedule
@@ -22,6 +23,7 @@ final class Draft {
   private final List<Step.Local> local = new ArrayList<>();
   private final List<Step.Transfer> transfers = new ArrayList<>();
   private IntUnaryOperator rankOfPeer = IntUnaryOperator.identity();
+  private UnaryOperator<Range> view = UnaryOperator.identity();
   private final Tuning tuning;
   private Round.Delivery delivery = Round.Delivery.MESSAGES;
   private long scratchUnits;
@@ -52,16 +54,18 @@ final class Draft {
   }
 
   /** Pins before all other steps of the round. */
-  Draft pin(Range source, long at) {
+  Draft pin(Range named, long at) {
+    Range source = use(named);
     Step.Pin last = pins.isEmpty() ? null : pins.getLast();
     if (last != null
         && last.at() + last.source().count() == at
         && last.source().region() == source.region()
         && last.source().offset() + last.source().count() == source.offset()) {
       long count = pins.removeLast().source().count() + source.count();
-      return pin(new Range(source.region(), last.source().offset(), count), last.at());
+      pins.add(new Step.Pin(new Range(source.region(), last.source().offset(), count), last.at()));
+    } else {
+      pins.add(new Step.Pin(source, at));
     }
-    pins.add(new Step.Pin(use(source), at));
     return this;
   }
 
@@ -83,7 +87,7 @@ final class Draft {
 
   /** Copies before the round's transfers, unless there is nothing to move. */
   Draft copy(Range source, Range target) {
-    if (source.count() > 0 && !source.equals(target)) {
+    if (source.count() > 0 && !view.apply(source).equals(view.apply(target))) {
       local.add(new Step.Copy(use(source), use(target)));
     }
     return this;
@@ -148,12 +152,34 @@ final class Draft {
     }
   }
 
+  /**
+   * Writes a phase whose buffers are parts of this call's.
+   *
+   * @param scratchInUse the units before the phase's own scratch
+   */
+  void on(Range input, Range output, long scratchInUse, Runnable phase) {
+    UnaryOperator<Range> outer = view;
+    view =
+        range ->
+            outer.apply(
+                new Stretch(range.offset(), range.count())
+                    .of(
+                        switch (range.region()) {
+                          case INPUT -> input;
+                          case OUTPUT -> output;
+                          case SCRATCH -> new Range(SCRATCH, scratchInUse, 0);
+                        }));
+    phase.run();
+    view = outer;
+  }
+
   Schedule finish() {
     endRound();
     return new Schedule(rounds, scratchUnits, boardTeam);
   }
 
-  private Range use(Range range) {
+  private Range use(Range named) {
+    Range range = view.apply(named);
     if (range.region() == SCRATCH) {
       scratchUnits = Math.max(scratchUnits, range.offset() + range.count());
     }

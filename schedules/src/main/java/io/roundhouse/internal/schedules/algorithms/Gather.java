@@ -23,11 +23,14 @@ final class Gather implements Repertoire {
 
   @Override
   public List<Algorithm> algorithms() {
-    return List.of(LINEAR, TREE);
+    return List.of(LINEAR, TREE, TwoLevelBlocks.GATHER);
   }
 
   @Override
   public Algorithm choose(Shape shape, Placement placement) {
+    if (TwoLevelBlocks.gatherPays(shape, placement)) {
+      return TwoLevelBlocks.GATHER;
+    }
     return treePays(shape, placement.size()) ? TREE : LINEAR;
   }
 

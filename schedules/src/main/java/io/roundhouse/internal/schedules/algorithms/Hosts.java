@@ -1,12 +1,16 @@
 package io.roundhouse.internal.schedules.algorithms;
 
 import io.roundhouse.internal.schedules.Placement;
+import io.roundhouse.internal.schedules.Shape;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 
 /** The ranks in groups that share a host. Groups and their members are in rank order. */
 record Hosts(List<List<Integer>> groups) {
+  /** Among more hosts, a ring of all ranks sends hardly more over each link than leaders would. */
+  private static final int FEW = 8;
+
   /** One group for each host. */
   static Hosts of(Placement placement) {
     var groups = new LinkedHashMap<Integer, List<Integer>>();
@@ -29,9 +33,18 @@ record Hosts(List<List<Integer>> groups) {
     return new Hosts(groups);
   }
 
+  static Hosts forReducing(Shape shape, Placement placement) {
+    return shape.commutative() ? of(placement) : inRuns(placement);
+  }
+
   /** Whether there are several groups, and some have several ranks. */
   boolean haveTwoLevels() {
     return groups.size() > 1 && groups.stream().anyMatch(group -> group.size() > 1);
+  }
+
+  /** Whether even large data should cross the network between leaders alone. */
+  boolean favourLeaders(Placement placement) {
+    return haveTwoLevels() && placement.crossesTcp() && groups.size() <= FEW;
   }
 
   /** Whether each group is a run of ranks, so that a ring or chain crosses few links. */

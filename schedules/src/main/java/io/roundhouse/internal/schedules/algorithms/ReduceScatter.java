@@ -14,6 +14,8 @@ final class ReduceScatter implements Repertoire {
   /** With smaller blocks, a round for each rank is all latency. */
   private static final long HALVING_MAX_BLOCK_BYTES = 8 << 10;
 
+  private static final long SHARED_LINK_HALVING_MAX_BLOCK_BYTES = 1 << 10;
+
   private static final Algorithm HALVING =
       Algorithm.of("recursive-halving", ReduceScatter::halving)
           .onlyIf((shape, size) -> bytes(shape, size) <= Scratch.BYTES);
@@ -57,6 +59,10 @@ final class ReduceScatter implements Repertoire {
   public Algorithm choose(Shape shape, Placement placement) {
     int size = placement.size();
     long limit = Math.clamp(size * HALVING_MAX_BLOCK_BYTES, HALVING_MAX_BYTES, Scratch.BYTES);
+    if (shape.commutative() && placement.crossesTcp() && Hosts.inRuns(placement).haveTwoLevels()) {
+      // Halving would send each rank's data over its host's link, and a ring sends only their sum.
+      limit = size * SHARED_LINK_HALVING_MAX_BLOCK_BYTES;
+    }
     // Two ranks have one exchange either way, and halving would add a copy to it.
     if (size > 2 && bytes(shape, size) <= limit) {
       return HALVING;

@@ -15,8 +15,14 @@ import java.util.List;
  * exclusive scan without.
  */
 final class Scan implements Repertoire {
+  /** So many hops within a host take as long as one between two. */
+  private static final int HOPS_WITHIN_HOST = 16;
+
+  /** A chain keeps the links far less busy, so on TCP it may take this much longer when alone. */
+  private static final double TCP_CHAIN_ALLOWANCE = 1.5;
+
   private static final Algorithm DOUBLING = Algorithm.of("recursive-doubling", Scan::doubling);
-  private static final Algorithm CHAIN = Algorithm.of("chain", Scan::chain);
+  private static final Algorithm CHAIN = Algorithm.placed("chain", Scan::chain);
 
   @Override
   public List<Algorithm> algorithms() {
@@ -26,8 +32,16 @@ final class Scan implements Repertoire {
   @Override
   public Algorithm choose(Shape shape, Placement placement) {
     int size = placement.size();
-    double doubling = bits(size - 1) * ((double) Tuning.DEFAULT.roundCostBytes() + shape.bytes());
-    return Chain.cost(shape, size, Tuning.DEFAULT) <= doubling ? CHAIN : DOUBLING;
+    Tuning tuning = Tuning.DEFAULT.on(placement);
+    double doubling = bits(size - 1) * ((double) tuning.roundCostBytes() + shape.bytes());
+    double allowed = placement.crossesTcp() ? TCP_CHAIN_ALLOWANCE * doubling : doubling;
+    return Chain.cost(shape, length(placement), tuning) <= allowed ? CHAIN : DOUBLING;
+  }
+
+  /** That of a chain of equally slow hops which takes as long. */
+  private static int length(Placement placement) {
+    int runs = placement.crossesTcp() ? Hosts.inRuns(placement).groups().size() : placement.size();
+    return runs + (placement.size() - runs) / HOPS_WITHIN_HOST;
   }
 
   /** An exclusive scan shifts the data up by one rank, and then scans without rank 0. */
@@ -82,10 +96,11 @@ final class Scan implements Repertoire {
   }
 
   /** Each rank passes a segment's prefix on to the next while it receives the following one. */
-  private static void chain(Draft draft, Shape shape, int rank, int size) {
+  private static void chain(Draft draft, Shape shape, int rank, Placement placement) {
+    int size = placement.size();
     boolean inclusive = shape.operation() == Operation.SCAN;
     boolean last = rank == size - 1;
-    int segments = Chain.segments(shape, size, draft.tuning());
+    int segments = Chain.segments(shape, length(placement), draft.tuning());
     if (!inclusive && size > 2) {
       segments = Math.max(segments, Scratch.segments(shape.count(), shape, 2));
     }

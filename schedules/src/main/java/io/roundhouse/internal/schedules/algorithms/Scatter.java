@@ -18,11 +18,14 @@ final class Scatter implements Repertoire {
 
   @Override
   public List<Algorithm> algorithms() {
-    return List.of(LINEAR, TREE);
+    return List.of(LINEAR, TREE, TwoLevelBlocks.SCATTER);
   }
 
   @Override
   public Algorithm choose(Shape shape, Placement placement) {
+    if (TwoLevelBlocks.gatherPays(shape, placement)) {
+      return TwoLevelBlocks.SCATTER;
+    }
     return Gather.treePays(shape, placement.size()) ? TREE : LINEAR;
   }
 

@@ -1,6 +1,7 @@
 package io.roundhouse.internal.schedules.model;
 
 import io.roundhouse.internal.schedules.Neighbourhood;
+import io.roundhouse.internal.schedules.Operation;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Shape;
@@ -63,9 +64,10 @@ record ContentionFree(IdealNetwork network, Tuning tuning) {
             shape.unitBytes(),
             rank -> joinLevels(algorithm.plan(shape, rank, placement, tuning).rounds(), degree));
     int root = shape.root();
+    int first = shape.operation() == Operation.REDUCE ? (root + 1) % ranks : root;
     return switch (algorithm.name()) {
       // Its path passes every rank, and each that forwards adds one segment's time.
-      case "chain" -> path.seconds(root) + (ranks - 2) * path.firstRoundSeconds(root);
+      case "chain" -> path.seconds(first) + (ranks - 2) * path.firstRoundSeconds(first);
       // Its schedules are long, and all alike but for the root's.
       case "ring" -> path.seconds(root);
       default -> lastToFinish(shape, ranks).mapToDouble(path::seconds).max().orElseThrow();

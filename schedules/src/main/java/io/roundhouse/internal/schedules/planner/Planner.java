@@ -90,7 +90,7 @@ public final class Planner {
 
   private Tuning tuningFor(Placement placement) {
     boolean measured = chooser.isPresent() && chooser.get().knowsRails(placement);
-    return measured ? measuredTuning : builtInTuning;
+    return measured ? measuredTuning : builtInTuning.on(placement);
   }
 
   private @Nullable Algorithm forcedFor(Shape shape, Placement placement) {

@@ -29,7 +29,6 @@ public final class TcpSocket extends StreamSocket {
   private static final int TCP_KEEPCNT = 6;
   private static final int TCP_INFO = 11;
   private static final int TCP_CONGESTION = 13;
-  private static final int CONGESTION_NAME_BYTES = 16;
 
   /** Where struct tcp_info has tcpi_min_rtt. */
   private static final int LEAST_ROUND_TRIP_MICROS = 148;
@@ -54,10 +53,6 @@ public final class TcpSocket extends StreamSocket {
     super(descriptor);
   }
 
-  static TcpSocket unconnected() {
-    return new TcpSocket(create(InetAddresses.family(InetAddress.getLoopbackAddress())));
-  }
-
   /** Listens on the first free port of the range. */
   public static TcpSocket listen(ListenAddress address, int backlog) {
     String refusal = "cannot listen on " + address.bind().getHostAddress() + ": ";
@@ -66,6 +61,7 @@ public final class TcpSocket extends StreamSocket {
       try {
         // Accepted sockets inherit these.
         socket.setUsualOptions();
+        socket.unpaceIfLoopback(address.bind());
         socket.set(SOL_SOCKET, SO_REUSEADDR, 1);
         long result = socket.callWithAddress(BIND, address.bind(), port);
         if (result == 0) {
@@ -92,15 +88,11 @@ public final class TcpSocket extends StreamSocket {
    * @param source null to leave it to the routing table
    */
   public static TcpSocket dial(InetSocketAddress target, @Nullable InetAddress source) {
-    return dial(target, source, CongestionControl.OF_HOST);
-  }
 
-  public static TcpSocket dial(
-      InetSocketAddress target, @Nullable InetAddress source, String congestionControl) {
     TcpSocket socket = new TcpSocket(create(InetAddresses.family(target.getAddress())));
     try {
       socket.setUsualOptions();
-      socket.useCongestionControl(congestionControl);
+      socket.unpaceIfLoopback(target.getAddress());
       if (source != null) {
         // Without this, each connection would use up a port for all destinations.
         socket.set(IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, 1);
@@ -170,22 +162,29 @@ public final class TcpSocket extends StreamSocket {
     set(SOL_SOCKET, SO_RCVLOWAT, bytes);
   }
 
-  /** Before it connects or accepts, since the first algorithm leaves its pacing behind. */
-  public void useCongestionControl(String name) {
-    if (!name.equals(CongestionControl.OF_HOST)) {
+  /**
+   * Loopback has no congestion, but a host's BBR would pace it, and an exchange of a few megabytes
+   * then takes twice as long. The pacing stays unless this comes before the connection.
+   */
+  private void unpaceIfLoopback(InetAddress address) {
+    if (address.isLoopbackAddress()) {
       try (Arena arena = Arena.ofConfined()) {
-        set(IPPROTO_TCP, TCP_CONGESTION, arena.allocateFrom(name));
+        // Unless the host forbids it, every user may choose this one.
+        MemorySegment name = arena.allocateFrom("reno");
+        SET_OPTION.call(
+            descriptor(), IPPROTO_TCP, TCP_CONGESTION, name.address(), name.byteSize(), 0);
       }
     }
   }
 
-  String congestionControl() {
-    return get(TCP_CONGESTION, CONGESTION_NAME_BYTES + 1).getString(0);
-  }
-
   /** 0 if the kernel has none. */
   public long shortestRoundTripNanos() {
-    MemorySegment info = get(TCP_INFO, LEAST_ROUND_TRIP_MICROS + Integer.BYTES);
+    MemorySegment info =
+        Arena.ofAuto().allocate(LEAST_ROUND_TRIP_MICROS + Integer.BYTES, Long.BYTES);
+    MemorySegment length = ARGUMENT.get();
+    length.set(JAVA_INT, 0, (int) info.byteSize());
+    GET_OPTION.check(
+        GET_OPTION.call(descriptor(), IPPROTO_TCP, TCP_INFO, info.address(), length.address(), 0));
     return 1000L * Math.max(0, info.get(JAVA_INT, LEAST_ROUND_TRIP_MICROS));
   }
 
@@ -226,19 +225,6 @@ public final class TcpSocket extends StreamSocket {
   private void set(int level, int option, int value) {
     MemorySegment argument = ARGUMENT.get();
     argument.set(JAVA_INT, 0, value);
-    set(level, option, argument);
-  }
-
-  private MemorySegment get(int option, int bytes) {
-    MemorySegment value = Arena.ofAuto().allocate(bytes, Long.BYTES);
-    MemorySegment length = ARGUMENT.get();
-    length.set(JAVA_INT, 0, bytes);
-    GET_OPTION.check(
-        GET_OPTION.call(descriptor(), IPPROTO_TCP, option, value.address(), length.address(), 0));
-    return value;
-  }
-
-  private void set(int level, int option, MemorySegment argument) {
     SET_OPTION.check(
         SET_OPTION.call(descriptor(), level, option, argument.address(), argument.byteSize(), 0));
   }

@@ -23,7 +23,6 @@ final class Acceptor {
     this.port = port;
     this.sockets = sockets;
     socket = TcpSocket.listen(address, BACKLOG);
-    socket.useCongestionControl(port.congestionControl());
   }
 
   int localPort() {

@@ -44,7 +44,7 @@ final class TcpPort implements Port {
   private final Acceptor acceptor;
   private final SlotPool sendSlots;
   private final SlotPool receiveSlots;
-  private final String congestionControl;
+
   private final BufferPair buffers;
   private final Int2ObjectHashMap<TcpLink> linksByPeer = new Int2ObjectHashMap<>();
 
@@ -62,13 +62,9 @@ final class TcpPort implements Port {
   private int pollsUntilSweep;
   private boolean justArmed;
 
-  TcpPort(
-      HostInterface hostInterface,
-      ListenAddress listen,
-      PortOptions options,
-      String congestionControl) {
+  TcpPort(HostInterface hostInterface, ListenAddress listen, PortOptions options) {
     this.options = options;
-    this.congestionControl = congestionControl;
+
     subnet = hostInterface.subnetFor(listen.bind());
     String name = hostInterface.name();
     address =
@@ -205,11 +201,7 @@ final class TcpPort implements Port {
 
   TcpSocket dial(InetSocketAddress target) {
     InetAddress source = subnet.contains(target.getAddress()) ? subnet.address() : null;
-    return TcpSocket.dial(target, source, congestionControl);
-  }
-
-  String congestionControl() {
-    return congestionControl;
+    return TcpSocket.dial(target, source);
   }
 
   void expectCalls() {

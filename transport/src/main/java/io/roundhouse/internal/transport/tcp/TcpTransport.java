@@ -8,7 +8,6 @@ import io.roundhouse.internal.transport.Problem;
 import io.roundhouse.internal.transport.Survey;
 import io.roundhouse.internal.transport.Transport;
 import io.roundhouse.internal.transport.TransportException;
-import io.roundhouse.internal.transport.os.CongestionControl;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -41,10 +40,7 @@ public final class TcpTransport implements Transport {
     if (found.problem().isPresent()) {
       throw new TransportException(found.problem().get().toString());
     }
-    String congestionControl =
-        CongestionControl.choose(options.settings().rails().congestionControl());
-    return new TcpDevice(
-        new TcpPort(found, options.listen().apply(report), options, congestionControl));
+    return new TcpDevice(new TcpPort(found, options.listen().apply(report), options));
   }
 
   private record TcpDevice(TcpPort port) implements Device {
