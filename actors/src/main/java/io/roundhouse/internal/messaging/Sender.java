@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The sending side: writes eager messages into their peers' rings, and offers the others. */
 public final class Sender {
+  /** A short exchange keeps in step by itself, so only a part of it ever queues at one port. */
+  private static final long EAGER_PORT_WINDOWS = 4;
+
   /** In place of a fault: it has to wait for a link, or for room in a ring. */
   private static final Fault NOT_NOW = Fault.of(Fault.Kind.OTHER, "not now");
 
@@ -34,7 +37,7 @@ public final class Sender {
   private final Receiver receiver;
   private final Waits waits;
 
-  private final int portWindow;
+  private final long mostEagerAtOnce;
   private final int mostQueued;
 
   Sender(Traffic traffic) {
@@ -44,7 +47,7 @@ public final class Sender {
     waits = traffic.waits;
     Settings settings = traffic.wiring.settings();
 
-    portWindow = settings.pipeline().portWindow();
+    mostEagerAtOnce = EAGER_PORT_WINDOWS * settings.pipeline().portWindow();
     mostQueued = settings.limits().transfers();
   }
 
@@ -137,6 +140,14 @@ public final class Sender {
     return fault != NOT_NOW;
   }
 
+  /** Eager messages wait for no receiver, so too many at once overflow a port's queue. */
+  private boolean wouldFlood(Run<?> run, long bytes, boolean isAssured) {
+    int others = run.context.group.size() - 1;
+    return bytes * others > mostEagerAtOnce
+        && others > 1
+        && (run.round().inTurns() || (!isAssured && run.round().isFanned()));
+  }
+
   /** Returns null if the message has gone. */
   private @Nullable Fault sendEager(
       Peer to,
@@ -149,12 +160,9 @@ public final class Sender {
       @Nullable Run<?> run) {
     Credits credits = to.credits(run != null);
     boolean isAssured = bytes <= to.assuredEagerLimit;
-    // Eager messages wait for no turn, so all of an all-to-all's must fit the port window together.
     if (bytes > to.eagerLimit
         || !credits.allowsEager(bytes, isAssured)
-        || (run != null
-            && run.round().inTurns()
-            && bytes * (context.group.size() - 1) > portWindow)) {
+        || (run != null && wouldFlood(run, bytes, isAssured))) {
       return NOT_EAGER;
     }
     Signature signature = run == null ? null : run.routine.signature();

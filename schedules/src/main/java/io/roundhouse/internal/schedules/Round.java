@@ -16,6 +16,8 @@ public record Round(
     MESSAGES,
     /** Straight into the peers' blocks, where the links have them. */
     REMOTE_MEMORY,
+    /** As messages, of which one rank may have one with every other. */
+    FANNED,
     /** Each receiver gives its senders turns, so that its ports are not offered too much. */
     IN_TURNS,
     /** By pins and takes, and no transfers. All ranks of a team have equally many such rounds. */

@@ -32,7 +32,8 @@ final class Alltoall implements Repertoire {
   static final Algorithm WINDOWED =
       Algorithm.of(
           "windowed",
-          (draft, shape, rank, size) -> direct(draft, shape, rank, size, draft.tuning().window()));
+          (draft, shape, rank, size) ->
+              direct(draft.by(Round.Delivery.FANNED), shape, rank, size, draft.tuning().window()));
   static final Algorithm PAIRWISE =
       Algorithm.of("pairwise", (draft, shape, rank, size) -> direct(draft, shape, rank, size, 1));
 

@@ -33,9 +33,12 @@ final class Barrier implements Repertoire {
 
   /** Each round doubles the number of ranks that a rank has heard from, directly or not. */
   private static void dissemination(Draft draft, Shape shape, int rank, int size) {
+    // Where ranks can pair up, TCP's acknowledgements ride on the answers.
+    boolean pairsUp = Integer.bitCount(size) == 1;
     for (long distance = 1; distance < size; distance *= 2) {
-      draft.send(Math.floorMod(rank + distance, size), NOTHING);
-      draft.receive(Math.floorMod(rank - distance, size), NOTHING).endRound();
+      int ahead = pairsUp ? rank ^ (int) distance : Math.floorMod(rank + distance, size);
+      int behind = pairsUp ? ahead : Math.floorMod(rank - distance, size);
+      draft.send(ahead, NOTHING).receive(behind, NOTHING).endRound();
     }
   }
 

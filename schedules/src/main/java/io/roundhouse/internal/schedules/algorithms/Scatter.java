@@ -7,6 +7,7 @@ import static io.roundhouse.internal.schedules.Region.SCRATCH;
 import io.roundhouse.internal.schedules.Placement;
 import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Region;
+import io.roundhouse.internal.schedules.Round;
 import io.roundhouse.internal.schedules.Shape;
 import java.util.List;
 
@@ -30,6 +31,7 @@ final class Scatter implements Repertoire {
   }
 
   private static void linear(Draft draft, Shape shape, int rank, int size) {
+    draft.by(Round.Delivery.FANNED);
     Range own = Stretch.all(shape).in(OUTPUT);
     if (rank != shape.root()) {
       draft.receive(shape.root(), own);
