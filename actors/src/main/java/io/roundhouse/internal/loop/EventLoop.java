@@ -308,7 +308,8 @@ public final class EventLoop implements Executor, AutoCloseable {
         if (chores.isAnyDue()) {
           queue.add(null, chores.takeNext());
         } else if (found == 0 && queue.isEmpty()) {
-          return idler.spin() || (mayGoOn(lent) && idler.pause(lent, parkedWaiters.get() > 0));
+          return (lent ? idler.spin() : idler.spinBriefly())
+              || (mayGoOn(lent) && idler.pause(lent, parkedWaiters.get() > 0));
         }
       }
       messagesSincePoll += queue.run(MESSAGES_BETWEEN_POLLS);

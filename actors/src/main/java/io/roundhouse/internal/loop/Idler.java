@@ -28,6 +28,7 @@ public final class Idler {
   private static final int QUICK_YIELDS_BEFORE_SPINNING = 64;
 
   private static final int SPINS_BETWEEN_CLOCK_READS = 32;
+  private static final long BRIEF_SPIN_NANOS = 2_000;
 
   /**
    * Where loops outnumber cores, yielding is far quicker than sleeping for a short operation. In a
@@ -44,6 +45,7 @@ public final class Idler {
 
   // These belong to the loop's owner.
   private int spinsLeft;
+  private long spinStartNanos;
   private boolean begun;
   private long startNanos;
   private int crowdedYields;
@@ -97,6 +99,15 @@ public final class Idler {
     spinsLeft--;
 
     return true;
+  }
+
+  /** For the loop's own thread, which may be taking the program's core. A poll of TCP is slow. */
+  boolean spinBriefly() {
+    long now = clock.nanoTime();
+    if (spinsLeft == SPINS_BETWEEN_CLOCK_READS) {
+      spinStartNanos = now;
+    }
+    return now - spinStartNanos < BRIEF_SPIN_NANOS && spin();
   }
 
   /**
