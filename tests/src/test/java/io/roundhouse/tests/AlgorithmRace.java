@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
  */
 public final class AlgorithmRace {
   private static final double BATCH_SECONDS = 0.025;
-  private static final double WARM_UP_SECONDS = 0.5;
+  private static final double WARM_UP_SECONDS = 20;
 
   private AlgorithmRace() {}
 
@@ -41,11 +41,11 @@ public final class AlgorithmRace {
     names.add("auto");
     List<Roundhouse> jobs =
         names.stream().map(name -> NestedJob.start(job.world(), forcing(operation, name))).toList();
-    for (Roundhouse each : jobs) {
-      Trial trial = Trial.collective(each.world(), operation, 20 << 10);
-      double spent = 0;
-      while (spent < WARM_UP_SECONDS) {
-        spent += trial.batchSeconds(4);
+    // In turns, since a path that is new to the JIT slows all jobs for a while.
+    for (double spent = 0; spent < WARM_UP_SECONDS; ) {
+      for (Roundhouse each : jobs) {
+        spent += Trial.collective(each.world(), operation, 48).batchSeconds(200);
+        spent += Trial.collective(each.world(), operation, 20 << 10).batchSeconds(2);
       }
     }
     for (int bytes : sizes) {
