@@ -62,10 +62,7 @@ public final class AlgorithmRace {
   }
 
   private static double[] medians(List<Trial> trials, int rounds) {
-    long[] iterations =
-        trials.stream()
-            .mapToLong(trial -> (long) Math.ceil(BATCH_SECONDS * 2 / trial.batchSeconds(2)))
-            .toArray();
+    long[] iterations = trials.stream().mapToLong(AlgorithmRace::iterationsForBatch).toArray();
     double[][] samples = new double[trials.size()][rounds];
     List<Integer> order = new ArrayList<>(IntStream.range(0, trials.size()).boxed().toList());
     for (int round = 0; round < rounds; round++) {
@@ -76,6 +73,16 @@ public final class AlgorithmRace {
       }
     }
     return Arrays.stream(samples).mapToDouble(Trial::median).toArray();
+  }
+
+  /** A few calls say little: they end before the queues are full, and their barrier counts. */
+  private static long iterationsForBatch(Trial trial) {
+    long count = 1;
+    double seconds;
+    while ((seconds = trial.batchSeconds(count)) < BATCH_SECONDS) {
+      count *= 2;
+    }
+    return (long) Math.ceil(count * BATCH_SECONDS / seconds);
   }
 
   private static Config forcing(Operation operation, String algorithm) {
