@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 /** The sending side: writes eager messages into their peers' rings, and offers the others. */
 public final class Sender {
   /** A short exchange keeps in step by itself, so only a part of it ever queues at one port. */
-  private static final long EAGER_PORT_WINDOWS = 4;
+  private static final long ALLTOALL_PORT_WINDOWS = 2;
+
+  /** These take no turns anyway, so waiting only keeps a rank from running ahead. */
+  private static final long FANNED_PORT_WINDOWS = 4;
 
   /** In place of a fault: it has to wait for a link, or for room in a ring. */
   private static final Fault NOT_NOW = Fault.of(Fault.Kind.OTHER, "not now");
@@ -37,7 +40,7 @@ public final class Sender {
   private final Receiver receiver;
   private final Waits waits;
 
-  private final long mostEagerAtOnce;
+  private final int portWindow;
   private final int mostQueued;
 
   Sender(Traffic traffic) {
@@ -47,7 +50,7 @@ public final class Sender {
     waits = traffic.waits;
     Settings settings = traffic.wiring.settings();
 
-    mostEagerAtOnce = EAGER_PORT_WINDOWS * settings.pipeline().portWindow();
+    portWindow = settings.pipeline().portWindow();
     mostQueued = settings.limits().transfers();
   }
 
@@ -143,9 +146,11 @@ public final class Sender {
   /** Eager messages wait for no receiver, so too many at once overflow a port's queue. */
   private boolean wouldFlood(Run<?> run, long bytes, boolean isAssured) {
     int others = run.context.group.size() - 1;
-    return bytes * others > mostEagerAtOnce
-        && others > 1
-        && (run.round().inTurns() || (!isAssured && run.round().isFanned()));
+    // A port takes in one sender's data as it comes, and only the others' has to queue.
+    long queued = bytes * (others - 1);
+    return run.round().inTurns()
+        ? queued > ALLTOALL_PORT_WINDOWS * portWindow
+        : !isAssured && run.round().isFanned() && queued > FANNED_PORT_WINDOWS * portWindow;
   }
 
   /** Returns null if the message has gone. */

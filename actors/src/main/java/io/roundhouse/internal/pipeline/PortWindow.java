@@ -5,13 +5,14 @@ import org.agrona.concurrent.NanoClock;
 
 /**
  * How many bytes of all-to-alls may be on their way to or from a port: as many as a switch can
- * queue, and besides what the port carries while an answer comes back.
+ * queue. On a fast or long link it is half of that, and what the port carries while an answer comes
+ * back.
  */
 public final class PortWindow {
   /** How late a rank may answer, if it was asleep or shares its core. */
   private static final long REACTION_NANOS = 1_000_000;
 
-  private static final int WINDOWS_PER_SAMPLE = 2;
+  private static final int WINDOWS_PER_SAMPLE = 8;
 
   private final int queued;
   private final int most;
@@ -65,7 +66,7 @@ public final class PortWindow {
     delivered += length;
     if (delivered >= (long) WINDOWS_PER_SAMPLE * bytes && busyNanos > 0) {
       double onWire = (double) delivered / busyNanos * (roundTripNanos + REACTION_NANOS);
-      bytes = (int) Math.min(most, queued + onWire);
+      bytes = Math.clamp((long) onWire + queued / 2, queued, most);
       delivered = 0;
       busyNanos = 0;
     }

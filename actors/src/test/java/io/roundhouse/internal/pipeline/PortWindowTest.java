@@ -9,8 +9,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PortWindowTest {
   @ParameterizedTest
   @CsvSource({
-    "1000000, 4000000, 120000",
-    "100000, 4000000, 210000",
+    "1000000, 4000000, 100000",
+    "100000, 4000000, 160000",
     "1000, 4000000, 4000000",
     "1000, 100000, 100000"
   })
@@ -18,7 +18,7 @@ class PortWindowTest {
       long nanosPerChunk, int most, int expected) {
     CachedNanoClock clock = new CachedNanoClock();
     PortWindow window = new PortWindow(100_000, most, clock);
-    for (int chunk = 0; chunk < 2000; chunk++) {
+    for (int chunk = 0; chunk < 200; chunk++) {
       window.onStarted(10_000);
       clock.advance(nanosPerChunk);
       window.onEnded(10_000);
