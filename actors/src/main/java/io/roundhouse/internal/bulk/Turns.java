@@ -62,7 +62,7 @@ final class Turns {
   }
 
   void onAsked(Matched entry, int length) {
-    portWindow.onStarted(length);
+    portWindow.onStarted(length, entry.requests.peer.routes.roundTripNanos());
     bytesInFlight.merge(entry.requests, (long) length, Long::sum);
     if (entry.unasked() == 0) {
       waiting.remove(entry);

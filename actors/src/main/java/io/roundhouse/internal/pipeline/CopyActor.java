@@ -282,7 +282,7 @@ public final class CopyActor extends LoopActor<CopyActor.Command> {
     }
     ChunkHeader.write(slot.memory(), grant, length);
     if (isPaced) {
-      wiring.portWindow.onStarted(length);
+      wiring.portWindow.onStarted(length, fill.link().roundTripNanos());
     }
     wiring.post.tell(new PostActor.Post(fill.link(), slot, grant, length, isPaced, lender));
     if (send != null) {

@@ -20,8 +20,7 @@ public final class PortWindow {
   private int bytes;
   private long underWay;
 
-  private long roundTripNanos = Long.MAX_VALUE;
-  private boolean timesRoundTrip;
+  private long roundTripNanos;
   private long latestNanos;
   private long busyNanos;
   private long delivered;
@@ -46,20 +45,18 @@ public final class PortWindow {
     return underWay < bytes;
   }
 
-  public void onStarted(long length) {
+  /** The round trip is that of the wire alone, since queues would feed their own growth. */
+  public void onStarted(long length, long roundTripNanos) {
+    this.roundTripNanos = roundTripNanos;
     if (underWay == 0) {
       latestNanos = clock.nanoTime();
-      timesRoundTrip = true;
     }
     underWay += length;
   }
 
   public void onEnded(long length) {
     long now = clock.nanoTime();
-    if (timesRoundTrip) {
-      roundTripNanos = Math.min(roundTripNanos, now - latestNanos);
-      timesRoundTrip = false;
-    }
+
     underWay -= length;
     busyNanos += now - latestNanos;
     latestNanos = now;

@@ -143,7 +143,7 @@ public final class Routes {
   }
 
   /** The shortest that a transport has measured, or 0. */
-  private long roundTripNanos() {
+  public long roundTripNanos() {
     long shortest = 0;
     for (Route route : all) {
       long nanos = route.wireRoundTripNanos;

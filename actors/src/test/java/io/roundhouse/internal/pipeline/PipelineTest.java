@@ -55,6 +55,7 @@ class PipelineTest {
               (_, method, arguments) ->
                   switch (method.getName()) {
                     case "peer" -> PEER;
+                    case "roundTripNanos" -> 0L;
                     case "isClosed" -> linkIsClosed;
                     case "retainsChunks", "reachesArrays" -> true;
                     case "claimChunk" -> staging.acquire();

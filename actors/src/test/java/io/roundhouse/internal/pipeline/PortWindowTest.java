@@ -19,7 +19,7 @@ class PortWindowTest {
     CachedNanoClock clock = new CachedNanoClock();
     PortWindow window = new PortWindow(100_000, most, clock);
     for (int chunk = 0; chunk < 200; chunk++) {
-      window.onStarted(10_000);
+      window.onStarted(10_000, nanosPerChunk);
       clock.advance(nanosPerChunk);
       window.onEnded(10_000);
       // Idle time is no sign of a slow port.

@@ -67,7 +67,6 @@ final class Reduce implements Repertoire {
     Hosts hosts = Hosts.forReducing(shape, placement);
     List<Integer> group = hosts.groupOf(rank);
     List<Integer> leaders = hosts.leaders(shape.root());
-
     Range data = Stretch.all(shape).in(shape.source());
     Range work = work(Stretch.all(shape), shape, rank);
     if (group.size() > 1) {

@@ -13,7 +13,10 @@ import java.util.List;
 
 /** Every rank gets its block of the root's input: a gather run backwards. */
 final class Scatter implements Repertoire {
-  static final Algorithm LINEAR = Algorithm.of("linear", Scatter::linear);
+  /** Many sockets at once can overflow the host's own queue, which TCP is slow to recover from. */
+  private static final long MOST_BYTES_IN_TCP_ROUND = 256 << 10;
+
+  static final Algorithm LINEAR = Algorithm.placed("linear", Scatter::linear);
   private static final Algorithm TREE =
       Algorithm.of("tree", Scatter::tree).onlyIf(Gather::treeFits);
 
@@ -30,7 +33,7 @@ final class Scatter implements Repertoire {
     return Gather.treePays(shape, placement.size()) ? TREE : LINEAR;
   }
 
-  private static void linear(Draft draft, Shape shape, int rank, int size) {
+  private static void linear(Draft draft, Shape shape, int rank, Placement placement) {
     draft.by(Round.Delivery.FANNED);
     Range own = Stretch.all(shape).in(OUTPUT);
     if (rank != shape.root()) {
@@ -41,9 +44,16 @@ final class Scatter implements Repertoire {
     if (!shape.inPlace()) {
       draft.copy(blocks.get(rank).in(INPUT), own);
     }
-    for (int peer = 0; peer < size; peer++) {
+    long mostInRound = placement.crossesTcp() ? MOST_BYTES_IN_TCP_ROUND : Long.MAX_VALUE;
+    long inRound = 0;
+    for (int peer = 0; peer < placement.size(); peer++) {
       if (peer != rank) {
         draft.send(peer, blocks.get(peer).in(INPUT)).endRoundIfFull();
+        inRound += blocks.get(peer).count() * shape.unitBytes();
+        if (inRound >= mostInRound) {
+          draft.endRound();
+          inRound = 0;
+        }
       }
     }
   }

@@ -50,6 +50,7 @@ final class TcpLink implements Link {
   boolean holdsFrames;
 
   private State state = State.NEW;
+  private long roundTripNanos;
   private boolean closed;
   private boolean failedLocally;
   private String cause = "";
@@ -173,7 +174,10 @@ final class TcpLink implements Link {
 
   @Override
   public long roundTripNanos() {
-    return frameConnection.roundTripNanos();
+    if (roundTripNanos == 0) {
+      roundTripNanos = frameConnection.roundTripNanos();
+    }
+    return roundTripNanos;
   }
 
   @Override
