@@ -137,7 +137,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   void send(@Nullable LoopRef<?> address, Object message) {
     // A callback's message must stay behind the operations that it has started.
     if (isOwner() && !callbacks.isRunning()) {
-      queue.add(address, message);
+      queue.addBehindOutside(address, message);
     } else {
       sendFromOutside(address, message);
     }

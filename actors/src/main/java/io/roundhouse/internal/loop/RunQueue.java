@@ -45,6 +45,17 @@ final class RunQueue {
     tail += 2;
   }
 
+  /**
+   * For a message that another thread may have caused by way of a peer, as an offer causes a grant.
+   * It stays behind all that other threads have added.
+   */
+  void addBehindOutside(@Nullable LoopRef<?> address, Object message) {
+    if (outsideAdded) {
+      takeFromOutside();
+    }
+    add(address, message);
+  }
+
   /** For any thread. */
   void addFromOutside(@Nullable LoopRef<?> address, Object message) {
     outside.add(new Letter(address, message));

@@ -70,6 +70,18 @@ class EventLoopTest {
   }
 
   @Test
+  void whatAPollFindsStaysBehindTheMessageOfAnotherThreadThatCausedIt() {
+    List<String> order = new ArrayList<>();
+    assertThat(loop.enter()).isTrue();
+    CompletableFuture.runAsync(
+            () -> actor.tell(() -> order.add("offer")), task -> new Thread(task).start())
+        .join();
+    actor.tell(() -> order.add("grant"));
+    loop.leave();
+    assertThat(order).containsExactly("offer", "grant");
+  }
+
+  @Test
   void aThreadThatWaitsRunsDeferredWorkItselfAndThenLetsGo() {
     Done done = new Done();
     submit(() -> loop.defer(done::here));
