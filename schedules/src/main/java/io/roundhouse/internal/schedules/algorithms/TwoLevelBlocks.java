@@ -47,8 +47,11 @@ final class TwoLevelBlocks {
   }
 
   private static boolean suits(Placement placement) {
+    if (!placement.crossesTcp()) {
+      return false;
+    }
     Hosts hosts = Hosts.of(placement);
-    return placement.crossesTcp() && hosts.haveTwoLevels() && hosts.groups().size() <= MOST_HOSTS;
+    return hosts.haveTwoLevels() && hosts.groups().size() <= MOST_HOSTS;
   }
 
   private static void gather(Draft draft, Shape shape, int rank, Placement placement) {
@@ -122,8 +125,9 @@ final class TwoLevelBlocks {
       long at = part;
       for (List<Integer> other : hosts.groups()) {
         long start = at;
+        List<Range> runs = Allgather.runs(blocks, other);
         for (int sender = 0; sender < group.size(); sender++) {
-          for (Range run : Allgather.runs(blocks, other)) {
+          for (Range run : runs) {
             draft.copy(
                 new Range(SCRATCH, sender * row.count() + run.offset(), run.count()),
                 new Range(SCRATCH, at, run.count()));
