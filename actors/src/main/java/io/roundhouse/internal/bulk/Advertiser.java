@@ -93,9 +93,7 @@ public final class Advertiser {
 
   /** On loopback, its system calls cost more than so small a head start saves. */
   private boolean pays(Route route, int length) {
-    return !(route.traits.hostLocal()
-        && length < peer.eagerLimit
-        && peer.eagerLimit > peer.assuredEagerLimit);
+    return !route.traits.isLoopbackTcp() || length >= peer.eagerLimit;
   }
 
   private Advertised remove(int index) {

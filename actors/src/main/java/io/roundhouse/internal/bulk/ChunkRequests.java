@@ -189,7 +189,8 @@ final class ChunkRequests {
    */
   private int nextChunk(Matched entry) {
     Route first = peer.routes.all().getFirst();
-    if (first.traits.largestChunk() == sizes.largest()) {
+    boolean takesLargerChunks = first.traits.largestChunk() > sizes.largest();
+    if (!takesLargerChunks) {
       return entry.nextChunk;
     }
     boolean isStriped = peer.routes.all().size() > 1;

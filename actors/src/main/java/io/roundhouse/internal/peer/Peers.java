@@ -66,7 +66,6 @@ public final class Peers {
 
   private Peer meet(int rank, boolean link) {
     List<Route> all = new ArrayList<>();
-
     for (RailPair pair : topology.pairs().get(rank)) {
       RailContext rail = rails.get(pair.local());
       all.add(

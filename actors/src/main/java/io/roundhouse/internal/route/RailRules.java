@@ -33,7 +33,11 @@ public record RailRules(List<Traits> rails, List<Rule> rules, int localRank) {
       EagerLimits eager,
       int largestChunk,
       Duration silence,
-      Counters counters) {}
+      Counters counters) {
+    public boolean isLoopbackTcp() {
+      return hostLocal && transport.equals("tcp");
+    }
+  }
 
   /** The rails, by index, for messages up to a size. */
   public record Rule(long upToBytes, BitSet rails, Policy policy) {}

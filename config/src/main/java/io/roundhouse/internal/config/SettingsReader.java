@@ -24,7 +24,6 @@ public final class SettingsReader {
   private static final long KIB = 1024;
   private static final long MIB = KIB * KIB;
   private static final long GIB = KIB * MIB;
-
   private static final int USUAL_EAGER_LIMIT = 8 << 10;
   public static final int LARGEST_AUTO_EAGER_LIMIT = 16 << 10;
   private static final long USUAL_UNEXPECTED_TOTAL = 2_000_000;

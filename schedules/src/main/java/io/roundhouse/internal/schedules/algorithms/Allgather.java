@@ -10,7 +10,6 @@ import io.roundhouse.internal.schedules.Range;
 import io.roundhouse.internal.schedules.Region;
 import io.roundhouse.internal.schedules.Shape;
 import io.roundhouse.internal.schedules.tuning.Tuning;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -138,7 +137,7 @@ final class Allgather implements Repertoire {
       draft.send(group.getFirst(), own);
     }
     if (leads) {
-      List<List<Range>> runs = hosts.groups().stream().map(ranks -> runs(blocks, ranks)).toList();
+      List<List<Range>> runs = hosts.groups().stream().map(blocks::runsInOutput).toList();
       draft.among(
           hosts.leaders(),
           rank,
@@ -176,19 +175,6 @@ final class Allgather implements Repertoire {
         position += run.count();
       }
     }
-  }
-
-  /** The places of some ranks' blocks, joined where the ranks are consecutive. */
-  static List<Range> runs(Blocks blocks, List<Integer> ranks) {
-    var runs = new ArrayList<Range>();
-    int first = 0;
-    for (int end = 1; end <= ranks.size(); end++) {
-      if (end == ranks.size() || ranks.get(end) != ranks.get(end - 1) + 1) {
-        runs.add(blocks.run(ranks.get(first), ranks.get(end - 1) + 1).in(OUTPUT));
-        first = end;
-      }
-    }
-    return runs;
   }
 
   private static Range own(Shape shape, int rank) {

@@ -1,7 +1,10 @@
 package io.roundhouse.internal.schedules.algorithms;
 
 import io.roundhouse.internal.schedules.Counts;
+import io.roundhouse.internal.schedules.Range;
+import io.roundhouse.internal.schedules.Region;
 import io.roundhouse.internal.schedules.Shape;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -29,6 +32,19 @@ interface Blocks {
   /** The blocks from {@code first} up to, but without, {@code end}. */
   default Stretch run(int first, int end) {
     return new Stretch(offset(first), offset(end) - offset(first));
+  }
+
+  /** The places of some ranks' blocks, joined where the ranks are consecutive. */
+  default List<Range> runsInOutput(List<Integer> ranks) {
+    var runs = new ArrayList<Range>();
+    int first = 0;
+    for (int end = 1; end <= ranks.size(); end++) {
+      if (end == ranks.size() || ranks.get(end) != ranks.get(end - 1) + 1) {
+        runs.add(run(ranks.get(first), ranks.get(end - 1) + 1).in(Region.OUTPUT));
+        first = end;
+      }
+    }
+    return runs;
   }
 
   /** The length of the longest of the first {@code size} blocks. */

@@ -65,7 +65,7 @@ final class TwoLevelBlocks {
       return;
     }
     long at = 0;
-    for (Range run : Allgather.runs(blocks, group)) {
+    for (Range run : blocks.runsInOutput(group)) {
       Range collected = new Range(SCRATCH, at, run.count());
       at += run.count();
       if (rank == shape.root()) {
@@ -76,7 +76,8 @@ final class TwoLevelBlocks {
     }
     for (List<Integer> other : hosts.groups()) {
       if (rank == shape.root() && !other.equals(group)) {
-        Allgather.runs(blocks, other)
+        blocks
+            .runsInOutput(other)
             .forEach(run -> draft.receive(other.getFirst(), run).endRoundIfFull());
       }
     }
@@ -88,7 +89,7 @@ final class TwoLevelBlocks {
     Blocks blocks = Blocks.sent(shape);
     int leader = Hosts.leader(group, shape.root());
     long at = 0;
-    for (Range run : rank == leader ? Allgather.runs(blocks, group) : List.<Range>of()) {
+    for (Range run : rank == leader ? blocks.runsInOutput(group) : List.<Range>of()) {
       Range arrived = new Range(SCRATCH, at, run.count());
       at += run.count();
       if (rank == shape.root()) {
@@ -99,7 +100,8 @@ final class TwoLevelBlocks {
     }
     for (List<Integer> other : hosts.groups()) {
       if (rank == shape.root() && !other.equals(group)) {
-        Allgather.runs(blocks, other)
+        blocks
+            .runsInOutput(other)
             .forEach(run -> draft.send(other.getFirst(), inInput(run)).endRoundIfFull());
       }
     }
@@ -125,7 +127,7 @@ final class TwoLevelBlocks {
       long at = part;
       for (List<Integer> other : hosts.groups()) {
         long start = at;
-        List<Range> runs = Allgather.runs(blocks, other);
+        List<Range> runs = blocks.runsInOutput(other);
         for (int sender = 0; sender < group.size(); sender++) {
           for (Range run : runs) {
             draft.copy(

@@ -70,7 +70,7 @@ public record Tuning(
     return network.map(measured -> measured.radix(ranks, bytes)).orElse(RADIX);
   }
 
-  /** Whether the wire is so slow that bytes count for more than rounds usually do. */
+  /** Whether a round costs fewer bytes than by default, as it does on a slow wire. */
   public boolean roundsAreCheap() {
     return roundCostBytes() < ROUND_COST_BYTES;
   }

@@ -88,7 +88,6 @@ public final class TcpSocket extends StreamSocket {
    * @param source null to leave it to the routing table
    */
   public static TcpSocket dial(InetSocketAddress target, @Nullable InetAddress source) {
-
     TcpSocket socket = new TcpSocket(create(InetAddresses.family(target.getAddress())));
     try {
       socket.setUsualOptions();

@@ -32,7 +32,6 @@ final class InProcessPort implements Port {
   private static final AtomicLong OFFERS = new AtomicLong();
 
   private final PortAddress address;
-
   private final Layout layout;
   private final ShmLinks links;
   private final SlotPool receiveSlots;
@@ -43,7 +42,6 @@ final class InProcessPort implements Port {
 
   InProcessPort(String jvm, PortOptions options) {
     address = new PortAddress(Settings.IN_PROCESS, Settings.IN_PROCESS, jvm, true, true);
-
     layout = new Layout(options.ringBytes(), options.slotBytes(), options.slots());
     links = new ShmLinks(options.maxFrameBytes());
     panels = new InProcessPanels(links);

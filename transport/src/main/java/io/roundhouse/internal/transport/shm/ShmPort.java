@@ -26,7 +26,6 @@ final class ShmPort implements Port {
 
   private final ShmLinks links;
   private final Layout layout;
-
   private final List<MemorySegment> mappings = new ArrayList<>();
   private final MemoryFile file;
   private final SlotPool receiveSlots;
@@ -39,7 +38,6 @@ final class ShmPort implements Port {
 
     links = new ShmLinks(options.maxFrameBytes());
     layout = new Layout(options.ringBytes(), options.slotBytes(), options.slots());
-
     file = new MemoryFile("roundhouse-rank-" + options.rank());
     panels = new ShmPanels(file, links);
     try {

@@ -64,7 +64,6 @@ final class TcpPort implements Port {
 
   TcpPort(HostInterface hostInterface, ListenAddress listen, PortOptions options) {
     this.options = options;
-
     subnet = hostInterface.subnetFor(listen.bind());
     String name = hostInterface.name();
     address =
