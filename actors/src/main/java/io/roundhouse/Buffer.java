@@ -2,6 +2,7 @@ package io.roundhouse;
 
 import io.roundhouse.internal.memory.Booleans;
 import io.roundhouse.internal.memory.Contiguous;
+import io.roundhouse.internal.memory.Narrowed;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.memory.Views;
 import java.lang.foreign.MemorySegment;
@@ -352,7 +353,7 @@ public sealed class Buffer permits RegisteredBuffer {
     if (empty) {
       return slice(offset, 0);
     }
-    int width = type().bytes();
+    int width = span.type().bytes();
     return new Buffer(span.strided(offset * width, blocks, blockLength * width, stride * width));
   }
 
@@ -366,6 +367,30 @@ public sealed class Buffer permits RegisteredBuffer {
     return new Buffer(span.as(ElementType.BYTE), true);
   }
 
+  /**
+   * {@return a view of these {@code FLOAT} elements that travels in half the bytes} They are
+   * rounded to nearest as they leave, and a receive or a collective fills the view with floats
+   * again. A message has the type {@code wire}. In a collective, all buffers must be sent as the
+   * same type.
+   *
+   * <p>Reductions compute in {@code float}, and round a partial result only where it travels or
+   * waits in the library's memory. After an allreduce, an allgather or a broadcast all ranks have
+   * the same bits, so the root of a broadcast has its own elements rounded too, unless they are
+   * read-only.
+   *
+   * @param wire {@code BFLOAT16} or {@code FLOAT16}; or {@code FLOAT}, for full precision again
+   * @throws IllegalArgumentException for any other type, or if the elements are not floats
+   */
+  public Buffer sentAs(ElementType wire) {
+    boolean narrows = required(wire, "wire") == ElementType.BFLOAT16 || wire == ElementType.FLOAT16;
+    if (type() != ElementType.FLOAT || !(narrows || wire == ElementType.FLOAT)) {
+      throw new IllegalArgumentException(
+          "Only FLOAT elements can be sent as another type, which is BFLOAT16 or FLOAT16, so %s cannot be sent as %s"
+              .formatted(this, wire));
+    }
+    return new Buffer(narrows ? new Narrowed(span.held(), wire) : span.held());
+  }
+
   /** {@return the number of elements, not counting the gaps of a strided buffer} */
   public long count() {
     return span.count();
@@ -373,6 +398,11 @@ public sealed class Buffer permits RegisteredBuffer {
 
   /** {@return the type of the elements} */
   public ElementType type() {
+    return span.held().type();
+  }
+
+  /** {@return the type that the elements travel as, which only {@link #sentAs} makes another} */
+  public ElementType wireType() {
     return span.type();
   }
 
@@ -383,7 +413,7 @@ public sealed class Buffer permits RegisteredBuffer {
    *     cannot have gaps, or if it views booleans
    */
   public MemorySegment segment() {
-    if (span instanceof Contiguous memory) {
+    if (span.held() instanceof Contiguous memory) {
       return memory.segment();
     }
     throw new IllegalStateException(

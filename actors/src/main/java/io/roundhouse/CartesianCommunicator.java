@@ -108,7 +108,8 @@ public final class CartesianCommunicator extends Communicator {
    *
    * @param interior this rank's cells in each dimension, without ghosts; neighbours must agree on
    *     the faces that they share
-   * @param ghostWidths the same on all ranks; from 0 to the interior's extent
+   * @param ghostWidths the same on all ranks; from 0 to the interior's extent, or more in a
+   *     dimension without neighbours
    */
   public HaloPlan halo(int[] interior, int[] ghostWidths, HaloPlan.Stencil stencil) {
     return new HaloPlan(

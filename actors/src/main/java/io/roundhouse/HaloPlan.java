@@ -58,7 +58,7 @@ public final class HaloPlan {
     this.members = members;
     this.interior = interior;
     this.ghosts = ghosts;
-    cellCount = checkedCellCount(grid.dimensionCount(), interior, ghosts);
+    cellCount = checkedCellCount(grid, interior, ghosts);
     this.stencil = stencil;
     directions =
         (stencil == Stencil.STAR ? grid.faces() : allDirections(interior.length))
@@ -76,7 +76,8 @@ public final class HaloPlan {
     Objects.requireNonNull(cells, "cells must not be null");
     remembered.removeIf(bound -> !bound.cells().span.isAlive());
     for (Bound bound : remembered) {
-      if (bound.cells().type() == cells.type() && Span.same(bound.cells().span, cells.span)) {
+      if (Span.haveSameType(bound.cells().span, cells.span)
+          && Span.same(bound.cells().span, cells.span)) {
         Buffers.requireWritable(cells.span);
         return series.start(bound.plan());
       }
@@ -113,7 +114,7 @@ public final class HaloPlan {
     }
     if (extents.length == 2
         && extents[0] != extents[1]
-        && cells.span instanceof Joined rows
+        && cells.span.held() instanceof Joined rows
         && rows.hasEqualParts(extents[1])) {
       throw new IllegalArgumentException(
           "The halo's array must have %1$d rows of %2$d cells, but it has %2$d rows of %1$d"
@@ -161,7 +162,8 @@ public final class HaloPlan {
     return directions;
   }
 
-  private static long checkedCellCount(int dimensions, int[] interior, int[] ghosts) {
+  private static long checkedCellCount(Grid grid, int[] interior, int[] ghosts) {
+    int dimensions = grid.dimensionCount();
     if (dimensions > MOST_DIMENSIONS) {
       throw new IllegalArgumentException("A halo has 1 to 3 dimensions, not " + dimensions);
     }
@@ -169,7 +171,8 @@ public final class HaloPlan {
     Buffers.requireLength("ghost widths", ghosts.length, dimensions);
     long cells = 1;
     for (int d = 0; d < dimensions; d++) {
-      if (interior[d] < 1 || ghosts[d] < 0 || ghosts[d] > interior[d]) {
+      boolean hasNeighbours = grid.dimensions()[d] > 1 || grid.periodic()[d];
+      if (interior[d] < 1 || ghosts[d] < 0 || (hasNeighbours && ghosts[d] > interior[d])) {
         throw new IllegalArgumentException(
             ("Dimension %d has %d interior cells and a ghost width of %d: it needs at least one"
                     + " cell, and ghosts no wider than the interior that they copy")

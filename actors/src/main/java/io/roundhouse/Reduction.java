@@ -63,7 +63,7 @@ public final class Reduction {
 
   /**
    * The sum divided by the number of ranks that contributed to it, for floating-point types. The
-   * sum is formed first, in the elements' type, so it can overflow where the average would not.
+   * average of finite values is finite, even where their sum is not.
    */
   public static final Reduction AVERAGE = new Reduction(Arithmetic.AVERAGE);
 
@@ -189,8 +189,8 @@ public final class Reduction {
     if (equals(AVERAGE)) {
       throw new IllegalArgumentException("AVERAGE is only for collectives: use SUM, and divide");
     }
-    Span from = Buffer.spanOf(left, "left");
-    Span into = Buffer.spanOf(right, "right");
+    Span from = Buffer.spanOf(left, "left").held();
+    Span into = Buffer.spanOf(right, "right").held();
     Binding data = Binding.of(from, into, arithmetic);
     Buffers.requireDisjoint(from, into);
     Buffers.requireCount("right", into, from.count());

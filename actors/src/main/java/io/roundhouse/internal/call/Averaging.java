@@ -70,7 +70,10 @@ final class Averaging implements Sequel {
     Span input = run.input;
     Plan summing =
         new Plan(
-            sum, input, run.output, Arithmetic.AVERAGE.combiner(sum.type(), sum.repeatsWork()));
+            sum,
+            input,
+            run.output,
+            Arithmetic.AVERAGE.combinerFor(input, sum.type(), sum.repeatsWork()));
     long[] large = new long[1];
     Span flag = Contiguous.of(large);
     Plan voting = new Plan(vote, flag, flag, MAX.combiner(ElementType.LONG, false));

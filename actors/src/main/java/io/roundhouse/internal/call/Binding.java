@@ -34,7 +34,7 @@ public record Binding(Span input, Span output, ElementType type, @Nullable Arith
   }
 
   int unitBytes() {
-    return op == null ? type.bytes() : op.combiner(type, false).unitBytes();
+    return op == null ? type.bytes() : op.combinerFor(input, type, false).unitBytes();
   }
 
   boolean commutative() {
@@ -95,14 +95,21 @@ public record Binding(Span input, Span output, ElementType type, @Nullable Arith
       return Routine.of(signature, type, unitBytes(), members.schedule(shape));
     }
     // Such a call must not change its order of operations when the board comes.
+    boolean mayBeNarrowed = type.bytes() == Short.BYTES;
     boolean orderShows =
-        op != null && shape.bytes() > 0 && both.onBoard().team().size() > 2 && !op.isExact(type);
+        op != null
+            && shape.bytes() > 0
+            && (both.onBoard().team().size() > 2 || mayBeNarrowed)
+            && !op.isExact(type);
     return Routine.of(signature, type, unitBytes(), both.byMessages())
         .orOnBoard(both.onBoard(), both.isForced() || orderShows);
   }
 
   private Plan plan(Routine routine) {
     return new Plan(
-        routine, input, output, op == null ? null : op.combiner(type, routine.repeatsWork()));
+        routine,
+        input,
+        output,
+        op == null ? null : op.combinerFor(input, type, routine.repeatsWork()));
   }
 }

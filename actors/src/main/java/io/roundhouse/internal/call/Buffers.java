@@ -16,7 +16,7 @@ public final class Buffers {
       throw new IllegalArgumentException(
           "Cannot receive into a read-only buffer: " + buffer.describe());
     }
-    if (buffer instanceof Joined parts && parts.overlapsItself()) {
+    if (buffer.held() instanceof Joined parts && parts.overlapsItself()) {
       throw new IllegalArgumentException(
           "Cannot receive into a buffer whose parts overlap: " + buffer.describe());
     }
@@ -24,7 +24,7 @@ public final class Buffers {
 
   /** The type of both. An empty buffer fits any. */
   static ElementType commonType(Span send, Span receive) {
-    if (send.type() == receive.type()) {
+    if (Span.haveSameType(send, receive)) {
       return send.type();
     }
     if (send.count() > 0 && receive.count() > 0) {

@@ -12,7 +12,8 @@ public record GatheringCalls(Members members) {
   public Plan broadcast(Span data, int root) {
     Binding binding = members.isRoot(root) ? Binding.reading(data) : Binding.of(data, data, null);
     Shape shape = Shape.broadcast(root, data.count(), binding.unitBytes());
-    return binding.plan(members, shape, root, data.count());
+    Plan plan = binding.plan(members, shape, root, data.count());
+    return members.isRoot(root) ? Rounding.after(plan) : plan;
   }
 
   public Plan gather(Span send, Span receive, int root) {
@@ -72,7 +73,8 @@ public record GatheringCalls(Members members) {
     boolean inPlace = isInPlace(send, receive);
     long count = inPlace ? Buffers.blockCount("receive", receive, members.size()) : send.count();
     Buffers.requireCount("receive", receive, count * members.size());
-    return data.plan(members, Shape.allgather(count, data.unitBytes(), inPlace), 0, count);
+    Plan plan = data.plan(members, Shape.allgather(count, data.unitBytes(), inPlace), 0, count);
+    return inPlace ? Rounding.after(plan) : plan;
   }
 
   public Plan allgatherv(Span send, Span receive, long[] counts) {
@@ -83,7 +85,8 @@ public record GatheringCalls(Members members) {
       Buffers.requireCount("send", send, blocks.get(members.rank()));
     }
     Shape shape = Shape.allgatherv(blocks, data.unitBytes(), inPlace);
-    return data.plan(members, shape, (int) Digest.of(counts), blocks.total());
+    Plan plan = data.plan(members, shape, (int) Digest.of(counts), blocks.total());
+    return inPlace ? Rounding.after(plan) : plan;
   }
 
   /** Whether the block is this rank's own slice of the whole, or all of it. */

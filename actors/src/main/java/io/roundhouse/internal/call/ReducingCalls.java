@@ -1,6 +1,7 @@
 package io.roundhouse.internal.call;
 
 import io.roundhouse.internal.memory.Contiguous;
+import io.roundhouse.internal.memory.Narrowed;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.operation.Plan;
 import io.roundhouse.internal.reduction.Arithmetic;
@@ -22,7 +23,8 @@ public record ReducingCalls(Members members) {
   public Plan plan(Operation operation, Span send, Span receive, Arithmetic op, int root) {
     return switch (operation) {
       case REDUCE -> reduce(send, receive, op, root);
-      case ALLREDUCE -> elementwise(Shape::allreduce, send, receive, op, members.size());
+      case ALLREDUCE ->
+          Rounding.after(elementwise(Shape::allreduce, send, receive, op, members.size()));
       case SCAN -> elementwise(Shape::scan, send, receive, op, members.rank() + 1);
       case EXCLUSIVE_SCAN -> elementwise(Shape::exclusiveScan, send, receive, op, members.rank());
       case REDUCE_SCATTER_BLOCK -> reduceScatterBlock(send, receive, op);
@@ -37,7 +39,10 @@ public record ReducingCalls(Members members) {
     Buffers.requireCount("receive", receive, count);
     boolean inPlace = Buffers.isInPlace(send, receive);
     Shape shape = operation.shape(data.units(count), data.unitBytes(), inPlace, data.commutative());
-    return Averaging.of(members, data.plan(members, shape, 0, count), op, count, ranksInResult);
+    // Ranks that held the elements in 16 bits would round more often than the others.
+    int isNarrowed = send instanceof Narrowed && count > 0 ? 1 : 0;
+    return Averaging.of(
+        members, data.plan(members, shape, isNarrowed, count), op, count, ranksInResult);
   }
 
   private Plan reduce(Span send, Span receive, Arithmetic op, int root) {

@@ -8,6 +8,9 @@ final class Aliasing {
   private Aliasing() {}
 
   static boolean same(Span a, Span b) {
+    if (a instanceof Narrowed || b instanceof Narrowed) {
+      return same(a.held(), b.held());
+    }
     long bytes = a.bytes();
     if (bytes != b.bytes()) {
       return false;
@@ -34,6 +37,9 @@ final class Aliasing {
   }
 
   static boolean overlap(Span a, Span b) {
+    if (a instanceof Narrowed || b instanceof Narrowed) {
+      return overlap(a.held(), b.held());
+    }
     if (a.bytes() == 0 || b.bytes() == 0) {
       return false;
     }

@@ -36,6 +36,8 @@ public final class Joined implements Span {
     for (Span span : spans) {
       if (span instanceof Joined joined) {
         Collections.addAll(parts, joined.parts);
+      } else if (span instanceof Narrowed(Joined floats, ElementType wire)) {
+        Arrays.stream(floats.parts).forEach(part -> parts.add(new Narrowed(part, wire)));
       } else if (span.bytes() > 0) {
         parts.add(span);
       }

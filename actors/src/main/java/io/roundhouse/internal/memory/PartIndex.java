@@ -30,7 +30,7 @@ final class PartIndex {
   PartIndex(Span[] parts) {
     byArray = new IdentityHashMap<>(parts.length);
     for (Span part : parts) {
-      byArray.computeIfAbsent(arrayOf(part), _ -> new ArrayList<>(1)).add(part);
+      byArray.computeIfAbsent(arrayOf(part), _ -> new ArrayList<>(1)).add(part.held());
     }
     overlapsItself =
         byArray.size() < parts.length
@@ -59,7 +59,7 @@ final class PartIndex {
   }
 
   private static Object arrayOf(Span part) {
-    Span root = Aliasing.root(part);
+    Span root = Aliasing.root(part.held());
     return root instanceof Booleans flags
         ? flags.array()
         : Objects.requireNonNullElse(((Contiguous) root).array(), NO_ARRAY);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A user's elements, seen as a run of packed bytes. Offsets and lengths are in bytes of that run,
  * and may fall anywhere in a block. A span is immutable.
  */
-public sealed interface Span permits Contiguous, Strided, Joined, Booleans, Borrowed {
+public sealed interface Span permits Contiguous, Strided, Joined, Booleans, Borrowed, Narrowed {
   /** Takes the share of a range that lies in one part. */
   interface PieceAction {
     /** {@code done} is how much of the range came before. */
@@ -21,6 +21,11 @@ public sealed interface Span permits Contiguous, Strided, Joined, Booleans, Borr
   long bytes();
 
   ElementType type();
+
+  /** Its elements as the program holds them, if they travel as another type. */
+  default Span held() {
+    return this;
+  }
 
   /** The same memory as elements of another type. */
   Span as(ElementType type);
@@ -115,6 +120,11 @@ public sealed interface Span permits Contiguous, Strided, Joined, Booleans, Borr
         target.write(targetOffset + done, block, 0, step);
       }
     }
+  }
+
+  /** Whether both are held as the same type, and travel as the same. */
+  static boolean haveSameType(Span a, Span b) {
+    return a.type() == b.type() && a.held().type() == b.held().type();
   }
 
   /** Whether both cover exactly the same bytes, however they were built. Empty spans do. */

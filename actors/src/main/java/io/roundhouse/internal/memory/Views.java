@@ -33,16 +33,17 @@ public final class Views {
   }
 
   public static Span concat(List<Span> parts) {
-    Span whole = Joined.of(parts);
+    Span model = parts.stream().filter(it -> it.bytes() > 0).findFirst().orElse(Contiguous.EMPTY);
     for (Span part : parts) {
-      if (part.bytes() > 0 && part.type() != whole.type()) {
-        Span model = parts.stream().filter(it -> it.bytes() > 0).findFirst().orElseThrow();
+      if (part.bytes() > 0 && !Span.haveSameType(part, model)) {
         throw new IllegalArgumentException(
             "The parts must have the same type, but they include %s and %s"
                 .formatted(model.describe(), part.describe()));
       }
     }
-    return whole;
+    return model instanceof Narrowed
+        ? new Narrowed(Joined.of(parts.stream().map(Span::held).toList()), model.type())
+        : Joined.of(parts);
   }
 
   public static Span ofNio(java.nio.Buffer elements, ByteOrder order, ElementType type) {

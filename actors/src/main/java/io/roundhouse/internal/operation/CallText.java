@@ -140,7 +140,9 @@ public final class CallText {
     return switch (operation) {
       case BROADCAST, GATHER, SCATTER -> data + ", " + root;
       case REDUCE -> data + ", " + op + ", " + root;
-      case ALLREDUCE, REDUCE_SCATTER_BLOCK, SCAN, EXCLUSIVE_SCAN -> data + ", " + op;
+      case ALLREDUCE, SCAN, EXCLUSIVE_SCAN ->
+          (signature.root() == 1 ? data.replace(" ", " FLOAT sent as ") : data) + ", " + op;
+      case REDUCE_SCATTER_BLOCK -> data + ", " + op;
       case GATHERV, SCATTERV -> root;
       case ALLGATHER -> data;
       case ALLGATHERV -> counts;

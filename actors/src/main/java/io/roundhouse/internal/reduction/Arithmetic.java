@@ -2,6 +2,8 @@ package io.roundhouse.internal.reduction;
 
 import io.roundhouse.ElementType;
 import io.roundhouse.internal.memory.Combiner;
+import io.roundhouse.internal.memory.Narrowed;
+import io.roundhouse.internal.memory.Span;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -136,6 +138,19 @@ public final class Arithmetic {
       combiners[index] = combiner;
     }
     return combiner;
+  }
+
+  /** Like {@link #combiner}, for a call whose data may be sent as another type than it has. */
+  public Combiner combinerFor(Span data, ElementType type, boolean repeated) {
+    if (!(data instanceof Narrowed)) {
+      return combiner(type, repeated);
+    }
+    if (groupSize > 1) {
+      throw new IllegalArgumentException(
+          "%s combines groups of elements, so its buffers cannot be sent as %s"
+              .formatted(name, type));
+    }
+    return new WideningCombiner(type, combiner(ElementType.FLOAT, repeated), repeated);
   }
 
   @Override

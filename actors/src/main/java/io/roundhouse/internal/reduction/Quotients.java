@@ -2,6 +2,7 @@ package io.roundhouse.internal.reduction;
 
 import io.roundhouse.ElementType;
 import io.roundhouse.internal.memory.Contiguous;
+import io.roundhouse.internal.memory.Narrowed;
 import io.roundhouse.internal.memory.Span;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,15 @@ final class Quotients extends GroupCombiner {
       long length) {
     if (!left.equals(target) || leftOffset != targetOffset) {
       super.combine(left, leftOffset, right, rightOffset, target, targetOffset, length);
+      return;
+    }
+    if (target instanceof Narrowed) {
+      // The rank that has formed a sum must divide the bits that the others have got.
+      Span.copy(target, targetOffset, target, targetOffset, length);
+      Span floats = target.held();
+      long at = 2 * targetOffset;
+      new Quotients(ElementType.FLOAT, divisor)
+          .combine(floats, at, floats, at, floats, at, 2 * length);
       return;
     }
     target.forEachPiece(

@@ -32,8 +32,9 @@ final class BoardReductions {
     Range data = Stretch.all(shape).in(shape.source());
     Range result = Stretch.all(shape).in(OUTPUT);
     draft.boardRound().pin(data, 0);
-    // Every rank folds from left to right, so all get the same bits.
-    if (rank < 2) {
+    // Every rank folds from left to right, so all get the same bits. Elements of 16 bits may have
+    // been rounded on their way to the board, so a rank takes its own from there too.
+    if (rank < 2 && shape.unitBytes() != Short.BYTES) {
       draft.takeReduce(1 - rank, 0, data, result, rank == 1);
     } else {
       draft.take(0, 0, result).takeReduce(1, 0, result, result, false);
