@@ -23,6 +23,7 @@
     <module>transport</module>
     <module>actors</module>
     <module>mpi</module>
+    <module>toolkit</module>
     <module>examples</module>
     <module>cli</module>
     <module>tests</module>
@@ -70,6 +71,11 @@
       <dependency>
         <groupId>io.roundhouse</groupId>
         <artifactId>roundhouse-mpi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.roundhouse</groupId>
+        <artifactId>roundhouse-toolkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.roundhouse</groupId>
-      <artifactId>roundhouse</artifactId>
+      <artifactId>roundhouse-toolkit</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -118,9 +117,7 @@ class ReductionTest {
       combineInRuns(combiner, left, whole, run);
       combineInRuns(combiner, left, single, combiner.unitBytes());
 
-      // Only bfloat16 promises which NaN comes out.
-      UnaryOperator<byte[]> bits = type == ElementType.BFLOAT16 ? b -> b : b -> canonical(type, b);
-      assertThat(Arrays.mismatch(bits.apply(whole.take()), bits.apply(single.take())))
+      assertThat(Arrays.mismatch(canonical(type, whole.take()), canonical(type, single.take())))
           .as(reduction.toString())
           .isEqualTo(-1);
     }

@@ -1,6 +1,7 @@
 package io.roundhouse.examples;
 
 import io.roundhouse.Communicator;
+import io.roundhouse.toolkit.Domain;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -22,6 +23,15 @@ public abstract class Example implements Callable<Integer> {
     if (output != null
         && (Files.isDirectory(output) || !Files.isDirectory(output.resolveSibling("")))) {
       throw refusal(option + " must name a file in a folder that exists, not " + output);
+    }
+  }
+
+  /** Refuses a grid that is too small for the ranks. */
+  protected final Domain divide(Domain.Builder grid, Communicator world) {
+    try {
+      return grid.divide(world).join();
+    } catch (IllegalArgumentException e) {
+      throw refusal(e.getMessage() + ". Change -n or raise --size");
     }
   }
 

@@ -24,6 +24,7 @@ class ModuleRulesTest {
   private static final String TRANSPORT = "io.roundhouse.internal.transport..";
   private static final String CLI = "io.roundhouse.internal.cli..";
   private static final String EXAMPLES = "io.roundhouse.examples..";
+  private static final String TOOLKIT = "io.roundhouse.toolkit";
   private static final String INTERNAL = "io.roundhouse.internal..";
 
   private static final JavaClasses PROJECT =
@@ -61,10 +62,10 @@ class ModuleRulesTest {
   }
 
   @Test
-  void theExamplesAndTheMpiPackageUseOnlyThePublicApi() {
+  void theExamplesTheToolkitAndTheMpiPackageUseOnlyThePublicApi() {
     noClasses()
         .that()
-        .resideInAnyPackage(EXAMPLES, "mpi", "mpjbuf", "mpjdev")
+        .resideInAnyPackage(EXAMPLES, TOOLKIT, "mpi", "mpjbuf", "mpjdev")
         .should()
         .dependOnClassesThat()
         .resideInAPackage(INTERNAL)
@@ -90,6 +91,7 @@ class ModuleRulesTest {
             "io.roundhouse",
             "io.roundhouse.akka",
             "io.roundhouse.testkit",
+            TOOLKIT,
             "mpi",
             "mpjbuf",
             "mpjdev",

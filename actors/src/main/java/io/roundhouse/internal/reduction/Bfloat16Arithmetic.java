@@ -1,99 +1,125 @@
 package io.roundhouse.internal.reduction;
 
-import static io.roundhouse.internal.reduction.Bfloat16Kernels.withCanonicalNans;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
+import io.roundhouse.ElementType;
 import java.lang.foreign.MemorySegment;
 
 /**
  * Sums and products of bfloat16, in passes over a thread's array of floats. Bits become floats by
  * being stored as the one and loaded as the other, for JDK 25 does not vectorise the conversion.
- * Each operand fills two rows of the array: its even and its odd elements.
+ * Each operand fills two rows of the array, one for each element of a pair.
  */
-final class Bfloat16Arithmetic {
-  private static final Lanes FLOATS = Lanes.of(Float.BYTES);
-  private static final long UPPER_HALVES = FLOATS.repeat(0xffff0000L);
-  private static final long ONES = FLOATS.repeat(1);
-  private static final long BELOW_HALFWAY = FLOATS.repeat(0x7fff);
+final class Bfloat16Arithmetic implements Kernel<short[]> {
+  private static final int UPPER_HALF = 0xffff0000;
+  private static final int MOST_PAIRS = 1024;
+
+  /** Fewer avoid the passes, for C2 does not unroll a loop that it has seen run briefly. */
+  private static final int FEWEST_PAIRS = 64;
 
   /** Rows are not a whole page apart, for then loads would wait for unrelated stores. */
-  private static final int ROW_BYTES = WordBlocks.BYTES * 5 / 4;
+  private static final int ROW = MOST_PAIRS + 80;
 
-  private static final int ROW_FLOATS = ROW_BYTES / Float.BYTES;
-
-  private static final ThreadLocal<Bfloat16Arithmetic> CURRENT =
-      ThreadLocal.withInitial(Bfloat16Arithmetic::new);
+  private static final long ROW_BYTES = (long) ROW * Float.BYTES;
+  private static final ThreadLocal<float[]> ROWS =
+      ThreadLocal.withInitial(() -> new float[4 * ROW]);
 
   @FunctionalInterface
   private interface Pass {
-    void apply(Bfloat16Arithmetic rows, long[] mine, long[] theirs, int words);
+    void apply(
+        float[] rows,
+        short[] in,
+        short[] out,
+        int first,
+        int pairs,
+        MemorySegment arrived,
+        long offset);
   }
 
-  private final float[] floats = new float[4 * ROW_FLOATS];
-  private final MemorySegment bits = MemorySegment.ofArray(floats);
+  private final BuiltIn operation;
 
-  private Bfloat16Arithmetic() {}
+  /** They share one call site, so that C2 inlines none. In one method they can take far longer. */
+  private final Pass[] passes;
 
-  static WordBlocks.Loop sum() {
-    return around((rows, _, _, words) -> rows.add(2 * words));
+  /** For SUM or PRODUCT. */
+  Bfloat16Arithmetic(BuiltIn operation) {
+    this.operation = operation;
+    passes =
+        new Pass[] {
+          (rows, in, _, first, pairs, _, _) -> widenOwn(rows, in, 2L * first, pairs),
+          (rows, _, _, _, pairs, arrived, offset) -> widenArrived(rows, arrived, offset, pairs),
+          operation == BuiltIn.SUM
+              ? (rows, _, _, _, pairs, _, _) -> add(rows, pairs)
+              : (rows, _, _, _, pairs, _, _) -> multiply(rows, pairs),
+          (rows, _, out, first, pairs, _, _) -> narrow(rows, out, 2L * first, pairs)
+        };
   }
 
-  static WordBlocks.Loop product() {
-    return around((rows, _, _, words) -> rows.multiply(2 * words));
-  }
-
-  /**
-   * All passes share one call site, so that C2 inlines none of them. Compiled into one method, they
-   * can take ten times as long.
-   */
-  private static WordBlocks.Loop around(Pass arithmetic) {
-    Pass[] passes = {
-      (rows, mine, _, words) -> rows.widen(mine, 0, words),
-      (rows, _, theirs, words) -> rows.widen(theirs, 2 * ROW_BYTES, words),
-      arithmetic,
-      (rows, mine, _, words) -> rows.narrow(mine, words)
-    };
-    return (mine, theirs, words) -> {
-      Bfloat16Arithmetic rows = CURRENT.get();
+  @Override
+  public void apply(
+      short[] in, short[] out, int first, int count, MemorySegment arrived, long offset) {
+    float[] rows = ROWS.get();
+    int done = 0;
+    for (int pairs;
+        (pairs = Math.min(MOST_PAIRS, (count - done) / 2)) >= FEWEST_PAIRS;
+        done += 2 * pairs) {
       for (Pass pass : passes) {
-        pass.apply(rows, mine, theirs, words);
+        pass.apply(rows, in, out, first + done, pairs, arrived, offset + 2L * done);
       }
-    };
-  }
-
-  private void widen(long[] block, long offset, int words) {
-    for (int i = 0; i < words; i++) {
-      long word = block[i];
-      bits.set(JAVA_LONG_UNALIGNED, offset + 8L * i, (word << Short.SIZE) & UPPER_HALVES);
-      bits.set(JAVA_LONG_UNALIGNED, offset + ROW_BYTES + 8L * i, word & UPPER_HALVES);
+    }
+    for (; done < count; done++) {
+      long theirs = Elements.get(ElementType.BFLOAT16, arrived, offset + 2L * done);
+      out[first + done] =
+          (short) Elements.apply(ElementType.BFLOAT16, operation, in[first + done], theirs);
     }
   }
 
-  private void add(int count) {
-    for (int i = 0; i < count; i++) {
-      floats[i] += floats[2 * ROW_FLOATS + i];
-      floats[ROW_FLOATS + i] += floats[3 * ROW_FLOATS + i];
+  /** A twin of the next, since a loop is vectorised only if it sees one class of segment. */
+  private static void widenOwn(float[] rows, short[] in, long offset, int pairs) {
+    MemorySegment own = MemorySegment.ofArray(in);
+    MemorySegment bits = MemorySegment.ofArray(rows);
+    for (int i = 0; i < pairs; i++) {
+      int pair = own.get(JAVA_INT_UNALIGNED, offset + 4L * i);
+      bits.set(JAVA_INT_UNALIGNED, 4L * i, pair << Short.SIZE);
+      bits.set(JAVA_INT_UNALIGNED, ROW_BYTES + 4L * i, pair & UPPER_HALF);
     }
   }
 
-  private void multiply(int count) {
-    for (int i = 0; i < count; i++) {
-      floats[i] *= floats[2 * ROW_FLOATS + i];
-      floats[ROW_FLOATS + i] *= floats[3 * ROW_FLOATS + i];
+  private static void widenArrived(float[] rows, MemorySegment arrived, long offset, int pairs) {
+    MemorySegment bits = MemorySegment.ofArray(rows);
+    for (int i = 0; i < pairs; i++) {
+      int pair = arrived.get(JAVA_INT_UNALIGNED, offset + 4L * i);
+      bits.set(JAVA_INT_UNALIGNED, 2 * ROW_BYTES + 4L * i, pair << Short.SIZE);
+      bits.set(JAVA_INT_UNALIGNED, 3 * ROW_BYTES + 4L * i, pair & UPPER_HALF);
     }
   }
 
-  private void narrow(long[] result, int words) {
-    for (int i = 0; i < words; i++) {
-      long even = round(bits.get(JAVA_LONG_UNALIGNED, 8L * i));
-      long odd = round(bits.get(JAVA_LONG_UNALIGNED, ROW_BYTES + 8L * i));
-      long word = (even >>> Short.SIZE) | odd;
-      result[i] = withCanonicalNans(word, word);
+  private static void add(float[] rows, int pairs) {
+    for (int i = 0; i < pairs; i++) {
+      rows[i] += rows[2 * ROW + i];
+      rows[ROW + i] += rows[3 * ROW + i];
     }
   }
 
-  /** Nothing carries into the next float, because a NaN here has a zero lower half. */
-  private static long round(long pair) {
-    return (pair + BELOW_HALFWAY + ((pair >>> Short.SIZE) & ONES)) & UPPER_HALVES;
+  private static void multiply(float[] rows, int pairs) {
+    for (int i = 0; i < pairs; i++) {
+      rows[i] *= rows[2 * ROW + i];
+      rows[ROW + i] *= rows[3 * ROW + i];
+    }
+  }
+
+  private static void narrow(float[] rows, short[] out, long offset, int pairs) {
+    MemorySegment result = MemorySegment.ofArray(out);
+    MemorySegment bits = MemorySegment.ofArray(rows);
+    for (int i = 0; i < pairs; i++) {
+      int lower = round(bits.get(JAVA_INT_UNALIGNED, 4L * i));
+      int upper = round(bits.get(JAVA_INT_UNALIGNED, ROW_BYTES + 4L * i));
+      result.set(JAVA_INT_UNALIGNED, offset + 4L * i, lower >>> Short.SIZE | (upper & UPPER_HALF));
+    }
+  }
+
+  /** A NaN stays one, because here its lower half is zero. */
+  private static int round(int bits) {
+    return bits + 0x7fff + (bits >>> Short.SIZE & 1);
   }
 }

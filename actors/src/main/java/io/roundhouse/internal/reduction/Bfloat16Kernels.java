@@ -1,6 +1,6 @@
 package io.roundhouse.internal.reduction;
 
-/** The loops over bfloat16, four to a word. They give the bits of {@link Elements#toBfloat16}. */
+/** The loops over bfloat16. Those that compare take four elements to a word. */
 final class Bfloat16Kernels {
   private static final Lanes HALVES = Lanes.of(Short.BYTES);
   private static final long INFINITIES =
@@ -10,13 +10,11 @@ final class Bfloat16Kernels {
   private Bfloat16Kernels() {}
 
   static Kernel<short[]> of(BuiltIn operation) {
-    return WordBlocks.onShorts(
-        switch (operation) {
-          case SUM -> Bfloat16Arithmetic.sum();
-          case PRODUCT -> Bfloat16Arithmetic.product();
-          case MIN, MAX -> extreme(operation.reversal());
-          case AND, OR, XOR -> throw operation.needsIntegers();
-        });
+    return switch (operation) {
+      case SUM, PRODUCT -> new Bfloat16Arithmetic(operation);
+      case MIN, MAX -> WordBlocks.onShorts(extreme(operation.reversal()));
+      case AND, OR, XOR -> throw operation.needsIntegers();
+    };
   }
 
   private static WordBlocks.Loop extreme(long reversal) {
@@ -53,7 +51,7 @@ final class Bfloat16Kernels {
   }
 
   /** Puts the canonical NaN in {@code word} wherever {@code from} has any NaN. */
-  static long withCanonicalNans(long word, long from) {
+  private static long withCanonicalNans(long word, long from) {
     return Lanes.select(HALVES.spread(HALVES.nans(from, INFINITIES)), NANS, word);
   }
 }

@@ -75,6 +75,11 @@ final class CanonicalNans {
       while (at < end && !Float.isNaN(values[at])) {
         at++;
       }
+    } else if (type.bytes() == Short.BYTES && array instanceof short[] values) {
+      long infinity = Elements.round(type, Double.POSITIVE_INFINITY);
+      while (at < end && (values[at] & Short.MAX_VALUE) <= infinity) {
+        at++;
+      }
     }
     return at == end;
   }

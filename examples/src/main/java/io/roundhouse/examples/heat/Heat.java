@@ -2,34 +2,39 @@ package io.roundhouse.examples.heat;
 
 import static java.util.Locale.ROOT;
 
+import io.roundhouse.Buffer;
 import io.roundhouse.Communicator;
+import io.roundhouse.HaloPlan;
 import io.roundhouse.Reduction;
+import io.roundhouse.Request;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.examples.Exchange;
-import io.roundhouse.examples.OverlapCommand;
+import io.roundhouse.examples.SteppingCommand;
+import io.roundhouse.toolkit.Domain;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** The options and the main loop. Every rank runs this; {@link Tile} has the communication. */
 @Command(name = "heat", description = "Diffuse heat across a plate, with one tile on each rank.")
-public final class Heat extends OverlapCommand {
+public final class Heat extends SteppingCommand {
   private static final int DEFAULT_SIZE = 2048;
   private static final int REPORTS = 10;
+  private static final Pattern SAVED = Pattern.compile("step-([1-9]\\d{0,8})\\.npy");
 
   @Option(
       names = "--size",
       paramLabel = "CELLS",
       description = "The plate's longer side (default: that of --input, or " + DEFAULT_SIZE + ").")
   @Nullable Integer size;
-
-  @Option(
-      names = "--steps",
-      paramLabel = "N",
-      description = "Time steps (default: ${DEFAULT-VALUE}).")
-  int steps = 1000;
 
   @Option(
       names = "--input",
@@ -40,11 +45,15 @@ public final class Heat extends OverlapCommand {
   @Option(names = "--output", paramLabel = "PNG", description = "Where to draw the final heat map.")
   @Nullable Path output;
 
-  @Option(
-      names = "--warm-up",
-      paramLabel = "N",
-      description = "How many of the steps come before the clock starts (default: 0).")
-  int warmUp;
+  @Option(names = "--checkpoint", paramLabel = "FOLDER", description = "Where to save step-N.npy.")
+  @Nullable Path checkpoints;
+
+  @Option(names = "--resume", description = "Go on from the latest file in that folder.")
+  boolean resume;
+
+  public Heat() {
+    super(1000);
+  }
 
   @Override
   public Integer call() throws IOException {
@@ -59,31 +68,36 @@ public final class Heat extends OverlapCommand {
 
   private void simulate(Roundhouse job, Plate plate, Exchange exchange) throws IOException {
     Communicator world = job.world();
-    String cells = plate.width() + " x " + plate.height() + " cells";
-    ProcessGrid grid =
-        ProcessGrid.fit(world.size(), plate.width(), plate.height())
-            .orElseThrow(
-                () ->
-                    refusal(
-                        cells
-                            + " cannot be cut into "
-                            + world.size()
-                            + " tiles: lower -n or raise --size"));
-    Tile tile = new Tile(world, grid, plate);
-    say(world, "plate: " + cells);
-    say(world, "ranks: " + world.size() + ", as " + grid.across() + " x " + grid.down() + " tiles");
+    Domain domain = divide(Domain.shape(plate.height(), plate.width()).ghosts(1), world);
+    int[] tiles = domain.grid().dimensions();
+    Tile tile = new Tile(domain, plate);
+    say(world, "plate: " + plate.width() + " x " + plate.height() + " cells");
+    say(world, "ranks: " + world.size() + ", as " + tiles[1] + " x " + tiles[0] + " tiles");
     say(world, "rails: " + (job.rails().isEmpty() ? "none" : job.rails()));
 
+    int done = world.allreduce(world.rank() == 0 ? latestSavedStep() : 0, Reduction.MAX).join();
+    if (done > 0 && (!resume || done > steps)) {
+      throw refusal(fileOf(done) + " exists: give --resume and so many steps, or another folder");
+    } else if (done > 0) {
+      domain.read(fileOf(done), Buffer.of(tile.cells)).join();
+      say(world, "resumed: " + fileOf(done));
+    }
+
     // Neighbours connect on first use. That is start-up, so it comes before the clock.
-    tile.exchangeHalos().join();
+    domain.exchange(Buffer.of(tile.cells), HaloPlan.Stencil.STAR).join();
     world.barrier().join();
+    Request<Void> saving = Request.all(List.of());
     long startNanos = System.nanoTime();
     int stepsPerReport = Math.max(1, steps / REPORTS);
-    for (int done = 0; done < steps; ) {
+    while (done < steps) {
       double change = tile.step(exchange);
       if (++done % stepsPerReport == 0 || done == steps) {
         double residual = world.allreduce(change, Reduction.MAX).join();
         say(world, String.format(ROOT, "step %d of %d: residual %.3e", done, steps, residual));
+        if (checkpoints != null) {
+          saving.join();
+          saving = domain.write(fileOf(done), Buffer.of(tile.cells.clone()));
+        }
       }
       if (done == warmUp) {
         world.barrier().join();
@@ -91,11 +105,12 @@ public final class Heat extends OverlapCommand {
       }
     }
     say(world, timeSince(startNanos));
-    long checksum = world.allreduce(tile.checksum(), Reduction.XOR).join();
-    say(world, String.format("checksum: %016x", checksum));
+    saving.join();
+    say(world, String.format("checksum: %016x", tile.checksum(plate.width())));
 
     if (output != null) {
-      double[] temperatures = tile.gather();
+      double[] temperatures = new double[world.rank() == 0 ? plate.width() * plate.height() : 0];
+      domain.gather(Buffer.of(tile.cells), Buffer.of(temperatures), 0).join();
       if (world.rank() == 0) {
         Pictures.write(temperatures, plate.width(), output);
         say(world, "heat map: " + output);
@@ -103,12 +118,32 @@ public final class Heat extends OverlapCommand {
     }
   }
 
+  private int latestSavedStep() throws IOException {
+    if (checkpoints == null) {
+      return 0;
+    }
+    try (Stream<Path> files = Files.list(Files.createDirectories(checkpoints))) {
+      return files
+          .map(file -> SAVED.matcher(file.getFileName().toString()))
+          .filter(Matcher::matches)
+          .mapToInt(name -> Integer.parseInt(name.group(1)))
+          .max()
+          .orElse(0);
+    }
+  }
+
+  private Path fileOf(int step) {
+    return Objects.requireNonNull(checkpoints).resolve("step-" + step + ".npy");
+  }
+
   private void checkOptions() {
     if (size != null) {
       requireRange("--size", size, 1, Plate.LONGEST_SIDE);
     }
-    requireRange("--steps", steps, 0, Integer.MAX_VALUE);
-    requireRange("--warm-up", warmUp, 0, steps);
+    if (resume && checkpoints == null) {
+      throw refusal("--resume needs the folder: give --checkpoint too");
+    }
+    requireSteps(Integer.MAX_VALUE);
     requireOutputFile("--output", output);
   }
 }

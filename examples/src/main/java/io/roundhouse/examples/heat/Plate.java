@@ -32,7 +32,7 @@ record Plate(int width, int height, Warmth warmth) {
         warmth);
   }
 
-  double temperature(int x, int y) {
+  double temperature(long x, long y) {
     return COLD + (HOT - COLD) * warmth.at((x + 0.5) / width, (y + 0.5) / height);
   }
 

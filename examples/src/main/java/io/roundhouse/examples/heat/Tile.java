@@ -1,134 +1,64 @@
 package io.roundhouse.examples.heat;
 
 import io.roundhouse.Buffer;
-import io.roundhouse.Communicator;
-import io.roundhouse.HaloPlan;
+import io.roundhouse.HaloPlan.Stencil;
+import io.roundhouse.Reduction;
 import io.roundhouse.Request;
 import io.roundhouse.examples.Exchange;
-import io.roundhouse.examples.heat.ProcessGrid.Area;
-import java.util.ArrayList;
+import io.roundhouse.toolkit.Domain;
 import java.util.Arrays;
-import java.util.List;
 
-/**
- * One rank's part of the plate. Its cells run from (1, 1) to (width, height). Around them lies a
- * halo, one cell wide, that holds the neighbours' edges. At the plate's edge the halo stays cold.
- */
+/** One rank's part of the plate. At the plate's edge, its ghosts stay cold. */
 final class Tile {
   private static final double DIFFUSION = 0.2;
 
-  private static final int GATHER_TAG = 0;
-
-  private final Communicator world;
-  private final ProcessGrid grid;
-  private final Area area;
-  private final int width;
-  private final int height;
-  private final int stride;
-  private final HaloPlan halo;
-  private double[] cells;
+  double[] cells;
   private double[] spare;
+  private double change;
+  private final Domain domain;
 
-  Tile(Communicator world, ProcessGrid grid, Plate plate) {
-    this.world = world;
-    this.grid = grid;
-    area = grid.area(world.rank());
-    width = area.width();
-    height = area.height();
-    stride = width + 2;
-    halo =
-        world
-            .cartesian(new int[] {grid.down(), grid.across()}, new boolean[2])
-            .join()
-            .halo(new int[] {height, width}, 1, HaloPlan.Stencil.STAR);
-    cells = new double[stride * (height + 2)];
+  Tile(Domain domain, Plate plate) {
+    this.domain = domain;
+    cells = new double[domain.length()];
     Arrays.fill(cells, Plate.COLD);
-    for (int y = 1; y <= height; y++) {
-      for (int x = 1; x <= width; x++) {
-        cells[index(x, y)] = plate.temperature(area.left() + x - 1, area.top() + y - 1);
-      }
-    }
+    domain.forEachCell((at, i) -> cells[i] = plate.temperature(at[1], at[0]));
     spare = cells.clone();
   }
 
-  /**
-   * One time step, which returns the most that a cell changed. The interior needs no halo, so it is
-   * computed while the halos travel.
-   */
+  /** Computes the core while the ghosts travel, and returns the most that a cell changed. */
   double step(Exchange exchange) {
-    Request<?> halos = exchange.start(this::exchangeHalos);
-    double interior = diffuse(2, width - 1, 2, height - 1);
-    halos.join();
-    double rows = Math.max(diffuse(1, width, 1, 1), diffuse(1, width, height, height));
-    double columns = Math.max(diffuse(1, 1, 2, height - 1), diffuse(width, width, 2, height - 1));
-
+    change = 0;
+    Request<?> ghosts = exchange.start(() -> domain.exchange(Buffer.of(cells), Stencil.STAR));
+    domain.forEachRow(domain.core(), this::diffuse);
+    ghosts.join();
+    domain.shell().forEach(box -> domain.forEachRow(box, this::diffuse));
     double[] previous = cells;
     cells = spare;
     spare = previous;
-    return Math.max(interior, Math.max(rows, columns));
-  }
-
-  Request<Void> exchangeHalos() {
-    return halo.exchange(Buffer.of(cells));
+    return change;
   }
 
   /** Measures each row while it is still in the cache, which a pass of its own could not. */
-  private double diffuse(int firstX, int lastX, int firstY, int lastY) {
-    double largest = 0;
-    for (int y = firstY; y <= lastY; y++) {
-      int from = index(firstX, y);
-      int to = index(lastX, y) + 1;
-      diffuseRun(cells, spare, from, to, stride);
-      largest = Math.max(largest, largestDifference(cells, spare, from, to));
-    }
-    return largest;
-  }
-
-  private static void diffuseRun(double[] now, double[] next, int from, int to, int stride) {
+  private void diffuse(int from, int to) {
+    int stride = domain.stride(0);
     for (int i = from; i < to; i++) {
-      double around = now[i - 1] + now[i + 1] + now[i - stride] + now[i + stride];
-      next[i] = now[i] + DIFFUSION * (around - 4 * now[i]);
+      double around = cells[i - 1] + cells[i + 1] + cells[i - stride] + cells[i + stride];
+      spare[i] = cells[i] + DIFFUSION * (around - 4 * cells[i]);
     }
-  }
-
-  private static double largestDifference(double[] a, double[] b, int from, int to) {
-    double largest = 0;
+    double largest = change;
     for (int i = from; i < to; i++) {
-      largest = Math.max(largest, Math.abs(a[i] - b[i]));
+      largest = Math.max(largest, Math.abs(cells[i] - spare[i]));
     }
-    return largest;
+    change = largest;
   }
 
-  /** The XOR of a hash of each cell's place and bits, so the order of cells does not matter. */
-  long checksum() {
-    long checksum = 0;
-    for (int y = 1; y <= height; y++) {
-      for (int x = 1; x <= width; x++) {
-        long place = (area.top() + y - 1L) * grid.width() + area.left() + x;
-        checksum ^= mix(mix(place) + Double.doubleToLongBits(cells[index(x, y)]));
-      }
-    }
-    return checksum;
-  }
-
-  /** The whole plate, row by row, on rank 0. The other ranks get an empty array. */
-  double[] gather() {
-    List<Request<?>> transfers = new ArrayList<>();
-    double[] plate = new double[world.rank() == 0 ? grid.width() * grid.height() : 0];
-    for (int rank = 0; world.rank() == 0 && rank < world.size(); rank++) {
-      Area part = grid.area(rank);
-      int corner = part.top() * grid.width() + part.left();
-      Buffer place = Buffer.of(plate).strided(corner, part.height(), part.width(), grid.width());
-      transfers.add(world.receive(place, rank, GATHER_TAG));
-    }
-    Buffer own = Buffer.of(cells).strided(index(1, 1), height, width, stride);
-    transfers.add(world.send(own, 0, GATHER_TAG));
-    Request.all(transfers).join();
-    return plate;
-  }
-
-  private int index(int x, int y) {
-    return y * stride + x;
+  /** The XOR of a hash of each cell's place and bits, so the cut of the plate does not matter. */
+  long checksum(int width) {
+    long[] sum = {0};
+    domain.forEachCell(
+        (at, i) ->
+            sum[0] ^= mix(mix(at[0] * width + at[1] + 1) + Double.doubleToLongBits(cells[i])));
+    return domain.grid().allreduce(sum[0], Reduction.XOR).join();
   }
 
   /** The finaliser of SplitMix64. */

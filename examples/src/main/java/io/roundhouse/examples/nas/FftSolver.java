@@ -7,9 +7,8 @@ import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
 import io.roundhouse.examples.Exchange;
 import io.roundhouse.examples.nas.NasCommand.Answer;
-import io.roundhouse.examples.nas.Slab.Cut;
-import io.roundhouse.examples.nas.Slab.Direction;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -28,18 +27,18 @@ final class FftSolver implements NasCommand.Solver {
 
   private final Communicator world;
   private final Problem problem;
-  private final PipelinedTransform transform;
-  private final Slab field;
-  private final Slab spectrum;
-  private final Slab damped;
+  private final Transform transform;
+  private final double[][] field;
+  private final double[] spectrum;
+  private final double[] damped;
 
   FftSolver(Communicator world, Exchange exchange, Problem problem) {
     this.world = world;
     this.problem = problem;
-    transform = new PipelinedTransform(world, exchange);
-    field = new Slab(problem, Cut.Z, world);
-    spectrum = new Slab(problem, Cut.Y, world);
-    damped = new Slab(problem, Cut.Y, world);
+    transform = new Transform(world, exchange, problem.nz(), problem.ny(), problem.nx());
+    field = new double[transform.batches][transform.byZ.length()];
+    spectrum = new double[transform.batches * transform.byY.length()];
+    damped = new double[spectrum.length];
   }
 
   @Override
@@ -49,14 +48,12 @@ final class FftSolver implements NasCommand.Solver {
 
   @Override
   public Answer solve() {
-    transform.run(Direction.FORWARD, this::randomise, field, spectrum);
+    transform.forward(this::randomise, field, spectrum);
     double[] checksum = new double[2];
     List<String> lines = new ArrayList<>();
     for (int step = 1; step <= STEPS; step++) {
-      double[] alongX = damping(problem.nx(), step);
-      double[] alongY = damping(problem.ny(), step);
-      double[] alongZ = damping(problem.nz(), step);
-      transform.run(Direction.INVERSE, y -> damp(y, alongX, alongY[y], alongZ), damped, field);
+      damp(damping(problem.nx(), step), damping(problem.ny(), step), damping(problem.nz(), step));
+      transform.inverse(damped, field);
       checksum = checksum();
       lines.add("step " + step + ": checksum " + complex(checksum[0], checksum[1]));
     }
@@ -67,13 +64,10 @@ final class FftSolver implements NasCommand.Solver {
         lines, complex(problem.real(), problem.imaginary()), error, RELATIVE_TOLERANCE);
   }
 
-  private void randomise(int z) {
-    int length = 2 * problem.nx() * problem.ny();
-    NasRandom random = new NasRandom((long) z * length);
-    int start = field.index(0, 0, z);
-    for (int i = 0; i < length; i++) {
-      field.values[start + i] = random.next();
-    }
+  private void randomise(int batch) {
+    long z = batch * problem.nz() / field.length + transform.byZ.offset()[0];
+    NasRandom random = new NasRandom(z * transform.byZ.stride(0));
+    Arrays.setAll(field[batch], _ -> random.next());
   }
 
   /** What is left of each wave along one axis, divided by n for the unscaled inverse transform. */
@@ -84,25 +78,27 @@ final class FftSolver implements NasCommand.Solver {
         .toArray();
   }
 
-  private void damp(int y, double[] alongX, double alongY, double[] alongZ) {
-    for (int z = 0; z < alongZ.length; z++) {
-      int row = spectrum.index(0, y, z);
-      double ofRow = alongY * alongZ[z];
-      for (int i = 0; i < 2 * alongX.length; i++) {
-        damped.values[row + i] = spectrum.values[row + i] * ofRow * alongX[i / 2];
+  private void damp(double[] alongX, double[] alongY, double[] alongZ) {
+    int firstY = (int) transform.byY.offset()[1];
+    int rows = transform.byY.extent()[1];
+    for (int row = 0, at = 0; row < alongZ.length * rows; row++) {
+      double ofRow = alongY[firstY + row % rows] * alongZ[row / rows];
+      for (int i = 0; i < 2 * alongX.length; i++, at++) {
+        damped[at] = spectrum[at] * ofRow * alongX[i / 2];
       }
     }
   }
 
   private double[] checksum() {
     double[] sum = new double[2];
-    Range ownZ = field.planesOf(world.rank());
+    int planes = problem.nz() / field.length;
     for (int j = 1; j <= SAMPLES; j++) {
       int z = 5 * j % problem.nz();
-      if (ownZ.contains(z)) {
-        int point = field.index(j % problem.nx(), 3 * j % problem.ny(), z);
-        sum[0] += field.values[point];
-        sum[1] += field.values[point + 1];
+      int plane = z % planes - (int) transform.byZ.offset()[0];
+      if (plane >= 0 && plane < transform.byZ.extent()[0]) {
+        int point = transform.byZ.index(plane, 3 * j % problem.ny(), j % problem.nx());
+        sum[0] += field[z / planes][point];
+        sum[1] += field[z / planes][point + 1];
       }
     }
     world.allreduce(Buffer.of(sum), Reduction.SUM).join();

@@ -3,11 +3,9 @@ package io.roundhouse.examples.train;
 import io.roundhouse.Buffer;
 import io.roundhouse.Communicator;
 import io.roundhouse.Reduction;
-import io.roundhouse.Request;
 import io.roundhouse.examples.Exchange;
-import java.util.ArrayList;
+import io.roundhouse.toolkit.Buckets;
 import java.util.Arrays;
-import java.util.List;
 import java.util.SplittableRandom;
 
 /** One rank's copy of the network. The copies start equal and apply the same summed gradients. */
@@ -15,12 +13,19 @@ final class Network {
   record Score(double loss, double accuracy) {}
 
   private static final int TEST_POINTS = 1000;
+  private static final int BUCKET_BYTES = 32 << 10;
 
   private final Communicator world;
   private final Layer[] layers;
+  private final Buckets buckets;
+  private final Exchange exchange;
 
-  Network(Communicator world, int width, int hiddenLayers) {
+  Network(Communicator world, int width, int hiddenLayers, Exchange exchange) {
     this.world = world;
+    this.exchange = exchange;
+    buckets =
+        Buckets.of(
+            world, Reduction.SUM, exchange == Exchange.BLOCKING ? Long.MAX_VALUE : BUCKET_BYTES);
     var random = new SplittableRandom(1);
     layers = new Layer[hiddenLayers + 1];
     for (int l = 0; l < layers.length; l++) {
@@ -32,8 +37,8 @@ final class Network {
     }
   }
 
-  /** Learns from one batch. A layer's gradient travels while those below it are computed. */
-  void learn(int step, int batch, Exchange exchange) {
+  /** Learns from one batch. A full bucket travels while the layers below are computed. */
+  void learn(int step, int batch) {
     Spirals share = new Spirals(world, (long) step * batch, batch);
     double[][][] values = forward(share.points);
     double[][] error = values[layers.length];
@@ -41,15 +46,16 @@ final class Network {
       error[sample][share.arms[sample]] -= 1;
     }
 
-    List<Request<Void>> sums = new ArrayList<>();
     for (int l = layers.length - 1; l >= 0; l--) {
       Buffer gradient = Buffer.of(layers[l].gradient(values[l], error));
-      sums.add(exchange.start(() -> world.allreduce(gradient, Reduction.SUM)));
+      if (exchange != Exchange.NONE) {
+        buckets.add(gradient);
+      }
       for (int sample = 0; l > 0 && sample < error.length; sample++) {
         error[sample] = layers[l].backward(values[l][sample], error[sample]);
       }
     }
-    Request.all(sums).join();
+    buckets.finish().join();
     for (Layer layer : layers) {
       layer.update();
     }

@@ -1,78 +1,42 @@
 package io.roundhouse.examples.wave;
 
-import static io.roundhouse.examples.wave.Stencil.REACH;
-
 import io.roundhouse.Buffer;
-import io.roundhouse.CartesianCommunicator;
 import io.roundhouse.HaloPlan;
 import io.roundhouse.Reduction;
 import io.roundhouse.Request;
 import io.roundhouse.examples.Exchange;
+import io.roundhouse.toolkit.Box;
+import io.roundhouse.toolkit.Domain;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 
-/** One rank's part of the cube, inside a halo that is as wide as the stencil reaches. */
+/** One rank's part of the cube, inside ghosts that are as wide as the stencil reaches. */
 final class Block {
   /** The displacement at the start, at a point whose coordinates run from 0 to 1. */
   interface Shape {
     double at(double x, double y, double z);
   }
 
-  /** The cells of one rank along one axis. */
-  private record Range(int first, int length) {
-    static Range of(CartesianCommunicator grid, int axis, int size) {
-      int parts = grid.dimensions()[axis];
-      int part = grid.coordinates()[axis];
-      int first = part * size / parts;
-      return new Range(first, (part + 1) * size / parts - first);
-    }
-
-    int end() {
-      return first + length;
-    }
-
-    int withHalo() {
-      return length + 2 * REACH;
-    }
-
-    /** The cells that are out of the halo's reach. There may be none. */
-    Range core() {
-      return new Range(first + REACH, Math.max(0, length - 2 * REACH));
-    }
-
-    boolean contains(int cell) {
-      return cell >= first && cell < end();
-    }
-  }
-
-  private final CartesianCommunicator grid;
+  private final Domain domain;
   private final int size;
-  private final Range zs;
-  private final Range ys;
-  private final Range xs;
-  private final HaloPlan halo;
   private final Stencil stencil;
   private double[] now;
   private double[] other;
 
-  Block(CartesianCommunicator grid, int size, Shape shape) {
-    this.grid = grid;
+  Block(Domain domain, int size, Shape shape) {
+    this.domain = domain;
     this.size = size;
-    zs = Range.of(grid, 0, size);
-    ys = Range.of(grid, 1, size);
-    xs = Range.of(grid, 2, size);
-    halo = grid.halo(new int[] {zs.length, ys.length, xs.length}, REACH, HaloPlan.Stencil.BOX);
-    stencil = new Stencil(ys.withHalo() * xs.withHalo(), xs.withHalo());
-    now = new double[zs.withHalo() * ys.withHalo() * xs.withHalo()];
-    for (int z = zs.first; z < zs.end(); z++) {
-      for (int y = ys.first; y < ys.end(); y++) {
-        for (int x = xs.first; x < xs.end(); x++) {
-          now[index(x, y, z)] = shape.at((double) x / size, (double) y / size, (double) z / size);
-        }
-      }
-    }
+    stencil = new Stencil(domain.stride(0), domain.stride(1));
+    now = new double[domain.length()];
+    double side = size;
+    domain.forEachCell((at, i) -> now[i] = shape.at(at[2] / side, at[1] / side, at[0] / side));
     other = now.clone();
+  }
+
+  static Domain.Builder cube(int size) {
+    return Domain.shape(size, size, size).periodic(true, true, true).ghosts(Stencil.REACH);
   }
 
   /**
@@ -86,42 +50,22 @@ final class Block {
     return chain;
   }
 
-  /** The core needs no halo, so it is computed while the halos travel. The rim waits for both. */
+  /** The core is computed while the ghosts travel. The shell waits for both. */
   private CompletionStage<Void> step(Exchange exchange, Executor worker) {
-    CompletionStage<Void> halos =
+    Request<Void> ghosts =
         exchange == Exchange.NONE
-            ? CompletableFuture.completedStage(null)
-            : halo.exchange(Buffer.of(now));
+            ? Request.all(List.of())
+            : domain.exchange(Buffer.of(now), HaloPlan.Stencil.BOX);
     CompletionStage<Void> core =
         exchange == Exchange.BLOCKING
-            ? halos.thenRunAsync(this::updateCore, worker)
-            : CompletableFuture.runAsync(this::updateCore, worker);
-    return core.runAfterBothAsync(halos, this::updateRim, worker).thenRun(this::swap);
+            ? ghosts.thenRunAsync(() -> update(domain.core()), worker)
+            : CompletableFuture.runAsync(() -> update(domain.core()), worker);
+    return core.runAfterBothAsync(ghosts, () -> domain.shell().forEach(this::update), worker)
+        .thenRun(this::swap);
   }
 
-  private void updateCore() {
-    for (int z = zs.core().first; z < zs.core().end(); z++) {
-      for (int y = ys.core().first; y < ys.core().end(); y++) {
-        update(xs.core().first, xs.core().end(), y, z);
-      }
-    }
-  }
-
-  private void updateRim() {
-    for (int z = zs.first; z < zs.end(); z++) {
-      for (int y = ys.first; y < ys.end(); y++) {
-        if (zs.core().contains(z) && ys.core().contains(y)) {
-          update(xs.first, xs.core().first, y, z);
-          update(xs.core().end(), xs.end(), y, z);
-        } else {
-          update(xs.first, xs.end(), y, z);
-        }
-      }
-    }
-  }
-
-  private void update(int fromX, int toX, int y, int z) {
-    stencil.leap(now, other, index(fromX, y, z), index(toX, y, z));
+  private void update(Box box) {
+    domain.forEachRow(box, (from, to) -> stencil.leap(now, other, from, to));
   }
 
   private void swap() {
@@ -132,30 +76,20 @@ final class Block {
 
   /** The XOR of a hash of each cell's place and bits, so the cut of the cube does not matter. */
   Request<Long> checksum() {
-    long checksum = 0;
-    for (int z = zs.first; z < zs.end(); z++) {
-      for (int y = ys.first; y < ys.end(); y++) {
-        for (int x = xs.first; x < xs.end(); x++) {
-          long place = ((long) z * size + y) * size + x;
-          long hash = (Double.doubleToLongBits(now[index(x, y, z)]) + place) * (2 * place + 1);
-          checksum ^= (hash ^ (hash >>> 32)) * 0x9e3779b97f4a7c15L;
-        }
-      }
-    }
-    return grid.allreduce(checksum, Reduction.XOR);
+    long[] sum = {0};
+    domain.forEachCell(
+        (at, i) -> {
+          long place = (at[0] * size + at[1]) * size + at[2];
+          long hash = (Double.doubleToLongBits(now[i]) + place) * (2 * place + 1);
+          sum[0] ^= (hash ^ (hash >>> 32)) * 0x9e3779b97f4a7c15L;
+        });
+    return domain.grid().allreduce(sum[0], Reduction.XOR);
   }
 
   /** A plane of the whole cube, row by row. Each rank adds its own cells to zeros. */
   Request<double[]> slice(int z) {
     double[] plane = new double[size * size];
-    for (int y = ys.first; zs.contains(z) && y < ys.end(); y++) {
-      System.arraycopy(now, index(xs.first, y, z), plane, y * size + xs.first, xs.length);
-    }
-    return grid.allreduce(Buffer.of(plane), Reduction.SUM).thenApply(_ -> plane);
-  }
-
-  private int index(int x, int y, int z) {
-    int row = (z - zs.first + REACH) * ys.withHalo() + y - ys.first + REACH;
-    return row * xs.withHalo() + x - xs.first + REACH;
+    domain.forEachCell((at, i) -> plane[(int) (at[1] * size + at[2])] += at[0] == z ? now[i] : 0);
+    return domain.grid().allreduce(Buffer.of(plane), Reduction.SUM).thenApply(_ -> plane);
   }
 }

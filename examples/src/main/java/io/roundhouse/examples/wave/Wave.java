@@ -3,10 +3,10 @@ package io.roundhouse.examples.wave;
 import io.roundhouse.CartesianCommunicator;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.examples.Exchange;
-import io.roundhouse.examples.OverlapCommand;
+import io.roundhouse.examples.SteppingCommand;
+import io.roundhouse.toolkit.Domain;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 
 /** The options and the report. Every rank runs this; {@link Block} has the communication. */
 @Command(name = "wave", description = "Send a wave through a periodic cube, as chained stages.")
-public final class Wave extends OverlapCommand {
+public final class Wave extends SteppingCommand {
   private static final int LONGEST_SIDE = 512;
   private static final int MOST_STEPS = 1_000_000;
 
@@ -27,44 +27,34 @@ public final class Wave extends OverlapCommand {
       description = "The cube's side (default: ${DEFAULT-VALUE}).")
   int size = 96;
 
-  @Option(
-      names = "--steps",
-      paramLabel = "N",
-      description = "Time steps (default: ${DEFAULT-VALUE}).")
-  int steps = 80;
-
   @Option(names = "--output", paramLabel = "PNG", description = "Where to draw the middle slice.")
   @Nullable Path output;
 
-  @Option(
-      names = "--warm-up",
-      paramLabel = "N",
-      description = "How many of the steps come before the clock starts (default: 0).")
-  int warmUp;
+  public Wave() {
+    super(80);
+  }
 
   @Override
   public Integer call() throws IOException {
-    checkOptions();
+    requireRange("--size", size, Stencil.REACH, LONGEST_SIDE);
+    requireSteps(MOST_STEPS);
+    requireOutputFile("--output", output);
     Exchange exchange = exchange();
     try (Roundhouse job = Roundhouse.start();
         ExecutorService worker = Executors.newSingleThreadExecutor()) {
-      boolean[] periodic = {true, true, true};
-      simulate(job.world().cartesian(new int[3], periodic).join(), exchange, worker);
+      simulate(divide(Block.cube(size), job.world()), exchange, worker);
     }
     return 0;
   }
 
-  private void simulate(CartesianCommunicator grid, Exchange exchange, Executor worker)
-      throws IOException {
+  private void simulate(Domain domain, Exchange exchange, Executor worker) throws IOException {
+    CartesianCommunicator grid = domain.grid();
     int[] parts = grid.dimensions();
-    String blocks = parts[0] + " x " + parts[1] + " x " + parts[2] + " blocks";
-    int least = Stencil.REACH * Arrays.stream(parts).max().orElseThrow();
-    if (size < least) {
-      throw refusal(blocks + " need a side of " + least + " cells: change -n or raise --size");
-    }
-    Block block = new Block(grid, size, Wave::pulse);
+    Block block = new Block(domain, size, Wave::pulse);
     say(grid, "cube: " + size + " cells a side");
-    say(grid, "ranks: " + grid.size() + ", as " + blocks);
+    say(
+        grid,
+        "ranks: %s, as %s x %s x %s blocks".formatted(grid.size(), parts[0], parts[1], parts[2]));
 
     IntConsumer advance =
         count ->
@@ -91,12 +81,5 @@ public final class Wave extends OverlapCommand {
   static double pulse(double x, double y, double z) {
     double squared = (x - 0.3) * (x - 0.3) + (y - 0.4) * (y - 0.4) + (z - 0.5) * (z - 0.5);
     return StrictMath.exp(-400 * squared);
-  }
-
-  private void checkOptions() {
-    requireRange("--size", size, Stencil.REACH, LONGEST_SIDE);
-    requireRange("--steps", steps, 0, MOST_STEPS);
-    requireRange("--warm-up", warmUp, 0, steps);
-    requireOutputFile("--output", output);
   }
 }

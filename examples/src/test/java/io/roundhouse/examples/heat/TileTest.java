@@ -2,9 +2,11 @@ package io.roundhouse.examples.heat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.roundhouse.Reduction;
+import io.roundhouse.Buffer;
+import io.roundhouse.Communicator;
 import io.roundhouse.examples.Exchange;
 import io.roundhouse.testkit.LocalCluster;
+import io.roundhouse.toolkit.Domain;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -26,11 +28,10 @@ class TileTest {
   @CsvSource({"0.5, 0.5", "0.1, 0.5", "0.9, 0.5", "0.5, 0.1", "0.5, 0.9"})
   void aStepFindsTheLargestChangeInTheInteriorAndOnEachEdge(double hotX, double hotY) {
     Plate plate = new Plate(5, 5, (x, y) -> x == hotX && y == hotY ? 1 : 0);
-    ProcessGrid grid = new ProcessGrid(1, 1, 5, 5);
 
     assertThat(
             LocalCluster.of(1)
-                .call(world -> new Tile(world, grid, plate).step(Exchange.OVERLAPPED)))
+                .call(world -> new Tile(domain(world, plate), plate).step(Exchange.OVERLAPPED)))
         .containsExactly(64.0);
   }
 
@@ -57,10 +58,8 @@ class TileTest {
         .isNotEqualTo(simulate(1, new Plate(2, 1, (x, _) -> 1 - x), 0).checksum());
   }
 
-  @Test
-  void noLayoutLeavesARankWithoutACell() {
-    assertThat(ProcessGrid.fit(5, 4, 4)).isEmpty();
-    assertThat(ProcessGrid.fit(16, 4, 4)).contains(new ProcessGrid(4, 4, 4, 4));
+  private static Domain domain(Communicator world, Plate plate) {
+    return Domain.shape(plate.height(), plate.width()).ghosts(1).divide(world).join();
   }
 
   private static Outcome simulate(int ranks, Plate plate, int steps) {
@@ -68,16 +67,19 @@ class TileTest {
   }
 
   private static Outcome simulate(int ranks, Plate plate, int steps, Exchange exchange) {
-    ProcessGrid grid = ProcessGrid.fit(ranks, plate.width(), plate.height()).orElseThrow();
+
     return LocalCluster.of(ranks)
         .call(
             world -> {
-              Tile tile = new Tile(world, grid, plate);
+              Domain domain = domain(world, plate);
+              Tile tile = new Tile(domain, plate);
               for (int step = 0; step < steps; step++) {
                 tile.step(exchange);
               }
-              long checksum = world.allreduce(tile.checksum(), Reduction.XOR).join();
-              return new Outcome(checksum, Arrays.stream(tile.gather()).boxed().toList());
+              double[] whole = new double[plate.width() * plate.height()];
+              domain.gather(Buffer.of(tile.cells), Buffer.of(whole), 0).join();
+              return new Outcome(
+                  tile.checksum(plate.width()), Arrays.stream(whole).boxed().toList());
             })
         .getFirst();
   }

@@ -46,9 +46,9 @@ class TrainTest {
     return LocalCluster.of(ranks)
         .call(
             world -> {
-              Network network = new Network(world, 32, 3);
+              Network network = new Network(world, 32, 3, exchange);
               for (int step = 0; step < steps; step++) {
-                network.learn(step, batch, exchange);
+                network.learn(step, batch);
               }
               return network.test();
             })

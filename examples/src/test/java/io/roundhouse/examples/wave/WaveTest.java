@@ -80,8 +80,7 @@ class WaveTest {
     return LocalCluster.of(ranks)
         .call(
             world -> {
-              var grid = world.cartesian(new int[3], new boolean[] {true, true, true}).join();
-              Block block = new Block(grid, SIZE, shape);
+              Block block = new Block(Block.cube(SIZE).divide(world).join(), SIZE, shape);
               try (var worker = Executors.newSingleThreadExecutor()) {
                 block.advance(steps, exchange, worker).toCompletableFuture().join();
               }

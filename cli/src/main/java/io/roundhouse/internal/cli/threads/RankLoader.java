@@ -25,7 +25,7 @@ final class RankLoader extends URLClassLoader {
   /** A program may hand the logger that SLF4J has found to that logger's own classes. */
   private static final Pattern SHARED =
       Pattern.compile(
-          "io\\.roundhouse\\.[^.]+|(java|io\\.roundhouse\\.(internal|akka|testkit)|akka|scala|com\\.typesafe\\.config|org\\.agrona|picocli"
+          "io\\.roundhouse\\.[^.]+|(java|io\\.roundhouse\\.(internal|akka|testkit|toolkit)|akka|scala|com\\.typesafe\\.config|org\\.agrona|picocli"
               + "|org\\.slf4j|ch\\.qos\\.logback|org\\.apache\\.(log4j|logging))\\..+");
 
   private static final Map<String, Optional<Original>> ORIGINALS = new ConcurrentHashMap<>();

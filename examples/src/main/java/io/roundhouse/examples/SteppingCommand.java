@@ -1,0 +1,25 @@
+package io.roundhouse.examples;
+
+import picocli.CommandLine.Option;
+
+/** The command line of an example that times a loop of steps. */
+public abstract class SteppingCommand extends OverlapCommand {
+  @Option(names = "--steps", paramLabel = "N", description = "Steps (default: ${DEFAULT-VALUE}).")
+  protected int steps;
+
+  @Option(
+      names = "--warm-up",
+      paramLabel = "N",
+      description = "How many of the steps come before the clock starts (default: 0).")
+  protected int warmUp;
+
+  protected SteppingCommand(int usualSteps) {
+    steps = usualSteps;
+  }
+
+  /** Refuses more steps than these, or a warm-up that is longer than the run. */
+  protected final void requireSteps(int most) {
+    requireRange("--steps", steps, 0, most);
+    requireRange("--warm-up", warmUp, 0, steps);
+  }
+}
