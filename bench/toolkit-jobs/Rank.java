@@ -11,6 +11,7 @@ static final long TURN_NANOS = 100_000_000;
 /** Only the call is timed. */
 record Test(Runnable prepare, Runnable call) {}
 
+final Map<Integer, double[]> grids = new HashMap<>();
 Communicator world;
 Path folder;
 
@@ -43,6 +44,8 @@ double seconds(Test test) {
     if (world.allreduce(calls > 0 && System.nanoTime() > end ? 1 : 0, Reduction.MAX).join() == 1) {
       return world.allreduce(spent / 1e9 / calls, Reduction.MAX).join();
     }
+    // A rank that has waited long for the other may have slept.
+    world.barrier().join();
     long start = System.nanoTime();
     test.call.run();
     spent += System.nanoTime() - start;
@@ -57,7 +60,7 @@ Test test(String name, int size) {
       boolean wraps = !name.startsWith("open");
       Domain domain = cube.periodic(wraps, wraps, wraps).ghosts(1).divide(world).join();
       HaloPlan plan = domain.grid().halo(domain.extent(), 1, HaloPlan.Stencil.STAR);
-      double[] cells = new double[domain.length()];
+      double[] cells = grids.computeIfAbsent(size, _ -> new double[domain.length()]);
       yield new Test(
           () -> rewrite(cells),
           name.equals("halo-plan")

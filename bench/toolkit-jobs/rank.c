@@ -47,6 +47,7 @@ static double seconds(int way) {
       MPI_Allreduce(MPI_IN_PLACE, &spent, 1, MPI_DOUBLE, MPI_MAX, W);
       return spent;
     }
+    MPI_Barrier(W);
     double start = MPI_Wtime();
     call(way);
     spent += MPI_Wtime() - start;

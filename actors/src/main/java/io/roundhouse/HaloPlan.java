@@ -125,8 +125,9 @@ public final class HaloPlan {
   /** The ghosts in a direction, or the interior cells that the neighbour there needs. */
   private Buffer box(Buffer cells, int[] direction, boolean ghost) {
     Buffer box = cells;
-    long inner = 1;
-    for (int d = interior.length - 1; d >= 0; d--) {
+    long lines = 1;
+    long line = cellCount;
+    for (int d = 0; d < interior.length; d++) {
       long width = ghosts[d];
       long extent = interior[d] + 2 * width;
       long length = direction[d] == 0 ? interior[d] : width;
@@ -136,9 +137,10 @@ public final class HaloPlan {
             case -1 -> ghost ? 0 : width;
             default -> ghost ? width + interior[d] : interior[d];
           };
-      long rows = box.count() / (extent * inner);
-      box = box.strided(first * inner, rows, length * inner, extent * inner);
-      inner *= length;
+      long stride = line / extent;
+      box = box.strided(first * stride, lines, length * stride, line);
+      lines *= length;
+      line = stride;
     }
     return box;
   }

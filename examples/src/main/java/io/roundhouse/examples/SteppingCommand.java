@@ -1,5 +1,7 @@
 package io.roundhouse.examples;
 
+import io.roundhouse.Communicator;
+import java.util.function.BiConsumer;
 import picocli.CommandLine.Option;
 
 /** The command line of an example that times a loop of steps. */
@@ -15,6 +17,17 @@ public abstract class SteppingCommand extends OverlapCommand {
 
   protected SteppingCommand(int usualSteps) {
     steps = usualSteps;
+  }
+
+  /** Runs the steps from {@code first} on, in two ranges, and reports the time of the second. */
+  protected final void timeSteps(
+      Communicator world, int first, BiConsumer<Integer, Integer> range) {
+    range.accept(first, Math.max(first, warmUp));
+    world.barrier().join();
+    long startNanos = System.nanoTime();
+    range.accept(Math.max(first, warmUp), steps);
+    world.barrier().join();
+    say(world, timeSince(startNanos));
   }
 
   /** Refuses more steps than these, or a warm-up that is longer than the run. */

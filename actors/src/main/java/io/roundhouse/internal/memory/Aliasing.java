@@ -100,7 +100,7 @@ final class Aliasing {
   }
 
   /** How many bytes from {@code offset} on are sure to have no gap. */
-  private static long run(Span span, long offset) {
+  static long run(Span span, long offset) {
     long rest = span.bytes() - offset;
     if (span instanceof Strided strided) {
       long inParent = run(strided.parent(), strided.parentOffset(offset));

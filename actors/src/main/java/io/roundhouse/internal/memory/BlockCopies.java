@@ -37,10 +37,109 @@ final class BlockCopies {
       } else {
         unpackColumn(memory, (int) (start / size), (int) (step / size), (int) count, packed, at);
       }
+    } else if (size > Long.BYTES && memory.array() != null && packed.isNative()) {
+      if (direction == Direction.PACK) {
+        packRows(memory.segment(), offset, step, count, size, packed, at);
+      } else {
+        unpackRows(memory.segment(), offset, step, count, size, packed, at);
+      }
     } else if (direction == Direction.PACK) {
       copy(memory.segment(), offset, step, packed, at, size, count, size);
     } else {
       copy(packed, at, size, memory.segment(), offset, step, count, size);
+    }
+  }
+
+  /**
+   * Copies evenly spaced blocks between two arrays. Returns false, and does nothing, if it cannot.
+   */
+  static boolean copyBetweenArrays(
+      Contiguous source,
+      long from,
+      long sourceStep,
+      Contiguous target,
+      long to,
+      long targetStep,
+      long count,
+      long size) {
+    Object in = source.array();
+    Object out = target.array();
+    long start = source.address() + from;
+    long targetStart = target.address() + to;
+    int shift = in instanceof double[] || in instanceof long[] ? 3 : 2;
+    if (in == null
+        || out == null
+        || in.getClass() != out.getClass()
+        || (shift == 2 && !(in instanceof float[] || in instanceof int[]))
+        || ((start | targetStart | sourceStep | targetStep | size) & ((1 << shift) - 1)) != 0) {
+      return false;
+    }
+    copyElements(
+        in,
+        (int) (start >> shift),
+        (int) (sourceStep >> shift),
+        out,
+        (int) (targetStart >> shift),
+        (int) (targetStep >> shift),
+        (int) count,
+        (int) (size >> shift));
+    return true;
+  }
+
+  private static void copyElements(
+      Object in,
+      int from,
+      int sourceStep,
+      Object out,
+      int to,
+      int targetStep,
+      int count,
+      int length) {
+    if (length == 1 && in instanceof double[] source && out instanceof double[] target) {
+      for (int i = 0; i < count; i++) {
+        target[to + i * targetStep] = source[from + i * sourceStep];
+      }
+    } else if (length == 1 && in instanceof float[] source && out instanceof float[] target) {
+      for (int i = 0; i < count; i++) {
+        target[to + i * targetStep] = source[from + i * sourceStep];
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        System.arraycopy(in, from + i * sourceStep, out, to + i * targetStep, length);
+      }
+    }
+  }
+
+  /**
+   * The slices show the JIT which classes of segment this loop sees. The JDK's copy sees them all.
+   */
+  private static void packRows(
+      MemorySegment array,
+      long offset,
+      long step,
+      long count,
+      long size,
+      MemorySegment packed,
+      long at) {
+    MemorySegment source = array.asSlice(offset);
+    MemorySegment target = packed.asSlice(at);
+    for (long i = 0; i < count; i++) {
+      MemorySegment.copy(source, i * step, target, i * size, size);
+    }
+  }
+
+  private static void unpackRows(
+      MemorySegment array,
+      long offset,
+      long step,
+      long count,
+      long size,
+      MemorySegment packed,
+      long at) {
+    MemorySegment source = packed.asSlice(at);
+    MemorySegment target = array.asSlice(offset);
+    for (long i = 0; i < count; i++) {
+      MemorySegment.copy(source, i * size, target, i * step, size);
     }
   }
 

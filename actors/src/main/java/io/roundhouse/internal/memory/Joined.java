@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Spans end to end. There are at least two, and none is empty or joined itself. */
 public final class Joined implements Span {
+  /** Trying all pairs of so many is quicker than an index. */
+  private static final int FEW_PARTS = 8;
+
   private final Span[] parts;
   private final long[] starts;
   private final boolean readOnly;
@@ -86,7 +89,10 @@ public final class Joined implements Span {
   /** Whether some memory is in it twice. */
   public boolean overlapsItself() {
     if (!knownDisjoint) {
-      knownDisjoint = !(PartIndex.mayShareAnArray(parts) && index().overlapsItself);
+      knownDisjoint =
+          parts.length <= FEW_PARTS
+              ? !anyPairOverlaps(parts, parts, true)
+              : !(PartIndex.mayShareAnArray(parts) && index().overlapsItself);
     }
     return !knownDisjoint;
   }
@@ -114,6 +120,10 @@ public final class Joined implements Span {
     }
     if (offset == 0 && length == bytes()) {
       return this;
+    }
+    int whole = Arrays.binarySearch(starts, offset);
+    if (whole >= 0 && whole < parts.length && parts[whole].bytes() == length) {
+      return parts[whole];
     }
     List<Span> pieces = new ArrayList<>();
     forEachPiece(offset, length, (part, at, _, bytes) -> pieces.add(part.slice(at, bytes)));
@@ -171,9 +181,23 @@ public final class Joined implements Span {
   }
 
   boolean overlaps(Span other) {
+    Span[] others = other instanceof Joined joined ? joined.parts : new Span[] {other};
+    if (parts.length <= FEW_PARTS && others.length <= FEW_PARTS) {
+      return anyPairOverlaps(parts, others, false);
+    }
     return index()
-        .overlaps(
-            other instanceof Joined joined ? joined.index() : new PartIndex(new Span[] {other}));
+        .overlaps(other instanceof Joined joined ? joined.index() : new PartIndex(others));
+  }
+
+  private static boolean anyPairOverlaps(Span[] some, Span[] others, boolean areTheSame) {
+    for (int i = 0; i < some.length; i++) {
+      for (int j = areTheSame ? i + 1 : 0; j < others.length; j++) {
+        if (Aliasing.overlap(some[i], others[j])) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private PartIndex index() {

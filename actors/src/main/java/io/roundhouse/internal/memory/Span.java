@@ -110,14 +110,23 @@ public sealed interface Span permits Contiguous, Strided, Joined, Booleans, Borr
       lent.use(data -> copy(data, sourceOffset, target, targetOffset, length));
     } else if (target instanceof Contiguous to) {
       source.read(sourceOffset, to.segment(), targetOffset, length);
+    } else if (source instanceof Joined) {
+      source.forEachPiece(
+          sourceOffset,
+          length,
+          (part, at, done, bytes) -> copy(part, at, target, targetOffset + done, bytes));
+    } else if (target instanceof Joined) {
+      target.forEachPiece(
+          targetOffset,
+          length,
+          (part, at, done, bytes) -> copy(source, sourceOffset + done, part, at, bytes));
     } else {
       Objects.checkFromIndexSize(sourceOffset, length, source.bytes());
       Objects.checkFromIndexSize(targetOffset, length, target.bytes());
-      MemorySegment block = Workspace.current().first();
-      for (long done = 0; done < length; done += Workspace.BLOCK_BYTES) {
-        long step = Math.min(Workspace.BLOCK_BYTES, length - done);
-        source.read(sourceOffset + done, block, 0, step);
-        target.write(targetOffset + done, block, 0, step);
+      if (source instanceof Strided from && target instanceof Strided to) {
+        from.copyTo(sourceOffset, to, targetOffset, length);
+      } else {
+        Workspace.current().copy(source, sourceOffset, target, targetOffset, length);
       }
     }
   }

@@ -67,6 +67,14 @@ record Strided(Span parent, long blockBytes, long stride, long skip, long bytes)
     return new Strided(extent, blockBytes, stride, skipped, length);
   }
 
+  /** The same part of each block is no deeper a nest than the blocks are. */
+  @Override
+  public Span strided(long offset, long blocks, long partBytes, long step) {
+    return step == blockBytes && partBytes <= restOfBlock(offset)
+        ? parent.strided(parentOffset(offset), blocks, partBytes, stride)
+        : Span.super.strided(offset, blocks, partBytes, step);
+  }
+
   long parentOffset(long offset) {
     long position = skip + offset;
     return position / blockBytes * stride + position % blockBytes;
@@ -81,6 +89,60 @@ record Strided(Span parent, long blockBytes, long stride, long skip, long bytes)
     long position =
         parentOffset / stride * blockBytes + Math.min(parentOffset % stride, blockBytes);
     return Math.clamp(position - skip, 0, bytes);
+  }
+
+  /** Only a started block and what cannot go straight pass through a workspace. */
+  void copyTo(long offset, Strided target, long targetOffset, long length) {
+    long done = Math.min(length, restOfBlock(offset) % blockBytes);
+    Workspace workspace = Workspace.current();
+    workspace.copy(this, offset, target, targetOffset, done);
+    done += copyBlocks(offset + done, target, targetOffset + done, length - done);
+    workspace.copy(this, offset + done, target, targetOffset + done, length - done);
+  }
+
+  /**
+   * Copies straight into another span, for as long as both have whole blocks of one size in arrays.
+   * Returns how many bytes that was.
+   */
+  private long copyBlocks(long offset, Strided target, long targetOffset, long length) {
+    if (target.blockBytes != blockBytes
+        || restOfBlock(offset) != blockBytes
+        || target.restOfBlock(targetOffset) != blockBytes) {
+      return 0;
+    }
+    long blocks = length / blockBytes;
+    long from = parentOffset(offset);
+    long to = target.parentOffset(targetOffset);
+    long done = 0;
+    while (done < blocks) {
+      long at = from + done * stride;
+      long targetAt = to + done * target.stride;
+      long run =
+          Math.min(
+              blocks - done, Math.min(blocksWithoutGap(at), target.blocksWithoutGap(targetAt)));
+      if (run == 0
+          || !(Aliasing.root(parent) instanceof Contiguous in
+              && Aliasing.root(target.parent) instanceof Contiguous out
+              && BlockCopies.copyBetweenArrays(
+                  in,
+                  Aliasing.address(parent, at) - in.address(),
+                  stride,
+                  out,
+                  Aliasing.address(target.parent, targetAt) - out.address(),
+                  target.stride,
+                  run,
+                  blockBytes))) {
+        break;
+      }
+      done += run;
+    }
+    return done * blockBytes;
+  }
+
+  /** How many blocks from this place in the parent on come before the parent's next gap. */
+  private long blocksWithoutGap(long parentOffset) {
+    long room = Aliasing.run(parent, parentOffset);
+    return room < blockBytes ? 0 : (room - blockBytes) / stride + 1;
   }
 
   /** Moves the rest of a started block, then whole blocks, then the start of a last one. */

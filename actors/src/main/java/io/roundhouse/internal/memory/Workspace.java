@@ -20,6 +20,15 @@ public record Workspace(MemorySegment first, MemorySegment second, MemorySegment
     return BLOCK_BYTES / unitBytes * unitBytes;
   }
 
+  /** Through the first block. */
+  void copy(Span source, long sourceOffset, Span target, long targetOffset, long length) {
+    for (long done = 0; done < length; done += BLOCK_BYTES) {
+      long step = Math.min(BLOCK_BYTES, length - done);
+      source.read(sourceOffset + done, first, 0, step);
+      target.write(targetOffset + done, first, 0, step);
+    }
+  }
+
   private static MemorySegment block() {
     return Arena.ofAuto().allocate(BLOCK_BYTES, BitUtil.CACHE_LINE_LENGTH);
   }

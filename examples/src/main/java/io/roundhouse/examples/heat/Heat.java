@@ -51,6 +51,8 @@ public final class Heat extends SteppingCommand {
   @Option(names = "--resume", description = "Go on from the latest file in that folder.")
   boolean resume;
 
+  private Request<Void> saving = Request.all(List.of());
+
   public Heat() {
     super(1000);
   }
@@ -77,7 +79,7 @@ public final class Heat extends SteppingCommand {
 
     int done = world.allreduce(world.rank() == 0 ? latestSavedStep() : 0, Reduction.MAX).join();
     if (done > 0 && (!resume || done > steps)) {
-      throw refusal(fileOf(done) + " exists: give --resume and so many steps, or another folder");
+      throw refusal(fileOf(done) + " exists: use --resume with enough --steps, or a new folder");
     } else if (done > 0) {
       domain.read(fileOf(done), Buffer.of(tile.cells)).join();
       say(world, "resumed: " + fileOf(done));
@@ -85,26 +87,7 @@ public final class Heat extends SteppingCommand {
 
     // Neighbours connect on first use. That is start-up, so it comes before the clock.
     domain.exchange(Buffer.of(tile.cells), HaloPlan.Stencil.STAR).join();
-    world.barrier().join();
-    Request<Void> saving = Request.all(List.of());
-    long startNanos = System.nanoTime();
-    int stepsPerReport = Math.max(1, steps / REPORTS);
-    while (done < steps) {
-      double change = tile.step(exchange);
-      if (++done % stepsPerReport == 0 || done == steps) {
-        double residual = world.allreduce(change, Reduction.MAX).join();
-        say(world, String.format(ROOT, "step %d of %d: residual %.3e", done, steps, residual));
-        if (checkpoints != null) {
-          saving.join();
-          saving = domain.write(fileOf(done), Buffer.of(tile.cells.clone()));
-        }
-      }
-      if (done == warmUp) {
-        world.barrier().join();
-        startNanos = System.nanoTime();
-      }
-    }
-    say(world, timeSince(startNanos));
+    timeSteps(world, done, (from, to) -> advance(domain, tile, exchange, from, to));
     saving.join();
     say(world, String.format("checksum: %016x", tile.checksum(plate.width())));
 
@@ -114,6 +97,22 @@ public final class Heat extends SteppingCommand {
       if (world.rank() == 0) {
         Pictures.write(temperatures, plate.width(), output);
         say(world, "heat map: " + output);
+      }
+    }
+  }
+
+  private void advance(Domain domain, Tile tile, Exchange exchange, int from, int to) {
+    for (int step = from; step < to; ) {
+      double change = tile.step(exchange);
+      if (++step % Math.max(1, steps / REPORTS) == 0 || step == steps) {
+        double residual = domain.grid().allreduce(change, Reduction.MAX).join();
+        say(
+            domain.grid(),
+            String.format(ROOT, "step %d of %d: residual %.3e", step, steps, residual));
+        if (checkpoints != null) {
+          saving.join();
+          saving = domain.write(fileOf(step), Buffer.of(tile.cells.clone()));
+        }
       }
     }
   }
@@ -140,8 +139,8 @@ public final class Heat extends SteppingCommand {
     if (size != null) {
       requireRange("--size", size, 1, Plate.LONGEST_SIDE);
     }
-    if (resume && checkpoints == null) {
-      throw refusal("--resume needs the folder: give --checkpoint too");
+    if (checkpoints == null ? resume : Files.isRegularFile(checkpoints)) {
+      throw refusal("--checkpoint must name a folder for the saved steps");
     }
     requireSteps(Integer.MAX_VALUE);
     requireOutputFile("--output", output);

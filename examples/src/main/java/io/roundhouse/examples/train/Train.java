@@ -7,6 +7,7 @@ import io.roundhouse.Roundhouse;
 import io.roundhouse.examples.Exchange;
 import io.roundhouse.examples.SteppingCommand;
 import io.roundhouse.examples.train.Network.Score;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -54,18 +55,11 @@ public final class Train extends SteppingCommand {
     say(world, "ranks: " + world.size() + ", sharing batches of " + batch + " points");
     report(world, "before", network.test());
 
-    learn(world, network, 0, warmUp);
-    long startNanos = System.nanoTime();
-    learn(world, network, warmUp, steps);
-    say(world, timeSince(startNanos));
+    timeSteps(
+        world,
+        0,
+        (from, to) -> IntStream.range(from, to).forEach(step -> network.learn(step, batch)));
     report(world, "after " + steps + " steps", network.test());
-  }
-
-  private void learn(Communicator world, Network network, int from, int to) {
-    for (int step = from; step < to; step++) {
-      network.learn(step, batch);
-    }
-    world.barrier().join();
   }
 
   private static void report(Communicator world, String when, Score score) {

@@ -7,9 +7,7 @@ import io.roundhouse.Request;
 import io.roundhouse.examples.Exchange;
 import io.roundhouse.toolkit.Box;
 import io.roundhouse.toolkit.Domain;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 
 /** One rank's part of the cube, inside ghosts that are as wide as the stencil reaches. */
@@ -42,25 +40,21 @@ final class Block {
   /**
    * Chains the steps and returns at once. The arithmetic runs on the worker, not the event loop.
    */
-  CompletionStage<Void> advance(int steps, Exchange exchange, Executor worker) {
-    CompletionStage<Void> chain = CompletableFuture.completedStage(null);
+  CompletableFuture<Void> advance(int steps, Exchange exchange, Executor worker) {
+    CompletableFuture<Void> chain = CompletableFuture.completedFuture(null);
     for (int step = 0; step < steps; step++) {
-      chain = chain.thenCompose(_ -> step(exchange, worker));
+      chain = chain.thenComposeAsync(_ -> step(exchange, worker), worker);
     }
     return chain;
   }
 
-  /** The core is computed while the ghosts travel. The shell waits for both. */
-  private CompletionStage<Void> step(Exchange exchange, Executor worker) {
+  /** The core is computed while the ghosts travel, and the shell once they have come. */
+  private Request<Void> step(Exchange exchange, Executor worker) {
     Request<Void> ghosts =
-        exchange == Exchange.NONE
-            ? Request.all(List.of())
-            : domain.exchange(Buffer.of(now), HaloPlan.Stencil.BOX);
-    CompletionStage<Void> core =
-        exchange == Exchange.BLOCKING
-            ? ghosts.thenRunAsync(() -> update(domain.core()), worker)
-            : CompletableFuture.runAsync(() -> update(domain.core()), worker);
-    return core.runAfterBothAsync(ghosts, () -> domain.shell().forEach(this::update), worker)
+        exchange.start(() -> domain.exchange(Buffer.of(now), HaloPlan.Stencil.BOX));
+    update(domain.core());
+    return ghosts
+        .thenRunAsync(() -> domain.shell().forEach(this::update), worker)
         .thenRun(this::swap);
   }
 

@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -56,16 +55,7 @@ public final class Wave extends SteppingCommand {
         grid,
         "ranks: %s, as %s x %s x %s blocks".formatted(grid.size(), parts[0], parts[1], parts[2]));
 
-    IntConsumer advance =
-        count ->
-            grid.barrier()
-                .thenComposeAsync(_ -> block.advance(count, exchange, worker), worker)
-                .thenCompose(_ -> grid.barrier())
-                .join();
-    advance.accept(warmUp);
-    long startNanos = System.nanoTime();
-    advance.accept(steps - warmUp);
-    say(grid, timeSince(startNanos));
+    timeSteps(grid, 0, (from, to) -> block.advance(to - from, exchange, worker).join());
     say(grid, String.format("checksum: %016x", block.checksum().join()));
 
     if (output != null) {

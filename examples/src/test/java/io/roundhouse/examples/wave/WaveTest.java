@@ -82,7 +82,7 @@ class WaveTest {
             world -> {
               Block block = new Block(Block.cube(SIZE).divide(world).join(), SIZE, shape);
               try (var worker = Executors.newSingleThreadExecutor()) {
-                block.advance(steps, exchange, worker).toCompletableFuture().join();
+                block.advance(steps, exchange, worker).join();
               }
               return new Field(
                   block.checksum().join(),
