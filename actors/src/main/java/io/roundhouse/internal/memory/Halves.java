@@ -1,6 +1,7 @@
 package io.roundhouse.internal.memory;
 
 import io.roundhouse.ElementType;
+import io.roundhouse.internal.transport.CompiledAlone;
 import java.lang.foreign.MemorySegment;
 
 /** A thread's blocks for converting between floats and a 16-bit type. They stay in the L1 cache. */
@@ -89,13 +90,15 @@ abstract sealed class Halves {
     }
 
     @Override
+    @CompiledAlone
     void widen(int count) {
       for (int i = 0, end = padded(count) / 2; i < end; i++) {
         long pair = narrow[i];
-        wide[i] = (pair & 0xffff) << 16 | (pair >>> 16) << 48;
+        wide[i] = (pair << 16 & 0xffff_0000L) | (pair << 32 & 0xffffL << 48);
       }
     }
 
+    @CompiledAlone
     private void round(int pairs) {
       for (int i = 0; i < pairs; i++) {
         long rounded = wide[i] + 0x7fff * ONES + (wide[i] >>> 16 & ONES);
@@ -103,6 +106,7 @@ abstract sealed class Halves {
       }
     }
 
+    @CompiledAlone
     private boolean hasNan(int pairs) {
       long carries = 0;
       for (int i = 0; i < pairs; i++) {

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.roundhouse.ElementType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -74,6 +75,39 @@ class SpanTest {
           .as("trial %s", trial)
           .isEqualTo(-1);
     }
+  }
+
+  @Test
+  void copiesAnyRangeBetweenBoxesWithTheSameRows() {
+    for (int trial = 0; trial < 3000; trial++) {
+      ElementType type = trial % 2 == 0 ? ElementType.DOUBLE : ElementType.FLOAT;
+      int row = type.bytes() * random.nextInt(1, 4);
+      byte[] data = new byte[row * 12];
+      random.nextBytes(data);
+      Span source = anyBox(type, row);
+      Span target = anyBox(type, row);
+      source.write(0, MemorySegment.ofArray(data), 0, data.length);
+      int from = random.nextInt(data.length);
+      int to = random.nextBoolean() ? from : random.nextInt(data.length);
+      int length = random.nextInt(data.length - Math.max(from, to) + 1);
+      byte[] expected = new byte[data.length];
+      System.arraycopy(data, from, expected, to, length);
+
+      Span.copy(source, from, target, to, length);
+
+      target.read(0, MemorySegment.ofArray(data), 0, data.length);
+      assertThat(data).as("trial %s", trial).isEqualTo(expected);
+    }
+  }
+
+  /** Twelve rows, in planes with gaps between them. */
+  private Span anyBox(ElementType type, int row) {
+    int rows = random.nextInt(1, 5);
+    int stride = row + type.bytes() * random.nextInt(3);
+    return Contiguous.allocate(type, 4096)
+        .strided(
+            type.bytes(), 12 / rows, (long) rows * stride, (long) rows * stride + 2L * type.bytes())
+        .strided(0, 12, row, stride);
   }
 
   @Test
