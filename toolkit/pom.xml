@@ -10,7 +10,7 @@
 
   <artifactId>roundhouse-toolkit</artifactId>
   <name>Roundhouse toolkit</name>
-  <description>Divided grids, their NumPy files and gradient buckets, on Roundhouse</description>
+  <description>Divided grids, their NumPy files, gradient buckets and task pools, on Roundhouse</description>
 
   <dependencies>
     <dependency>

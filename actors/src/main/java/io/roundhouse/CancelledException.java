@@ -1,6 +1,6 @@
 package io.roundhouse;
 
-/** A receive or probe was ended by {@link Request#cancel} before any message matched it. */
+/** {@link Request#cancel} ended a receive or probe before it matched, or a task before it began. */
 public final class CancelledException extends RoundhouseException {
   private static final long serialVersionUID = 1L;
 

@@ -11,11 +11,13 @@ import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.operation.Routine;
 import io.roundhouse.internal.operation.Run;
+import io.roundhouse.internal.request.Stages;
 import io.roundhouse.internal.schedules.Grid;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -295,6 +297,20 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
   @Incubating
   public final Request<Communicator> shrink() {
     return recovery.shrink(Communicator::plain);
+  }
+
+  /**
+   * Returns a request of this rank that ends like the stage, for a library that builds operations
+   * of its own. It is not a collective. {@link Request#cancel} runs {@code withdrawal}, which may
+   * end the stage. {@link Request#orTimeout} fails the request, and then runs it too.
+   */
+  @Incubating
+  public final <T extends @Nullable Object> Request<T> adopt(
+      CompletionStage<T> stage, Runnable withdrawal) {
+    return Stages.adopt(
+        members.job.requests,
+        Objects.requireNonNull(stage, "stage must not be null"),
+        Objects.requireNonNull(withdrawal, "withdrawal must not be null"));
   }
 
   /**

@@ -89,9 +89,9 @@ public interface Request<T extends @Nullable Object> extends CompletionStage<T> 
   boolean isDone();
 
   /**
-   * Cancels a receive, a probe or a {@link Communicator#nextFailure} that nothing has matched yet.
-   * It then fails with {@link CancelledException}. Any other request goes on. To learn whether the
-   * cancellation came in time, wait for the request.
+   * Cancels a receive, a probe or a {@link Communicator#nextFailure} that nothing has matched yet,
+   * or a pool's task that has not begun. It then fails with {@link CancelledException}. Any other
+   * request goes on. To learn whether the cancellation came in time, wait for the request.
    */
   void cancel();
 

@@ -56,6 +56,8 @@ class PublicApiTest {
                     || type == Codec.class
                     // Its one class is in another package, which a sealed type cannot permit.
                     || type == Request.class
+                    // The toolkit has one of its own.
+                    || type == RoundhouseException.class
                     || type.isAnnotationPresent(FunctionalInterface.class));
   }
 

@@ -79,7 +79,21 @@ public final class LocalCluster {
     return new LocalCluster(ranks, config, limit);
   }
 
-  /** Runs the computation on every rank, and returns the results in rank order. */
+  /**
+   * Ends the calling rank as if its process were killed. The others go on, and see it as failed.
+   * Any thread that the rank's program has started may call it. It throws an {@link Error} to leave
+   * that thread's code, and nothing that the rank throws or returns afterwards counts.
+   *
+   * @throws IllegalStateException if the thread belongs to no rank of a local cluster
+   */
+  public static void crash() {
+    LocalRank.ofCaller().crash();
+  }
+
+  /**
+   * Runs the computation on every rank, and returns in rank order the results of those that have
+   * not crashed.
+   */
   public <T extends @Nullable Object> List<T> call(Computation<T> computation) {
     return new LocalRun<T>(ranks, config.withFallback(ConfigFactory.load()), computation)
         .await(timeout);

@@ -9,13 +9,16 @@ import io.roundhouse.internal.transport.launcher.Bootstraps;
 import io.roundhouse.internal.transport.meeting.Bootstrap;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a {@link LocalCluster}: a thread for each rank. */
@@ -25,7 +28,7 @@ final class LocalRun<T extends @Nullable Object> {
   private record Failure(int rank, Throwable cause) {}
 
   private final List<Thread> threads = new ArrayList<>();
-  private final List<CompletableFuture<T>> results = new ArrayList<>();
+  private final Map<LocalRank, CompletableFuture<T>> results = new LinkedHashMap<>();
   private final CompletableFuture<Optional<Failure>> finished = new CompletableFuture<>();
   private final StallReports stalls = new StallReports();
   private final AtomicInteger running;
@@ -34,12 +37,13 @@ final class LocalRun<T extends @Nullable Object> {
     running = new AtomicInteger(ranks);
     for (Bootstrap bootstrap : Bootstraps.inProcess(ranks)) {
       CompletableFuture<T> result = new CompletableFuture<>();
-      results.add(result);
+      LocalRank rank = new LocalRank();
+      results.put(rank, result);
       threads.add(
           Thread.ofPlatform()
               .name("rank-" + bootstrap.rank())
               .daemon()
-              .unstarted(() -> runRank(bootstrap, config, computation, result)));
+              .unstarted(() -> runRank(rank, bootstrap, config, computation, result)));
     }
   }
 
@@ -49,7 +53,10 @@ final class LocalRun<T extends @Nullable Object> {
       finished
           .get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS)
           .ifPresent(this::rethrow);
-      return results.stream().map(CompletableFuture::join).toList();
+      return results.entrySet().stream()
+          .filter(rank -> !rank.getKey().hasCrashed())
+          .map(rank -> rank.getValue().join())
+          .toList();
     } catch (ExecutionException e) {
       throw new AssertionError(e);
     } catch (TimeoutException e) {
@@ -63,22 +70,35 @@ final class LocalRun<T extends @Nullable Object> {
   }
 
   private void runRank(
+      LocalRank rank,
       Bootstrap bootstrap,
       Config config,
       LocalCluster.Computation<T> computation,
       CompletableFuture<T> result) {
+    rank.enter();
+    Consumer<Throwable> failed =
+        cause -> {
+          if (!rank.hasCrashed()) {
+            finished.complete(Optional.of(new Failure(bootstrap.rank(), cause)));
+          }
+        };
     try (Roundhouse job =
         ScopedValue.where(Startup.BOOTSTRAP, bootstrap)
-            .where(Job.ON_START, stalls::add)
+            .where(
+                Job.ON_START,
+                started -> {
+                  stalls.add(started);
+                  rank.onStart(started);
+                })
             .call(() -> Roundhouse.start(config))) {
       try {
         result.complete(computation.call(job.world()));
       } catch (Throwable e) {
         // Before the close, which would fail other ranks and hide the cause.
-        finished.complete(Optional.of(new Failure(bootstrap.rank(), e)));
+        failed.accept(e);
       }
     } catch (Throwable e) {
-      finished.complete(Optional.of(new Failure(bootstrap.rank(), e)));
+      failed.accept(e);
     }
     if (running.decrementAndGet() == 0) {
       finished.complete(Optional.empty());

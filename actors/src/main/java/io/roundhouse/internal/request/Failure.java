@@ -2,13 +2,11 @@ package io.roundhouse.internal.request;
 
 import io.roundhouse.CancelledException;
 import io.roundhouse.CollectiveMismatchException;
-import io.roundhouse.ConfigurationException;
 import io.roundhouse.RankFailedException;
 import io.roundhouse.RevokedException;
 import io.roundhouse.RoundhouseException;
 import io.roundhouse.TimedOutException;
 import io.roundhouse.TruncatedMessageException;
-import io.roundhouse.WaitInterruptedException;
 import io.roundhouse.internal.wire.Fault;
 import java.util.Arrays;
 import java.util.Objects;
@@ -130,8 +128,10 @@ public final class Failure {
       case CancelledException _ -> new CancelledException(message);
       case RevokedException _ -> new RevokedException(message);
       case TimedOutException _ -> new TimedOutException(message);
-      case ConfigurationException _, WaitInterruptedException _ -> made;
-      default -> new RoundhouseException(message, made.getCause());
+      default ->
+          made.getClass() == RoundhouseException.class
+              ? new RoundhouseException(message, made.getCause())
+              : made;
     };
   }
 }

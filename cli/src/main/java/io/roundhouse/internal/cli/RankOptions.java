@@ -3,6 +3,7 @@ package io.roundhouse.internal.cli;
 import io.roundhouse.internal.cli.launch.LaunchException;
 import io.roundhouse.internal.cli.launch.RankPlacement;
 import io.roundhouse.internal.cli.rank.RankMain;
+import java.io.Console;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -64,6 +65,11 @@ final class RankOptions {
    */
   List<String> of(List<Integer> ranks, List<String> common, RankPlacement placement) {
     List<String> options = new ArrayList<>(debug.isPresent() ? PATIENCE : List.of());
+    // A task pool shows its progress in place then, but its rank sees only a pipe.
+    if (ranks.contains(0)
+        && Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent()) {
+      options.add("-Dio.roundhouse.terminal=true");
+    }
     options.addAll(common);
     if (bind.isPresent()) {
       List<Integer> sharing = placement.beside(ranks.getFirst());

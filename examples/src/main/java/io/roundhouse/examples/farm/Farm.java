@@ -2,18 +2,17 @@ package io.roundhouse.examples.farm;
 
 import io.roundhouse.Codec;
 import io.roundhouse.Communicator;
-import io.roundhouse.ObjectCommunicator;
 import io.roundhouse.Roundhouse;
 import io.roundhouse.examples.Example;
+import io.roundhouse.toolkit.TaskPool;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** A parameter sweep. Rank 0 is the {@link Master}, and the others are its workers. */
+/** A parameter sweep. Rank 0 submits the angles to a pool, and all ranks compute. */
 @Command(
     name = "farm",
     description =
@@ -50,40 +49,33 @@ public final class Farm extends Example {
                   + " ranks");
         }
       }
-      if (world.rank() == MASTER) {
-        report(new Master(world, sweep()).run());
-      } else {
-        work(world);
+      Codec<Double> numbers = Codec.serializable(Double.class);
+      try (var pool = TaskPool.open(world, numbers, numbers, degrees -> work(world, degrees))) {
+        if (world.rank() == MASTER) {
+          List<Double> angles =
+              IntStream.range(0, tasks).mapToObj(i -> 90 * (i + 0.5) / tasks).toList();
+          report(angles, pool.map(angles).join());
+        }
       }
     }
     return 0;
   }
 
-  private List<Order.Task> sweep() {
-    return IntStream.range(0, tasks)
-        .mapToObj(id -> new Order.Task(id, 90 * (id + 0.5) / tasks))
-        .toList();
-  }
-
-  private void work(Communicator world) {
-    ObjectCommunicator<Order> orders = world.objects(Codec.serializable(Order.class));
-    ObjectCommunicator<Result> results = world.objects(Codec.serializable(Result.class));
-    while (orders.receive(MASTER, Order.TAG).join().value() instanceof Order.Task task) {
-      if (victims.contains(world.rank())) {
-        System.exit(KILLED);
-      }
-      results.send(task.run(), MASTER, Result.TAG).join();
+  private double work(Communicator world, double degrees) {
+    if (victims.contains(world.rank())) {
+      System.exit(KILLED);
     }
+    return Throw.metres(degrees);
   }
 
-  private static void report(List<Result> results) {
-    Result best = Collections.max(results, Comparator.comparingDouble(Result::metres));
+  private static void report(List<Double> angles, List<Double> metres) {
+    Double longest = Collections.max(metres);
     System.out.printf(
         Locale.ROOT,
         "%d throws went %.6f m in all; the longest went %.3f m, at %.3f degrees%n",
-        results.size(),
-        results.stream().mapToDouble(Result::metres).sum(),
-        best.metres(),
-        best.task().degrees());
+        metres.size(),
+        metres.stream().mapToDouble(Double::doubleValue).sum(),
+        longest,
+        angles.get(metres.indexOf(longest)));
   }
 }
