@@ -11,7 +11,7 @@ import io.roundhouse.internal.memory.Combiner;
 import io.roundhouse.internal.memory.Span;
 import io.roundhouse.internal.operation.Routine;
 import io.roundhouse.internal.operation.Run;
-import io.roundhouse.internal.request.Stages;
+import io.roundhouse.internal.request.Adopted;
 import io.roundhouse.internal.schedules.Grid;
 import io.roundhouse.internal.schedules.Neighbourhood;
 import java.util.Objects;
@@ -302,12 +302,12 @@ public sealed class Communicator extends CollectiveOperations<Request<Void>>
   /**
    * Returns a request of this rank that ends like the stage, for a library that builds operations
    * of its own. It is not a collective. {@link Request#cancel} runs {@code withdrawal}, which may
-   * end the stage. {@link Request#orTimeout} fails the request, and then runs it too.
+   * end the stage. {@link Request#orTimeout} runs it too, and then fails the request.
    */
   @Incubating
   public final <T extends @Nullable Object> Request<T> adopt(
       CompletionStage<T> stage, Runnable withdrawal) {
-    return Stages.adopt(
+    return new Adopted<>(
         members.job.requests,
         Objects.requireNonNull(stage, "stage must not be null"),
         Objects.requireNonNull(withdrawal, "withdrawal must not be null"));

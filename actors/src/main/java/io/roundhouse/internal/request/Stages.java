@@ -2,13 +2,10 @@ package io.roundhouse.internal.request;
 
 import io.roundhouse.Request;
 import io.roundhouse.internal.loop.StackRoom;
-import io.roundhouse.internal.wire.Fault;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ForkJoinPool;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -64,37 +61,6 @@ public final class Stages {
     } finally {
       nesting[0]--;
     }
-  }
-
-  /** Unlike a chained stage's, its callbacks run on the loop, whichever thread ends the stage. */
-  public static <T extends @Nullable Object> Request<T> adopt(
-      Requests home, CompletionStage<T> stage, Runnable withdrawal) {
-    Promise<T> adopted =
-        new Derived<>(home) {
-          @Override
-          public void withdraw(Fault fault) {
-            withdrawal.run();
-          }
-
-          @Override
-          protected void expire(TimeLimit limit) {
-            fail(limit.fault("it did not end"));
-            withdrawal.run();
-          }
-        };
-    var _ =
-        stage.whenComplete(
-            (result, failure) -> {
-              if (failure == null) {
-                adopted.end(result);
-              } else {
-                adopted.fail(
-                    failure instanceof CompletionException
-                        ? Objects.requireNonNullElse(failure.getCause(), failure)
-                        : failure);
-              }
-            });
-    return adopted;
   }
 
   public static Request<Void> all(Collection<? extends Request<?>> requests) {
